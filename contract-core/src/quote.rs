@@ -1,0 +1,59 @@
+//! Shows a model's text inside our own without letting it act as anything but text.
+
+use std::fmt::Write;
+
+/// The most characters of one value or key that a message repeats.
+const QUOTE_LIMIT: usize = 60;
+
+/// What stands in for a `sensitive` value.
+pub(crate) const MASK: &str = "***";
+
+/// `text` as a capped JSON string literal that fits on one line.
+pub(crate) fn quote(text: &str) -> String {
+    let (head, ellipsis) = cut(text, QUOTE_LIMIT);
+    let escaped = head.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("\"{}{ellipsis}\"", neutralize(&escaped))
+}
+
+/// `text` on one line and at most `limit` characters long, without quotation marks.
+pub(crate) fn excerpt(text: &str, limit: usize) -> String {
+    let (head, ellipsis) = cut(text, limit);
+    neutralize(head) + ellipsis
+}
+
+fn cut(text: &str, limit: usize) -> (&str, &'static str) {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => (&text[..end], "…"),
+        None => (text, ""),
+    }
+}
+
+fn neutralize(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut previous = ' ';
+    for character in text.chars() {
+        // `<|…|>` is a control token to many chat templates.
+        let opens_token = previous == '<' && matches!(character, '|' | '｜');
+        match character {
+            '\n' => plain.push_str("\\n"),
+            '\r' => plain.push_str("\\r"),
+            '\t' => plain.push_str("\\t"),
+            _ if opens_token || acts_on_display(character) => {
+                let _ = write!(plain, "\\u{:04x}", u32::from(character));
+            }
+            _ => plain.push(character),
+        }
+        previous = character;
+    }
+    plain
+}
+
+/// Control characters, line separators, and the invisible ones that hide or reorder text.
+fn acts_on_display(character: char) -> bool {
+    character.is_control()
+        || matches!(
+            character,
+            '\u{061c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+                | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
+        )
+}

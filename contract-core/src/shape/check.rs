@@ -1,0 +1,26 @@
+//! Functions that judge a typed value.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::build::{BuildError, Builder};
+use crate::violation::Violation;
+
+type Judge = dyn Fn(Builder<'_>) -> Result<Vec<Violation>, BuildError> + Send + Sync;
+
+/// Builds the value of a part that is otherwise sound, and judges it. Besides `check` functions,
+/// this is how a type whose `Deserialize` can refuse (`try_from`, say) is blamed at its own path.
+#[derive(Clone)]
+pub(crate) struct Check {
+    /// Paths in its violations start at the part.
+    pub(crate) judge: Arc<Judge>,
+    /// When the checked type shares its object with others, through `flatten` or a tag: the names
+    /// of their members, which it must not see.
+    pub(crate) hidden: Vec<String>,
+}
+
+impl fmt::Debug for Check {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Check")
+    }
+}

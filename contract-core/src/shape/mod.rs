@@ -1,0 +1,99 @@
+//! The one description of a contract. Schema, example, prompt and validator all read it.
+
+mod check;
+mod object;
+mod part;
+mod rule;
+mod union;
+
+use std::sync::{Arc, OnceLock};
+
+use schemars::Schema;
+use serde_json::Value;
+
+pub(crate) use check::Check;
+pub(crate) use object::{Absence, Field, Object, Rest};
+pub use part::Part;
+pub(crate) use part::{Choice, Form, Marks, Precision};
+pub(crate) use rule::{Bound, Rule};
+pub(crate) use union::{Selector, Union, Variant};
+
+/// Everything that is known about a contract. Cloning is cheap.
+#[derive(Debug, Clone)]
+pub struct Shape(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    outline: Outline,
+    marks: Marks,
+    cache: Cache,
+}
+
+/// A shape's content, which can be edited and made into another shape.
+#[derive(Debug, Clone)]
+pub(crate) struct Outline {
+    pub(crate) name: String,
+    pub(crate) version: u32,
+    pub(crate) root: Part,
+    /// The targets of [`Form::Reference`]. Only recursive types are here; all others are inline.
+    pub(crate) definitions: Vec<Definition>,
+    /// Set when `root` is an object put around the answer for a provider: its only field's name.
+    pub(crate) wrapper: Option<String>,
+    /// Mistakes in the contract that the compiler could not see. A flawed shape accepts nothing.
+    pub(crate) flaws: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Definition {
+    /// Unique within the shape.
+    pub(crate) name: String,
+    pub(crate) part: Part,
+}
+
+/// What is made from a shape at most once.
+#[derive(Debug, Default)]
+pub(crate) struct Cache {
+    pub(crate) schema: OnceLock<Schema>,
+    pub(crate) example: OnceLock<Value>,
+    pub(crate) sparse_example: OnceLock<Value>,
+    pub(crate) fingerprint: OnceLock<String>,
+}
+
+impl Shape {
+    pub(crate) fn new(outline: Outline) -> Self {
+        let definitions = outline.definitions.iter().map(|definition| &definition.part);
+        let marks = definitions.map(Part::marks_within).fold(outline.root.marks_within(), Marks::or);
+        Self(Arc::new(Inner { outline, marks, cache: Cache::default() }))
+    }
+
+    /// The contract's name: its type's, unless `#[contract(name = "..")]` gives another.
+    pub fn name(&self) -> &str {
+        &self.outline().name
+    }
+
+    /// The contract's version: 1, unless `#[contract(version = ..)]` gives another.
+    pub fn version(&self) -> u32 {
+        self.outline().version
+    }
+
+    pub(crate) fn outline(&self) -> &Outline {
+        &self.0.outline
+    }
+
+    pub(crate) fn root(&self) -> &Part {
+        &self.outline().root
+    }
+
+    pub(crate) fn definition(&self, index: usize) -> &Part {
+        &self.outline().definitions[index].part
+    }
+
+    /// The marks that occur anywhere in the shape.
+    pub(crate) fn marks(&self) -> Marks {
+        self.0.marks
+    }
+
+    pub(crate) fn cache(&self) -> &Cache {
+        &self.0.cache
+    }
+}

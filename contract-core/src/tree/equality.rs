@@ -1,0 +1,62 @@
+//! JSON's equality: `7` is `7.0`, and the order of members does not count.
+
+use serde_json::Value;
+
+use super::{Kind, Node, Note};
+use crate::decimal::Decimal;
+
+/// A value in a form that equal values share, to compare or hash.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Canonical<'a> {
+    Null,
+    Boolean(bool),
+    Number(Decimal),
+    Text(&'a str),
+    List(Vec<Self>),
+    Object(Vec<(&'a str, Self)>),
+}
+
+impl<'a> Canonical<'a> {
+    fn object(members: impl Iterator<Item = (&'a str, Self)>) -> Self {
+        let mut members: Vec<_> = members.collect();
+        members.sort_unstable();
+        members.dedup();
+        Self::Object(members)
+    }
+}
+
+/// In a validated node, an optional field's `null` is the same as its absence.
+impl<'a> From<Node<'a>> for Canonical<'a> {
+    fn from(node: Node<'a>) -> Self {
+        match node.kind() {
+            Kind::Null => Self::Null,
+            Kind::False => Self::Boolean(false),
+            Kind::True => Self::Boolean(true),
+            Kind::Number => Self::Number(node.decimal()),
+            Kind::Text => Self::Text(node.text()),
+            Kind::List => Self::List(node.items().map(Self::from).collect()),
+            Kind::Object => Self::object(
+                node.kept_members()
+                    .filter(|(key, _)| key.note() != Note::Omissible)
+                    .map(|(key, value)| (key.text(), value.into())),
+            ),
+        }
+    }
+}
+
+impl<'a> From<&'a Value> for Canonical<'a> {
+    fn from(value: &'a Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Bool(truth) => Self::Boolean(*truth),
+            Value::Number(number) => {
+                Self::Number(Decimal::parse(&number.to_string()).unwrap_or_default())
+            }
+            Value::String(text) => Self::Text(text),
+            Value::Array(items) => Self::List(items.iter().map(Self::from).collect()),
+            Value::Object(members) => {
+                Self::object(members.iter().map(|(key, value)| (key.as_str(), value.into())))
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Writes nodes out as strict, compact JSON.
+
+use serde_json::Value;
+
+use super::{Kind, Node, Note};
+
+impl Node<'_> {
+    /// Numbers keep their own digits, so nothing is rounded.
+    pub(crate) fn to_json(self) -> String {
+        let mut json = String::with_capacity(self.span().len());
+        self.write_json(&mut json);
+        json
+    }
+
+    fn write_json(self, json: &mut String) {
+        match self.kind() {
+            Kind::Null => json.push_str("null"),
+            Kind::False => json.push_str("false"),
+            Kind::True => json.push_str("true"),
+            Kind::Number if self.note() == Note::Integer => {
+                json.push_str(&self.decimal().to_string());
+            }
+            Kind::Number => json.push_str(self.text()),
+            Kind::Text => json.push_str(&Value::from(self.text()).to_string()),
+            Kind::List => {
+                json.push('[');
+                for (position, item) in self.items().enumerate() {
+                    json.push_str(if position == 0 { "" } else { "," });
+                    item.write_json(json);
+                }
+                json.push(']');
+            }
+            Kind::Object => {
+                json.push('{');
+                for (position, (key, value)) in self.kept_members().enumerate() {
+                    json.push_str(if position == 0 { "" } else { "," });
+                    key.write_json(json);
+                    json.push(':');
+                    value.write_json(json);
+                }
+                json.push('}');
+            }
+        }
+    }
+}

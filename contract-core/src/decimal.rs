@@ -62,7 +62,11 @@ impl Decimal {
 
     pub(crate) fn to_i128(&self) -> Option<i128> {
         let magnitude = self.magnitude()?;
-        if self.negative { 0_i128.checked_sub_unsigned(magnitude) } else { magnitude.try_into().ok() }
+        if self.negative {
+            0_i128.checked_sub_unsigned(magnitude)
+        } else {
+            magnitude.try_into().ok()
+        }
     }
 
     /// The nearest float; infinite when the value is too large for one.
@@ -159,7 +163,16 @@ mod tests {
 
     #[test]
     fn order_is_exact_past_a_floats_precision() {
-        let rising = ["-1e99999999999999999999", "-2", "-0.5", "0", "0.00999999999999999999999", "0.01", "9", "10"];
+        let rising = [
+            "-1e99999999999999999999",
+            "-2",
+            "-0.5",
+            "0",
+            "0.00999999999999999999999",
+            "0.01",
+            "9",
+            "10",
+        ];
         assert!(rising.map(decimal).is_sorted_by(|low, high| low < high));
     }
 

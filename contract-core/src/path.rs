@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+/// A key is cut here, so that a hundred paths under one huge key do not copy it a hundred times.
+const LONGEST_KEY: usize = 1024;
+
 /// The place of a value in an answer. It displays and serializes as a JSON Pointer, such as
 /// `/lines/0/quantity`; the whole answer is the empty pointer.
 #[derive(Clone, Default)]
@@ -49,14 +52,42 @@ impl Path {
         Self(segments.collect())
     }
 
+    pub(crate) fn join(mut self, inner: &Self) -> Self {
+        self.0.extend_from_slice(&inner.0);
+        self
+    }
+
+    pub(crate) fn child(&self, segment: Segment) -> Self {
+        Self(self.0.iter().cloned().chain([segment]).collect())
+    }
+
     pub(crate) fn segments(&self) -> &[Segment] {
         &self.0
     }
 }
 
-impl From<Vec<Segment>> for Path {
-    fn from(segments: Vec<Segment>) -> Self {
-        Self(segments)
+/// A path that lives on the call stack, so that a walk builds a [`Path`] only when it needs one.
+#[derive(Clone, Copy)]
+pub(crate) enum Trail<'a> {
+    Root,
+    From(&'a Path),
+    Field(&'a Self, &'a str),
+    Key(&'a Self, &'a str),
+    Index(&'a Self, usize),
+}
+
+impl Trail<'_> {
+    pub(crate) fn path(&self) -> Path {
+        let (parent, segment) = match *self {
+            Self::Root => return Path::default(),
+            Self::From(path) => return path.clone(),
+            Self::Field(parent, name) => (parent, Segment::Field(name.to_owned())),
+            Self::Key(parent, name) => (parent, Segment::Key(name[..name.floor_char_boundary(LONGEST_KEY)].to_owned())),
+            Self::Index(parent, index) => (parent, Segment::Index(index)),
+        };
+        let mut path = parent.path();
+        path.0.push(segment);
+        path
     }
 }
 

@@ -1,1 +1,14 @@
-//! contract-formats
+//! JSON Schema's formats and patterns.
+//!
+//! `contract-derive` judges literal examples with the same code that `contract-core` judges replies
+//! with. This crate is a detail of those two, and has no stable API of its own.
+
+mod address;
+mod calendar;
+mod format;
+mod pattern;
+mod sample;
+mod translate;
+
+pub use format::Format;
+pub use pattern::{Pattern, is_blank};

@@ -1,24 +1,30 @@
 //! The one description of a contract. Schema, example, prompt and validator all read it.
 
 mod check;
+mod edit;
+mod interval;
 mod object;
 mod part;
 mod rule;
 mod union;
 
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use schemars::Schema;
 use serde_json::Value;
 
 pub(crate) use check::Check;
+pub(crate) use interval::Interval;
 pub(crate) use object::{Absence, Field, Object, Rest};
 pub use part::Part;
 pub(crate) use part::{Choice, Form, Marks, Precision};
 pub(crate) use rule::{Bound, Rule};
-pub(crate) use union::{Selector, Union, Variant};
+pub(crate) use union::{BuiltAs, Selector, Union, Variant};
 
-/// Everything that is known about a contract. Cloning is cheap.
+/// Everything that is known about a contract: schema, example, prompt and validator all read it.
+/// It comes from [`Contract::shape`](crate::Contract::shape) or [`Shape::from_schema`]. Cloning is
+/// cheap.
 #[derive(Debug, Clone)]
 pub struct Shape(Arc<Inner>);
 
@@ -57,6 +63,8 @@ pub(crate) struct Cache {
     pub(crate) example: OnceLock<Value>,
     pub(crate) sparse_example: OnceLock<Value>,
     pub(crate) fingerprint: OnceLock<String>,
+    pub(crate) field_names: OnceLock<HashSet<String>>,
+    pub(crate) invented_text: OnceLock<HashSet<String>>,
 }
 
 impl Shape {
@@ -86,6 +94,24 @@ impl Shape {
 
     pub(crate) fn definition(&self, index: usize) -> &Part {
         &self.outline().definitions[index].part
+    }
+
+    /// `part`, past any references and `Option`s.
+    pub(crate) fn resolve<'a>(&'a self, mut part: &'a Part) -> &'a Part {
+        // A reference that only leads to references is a flaw, but must not hang.
+        for _ in 0..=self.outline().definitions.len() {
+            match part.value().form {
+                Form::Reference(index) => part = self.definition(index),
+                _ => break,
+            }
+        }
+        part.value()
+    }
+
+    /// Every part of the shape, once.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {
+        let definitions = self.outline().definitions.iter().map(|definition| &definition.part);
+        [self.root()].into_iter().chain(definitions).flat_map(Part::descendants)
     }
 
     /// The marks that occur anywhere in the shape.

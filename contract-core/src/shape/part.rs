@@ -1,10 +1,11 @@
 //! The description of one value within a contract.
 
+use contract_formats::Format;
 use serde_json::Value;
 
 use super::{Check, Object, Rest, Rule, Union};
 
-/// What one value in a contract must be.
+/// What one value in a contract must be. [`Contract::describe`](crate::Contract::describe) gives one.
 #[derive(Debug, Clone)]
 pub struct Part {
     pub(crate) form: Form,
@@ -78,6 +79,10 @@ impl Choice {
     pub(crate) fn new(value: impl Into<Value>) -> Self {
         Self { value: value.into(), aliases: Vec::new(), description: None }
     }
+
+    pub(crate) fn answers_to(&self, text: &str) -> bool {
+        self.value.as_str() == Some(text) || self.aliases.iter().any(|alias| alias == text)
+    }
 }
 
 impl Part {
@@ -107,6 +112,76 @@ impl Part {
             Form::Union(union) => union.variants.iter().map(|variant| &variant.part).collect(),
             _ => Vec::new(),
         }
+    }
+
+    pub(crate) fn children_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.form {
+            Form::Nullable(inner) | Form::List(inner) => vec![inner],
+            Form::Tuple(items) => items.iter_mut().collect(),
+            Form::Object(object) => {
+                let mut parts: Vec<_> = object.fields.iter_mut().map(|field| &mut field.part).collect();
+                if let Rest::Entries { key, value } = &mut object.rest {
+                    parts.extend([&mut **key, &mut **value]);
+                }
+                parts
+            }
+            Form::Union(union) => union.variants.iter_mut().map(|variant| &mut variant.part).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// This part and every part inside it. References are not followed.
+    pub(crate) fn descendants(&self) -> Vec<&Self> {
+        let mut parts = vec![self];
+        let mut next = 0;
+        while let Some(part) = parts.get(next) {
+            parts.extend(part.children());
+            next += 1;
+        }
+        parts
+    }
+
+    /// The value of an optional part, and any other part itself.
+    pub(crate) fn value(&self) -> &Self {
+        match &self.form {
+            Form::Nullable(inner) => inner,
+            _ => self,
+        }
+    }
+
+    pub(crate) fn value_mut(&mut self) -> &mut Self {
+        match self.form {
+            Form::Nullable(ref mut inner) => inner,
+            _ => self,
+        }
+    }
+
+    pub(crate) fn nullable(self) -> Self {
+        match self.form {
+            Form::Nullable(_) => self,
+            _ => Self::new(Form::Nullable(Box::new(self))),
+        }
+    }
+
+    pub(crate) fn with_rule(mut self, rule: Rule) -> Self {
+        self.value_mut().rules.push(rule);
+        self
+    }
+
+    pub(crate) fn format(&self) -> Option<Format> {
+        self.rules.iter().find_map(|rule| match rule {
+            Rule::Format(format) => Some(*format),
+            _ => None,
+        })
+    }
+
+    /// The narrowest bounds that its rules set on its length.
+    pub(crate) fn length_bounds(&self) -> (usize, Option<usize>) {
+        self.rules.iter().fold((0, None), |(least, most), rule| match rule {
+            Rule::NonEmpty => (least.max(1), most),
+            Rule::Length { min, max } => (least.max(min.unwrap_or(0)), most.into_iter().chain(*max).min()),
+            _ => (least, most),
+        })
     }
 
     /// The marks on this part or any inside it. References are not followed.

@@ -44,7 +44,19 @@ pub(crate) struct BuiltAs {
     pub(crate) hidden: Vec<String>,
 }
 
+impl Union {
+    /// The variant that a tag or key selects.
+    pub(crate) fn named(&self, name: &str) -> Option<&Variant> {
+        let fallback = || self.variants.iter().find(|variant| variant.is_fallback);
+        self.variants.iter().find(|variant| variant.answers_to(name)).or_else(fallback)
+    }
+}
+
 impl Variant {
+    pub(crate) fn new(name: impl Into<String>, part: Part) -> Self {
+        Self { name: name.into(), aliases: Vec::new(), part, is_fallback: false }
+    }
+
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         !self.is_fallback && (self.name == name || self.aliases.iter().any(|alias| alias == name))
     }

@@ -23,6 +23,15 @@ impl<'a> Canonical<'a> {
         members.dedup();
         Self::Object(members)
     }
+
+    /// Heeds no notes, so that a validated node compares fairly with one that is not.
+    pub(crate) fn as_written(node: Node<'a>) -> Self {
+        match node.kind() {
+            Kind::List => Self::List(node.items().map(Self::as_written).collect()),
+            Kind::Object => Self::object(node.members().map(|(key, value)| (key.text(), Self::as_written(value)))),
+            _ => node.into(),
+        }
+    }
 }
 
 /// In a validated node, an optional field's `null` is the same as its absence.

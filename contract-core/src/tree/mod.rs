@@ -1,5 +1,6 @@
 //! A parsed answer: one flat list of nodes in document order, each with its place in the reply.
 
+mod copy;
 mod equality;
 mod json;
 mod node;
@@ -59,10 +60,16 @@ impl Entry {
         Self { kind, is_decoded, note: AtomicU8::new(Note::AsWritten as u8), span, content }
     }
 
+    #[inline]
     fn note(&self) -> Note {
-        use Note::{AsWritten, Exact, Integer, IntegerKey, Omissible, Skipped};
-        let notes = [AsWritten, Integer, Exact, IntegerKey, Skipped, Omissible];
-        notes[usize::from(self.note.load(Ordering::Relaxed))]
+        match self.note.load(Ordering::Relaxed) {
+            0 => Note::AsWritten,
+            1 => Note::Integer,
+            2 => Note::Exact,
+            3 => Note::IntegerKey,
+            4 => Note::Skipped,
+            _ => Note::Omissible,
+        }
     }
 }
 
@@ -99,6 +106,13 @@ impl Document<'_> {
     }
 }
 
+/// The reply limit keeps every offset in range.
+#[inline]
+pub(crate) fn narrow(offset: usize) -> u32 {
+    u32::try_from(offset).unwrap_or(u32::MAX)
+}
+
+#[inline]
 fn widen((start, end): (u32, u32)) -> Range<usize> {
     start as usize..end as usize
 }

@@ -60,6 +60,13 @@ impl<'a> Node<'a> {
         Decimal::parse(self.text()).unwrap_or_default()
     }
 
+    /// The float nearest to a number.
+    #[inline]
+    pub(crate) fn double(self) -> f64 {
+        let text = self.text();
+        short_decimal(text).unwrap_or_else(|| text.parse().unwrap_or(f64::NAN))
+    }
+
     /// The count of items in a list or members in an object, as written.
     #[inline]
     pub(crate) fn len(self) -> usize {
@@ -97,6 +104,23 @@ impl<'a> Node<'a> {
             _ => self.index + 1,
         }
     }
+}
+
+/// With few digits and no exponent, one division of two exact floats rounds correctly.
+#[inline]
+fn short_decimal(text: &str) -> Option<f64> {
+    if text.len() > 9 {
+        return None;
+    }
+    let (mut digits, mut scale, mut step) = (0_u32, 1_u32, 1);
+    for byte in text.bytes() {
+        match byte {
+            b'0'..=b'9' => (digits, scale) = (digits * 10 + u32::from(byte - b'0'), scale * step),
+            b'.' => step = 10,
+            _ => return None,
+        }
+    }
+    Some(f64::from(digits) / f64::from(scale))
 }
 
 #[derive(Clone)]

@@ -24,6 +24,11 @@ impl Violations {
         }
     }
 
+    pub(crate) fn lead_with(&mut self, violation: Violation) {
+        self.count += 1;
+        self.stored.insert(0, violation);
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.count == 0
     }

@@ -15,6 +15,7 @@ pub(crate) use list::Violations;
 
 use crate::language::{Language, Phrase};
 use crate::path::Path;
+use crate::quote::quote;
 
 /// One thing that is wrong with a reply: where, what was expected, and what was found.
 ///
@@ -108,6 +109,16 @@ impl Violation {
 
     pub(crate) fn with_found(mut self, found: Phrase) -> Self {
         self.0.found = Some(found);
+        self
+    }
+
+    pub(crate) fn with_code(mut self, code: Code) -> Self {
+        self.0.code = code;
+        self
+    }
+
+    pub(crate) fn with_suggestion(mut self, name: Option<&str>) -> Self {
+        self.0.suggestion = name.map(quote);
         self
     }
 

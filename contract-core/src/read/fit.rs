@@ -1,0 +1,75 @@
+//! How much a candidate looks like an answer to the contract, whether or not it can be parsed.
+
+use std::collections::HashSet;
+
+use crate::shape::{Field, Form, Rest, Shape};
+use crate::tree::{Kind, Node};
+use crate::validate::{Visit, visit};
+
+/// In lower case.
+pub(super) fn field_names(shape: &Shape) -> &HashSet<String> {
+    shape.cache().field_names.get_or_init(|| {
+        let objects = shape.parts().filter_map(|part| match &part.form {
+            Form::Object(object) => Some(&object.fields),
+            _ => None,
+        });
+        objects.flatten().flat_map(|field| field.aliases.iter().chain([&field.name])).map(|name| name.to_lowercase()).collect()
+    })
+}
+
+/// How many of the contract's field names `text` uses as keys, in any letter case.
+pub(super) fn named_fields(shape: &Shape, text: &str) -> usize {
+    let names = field_names(shape);
+    let mut named = HashSet::new();
+    let mut start = 0;
+    for (position, delimiter) in text.match_indices(['"', '\'', '“', '”', ':', '：', ',', '，', '{', '\n']) {
+        let ends_key = !matches!(delimiter, "," | "，" | "{" | "\n");
+        let word = text[start..position].trim().trim_end_matches('\\');
+        if ends_key && !word.is_empty() {
+            named.extend(names.get(&word.to_lowercase()));
+        }
+        start = position + delimiter.len();
+    }
+    named.len()
+}
+
+/// Whether `text` opens with a bracket that an answer may open with.
+pub(super) fn opens_like_answer(shape: &Shape, text: &str) -> bool {
+    let (is_object, is_list) = (text.starts_with(['{', '｛']), text.starts_with(['[', '［']));
+    match &shape.resolve(shape.root()).form {
+        Form::Object(_) => is_object,
+        Form::List(_) | Form::Tuple(_) => is_list,
+        _ => is_object || is_list,
+    }
+}
+
+/// Whether an answer can be written without any field name, so that names cannot tell one.
+pub(super) fn may_lack_names(shape: &Shape) -> bool {
+    let root = shape.resolve(shape.root());
+    field_names(shape).is_empty() || matches!(&root.form, Form::Object(object) if matches!(object.rest, Rest::Entries { .. }))
+}
+
+/// Whether a list is what prose puts in brackets: `[1]`, `[2, 3]` glued to a word, `[see above]`.
+pub(crate) fn is_footnote(text: &str, root: Node<'_>) -> bool {
+    let before = text.get(..root.span().start).unwrap_or_default();
+    let is_unquoted = |item: Node<'_>| item.kind() == Kind::Text && item.span().len() == item.text().len();
+    let is_introduced = || before.trim_end().ends_with([':', '：', '=']);
+    let is_glued = before.ends_with(|last: char| last.is_ascii_alphanumeric() || matches!(last, ']' | ')'));
+    root.kind() == Kind::List && (root.items().all(is_unquoted) || is_glued || (root.len() == 1 && root.items().all(|item| item.kind() == Kind::Number) && !is_introduced()))
+}
+
+/// Whether each of the `open` objects has every one of its fields, optional ones too. A map may
+/// always have had more.
+pub(super) fn has_every_field(shape: &Shape, root: Node<'_>, open: &[usize]) -> bool {
+    let mut whole = 0;
+    visit(shape, shape.root(), root, &mut |visit: &Visit<'_>| {
+        if let Form::Object(object) = &visit.part.form
+            && open.contains(&visit.node.index())
+            && !matches!(object.rest, Rest::Entries { .. })
+        {
+            let is_there = |field: &Field| visit.node.members().any(|(key, _)| field.answers_to(key.text()));
+            whole += usize::from(object.fields.iter().all(is_there));
+        }
+    });
+    whole == open.len()
+}

@@ -1,0 +1,65 @@
+//! From a raw reply to one valid answer, or the reason that there is none.
+
+mod choose;
+mod cleanup;
+mod coerce;
+mod echo;
+mod extent;
+mod fit;
+mod locate;
+mod marker;
+mod refusal;
+mod scan;
+
+pub(crate) use locate::{Locator, Step};
+pub(crate) use scan::{Input, Stop, decode_loosely};
+
+use crate::rejection::RejectionKind;
+use crate::repair::Repair;
+use crate::reply::{Finish, Reply};
+use crate::settings::{Limits, Policy};
+use crate::shape::Shape;
+use crate::tree::Tree;
+use crate::violation::Violations;
+pub(crate) use coerce::numbers_for_decimals;
+pub(crate) use fit::is_footnote;
+
+/// What a reply is read against, and how.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub(crate) shape: &'a Shape,
+    pub(crate) policy: Policy,
+    pub(crate) limits: Limits,
+}
+
+/// A parsed answer, with the validator's notes on it.
+#[derive(Debug, Clone)]
+pub(crate) struct Answer {
+    pub(crate) tree: Tree,
+    pub(crate) repairs: Vec<Repair>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Unread {
+    pub(crate) kind: RejectionKind,
+    pub(crate) violations: Violations,
+    /// What was read: all of an answer whose structure is at fault, part of one that was cut off.
+    pub(crate) answer: Option<Answer>,
+}
+
+impl Reader<'_> {
+    pub(crate) fn read(self, reply: &Reply<'_>) -> Result<Answer, Box<Unread>> {
+        if reply.finish_reason() == Finish::Refusal {
+            return Err(refusal::declined());
+        }
+        if reply.text().len() > self.limits.reply_bytes {
+            return Err(refusal::too_long(reply.text().len(), self.limits));
+        }
+        let outcome = choose::choose(self, reply.text(), reply.finish_reason());
+        let answer = outcome.as_ref().map_or_else(|unread| unread.answer.as_ref(), Some);
+        match answer.and_then(|answer| answer.repairs.first()) {
+            Some(repair) if self.policy == Policy::Strict => Err(refusal::not_strict(repair)),
+            _ => outcome,
+        }
+    }
+}

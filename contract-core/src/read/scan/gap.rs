@@ -1,0 +1,98 @@
+//! What may stand between values: punctuation, comments and unusual spaces.
+
+use super::quotes::Family;
+use crate::read::marker;
+
+/// The longest key that a look ahead recognises.
+const KEY_LOOKAHEAD: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Open { is_object: bool },
+    Close { is_object: bool },
+    Comma,
+    Colon,
+}
+
+/// JSON's punctuation, in either width.
+#[inline]
+pub(crate) fn mark(character: char) -> Option<Mark> {
+    Some(match character {
+        '{' | '｛' => Mark::Open { is_object: true },
+        '[' | '［' => Mark::Open { is_object: false },
+        '}' | '｝' => Mark::Close { is_object: true },
+        ']' | '］' => Mark::Close { is_object: false },
+        ',' | '，' | '、' => Mark::Comma,
+        ':' | '：' => Mark::Colon,
+        _ => return None,
+    })
+}
+
+/// A space that JSON does not allow, or a character with no width.
+pub(crate) fn is_invisible(character: char) -> bool {
+    (character.is_whitespace() && !matches!(character, ' ' | '\n' | '\r' | '\t'))
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+pub(crate) fn skip_space(text: &str) -> &str {
+    text.trim_ascii_start().trim_start_matches(|character: char| character.is_whitespace() || is_invisible(character))
+}
+
+/// Whether a fence, a closing tag or an end-of-turn token starts here.
+pub(super) fn ends_data(rest: &str) -> bool {
+    marker::recognize(rest).is_some_and(|(marker, _)| marker.ends_block())
+}
+
+pub(super) fn starts_comment(rest: &str) -> bool {
+    rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#')
+}
+
+/// The comment that starts here, if one does: `Some(None)` when its end is not in sight.
+#[expect(clippy::option_option, reason = "the caller takes the two layers apart one by one")]
+pub(super) fn comment(rest: &str, is_final: bool) -> Option<Option<&str>> {
+    if let Some(body) = rest.strip_prefix("/*") {
+        return Some(body.find("*/").map(|end| &rest[..end + 4]));
+    }
+    if rest == "/" {
+        return Some(None);
+    }
+    let line = || memchr::memchr2(b'\n', b'\r', rest.as_bytes()).map(|end| &rest[..end]).or(is_final.then_some(rest));
+    starts_comment(rest).then(line)
+}
+
+/// Whether a comment stands in for data that the model did not write.
+pub(super) fn elides(comment: &str, in_list: bool) -> bool {
+    const ELLIPSES: [&str; 4] = ["...", "…", "⋯", "。。。"];
+    const WORDS: [&str; 9] = ["more", "etc", "rest", "remaining", "omitted", "truncated", "others", "additional", "continued"];
+    const PHRASES: [&str; 8] = ["and so on", "省略", "其余", "更多", "等等", "以此类推", "剩余", "还有"];
+    let body = comment.trim_start_matches(['/', '*', '#', ' ', '(']);
+    if !in_list {
+        return ELLIPSES.iter().any(|ellipsis| body.starts_with(ellipsis));
+    }
+    ELLIPSES.iter().chain(&PHRASES).any(|sign| body.contains(sign))
+        || body.split(|character: char| !character.is_alphabetic()).any(|word| WORDS.iter().any(|sign| word.eq_ignore_ascii_case(sign)))
+}
+
+pub(super) fn is_key_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$' | '-')
+}
+
+/// Whether a key and its colon start here; `None` if the text ends before that shows.
+pub(crate) fn starts_member(rest: &str) -> Option<bool> {
+    let first = rest.chars().next()?;
+    let family = Family::opened_by(first);
+    if family.is_none() && !is_key_character(first) {
+        return Some(false);
+    }
+    for (position, character) in rest.char_indices().skip(1) {
+        let end = match family {
+            _ if position > KEY_LOOKAHEAD => return Some(false),
+            Some(_) if character == '\n' => return Some(false),
+            Some(family) if family.includes(character) => position + character.len_utf8(),
+            None if !is_key_character(character) => position,
+            _ => continue,
+        };
+        return skip_space(&rest[end..]).chars().next().map(|next| mark(next) == Some(Mark::Colon));
+    }
+    None
+}

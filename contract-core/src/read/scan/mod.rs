@@ -1,0 +1,370 @@
+//! Reads one candidate into a tree, noting each repair. Valid JSON needs none.
+//!
+//! All state is explicit, so nesting costs no call stack and the text may arrive piece by piece.
+
+mod bare;
+mod escape;
+mod fault;
+mod gap;
+mod quotes;
+mod string;
+
+use std::ops::Range;
+
+pub(crate) use escape::decode_loosely;
+pub(crate) use fault::Fault;
+pub(crate) use gap::{Mark, is_invisible, mark, skip_space, starts_member};
+use gap::{comment, ends_data};
+use quotes::Family;
+use string::OpenString;
+
+use crate::repair::{Repair, RepairKind};
+use crate::tree::{Entry, Kind, Tree, narrow};
+
+/// Why scanning stopped.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// The value is whole.
+    Done,
+    /// More text may come, and is needed.
+    Waiting,
+    /// The text, or the block that holds the value, ends before the value does.
+    Cut,
+    Broken(Fault, Range<usize>),
+    TooDeep,
+}
+
+/// The text so far.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) is_final: bool,
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn whole(text: &'a str) -> Self {
+        Self { text, is_final: true }
+    }
+
+    #[inline]
+    pub(crate) fn from(self, position: usize) -> &'a str {
+        self.text.get(position..).unwrap_or_default()
+    }
+
+    fn ran_out(self) -> Stop {
+        if self.is_final { Stop::Cut } else { Stop::Waiting }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Expect {
+    Value,
+    /// An item or the end of the list.
+    Item,
+    /// A key or the end of the object.
+    Key,
+    Colon,
+    /// A comma or a closer.
+    Separator,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Frame {
+    index: usize,
+    count: u32,
+    is_object: bool,
+    is_doubled: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scanner {
+    pub(crate) tree: Tree,
+    pub(crate) repairs: Vec<Repair>,
+    pub(crate) position: usize,
+    /// Whether enough was read to be sure that this is data, and not a bracket in prose.
+    pub(crate) is_committed: bool,
+    stack: Vec<Frame>,
+    expect: Expect,
+    /// The comma that was read last, until something follows it.
+    comma: Option<Range<usize>>,
+    string: Option<OpenString>,
+    depth_limit: usize,
+}
+
+impl Scanner {
+    pub(crate) fn new(depth_limit: usize) -> Self {
+        Self {
+            tree: Tree::default(),
+            repairs: Vec::new(),
+            position: 0,
+            is_committed: false,
+            stack: Vec::new(),
+            expect: Expect::Value,
+            comma: None,
+            string: None,
+            depth_limit,
+        }
+    }
+
+    /// Begins a new value at `position`, keeping the allocations.
+    pub(crate) fn restart(&mut self, position: usize) {
+        self.tree.entries.clear();
+        self.tree.decoded.clear();
+        self.repairs.clear();
+        self.stack.clear();
+        (self.position, self.is_committed, self.expect) = (position, false, Expect::Value);
+        (self.comma, self.string) = (None, None);
+    }
+
+    pub(crate) fn run(&mut self, input: Input<'_>) -> Stop {
+        if let Some(string) = self.string.take()
+            && let Err(stop) = self.continue_string(input, string)
+        {
+            return stop;
+        }
+        while !(self.stack.is_empty() && self.expect == Expect::Separator) {
+            if let Err(stop) = self.step(input) {
+                return stop;
+            }
+        }
+        Stop::Done
+    }
+
+    /// Reads one token. JSON's own tokens come first, and all else is out of line.
+    #[inline]
+    fn step(&mut self, input: Input<'_>) -> Result<(), Stop> {
+        let bytes = input.text.as_bytes();
+        let mut start = self.position;
+        while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(start) {
+            start += 1;
+        }
+        self.position = start;
+        let Some(&byte) = bytes.get(start) else { return Err(input.ran_out()) };
+        match (self.expect, byte) {
+            (Expect::Key | Expect::Value | Expect::Item, b'"') => self.plain_string(input),
+            (Expect::Value | Expect::Item, b'0'..=b'9' | b'-') => self.number(input),
+            (Expect::Colon, b':') => self.punctuate(input, Mark::Colon, 1),
+            (Expect::Separator, b',') => self.punctuate(input, Mark::Comma, 1),
+            (Expect::Value | Expect::Item, b'{') => self.open(true, 1),
+            (Expect::Value | Expect::Item, b'[') => self.open(false, 1),
+            (_, b'}') => self.close(input, true, 1),
+            (_, b']') => self.close(input, false, 1),
+            _ => self.unusual_step(input),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_step(&mut self, input: Input<'_>) -> Result<(), Stop> {
+        let rest = input.from(self.position);
+        let Some(character) = rest.chars().next() else { return Err(input.ran_out()) };
+        let width = character.len_utf8();
+        if let Some(mark) = mark(character) {
+            let span = self.position..self.position + width;
+            self.punctuate(input, mark, width)?;
+            if width > 1 {
+                self.note(RepairKind::FullWidthPunctuation, span);
+            }
+            Ok(())
+        } else if let Some(family) = Family::opened_by(character) {
+            self.supply_comma(input, true)?;
+            self.begin_string(input, family, width)
+        } else if is_invisible(character) {
+            let length = rest.len() - rest.trim_start_matches(is_invisible).len();
+            self.skip(RepairKind::Invisible, length);
+            Ok(())
+        } else if let Some(comment) = comment(rest, input.is_final) {
+            let text = comment.ok_or(input.ran_out())?;
+            if gap::elides(text, self.in_list()) {
+                return Err(self.broken(Fault::Elision, text.len()));
+            }
+            self.skip(RepairKind::Comment, text.len());
+            Ok(())
+        } else if ends_data(rest) {
+            Err(Stop::Cut)
+        } else {
+            self.bare(input)
+        }
+    }
+
+    #[inline]
+    fn punctuate(&mut self, input: Input<'_>, mark: Mark, width: usize) -> Result<(), Stop> {
+        match (mark, self.expect) {
+            (Mark::Colon, Expect::Colon) => {
+                self.is_committed = true;
+                self.expect = Expect::Value;
+            }
+            (Mark::Comma, Expect::Separator) => {
+                self.comma = Some(self.position..self.position + width);
+                self.expect = if self.in_list() { Expect::Item } else { Expect::Key };
+            }
+            (Mark::Open { is_object: true }, Expect::Key) if self.just_opened() => {
+                self.stack.last_mut().into_iter().for_each(|frame| frame.is_doubled = true);
+                self.note(RepairKind::DoubledBraces, self.position..self.position + width);
+            }
+            (Mark::Open { is_object }, _) => {
+                self.supply_comma(input, true)?;
+                if !matches!(self.expect, Expect::Value | Expect::Item) {
+                    return Err(self.unexpected(width));
+                }
+                return self.open(is_object, width);
+            }
+            (Mark::Close { is_object }, _) => return self.close(input, is_object, width),
+            _ => return Err(self.unexpected(width)),
+        }
+        self.position += width;
+        Ok(())
+    }
+
+    fn just_opened(&self) -> bool {
+        self.stack.last().is_some_and(|frame| {
+            !frame.is_doubled && self.tree.entries[frame.index].span.1 == narrow(self.position)
+        })
+    }
+
+    #[inline]
+    fn open(&mut self, is_object: bool, width: usize) -> Result<(), Stop> {
+        if self.stack.len() >= self.depth_limit {
+            return Err(Stop::TooDeep);
+        }
+        self.stack.push(Frame { index: self.tree.entries.len(), count: 0, is_object, is_doubled: false });
+        let kind = if is_object { Kind::Object } else { Kind::List };
+        let span = (narrow(self.position), narrow(self.position + width));
+        self.tree.entries.push(Entry::new(kind, span, (0, 0), false));
+        self.position += width;
+        self.comma = None;
+        self.expect = if is_object { Expect::Key } else { Expect::Item };
+        Ok(())
+    }
+
+    #[inline]
+    fn close(&mut self, input: Input<'_>, is_object: bool, width: usize) -> Result<(), Stop> {
+        let may_close = matches!(self.expect, Expect::Separator | Expect::Item | Expect::Key);
+        let Some(&frame) = self.stack.last().filter(|frame| may_close && frame.is_object == is_object) else {
+            return Err(self.unexpected(width));
+        };
+        let mut end = self.position + width;
+        if frame.is_doubled {
+            match input.from(end).chars().next() {
+                Some(twin @ ('}' | '｝')) => end += twin.len_utf8(),
+                Some(_) => return Err(self.broken(Fault::Closer, width)),
+                None => return Err(input.ran_out()),
+            }
+        }
+        if let Some(comma) = self.comma.take() {
+            self.note(RepairKind::TrailingComma, comma);
+        }
+        self.position = end;
+        self.pop();
+        self.is_committed |= !self.stack.is_empty();
+        Ok(())
+    }
+
+    #[inline]
+    fn pop(&mut self) {
+        let Some(frame) = self.stack.pop() else { return };
+        let end = narrow(self.tree.entries.len());
+        let entry = &mut self.tree.entries[frame.index];
+        (entry.content, entry.span.1) = ((end, frame.count), narrow(self.position));
+        self.count_value();
+    }
+
+    #[inline]
+    fn count_value(&mut self) {
+        if let Some(frame) = self.stack.last_mut() {
+            frame.count += 1;
+        }
+        self.expect = Expect::Separator;
+    }
+
+    /// Adds the key or scalar that starts at the current position and ends at `end`.
+    #[inline]
+    fn push(&mut self, kind: Kind, end: usize, content: Range<usize>, is_decoded: bool) {
+        let (span, content) = ((narrow(self.position), narrow(end)), (narrow(content.start), narrow(content.end)));
+        self.tree.entries.push(Entry::new(kind, span, content, is_decoded));
+        self.position = end;
+        self.comma = None;
+        if self.expect == Expect::Key {
+            self.expect = Expect::Colon;
+        } else {
+            self.count_value();
+        }
+    }
+
+    /// Reads on as if a comma stood after the last value, if one is due.
+    fn supply_comma(&mut self, input: Input<'_>, next_is_delimited: bool) -> Result<(), Stop> {
+        if self.expect != Expect::Separator {
+            return Ok(());
+        }
+        let before = input.text.get(..self.position).unwrap_or_default();
+        let end = before.trim_end().len();
+        // `[1 200]` and `[2 kg]` may each be one value.
+        if self.in_list() && !next_is_delimited && !before[end..].contains('\n') {
+            return Err(self.broken(Fault::Separator, input.from(self.position).ceil_char_boundary(1)));
+        }
+        self.note(RepairKind::MissingComma, end..end);
+        self.expect = if self.in_list() { Expect::Item } else { Expect::Key };
+        Ok(())
+    }
+
+    #[inline]
+    fn in_list(&self) -> bool {
+        self.stack.last().is_some_and(|frame| !frame.is_object)
+    }
+
+    fn note(&mut self, kind: RepairKind, span: Range<usize>) {
+        self.repairs.push(Repair::new(kind, span));
+    }
+
+    fn skip(&mut self, kind: RepairKind, length: usize) {
+        self.note(kind, self.position..self.position + length);
+        self.position += length;
+    }
+
+    fn broken(&self, fault: Fault, length: usize) -> Stop {
+        Stop::Broken(fault, self.position..self.position + length)
+    }
+
+    #[cold]
+    fn unexpected(&self, width: usize) -> Stop {
+        let fault = match self.expect {
+            Expect::Value | Expect::Item => Fault::Value,
+            Expect::Key => Fault::Key,
+            Expect::Colon => Fault::Colon,
+            Expect::Separator => Fault::Closer,
+        };
+        self.broken(fault, width)
+    }
+
+    /// Whether the scan stopped right after a value, with only objects open.
+    pub(crate) fn lacks_only_braces(&self) -> bool {
+        self.expect == Expect::Separator && self.stack.iter().all(|frame| frame.is_object)
+    }
+
+    /// What was read, with everything open closed, and the indices of the nodes that were open.
+    /// A key with no value and an unfinished scalar are left out.
+    pub(crate) fn closed_tree(&self) -> (Tree, Vec<usize>) {
+        let mut copy = Self { tree: self.tree.clone(), stack: self.stack.clone(), position: self.position, ..Self::new(0) };
+        if matches!(self.expect, Expect::Colon | Expect::Value) {
+            copy.tree.entries.pop();
+        }
+        while !copy.stack.is_empty() {
+            copy.pop();
+        }
+        (copy.tree, self.stack.iter().map(|frame| frame.index).collect())
+    }
+
+    /// The first byte that has not been read.
+    pub(crate) fn reached(&self) -> usize {
+        self.string.as_ref().map_or(self.position, |string| string.content().end)
+    }
+
+    /// Whether a fence, tag or token stopped the scan, and not the end of the text.
+    pub(crate) fn is_at_block_end(&self, input: Input<'_>) -> bool {
+        self.string.is_none() && ends_data(input.from(self.position))
+    }
+
+    /// The bytes read so far of a string value that has not ended.
+    pub(crate) fn open_text(&self) -> Option<Range<usize>> {
+        self.string.as_ref().filter(|_| self.expect != Expect::Key).map(OpenString::content)
+    }
+}

@@ -1,0 +1,141 @@
+//! Fields, map entries, and keys that stand twice.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::{Validator, about, rules};
+use crate::language::Phrase;
+use crate::path::Trail;
+use crate::shape::{Absence, Field, Form, Object, Part, Rest};
+use crate::tree::{Canonical, Document, Kind, Node, Note, Tree};
+use crate::violation::{Code, Violation};
+use crate::wording;
+
+/// Short keys are compared a word at a time, which beats a call to `memcmp`.
+#[inline]
+fn same_key(left: &str, right: &str) -> bool {
+    let (left, right) = (left.as_bytes(), right.as_bytes());
+    match left.len() {
+        length if length != right.len() => false,
+        4..8 => left.first_chunk::<4>() == right.first_chunk() && left.last_chunk::<4>() == right.last_chunk(),
+        8..=16 => left.first_chunk::<8>() == right.first_chunk() && left.last_chunk::<8>() == right.last_chunk(),
+        _ => left == right,
+    }
+}
+
+impl Validator<'_> {
+    pub(super) fn object(&mut self, object: &Object, node: Node<'_>, trail: &Trail<'_>) {
+        // Models write the fields in the order of the schema, and then no key can stand twice.
+        let mut members = node.members();
+        let mut in_order = 0;
+        for field in object.fields.iter().take(node.len()) {
+            match members.next() {
+                Some((key, value)) if same_key(key.text(), &field.name) => self.field(field, key, value, trail),
+                _ => break,
+            }
+            in_order += 1;
+        }
+        self.known_fields += in_order;
+        if in_order < node.len() || object.fields[in_order..].iter().any(|field| field.absence == Absence::Refused) {
+            self.other_members(object, node, in_order, trail);
+        }
+    }
+
+    #[inline]
+    fn field(&mut self, field: &Field, key: Node<'_>, value: Node<'_>, trail: &Trail<'_>) {
+        key.set_note(match field.absence {
+            Absence::Null if value.kind() == Kind::Null => Note::Omissible,
+            Absence::DefaultWhenNull if value.kind() == Kind::Null => Note::Skipped,
+            _ => Note::AsWritten,
+        });
+        self.part(&field.part, value, &Trail::Field(trail, key.text()));
+    }
+
+    /// Validates what follows the first `done` members.
+    #[inline(never)]
+    fn other_members(&mut self, object: &Object, node: Node<'_>, done: usize, trail: &Trail<'_>) {
+        let mut seen = vec![false; object.fields.len()];
+        seen[..done].fill(true);
+        let mut unknown = Vec::new();
+        self.mark_repeats(Some((object, done)), node, trail);
+        for (key, value) in node.members().skip(done).filter(|(key, _)| key.note() != Note::Skipped) {
+            match (object.fields.iter().position(|field| field.answers_to(key.text())), &object.rest) {
+                (Some(index), _) => {
+                    seen[index] = true;
+                    self.known_fields += 1;
+                    self.field(&object.fields[index], key, value, trail);
+                }
+                (None, Rest::Refused) => unknown.push(key),
+                (None, Rest::Ignored) => key.set_note(Note::Skipped),
+                (None, Rest::Entries { key: key_part, value: value_part }) => {
+                    let trail = Trail::Key(trail, key.text());
+                    self.key(key_part, key, &trail);
+                    self.part(value_part, value, &trail);
+                }
+            }
+        }
+        let absent = || object.fields.iter().zip(&seen).filter(|(_, seen)| !**seen).map(|(field, _)| field);
+        let shape = self.shape;
+        for key in unknown {
+            self.violations.add(|| {
+                let meant = wording::likely_name(key.text(), absent().map(|field| field.name.as_str()));
+                let violation = about(Code::UnknownField, wording::known_fields(object), key, &Trail::Key(trail, key.text()), false);
+                violation.with_suggestion(meant)
+            });
+        }
+        for field in absent().filter(|field| field.absence == Absence::Refused) {
+            self.violations.add(|| {
+                let violation = Violation::of(Code::MissingField, wording::expected(shape, &field.part));
+                violation.with_path(Trail::Field(trail, &field.name).path()).with_span(node.span())
+            });
+        }
+    }
+
+    fn key(&mut self, part: &Part, key: Node<'_>, trail: &Trail<'_>) {
+        if !matches!(self.shape.resolve(part).form, Form::Integer { .. }) {
+            return self.part(part, key, trail);
+        }
+        if !rules::is_plain_integer(key.text()) {
+            return self.fault(Code::Type, part, key, trail);
+        }
+        let mut tree = Tree::default();
+        tree.push_scalar(Kind::Number, key.text(), &key.span());
+        self.part(part, Document { reply: "", tree: &tree }.root(), trail);
+        key.set_note(Note::IntegerKey);
+    }
+
+    /// Notes each key that repeats an earlier one as skipped, and reports it if its value differs.
+    /// With an object, aliases count as one key, and its first members are left as they are.
+    pub(super) fn mark_repeats(&mut self, object: Option<(&Object, usize)>, node: Node<'_>, trail: &Trail<'_>) {
+        let (fields, done) = object.map_or((&[][..], 0), |(object, done)| (object.fields.as_slice(), done));
+        node.members().skip(done).for_each(|(key, _)| key.set_note(Note::AsWritten));
+        let has_aliases = fields.iter().any(|field| !field.aliases.is_empty());
+        let has_repeat = || node.members().enumerate().any(|(index, (key, _))| node.members().take(index).any(|(earlier, _)| same_key(key.text(), earlier.text())));
+        if node.len() <= 12 && !has_aliases && !has_repeat() {
+            return;
+        }
+        let mut firsts = HashMap::with_capacity(node.len());
+        for (key, value) in node.members() {
+            let field = || fields.iter().find(|field| field.answers_to(key.text()));
+            let name = has_aliases.then(field).flatten().map_or(key.text(), |field| &field.name);
+            let (first_key, first, canonical) = match firsts.entry(name) {
+                Entry::Occupied(first) => first.into_mut(),
+                Entry::Vacant(place) => {
+                    place.insert((key, value, None));
+                    continue;
+                }
+            };
+            key.set_note(Note::Skipped);
+            if first_key.text() == key.text() && *canonical.get_or_insert_with(|| Canonical::as_written(*first)) == Canonical::as_written(value) {
+                self.repeats.push(key.span());
+                continue;
+            }
+            self.violations.add(|| {
+                let expected = Phrase::new("this key once, with one value", "只出现一次、只有一个值的键");
+                let found = Phrase::new("a second value", "第二个值");
+                let trail = if field().is_some() { Trail::Field(trail, key.text()) } else { Trail::Key(trail, key.text()) };
+                Violation::of(Code::DuplicateKey, expected).with_path(trail.path()).with_found(found).with_span(key.span().start..value.span().end)
+            });
+        }
+    }
+}

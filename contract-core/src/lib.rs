@@ -1,16 +1,103 @@
 //! Makes a language model's output safe for a program to use.
+//!
+//! One derive gives a type its JSON Schema, a prompt-ready example and a validator that reports
+//! every fault. A dirty reply is cleaned and repaired where it has one sensible reading, and
+//! rejected with feedback for the model where it has not. No value is ever guessed.
+//!
+//! ```
+//! use contract_core::Contract;
+//! use serde::Deserialize;
+//!
+//! /// A to-do taken from one sentence.
+//! #[derive(Debug, Deserialize, Contract)]
+//! struct Ticket {
+//!     #[contract(non_empty, length(max = 80))]
+//!     title: String,
+//!     #[contract(range(min = 1, max = 30))]
+//!     days: Option<u8>,
+//! }
+//!
+//! let ticket = Ticket::from_reply("Sure! {'title': 'Call Ana', days: 2,}")?;
+//! assert_eq!(ticket.days, Some(2));
+//!
+//! let rejection = Ticket::from_reply(r#"{"title": " ", "days": 45}"#).unwrap_err();
+//! assert_eq!(rejection.violations().len(), 2);
+//! assert!(rejection.feedback().contains("from 1 to 30"));
+//! # Ok::<(), contract_core::Rejection>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | describe the answer | [`Contract`](trait@Contract), or [`Shape::from_schema`] at run time |
+//! | tell a model about it | [`Prompt`], [`Dialect`] |
+//! | check a reply | [`Guard`], which gives [`Accepted`] or a [`Rejection`] |
+//! | prove that values occur in a text | [`Source`], [`Guard::check_against`] |
+//! | ask, check and correct | [`Extractor`], over any [`Model`] |
+//! | follow a reply as it arrives | [`Guard::stream`] |
+//! | watch it in production | [`telemetry`] |
+//! | test your own contracts | [`testing`] |
+//!
+//! The crate has no network code and no async runtime. It turns on `serde_json`'s `preserve_order`,
+//! because models answer in the order of the schema.
 
+mod accepted;
+mod build;
 mod decimal;
+mod describe;
+mod dialect;
+mod enforced;
+mod example;
+mod feedback;
+mod ground;
+mod guard;
+mod import;
 mod language;
+mod names;
 mod path;
+mod prompt;
 mod quote;
+mod read;
+mod rejection;
+mod repair;
+mod repaired;
 mod reply;
+mod retry;
+mod schema;
 mod settings;
+mod shape;
+mod spelling;
+mod stream;
+pub mod telemetry;
+pub mod testing;
+mod trace;
 mod tree;
+mod validate;
 mod violation;
+mod wording;
 
+pub use accepted::Accepted;
+pub use contract_derive::Contract;
+#[doc(hidden)]
+pub use describe::private as __private;
+pub use describe::{Contract, Types};
+pub use dialect::{Dialect, DialectError};
+pub use enforced::Enforced;
+pub use ground::{Evidence, Match, Source};
+pub use guard::{Guard, Items};
+pub use import::SchemaError;
+pub use jiff::civil::Date;
 pub use language::Language;
 pub use path::Path;
+pub use prompt::{Passage, Prompt};
+pub use rejection::{Partial, Rejection, RejectionKind};
+pub use repair::{Repair, RepairKind};
+pub use repaired::{Repaired, repair};
 pub use reply::{Finish, Reply};
+pub use retry::{Extraction, Extractor, Failure, FailureKind, IntoResponse, Message, Model, Next, Request, Response, Role};
+pub use schemars::Schema;
+pub use serde_json::Value;
 pub use settings::{Limits, Policy};
+pub use shape::{Part, Shape};
+pub use stream::{Preview, PreviewKind, Stream};
+pub use trace::{Attempt, Layer, Usage};
 pub use violation::{Code, IntoViolations, Violation};

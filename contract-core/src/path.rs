@@ -76,7 +76,12 @@ pub(crate) enum Trail<'a> {
     Index(&'a Self, usize),
 }
 
-impl Trail<'_> {
+impl<'a> Trail<'a> {
+    /// The keys inside a `sensitive` value are part of it.
+    pub(crate) fn key(parent: &'a Self, name: &'a str, is_sensitive: bool) -> Self {
+        Self::Key(parent, if is_sensitive { crate::quote::MASK } else { name })
+    }
+
     pub(crate) fn path(&self) -> Path {
         let (parent, segment) = match *self {
             Self::Root => return Path::default(),

@@ -74,6 +74,10 @@ impl<'a> Builder<'a> {
         self.node
     }
 
+    pub(crate) fn member_count(self) -> usize {
+        self.node.kept_members().filter(|(key, _)| !self.hidden.iter().any(|name| name == key.text())).count()
+    }
+
     #[inline]
     fn number<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, BuildError> {
         let (text, note) = (self.node.text(), self.node.note());

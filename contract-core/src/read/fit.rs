@@ -50,7 +50,7 @@ pub(super) fn may_lack_names(shape: &Shape) -> bool {
 }
 
 /// Whether a list is what prose puts in brackets: `[1]`, `[2, 3]` glued to a word, `[see above]`.
-pub(crate) fn is_footnote(text: &str, root: Node<'_>) -> bool {
+pub(super) fn is_footnote(text: &str, root: Node<'_>) -> bool {
     let before = text.get(..root.span().start).unwrap_or_default();
     let is_unquoted = |item: Node<'_>| item.kind() == Kind::Text && item.span().len() == item.text().len();
     let is_introduced = || before.trim_end().ends_with([':', '：', '=']);

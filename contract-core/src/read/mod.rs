@@ -22,7 +22,7 @@ use crate::shape::Shape;
 use crate::tree::Tree;
 use crate::violation::Violations;
 pub(crate) use coerce::numbers_for_decimals;
-pub(crate) use fit::is_footnote;
+pub(crate) use refusal::{syntax, too_deep, too_long, truncated};
 
 /// What a reply is read against, and how.
 #[derive(Clone, Copy)]

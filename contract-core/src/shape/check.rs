@@ -11,7 +11,7 @@ type Judge = dyn Fn(Builder<'_>) -> Result<Vec<Violation>, BuildError> + Send + 
 /// Builds the value of a part that is otherwise sound, and judges it. Besides `check` functions,
 /// this is how a type whose `Deserialize` can refuse (`try_from`, say) is blamed at its own path.
 #[derive(Clone)]
-pub(crate) struct Check {
+pub struct Check {
     /// Paths in its violations start at the part.
     pub(crate) judge: Arc<Judge>,
     /// When the checked type shares its object with others, through `flatten` or a tag: the names

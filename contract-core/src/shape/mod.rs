@@ -1,7 +1,9 @@
 //! The one description of a contract. Schema, example, prompt and validator all read it.
 
+mod audit;
 mod check;
 mod edit;
+mod identity;
 mod interval;
 mod object;
 mod part;
@@ -14,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 use schemars::Schema;
 use serde_json::Value;
 
-pub(crate) use check::Check;
+pub use check::Check;
 pub(crate) use interval::Interval;
 pub(crate) use object::{Absence, Field, Object, Rest};
 pub use part::Part;
@@ -108,6 +110,25 @@ impl Shape {
         part.value()
     }
 
+    /// The part that holds the answer: the root, or what a provider's wrapper holds.
+    pub(crate) fn answer(&self) -> &Part {
+        match (&self.outline().wrapper, &self.root().form) {
+            (Some(_), Form::Object(object)) => object.fields.first().map_or(self.root(), |field| &field.part),
+            _ => self.root(),
+        }
+    }
+
+    /// Whether any value is marked `sensitive`.
+    pub fn has_sensitive_values(&self) -> bool {
+        self.marks().sensitive
+    }
+
+    /// Mistakes in the contract that the compiler could not see, such as a path on a guard that
+    /// leads nowhere. A contract that has any rejects every reply.
+    pub fn flaws(&self) -> &[String] {
+        &self.outline().flaws
+    }
+
     /// Every part of the shape, once.
     pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {
         let definitions = self.outline().definitions.iter().map(|definition| &definition.part);
@@ -122,4 +143,22 @@ impl Shape {
     pub(crate) fn cache(&self) -> &Cache {
         &self.0.cache
     }
+}
+
+impl Definition {
+    /// Adds a definition to be filled in later, under a plain name that no other has.
+    pub(crate) fn reserve(definitions: &mut Vec<Self>, wanted: &str) -> usize {
+        let plain = plain_name(wanted);
+        let is_taken = definitions.iter().any(|definition| definition.name == plain);
+        let name = if is_taken { format!("{plain}-{}", definitions.len()) } else { plain };
+        definitions.push(Self { name, part: Part::new(Form::Any) });
+        definitions.len() - 1
+    }
+}
+
+/// `name` in the characters that a `$ref` and every provider allow.
+pub(crate) fn plain_name(name: &str) -> String {
+    let words: Vec<_> = name.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let plain: String = words.join("_").chars().take(56).collect();
+    if plain.starts_with(|first: char| first.is_ascii_alphabetic()) { plain } else { format!("answer{plain}") }
 }

@@ -38,6 +38,8 @@ pub(crate) enum Rest {
     Refused,
     /// They are accepted, and are no part of the value.
     Ignored,
+    /// They are accepted and kept, as JSON Schema has it when it says nothing.
+    Kept,
     /// They are a map's entries. An integer `key` is written as text, in its plain spelling.
     Entries { key: Box<Part>, value: Box<Part> },
 }

@@ -3,7 +3,7 @@
 use contract_formats::Format;
 use serde_json::Value;
 
-use super::{Check, Object, Rest, Rule, Union};
+use super::{Check, Field, Object, Rest, Rule, Selector, Union, Variant};
 
 /// What one value in a contract must be. [`Contract::describe`](crate::Contract::describe) gives one.
 #[derive(Debug, Clone)]
@@ -11,6 +11,8 @@ pub struct Part {
     pub(crate) form: Form,
     /// Rules of an optional value stand on the value inside it.
     pub(crate) rules: Vec<Rule>,
+    /// For a list: what its first items must be, where that differs from the others.
+    pub(crate) leading: Vec<Part>,
     pub(crate) checks: Vec<Check>,
     pub(crate) marks: Marks,
     pub(crate) description: Option<String>,
@@ -86,10 +88,23 @@ impl Choice {
 }
 
 impl Part {
+    /// Says what the value means, in the schema and the prompt.
+    #[must_use]
+    pub fn description(self, text: impl Into<String>) -> Self {
+        Self { description: Some(text.into()), ..self }
+    }
+
+    /// Sets the value that examples show.
+    #[must_use]
+    pub fn example(self, value: impl Into<Value>) -> Self {
+        Self { example: Some(value.into()), ..self }
+    }
+
     pub(crate) fn new(form: Form) -> Self {
         Self {
             form,
             rules: Vec::new(),
+            leading: Vec::new(),
             checks: Vec::new(),
             marks: Marks::default(),
             description: None,
@@ -100,7 +115,7 @@ impl Part {
     /// The parts directly inside this one. References are not followed.
     pub(crate) fn children(&self) -> Vec<&Self> {
         match &self.form {
-            Form::Nullable(inner) | Form::List(inner) => vec![inner],
+            Form::Nullable(inner) | Form::List(inner) => self.leading.iter().chain([&**inner]).collect(),
             Form::Tuple(items) => items.iter().collect(),
             Form::Object(object) => {
                 let mut parts: Vec<_> = object.fields.iter().map(|field| &field.part).collect();
@@ -116,7 +131,7 @@ impl Part {
 
     pub(crate) fn children_mut(&mut self) -> Vec<&mut Self> {
         match &mut self.form {
-            Form::Nullable(inner) | Form::List(inner) => vec![inner],
+            Form::Nullable(inner) | Form::List(inner) => self.leading.iter_mut().chain([&mut **inner]).collect(),
             Form::Tuple(items) => items.iter_mut().collect(),
             Form::Object(object) => {
                 let mut parts: Vec<_> = object.fields.iter_mut().map(|field| &mut field.part).collect();
@@ -154,6 +169,37 @@ impl Part {
             Form::Nullable(ref mut inner) => inner,
             _ => self,
         }
+    }
+
+    /// What the item at `index` of a list or tuple must be.
+    pub(crate) fn item(&self, index: usize) -> Option<&Self> {
+        match &self.form {
+            Form::List(item) => Some(self.leading.get(index).unwrap_or(item)),
+            Form::Tuple(items) => items.get(index),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn object(fields: Vec<Field>, rest: Rest) -> Self {
+        Self::new(Form::Object(Object { fields, rest }))
+    }
+
+    pub(crate) fn map(key: Self, value: Self) -> Self {
+        Self::object(Vec::new(), Rest::Entries { key: Box::new(key), value: Box::new(value) })
+    }
+
+    pub(crate) fn list(item: Self) -> Self {
+        Self::new(Form::List(Box::new(item)))
+    }
+
+    pub(crate) fn union(selector: Selector, variants: Vec<Variant>) -> Self {
+        Self::new(Form::Union(Union { selector, variants }))
+    }
+
+    /// Calls `change` on this part and every part inside it, children first.
+    pub(crate) fn rewrite(&mut self, change: &mut dyn FnMut(&mut Self)) {
+        self.children_mut().into_iter().for_each(|child| child.rewrite(change));
+        change(self);
     }
 
     pub(crate) fn nullable(self) -> Self {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde_json::Value;
+
 use super::{Entry, Kind, Node, Tree, narrow};
 
 impl Tree {
@@ -18,6 +20,28 @@ impl Tree {
         self.entries.push(Entry::new(node.kind(), (narrow(span.start), narrow(span.end)), (0, 0), false));
         fill(self);
         self.entries[index].content = (narrow(self.entries.len()), narrow(node.len()));
+    }
+
+    /// Adds a value that stands in no reply.
+    pub(crate) fn push_value(&mut self, value: &Value) {
+        let index = self.entries.len();
+        let (kind, text, count) = match value {
+            Value::Null => (Kind::Null, String::new(), None),
+            Value::Bool(truth) => (if *truth { Kind::True } else { Kind::False }, String::new(), None),
+            Value::Number(number) => (Kind::Number, number.to_string(), None),
+            Value::String(text) => (Kind::Text, text.clone(), None),
+            Value::Array(items) => (Kind::List, String::new(), Some(items.len())),
+            Value::Object(members) => (Kind::Object, String::new(), Some(members.len())),
+        };
+        self.push_scalar(kind, &text, &(0..0));
+        value.as_array().into_iter().flatten().for_each(|item| self.push_value(item));
+        for (key, value) in value.as_object().into_iter().flatten() {
+            self.push_scalar(Kind::Text, key, &(0..0));
+            self.push_value(value);
+        }
+        if let Some(count) = count {
+            self.entries[index].content = (narrow(self.entries.len()), narrow(count));
+        }
     }
 
     /// Adds a copy of `node`. With `place`, every node in it gets that span.

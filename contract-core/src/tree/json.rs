@@ -4,12 +4,34 @@ use serde_json::Value;
 
 use super::{Kind, Node, Note};
 
+pub(crate) fn number(digits: &str) -> Value {
+    match (digits.parse::<u64>(), digits.parse::<i64>()) {
+        (Ok(unsigned), _) => unsigned.into(),
+        (_, Ok(signed @ ..0)) => signed.into(),
+        _ => digits.parse::<f64>().map_or(Value::Null, Value::from),
+    }
+}
+
 impl Node<'_> {
     /// Numbers keep their own digits, so nothing is rounded.
     pub(crate) fn to_json(self) -> String {
         let mut json = String::with_capacity(self.span().len());
         self.write_json(&mut json);
         json
+    }
+
+    /// A number becomes a 64-bit integer or the nearest float, whichever features serde_json has.
+    pub(crate) fn to_value(self) -> Value {
+        match self.kind() {
+            Kind::Null => Value::Null,
+            Kind::False => Value::Bool(false),
+            Kind::True => Value::Bool(true),
+            Kind::Number if self.note() == Note::Integer => number(&self.decimal().to_string()),
+            Kind::Number => number(self.text()),
+            Kind::Text => self.text().into(),
+            Kind::List => self.items().map(Self::to_value).collect(),
+            Kind::Object => self.kept_members().map(|(key, value)| (key.text(), value.to_value())).collect(),
+        }
     }
 
     fn write_json(self, json: &mut String) {

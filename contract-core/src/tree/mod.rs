@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 pub(crate) use equality::Canonical;
+pub(crate) use json::number;
 pub(crate) use node::{Items, Members, Node};
 
 /// JSON's kinds of value.

@@ -15,7 +15,7 @@ pub(crate) use visit::{Visit, variant_of, visit};
 use crate::language::Phrase;
 use crate::path::{Path, Trail};
 use crate::shape::{Choice, Form, Part, Precision, Shape};
-use crate::tree::{Canonical, Kind, Node, Note};
+use crate::tree::{Canonical, Document, Kind, Node, Note, Tree};
 use crate::violation::{Code, Violation, Violations};
 use crate::wording;
 
@@ -34,6 +34,13 @@ pub(crate) fn validate_part(shape: &Shape, part: &Part, node: Node<'_>, path: &P
     let mut validator = Validator { shape, violations: Violations::new(cap), repeats: Vec::new(), is_sensitive, known_fields: 0, choices: HashMap::new() };
     validator.part(part, node, &Trail::From(path));
     Findings { violations: validator.violations, repeats: validator.repeats }
+}
+
+/// Whether `value` is valid as `part`.
+pub(crate) fn fits(shape: &Shape, part: &Part, value: &serde_json::Value) -> bool {
+    let mut tree = Tree::default();
+    tree.push_value(value);
+    validate_part(shape, part, Document { reply: "", tree: &tree }.root(), &Path::default(), false, 0).violations.is_empty()
 }
 
 struct Validator<'s> {
@@ -94,7 +101,7 @@ impl Validator<'_> {
             (Form::Object(object), Kind::Object) => self.object(object, node, trail),
             (Form::List(item), Kind::List) => {
                 for (index, node) in node.items().enumerate() {
-                    self.part(item, node, &Trail::Index(trail, index));
+                    self.part(part.leading.get(index).unwrap_or(item), node, &Trail::Index(trail, index));
                 }
             }
             (Form::Tuple(items), Kind::List) => {
@@ -110,6 +117,8 @@ impl Validator<'_> {
             (Form::Union(union), _) => self.union(part, union, node, trail),
             (Form::Reference(index), _) => self.part(self.shape.definition(*index), node, trail),
             (Form::Any, _) => self.any(part, node, trail),
+            // A list with nothing in it is `[]`, so its `null` says nothing about the source.
+            (Form::List(_), Kind::Null) if part.length_bounds().0 == 0 => return self.fault(Code::Type, part, node, trail),
             (_, Kind::Null) => return self.fault(Code::Null, part, node, trail),
             _ => return self.fault(Code::Type, part, node, trail),
         }
@@ -138,7 +147,7 @@ impl Validator<'_> {
             Kind::List => node.items().enumerate().for_each(|(index, item)| self.any(part, item, &Trail::Index(trail, index))),
             Kind::Object => {
                 self.mark_repeats(None, node, trail);
-                node.kept_members().for_each(|(key, value)| self.any(part, value, &Trail::Key(trail, key.text())));
+                node.kept_members().for_each(|(key, value)| self.any(part, value, &Trail::key(trail, key.text(), self.is_sensitive)));
             }
             _ => {}
         }

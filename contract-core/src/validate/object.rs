@@ -67,19 +67,20 @@ impl Validator<'_> {
                 }
                 (None, Rest::Refused) => unknown.push(key),
                 (None, Rest::Ignored) => key.set_note(Note::Skipped),
+                (None, Rest::Kept) => self.any(&Part::new(Form::Any), value, &Trail::key(trail, key.text(), self.is_sensitive)),
                 (None, Rest::Entries { key: key_part, value: value_part }) => {
-                    let trail = Trail::Key(trail, key.text());
+                    let trail = Trail::key(trail, key.text(), self.is_sensitive);
                     self.key(key_part, key, &trail);
                     self.part(value_part, value, &trail);
                 }
             }
         }
         let absent = || object.fields.iter().zip(&seen).filter(|(_, seen)| !**seen).map(|(field, _)| field);
-        let shape = self.shape;
+        let (shape, is_sensitive) = (self.shape, self.is_sensitive);
         for key in unknown {
             self.violations.add(|| {
                 let meant = wording::likely_name(key.text(), absent().map(|field| field.name.as_str()));
-                let violation = about(Code::UnknownField, wording::known_fields(object), key, &Trail::Key(trail, key.text()), false);
+                let violation = about(Code::UnknownField, wording::known_fields(object), key, &Trail::key(trail, key.text(), is_sensitive), is_sensitive);
                 violation.with_suggestion(meant)
             });
         }
@@ -133,7 +134,7 @@ impl Validator<'_> {
             self.violations.add(|| {
                 let expected = Phrase::new("this key once, with one value", "只出现一次、只有一个值的键");
                 let found = Phrase::new("a second value", "第二个值");
-                let trail = if field().is_some() { Trail::Field(trail, key.text()) } else { Trail::Key(trail, key.text()) };
+                let trail = if field().is_some() { Trail::Field(trail, key.text()) } else { Trail::key(trail, key.text(), self.is_sensitive) };
                 Violation::of(Code::DuplicateKey, expected).with_path(trail.path()).with_found(found).with_span(key.span().start..value.span().end)
             });
         }

@@ -74,24 +74,22 @@ impl Visitor<'_> {
         match (&part.form, node.kind()) {
             (Form::List(_) | Form::Tuple(_) | Form::Any, Kind::List) => {
                 for (index, item) in node.items().enumerate() {
-                    let part = match &part.form {
-                        Form::List(part) => part,
-                        Form::Tuple(parts) => parts.get(index).unwrap_or(&any),
-                        _ => &any,
-                    };
+                    let part = part.item(index).unwrap_or(&any);
                     self.walk(part, item, marks, false, &Trail::Index(trail, index));
                 }
             }
             (Form::Any, Kind::Object) => {
-                node.kept_members().for_each(|(key, value)| self.walk(&any, value, marks, false, &Trail::Key(trail, key.text())));
+                node.kept_members().for_each(|(key, value)| self.walk(&any, value, marks, false, &Trail::key(trail, key.text(), marks.sensitive)));
             }
             (Form::Object(object), Kind::Object) => {
                 for (key, value) in node.kept_members() {
                     if let Some(field) = object.fields.iter().find(|field| field.answers_to(key.text())) {
                         self.walk(&field.part, value, marks, false, &Trail::Field(trail, key.text()));
                     } else if let Rest::Entries { key: key_part, value: value_part } = &object.rest {
-                        self.walk(key_part, key, marks, true, &Trail::Key(trail, key.text()));
-                        self.walk(value_part, value, marks, false, &Trail::Key(trail, key.text()));
+                        self.walk(key_part, key, marks, true, &Trail::key(trail, key.text(), marks.sensitive));
+                        self.walk(value_part, value, marks, false, &Trail::key(trail, key.text(), marks.sensitive));
+                    } else if let Rest::Kept = object.rest {
+                        self.walk(&any, value, marks, false, &Trail::key(trail, key.text(), marks.sensitive));
                     }
                 }
             }

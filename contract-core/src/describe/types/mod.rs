@@ -1,0 +1,5 @@
+//! `Contract` for the types of other crates.
+
+mod collection;
+mod formatted;
+mod scalar;

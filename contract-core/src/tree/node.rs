@@ -23,6 +23,11 @@ impl<'a> Node<'a> {
         &self.document.tree.entries[self.index]
     }
 
+    /// Another node of the same document.
+    pub(crate) fn at(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
     pub(crate) fn index(self) -> usize {
         self.index
     }

@@ -17,7 +17,6 @@ pub(crate) struct Visit<'a> {
     pub(crate) marks: Marks,
     /// The marks that were put on this very value.
     pub(crate) own_marks: Marks,
-    pub(crate) is_optional: bool,
     /// Whether the node is a map's key. It has the path of its value.
     pub(crate) is_key: bool,
     pub(crate) trail: &'a Trail<'a>,
@@ -54,10 +53,9 @@ struct Visitor<'a> {
 
 impl Visitor<'_> {
     fn walk(&mut self, part: &Part, node: Node<'_>, outer: Marks, is_key: bool, trail: &Trail<'_>) {
-        let (mut part, mut own_marks, mut is_optional) = (part, Marks::default(), false);
+        let (mut part, mut own_marks) = (part, Marks::default());
         loop {
             own_marks = own_marks.or(part.marks);
-            is_optional |= matches!(part.form, Form::Nullable(_));
             part = match &part.form {
                 Form::Nullable(inner) if node.kind() != Kind::Null => inner,
                 Form::Reference(index) => self.prober.shape.definition(*index),
@@ -69,7 +67,7 @@ impl Visitor<'_> {
             };
         }
         let marks = outer.or(own_marks);
-        (self.each)(&Visit { node, part, marks, own_marks, is_optional, is_key, trail });
+        (self.each)(&Visit { node, part, marks, own_marks, is_key, trail });
         let any = Part::new(Form::Any);
         match (&part.form, node.kind()) {
             (Form::List(_) | Form::Tuple(_) | Form::Any, Kind::List) => {

@@ -1,0 +1,111 @@
+//! Rules that depend on the caller's own context, and on the day.
+
+use std::pin::Pin;
+use std::sync::Arc;
+
+use contract_formats::Format;
+use jiff::civil::Date;
+
+use super::Guard;
+use crate::accepted::{Accepted, Reading};
+use crate::language::Phrase;
+use crate::path::{Path, Segment};
+use crate::rejection::{Rejection, RejectionKind};
+use crate::tree::{Document, Kind};
+use crate::validate::{Visit, place, visit};
+use crate::violation::{Code, IntoViolations, Violation, Violations};
+use crate::wording;
+
+pub(super) type Objections = Pin<Box<dyn Future<Output = Vec<Violation>> + Send>>;
+type Rule<T, R> = Arc<dyn Fn(&T) -> R + Send + Sync>;
+
+pub(super) struct Rules<T> {
+    blocking: Vec<Rule<T, Vec<Violation>>>,
+    awaited: Vec<Rule<T, Objections>>,
+}
+
+impl<T> Default for Rules<T> {
+    fn default() -> Self {
+        Self { blocking: Vec::new(), awaited: Vec::new() }
+    }
+}
+
+impl<T> Clone for Rules<T> {
+    fn clone(&self) -> Self {
+        Self { blocking: self.blocking.clone(), awaited: self.awaited.clone() }
+    }
+}
+
+impl<T> Guard<T> {
+    /// Adds a business rule, which runs on a value that passed every other layer. The closure holds
+    /// whatever context it needs. Its objection is final, unless it is [`Violation::retry`].
+    #[must_use]
+    pub fn rule<R: IntoViolations>(mut self, rule: impl Fn(&T) -> R + Send + Sync + 'static) -> Self {
+        self.rules.blocking.push(Arc::new(move |value| rule(value).into_violations()));
+        self
+    }
+
+    /// Adds a rule that awaits something. The future cannot borrow the value, so clone what it
+    /// needs first. A blocking check on such a guard rejects with [`Code::AsyncRule`].
+    #[must_use]
+    pub fn async_rule<F>(mut self, rule: impl Fn(&T) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output: IntoViolations> + Send + 'static,
+    {
+        self.rules.awaited.push(Arc::new(move |value| {
+            let verdict = rule(value);
+            Box::pin(async move { verdict.await.into_violations() })
+        }));
+        self
+    }
+
+    /// The objection to running this guard without awaiting, if there is one.
+    pub(crate) fn needs_async(&self) -> Option<Violation> {
+        let expected = || Phrase::new("an async check, because the guard has an async rule", "异步校验，因为存在异步规则");
+        (!self.rules.awaited.is_empty()).then(|| Violation::of(Code::AsyncRule, expected()))
+    }
+
+    pub(super) fn apply_rules(&self, accepted: Accepted<T>) -> Result<Accepted<T>, Rejection> {
+        match self.needs_async() {
+            Some(violation) => Err(self.overturn(*accepted.reading, RejectionKind::Business, violation.into())),
+            None => self.conclude(accepted, Vec::new()),
+        }
+    }
+
+    pub(super) async fn apply_async_rules(&self, accepted: Accepted<T>) -> Result<Accepted<T>, Rejection> {
+        let mut objections = Vec::new();
+        for rule in &self.rules.awaited {
+            let verdict = rule(&accepted.value);
+            objections.extend(verdict.await);
+        }
+        self.conclude(accepted, objections)
+    }
+
+    fn conclude(&self, accepted: Accepted<T>, awaited: Vec<Violation>) -> Result<Accepted<T>, Rejection> {
+        let (reading, shape) = (&accepted.reading, &accepted.reading.shape);
+        let mut violations = Violations::new(self.settings.limits.violations);
+        if shape.marks().not_past {
+            find_past_dates(reading, self.settings.today.unwrap_or_else(|| jiff::Zoned::now().date()), &mut violations);
+        }
+        for objection in self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value)).chain(awaited) {
+            let start = shape.outline().wrapper.clone().map_or_else(Path::default, |name| Path::default().child(Segment::Field(name)));
+            violations.add(|| reading.with_answer(|answer| place(shape, shape.answer(), answer, &start, false, objection.with_code(Code::Business))));
+        }
+        if violations.is_empty() { Ok(accepted) } else { Err(self.overturn(*accepted.reading, RejectionKind::Business, violations)) }
+    }
+}
+
+/// A date and time counts by the day that it was written with, in its own offset.
+fn find_past_dates(reading: &Reading, today: Date, violations: &mut Violations) {
+    let document = Document { reply: &reading.text, tree: &reading.tree };
+    visit(&reading.shape, reading.shape.root(), document.root(), &mut |visit: &Visit<'_>| {
+        let written = (visit.marks.not_past && visit.node.kind() == Kind::Text).then(|| visit.node.text().get(..10)).flatten();
+        if written.is_some_and(|day| Format::Date.accepts(day) && *day < *today.to_string()) {
+            violations.add(|| {
+                let expected = Phrase::new(format!("a date not before today, {today}"), format!("不早于今天（{today}）的日期"));
+                let found = wording::found(visit.node, Code::Past, visit.marks.sensitive);
+                Violation::of(Code::Past, expected).with_path(visit.trail.path()).with_found(found).with_span(visit.node.span())
+            });
+        }
+    });
+}

@@ -27,8 +27,8 @@ pub enum Attribute {
     Sensitive,
 }
 
-pub fn example(value: impl Serialize) -> Attribute {
-    Attribute::Example(serde_json::to_value(value))
+pub fn example(value: impl Serialize) -> Result<Value, serde_json::Error> {
+    serde_json::to_value(value)
 }
 
 /// What the compiler could not hold against the type, as with a type parameter, becomes a flaw.

@@ -61,8 +61,18 @@ impl Path {
         Self(self.0.iter().cloned().chain([segment]).collect())
     }
 
+    pub(crate) fn without_first(&self, count: usize) -> Self {
+        self.0.iter().skip(count).cloned().collect()
+    }
+
     pub(crate) fn segments(&self) -> &[Segment] {
         &self.0
+    }
+}
+
+impl FromIterator<Segment> for Path {
+    fn from_iter<I: IntoIterator<Item = Segment>>(segments: I) -> Self {
+        Self(segments.into_iter().collect())
     }
 }
 

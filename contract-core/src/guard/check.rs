@@ -14,7 +14,9 @@ use crate::language::Phrase;
 use crate::path::{Path, Segment};
 use crate::read::{Answer, Reader, Unread, numbers_for_decimals};
 use crate::rejection::{Grounds, Partial, Rejection, RejectionKind};
-use crate::reply::{Finish, Reply};
+use crate::reply::Reply;
+use crate::telemetry::Event;
+use crate::trace::Usage;
 use crate::settings::Policy;
 use crate::shape::Shape;
 use crate::tree::Document;
@@ -131,7 +133,7 @@ impl<T> Guard<T> {
         self
     }
 
-    fn reader<'a>(&self, shape: &'a Shape) -> Reader<'a> {
+    pub(crate) fn reader<'a>(&self, shape: &'a Shape) -> Reader<'a> {
         Reader { shape, policy: self.settings.policy, limits: self.settings.limits }
     }
 
@@ -166,15 +168,8 @@ impl<T> Guard<T> {
     }
 
     pub(crate) fn observed(&self, verdict: Verdict<T>, reply: &Reply<'_>, source: Option<&Source>) -> Verdict<T> {
-        if !self.observers.list.is_empty() {
-            let outcome = verdict.as_ref().map(Accepted::repairs);
-            let event = crate::telemetry::Event::of_reply(&self.plain, 1, outcome, reply.finish_reason());
-            self.observers.publish(event, &self.plain, Some(reply.text()), source);
-        }
+        let event = |shape: &Shape| Event::of_reply(shape, 1, verdict.as_ref().map(Accepted::repairs), reply.finish_reason(), Usage::default());
+        self.observers.publish(&self.plain, event, Some(reply.text()), source);
         verdict
-    }
-
-    pub(crate) fn cut_off(&self, text: &str, partial: Option<Answer>) -> Verdict<T> {
-        self.observed(Err(self.reject(text, *crate::read::truncated(text.len(), partial))), &Reply::new(text).finish(Finish::Unknown), None)
     }
 }

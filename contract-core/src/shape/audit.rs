@@ -14,7 +14,7 @@ impl Outline {
         self.closure(part, Part::children)
     }
 
-    fn closure(&self, part: &Part, step: fn(&Part) -> Vec<&Part>) -> BTreeSet<usize> {
+    pub(crate) fn closure(&self, part: &Part, step: fn(&Part) -> Vec<&Part>) -> BTreeSet<usize> {
         let (mut reached, mut waiting) = (BTreeSet::new(), vec![part]);
         while let Some(part) = waiting.pop() {
             match part.form {

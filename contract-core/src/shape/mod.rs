@@ -9,6 +9,7 @@ mod object;
 mod part;
 mod rule;
 mod union;
+mod walk;
 
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};

@@ -10,7 +10,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 pub(crate) use check::{blame_build, place};
-pub(crate) use visit::{Visit, variant_of, visit};
+pub(crate) use object::unknown_field;
+pub(crate) use union::takes_kind;
+pub(crate) use visit::{Visit, visit};
 
 use crate::language::Phrase;
 use crate::path::{Path, Trail};

@@ -23,6 +23,10 @@ fn same_key(left: &str, right: &str) -> bool {
     }
 }
 
+pub(crate) fn unknown_field(object: &Object, key: Node<'_>, is_sensitive: bool) -> Violation {
+    about(Code::UnknownField, wording::known_fields(object), key, &Trail::Root, is_sensitive)
+}
+
 impl Validator<'_> {
     pub(super) fn object(&mut self, object: &Object, node: Node<'_>, trail: &Trail<'_>) {
         // Models write the fields in the order of the schema, and then no key can stand twice.
@@ -80,8 +84,7 @@ impl Validator<'_> {
         for key in unknown {
             self.violations.add(|| {
                 let meant = wording::likely_name(key.text(), absent().map(|field| field.name.as_str()));
-                let violation = about(Code::UnknownField, wording::known_fields(object), key, &Trail::key(trail, key.text(), is_sensitive), is_sensitive);
-                violation.with_suggestion(meant)
+                unknown_field(object, key, is_sensitive).with_path(Trail::key(trail, key.text(), is_sensitive).path()).with_suggestion(meant)
             });
         }
         for field in absent().filter(|field| field.absence == Absence::Refused) {

@@ -126,7 +126,7 @@ impl Validator<'_> {
     }
 }
 
-fn takes_kind(shape: &Shape, part: &Part, kind: Kind) -> bool {
+pub(crate) fn takes_kind(shape: &Shape, part: &Part, kind: Kind) -> bool {
     match &part.form {
         Form::Any => true,
         Form::Null => kind == Kind::Null,

@@ -27,11 +27,6 @@ pub(crate) fn visit(shape: &Shape, part: &Part, node: Node<'_>, each: &mut dyn F
     Visitor { prober: prober(shape), each }.walk(part, node, Marks::default(), false, &Trail::Root);
 }
 
-/// The variant that `node` takes, or comes closest to.
-pub(crate) fn variant_of<'u>(shape: &Shape, union: &'u Union, node: Node<'_>) -> Option<&'u Variant> {
-    variant(&mut prober(shape), union, node)
-}
-
 fn prober(shape: &Shape) -> Validator<'_> {
     Validator { shape, violations: Violations::new(0), repeats: Vec::new(), is_sensitive: false, known_fields: 0, choices: HashMap::new() }
 }

@@ -1,0 +1,19 @@
+//! Ask, check, correct: a state machine with no I/O, and two thin loops around it.
+//!
+//! ```text
+//! start ─> Ask ─ reply ─┬─ accepted ──────────────────────────> Done(Ok)
+//!           ^           ├─ refused, missing, final, repeated ─> Done(Err)
+//!           └───────────┴─ cut off: more tokens; at fault: feedback
+//! ```
+
+mod extraction;
+mod extractor;
+mod failure;
+mod model;
+mod request;
+
+pub use extraction::{Extraction, Next};
+pub use extractor::Extractor;
+pub use failure::{Failure, FailureKind};
+pub use model::{IntoResponse, Model, Response};
+pub use request::{Message, Request, Role};

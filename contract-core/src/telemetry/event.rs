@@ -1,0 +1,197 @@
+//! What is recorded of an attempt. Its serialized form is a line of the journal, a stored format.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Code, Finish, Layer, Rejection, RejectionKind, Repair, RepairKind, Shape, Usage};
+
+const FORMAT: u32 = 1;
+
+/// One attempt: which contract, which layer settled it, and the faults. It serializes as a line of
+/// a [`Journal`](super::Journal).
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    format: u32,
+    time: Timestamp,
+    contract: String,
+    version: u32,
+    fingerprint: String,
+    attempt: usize,
+    layer: Layer,
+    accepted: bool,
+    rejected: Option<RejectionKind>,
+    finish: Finish,
+    repairs: Vec<RepairKind>,
+    faults: Vec<Fault>,
+    usage: Usage,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reply: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+}
+
+/// A violation with nothing of the reply in it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Fault {
+    path: String,
+    code: Code,
+}
+
+impl Fault {
+    /// What it is about.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
+    /// Where it is, as a [`Path::pattern`](crate::Path::pattern).
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+}
+
+/// A line that is no event of a journal.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct JournalError(String);
+
+impl Event {
+    pub(crate) fn of_failed_call(shape: &Shape, attempt: usize) -> Self {
+        Self {
+            format: FORMAT,
+            time: Timestamp::now(),
+            contract: shape.name().to_owned(),
+            version: shape.version(),
+            fingerprint: shape.fingerprint().to_owned(),
+            attempt,
+            layer: Layer::Provider,
+            accepted: false,
+            rejected: None,
+            finish: Finish::Unknown,
+            repairs: Vec::new(),
+            faults: Vec::new(),
+            usage: Usage::default(),
+            reply: None,
+            source: None,
+        }
+    }
+
+    pub(crate) fn of_reply(shape: &Shape, attempt: usize, outcome: Result<&[Repair], &Rejection>, finish: Finish, usage: Usage) -> Self {
+        let violations = outcome.err().map_or(&[][..], Rejection::violations);
+        Self {
+            layer: outcome.map_or_else(|rejection| Layer::rejecting(rejection.kind()), |repairs| Layer::accepting(repairs, attempt)),
+            accepted: outcome.is_ok(),
+            rejected: outcome.err().map(Rejection::kind),
+            finish,
+            repairs: distinct(outcome.unwrap_or_else(Rejection::repairs).iter().map(Repair::kind)),
+            faults: distinct(violations.iter().map(|violation| Fault { path: violation.path().pattern(), code: violation.code() })),
+            usage,
+            ..Self::of_failed_call(shape, attempt)
+        }
+    }
+
+    pub(super) fn capture(&mut self, reply: Option<&str>, source: Option<&str>) {
+        (self.reply, self.source) = (reply.map(str::to_owned), source.map(str::to_owned));
+    }
+
+    /// Reads one line of a journal.
+    ///
+    /// # Errors
+    /// The line is no event, or a newer version of the library wrote it.
+    pub fn from_line(line: &str) -> Result<Self, JournalError> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let unreadable = |error: serde_json::Error| JournalError(format!("not a journal line: {}", crate::quote::excerpt(&error.to_string(), 200)));
+        let Header { format } = serde_json::from_str(line).map_err(unreadable)?;
+        if format > FORMAT {
+            return Err(JournalError(format!("this line has journal format {format}, and this program reads up to {FORMAT}; upgrade it")));
+        }
+        serde_json::from_str(line).map_err(unreadable)
+    }
+
+    /// The contract's name.
+    pub fn contract(&self) -> &str {
+        &self.contract
+    }
+
+    /// The contract's version.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// The contract's [fingerprint](Shape::fingerprint).
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    /// When the attempt was judged.
+    pub fn time(&self) -> Timestamp {
+        self.time
+    }
+
+    /// Its number within an extraction, from 1.
+    pub fn attempt(&self) -> usize {
+        self.attempt
+    }
+
+    /// The layer that settled it.
+    pub fn layer(&self) -> Layer {
+        self.layer
+    }
+
+    /// Whether it gave a value.
+    pub fn is_accepted(&self) -> bool {
+        self.accepted
+    }
+
+    /// Why the reply was rejected. A call that failed has no reply to reject.
+    pub fn rejected(&self) -> Option<RejectionKind> {
+        self.rejected
+    }
+
+    /// Why the model stopped.
+    pub fn finish(&self) -> Finish {
+        self.finish
+    }
+
+    /// Each kind of cleanup and repair, once.
+    pub fn repairs(&self) -> &[RepairKind] {
+        &self.repairs
+    }
+
+    /// Each pair of path and code, once.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// What the call cost.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
+    /// The raw reply, if it was captured.
+    pub fn reply(&self) -> Option<&str> {
+        self.reply.as_deref()
+    }
+
+    /// The source, if it was captured.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+}
+
+fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// Leaves captured text out.
+impl fmt::Debug for Event {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Event");
+        fields.field("contract", &self.contract).field("attempt", &self.attempt).field("layer", &self.layer);
+        fields.field("accepted", &self.accepted).field("faults", &self.faults).finish_non_exhaustive()
+    }
+}

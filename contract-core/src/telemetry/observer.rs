@@ -1,0 +1,49 @@
+//! Hands events to whoever listens.
+
+use std::sync::Arc;
+
+use super::Event;
+use crate::ground::Source;
+use crate::shape::Shape;
+
+/// Receives one [`Event`] for each attempt. A closure `|event: &Event| ..` is one.
+pub trait Observer: Send + Sync {
+    /// Called on the thread that made the check, so keep it short.
+    fn observe(&self, event: &Event);
+}
+
+impl<F: Fn(&Event) + Send + Sync> Observer for F {
+    fn observe(&self, event: &Event) {
+        self(event);
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Observers {
+    pub(crate) list: Vec<Arc<dyn Observer>>,
+    pub(crate) captures_raw: bool,
+}
+
+impl Observers {
+    /// The event is made only if someone listens.
+    pub(crate) fn publish(&self, shape: &Shape, event: impl FnOnce(&Shape) -> Event, reply: Option<&str>, source: Option<&Source>) {
+        if self.list.is_empty() && !tracing::enabled!(tracing::Level::INFO) {
+            return;
+        }
+        let mut event = event(shape);
+        tracing::info!(
+            contract = event.contract(),
+            version = event.version(),
+            fingerprint = event.fingerprint(),
+            attempt = event.attempt(),
+            layer = event.layer().as_str(),
+            accepted = event.is_accepted(),
+            faults = ?event.faults().iter().map(|fault| format!("{} {}", fault.code(), fault.path())).collect::<Vec<_>>(),
+            "attempt"
+        );
+        if self.captures_raw && !shape.has_sensitive_values() {
+            event.capture(reply, source.map(Source::text));
+        }
+        self.list.iter().for_each(|observer| observer.observe(&event));
+    }
+}

@@ -1,0 +1,32 @@
+//! Catches the mistakes in a contract that only running can tell.
+
+use jiff::civil::Date;
+
+use crate::validate::fits;
+use crate::{Contract, Guard};
+
+/// Asserts what the compiler cannot: that every `example` passes its own rules and `check`
+/// functions, that bounds which depend on a type parameter hold, and that the examples in the
+/// prompt are accepted and built.
+///
+/// ```
+/// contract_core::testing::assert_contract::<Vec<u8>>();
+/// ```
+///
+/// # Panics
+/// With every mistake that it finds.
+#[track_caller]
+pub fn assert_contract<T: Contract>() {
+    let shape = T::shape();
+    let mut mistakes = shape.flaws().to_vec();
+    if mistakes.is_empty() {
+        let given = shape.parts().filter_map(|part| Some((part, part.example.as_ref()?)));
+        mistakes.extend(given.filter(|(part, example)| !fits(&shape, part, example)).map(|(_, example)| format!("the example {example} breaks its own type, rules or `check`")));
+        let guard = Guard::<T>::new().waive_grounding().today(Date::ZERO);
+        for example in shape.full_examples().into_iter().chain([shape.sparse_example()]) {
+            mistakes.extend(guard.check_value(&example).err().map(|rejection| format!("the prompt would show {example}, which is {rejection}; give that value an `example`")));
+        }
+    }
+    mistakes.dedup();
+    assert!(mistakes.is_empty(), "the contract `{}` is at fault:\n- {}", shape.name(), mistakes.join("\n- "));
+}

@@ -1,0 +1,9 @@
+//! Helpers for your own tests.
+
+mod examples;
+mod lock;
+mod scripted;
+
+pub use examples::assert_contract;
+pub use lock::assert_locked;
+pub use scripted::{ScriptedModel, ScriptedResponse};

@@ -67,7 +67,7 @@ fn class(rest: &mut Chars<'_>) -> Result<String, String> {
         }
         let last = class_atom(rest)?;
         let is_range = matches!((&first, &last), (Atom::Character(_), Atom::Character(_)));
-        members.extend([&first.written(), if is_range { "-" } else { r"\-" }, &last.written()]);
+        members.extend([first.written().as_str(), if is_range { "-" } else { r"\-" }, &last.written()]);
     }
     Ok(match (members.is_empty(), is_negated) {
         (true, true) => "(?s:.)".to_owned(),

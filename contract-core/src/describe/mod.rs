@@ -1,4 +1,5 @@
 //! From Rust types to a [`Shape`].
+#![allow(missing_docs, clippy::missing_errors_doc, reason = "most of what is `pub` here is only for generated code")]
 
 mod attribute;
 mod function;

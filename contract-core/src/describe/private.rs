@@ -1,5 +1,4 @@
 //! What the derive's output calls. It is no part of the public API, and changes with the derive.
-#![allow(missing_docs, clippy::missing_errors_doc, reason = "only generated code uses these")]
 
 pub use std::option::Option::{None, Some};
 pub use std::string::ToString;

@@ -85,7 +85,7 @@ impl<T> Guard<T> {
         let (reading, shape) = (&accepted.reading, &accepted.reading.shape);
         let mut violations = Violations::new(self.settings.limits.violations);
         if shape.marks().not_past {
-            find_past_dates(reading, self.settings.today.unwrap_or_else(|| jiff::Zoned::now().date()), &mut violations);
+            find_past_dates(reading, self.settings.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date()), &mut violations);
         }
         for objection in self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value)).chain(awaited) {
             let start = shape.outline().wrapper.clone().map_or_else(Path::default, |name| Path::default().child(Segment::Field(name)));

@@ -86,7 +86,7 @@ impl Prompt {
     pub fn user(&self, source: &str) -> String {
         let has_dates = self.shape.parts().any(|part| matches!(part.format(), Some(Format::Date | Format::DateTime)));
         let today = has_dates.then(|| {
-            let today = self.today.unwrap_or_else(|| jiff::Zoned::now().date());
+            let today = self.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
             self.text(Passage::Today).replace("{date}", &spelled(today, self.language))
         });
         lines([self.text(Passage::Task), &today.unwrap_or_default(), &delimited(source), self.text(Passage::Reminder)])

@@ -52,7 +52,7 @@ const LOCAL_DATE_TIME: &str = r"^\d{4}-\d{2}-\d{2}T\d{2}:\d{2}:\d{2}(\.\d{1,9})?
 spelled! {
     jiff::civil::Time: LOCAL_TIME, "09:30:00";
     jiff::civil::DateTime: LOCAL_DATE_TIME, "2030-01-15T09:30:00";
-    jiff::Zoned: r"^\d{4}-\d{2}-\d{2}T[^\[]+\[.+\]$", "2030-01-15T09:30:00+00:00[UTC]";
+    jiff::ZonedDateTime: r"^\d{4}-\d{2}-\d{2}T[^\[]+\[.+\]$", "2030-01-15T09:30:00+00:00[UTC]";
     jiff::Span: r"^-?P[\dYMWDTHS.]+$", "P1DT2H";
     jiff::SignedDuration: r"^-?PT[\dHMS.]+$", "PT2H30M";
     #[cfg(feature = "chrono")] chrono::NaiveTime: LOCAL_TIME, "09:30:00";

@@ -95,7 +95,7 @@ pub use repaired::{Repaired, repair};
 pub use reply::{Finish, Reply};
 pub use retry::{Extraction, Extractor, Failure, FailureKind, IntoResponse, Message, Model, Next, Request, Response, Role};
 pub use schemars::Schema;
-pub use serde_json::Value;
+pub use serde_json::{Value, json};
 pub use settings::{Limits, Policy};
 pub use shape::{Part, Shape};
 pub use stream::{Preview, PreviewKind, Stream};

@@ -70,10 +70,6 @@ impl<'a> Builder<'a> {
         Self { hidden, ..self }
     }
 
-    pub(crate) fn node(self) -> Node<'a> {
-        self.node
-    }
-
     pub(crate) fn member_count(self) -> usize {
         self.node.kept_members().filter(|(key, _)| !self.hidden.iter().any(|name| name == key.text())).count()
     }

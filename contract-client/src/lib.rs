@@ -1,1 +1,53 @@
-//! contract-client
+//! From a model's name and a text to a checked value, in one statement.
+//!
+//! ```no_run
+//! use contract_core::Contract;
+//!
+//! #[derive(serde::Deserialize, Contract)]
+//! struct Payment {
+//!     #[contract(grounded)]
+//!     payee: String,
+//!     #[contract(grounded)]
+//!     amount: f64,
+//! }
+//!
+//! let payment = contract_client::extract_blocking::<Payment>("ollama/qwen3", "Pay Acme $1,200.")?;
+//! assert_eq!(payment.amount, 1200.0);
+//! # Ok::<(), contract_core::Failure>(())
+//! ```
+//!
+//! A [`Client`] adds settings, many texts at once, and streaming. The async calls need Tokio;
+//! [`block_on`] runs any of them from a program that has no runtime.
+
+mod backoff;
+mod batch;
+mod blocking;
+mod body;
+mod client;
+mod complaint;
+mod error;
+mod provider;
+mod reading;
+mod transport;
+
+pub use blocking::block_on;
+pub use client::Client;
+use contract_core::{Accepted, Contract, Extractor, Failure, Source};
+pub use error::{Error, ErrorKind};
+pub use provider::Mode;
+
+/// Extracts a `T` from `source` with the model `provider/model`, and default settings.
+///
+/// # Errors
+/// As [`Client::extract`].
+pub async fn extract<T: Contract>(model: &str, source: impl Into<Source>) -> Result<Accepted<T>, Failure> {
+    Client::new(model).map_err(Failure::setup)?.extract(&Extractor::default(), source).await
+}
+
+/// As [`extract`], on the calling thread.
+///
+/// # Errors
+/// As [`Client::extract`].
+pub fn extract_blocking<T: Contract>(model: &str, source: impl Into<Source>) -> Result<Accepted<T>, Failure> {
+    block_on(extract(model, source))
+}

@@ -11,7 +11,7 @@ use crate::quote::MASK;
 use crate::repair::Repair;
 use crate::shape::Shape;
 use crate::trace::{Attempt, Layer, Usage};
-use crate::tree::{Document, Kind, Node, Tree};
+use crate::tree::{Canonical, Document, Kind, Node, Tree};
 use crate::validate::{Visit, visit};
 
 /// A value that passed every check of a [`Guard`](crate::Guard), and the trace of how. It derefs
@@ -68,6 +68,12 @@ impl<T> Accepted<T> {
     /// The clean JSON as compact text, with each number's own digits.
     pub fn json_text(&self) -> String {
         self.reading.with_answer(|answer| answer.to_json())
+    }
+
+    /// The clean JSON in the one spelling that equal answers share, to compare or hash: keys are
+    /// sorted, `1.50` is `1.5`, and an optional field that is `null` is left out.
+    pub fn canonical_json(&self) -> String {
+        self.reading.with_answer(|answer| Canonical::from(answer).to_string())
     }
 
     /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings.

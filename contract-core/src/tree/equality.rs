@@ -1,5 +1,7 @@
 //! JSON's equality: `7` is `7.0`, and the order of members does not count.
 
+use std::fmt;
+
 use serde_json::Value;
 
 use super::{Kind, Node, Note};
@@ -30,6 +32,29 @@ impl<'a> Canonical<'a> {
             Kind::List => Self::List(node.items().map(Self::as_written).collect()),
             Kind::Object => Self::object(node.members().map(|(key, value)| (key.text(), Self::as_written(value)))),
             _ => node.into(),
+        }
+    }
+}
+
+/// As compact JSON.
+impl fmt::Display for Canonical<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comma = |position: usize| if position == 0 { "" } else { "," };
+        match self {
+            Self::Null => formatter.write_str("null"),
+            Self::Boolean(truth) => write!(formatter, "{truth}"),
+            Self::Number(number) => write!(formatter, "{number}"),
+            Self::Text(text) => write!(formatter, "{}", Value::from(*text)),
+            Self::List(items) => {
+                formatter.write_str("[")?;
+                items.iter().enumerate().try_for_each(|(position, item)| write!(formatter, "{}{item}", comma(position)))?;
+                formatter.write_str("]")
+            }
+            Self::Object(members) => {
+                formatter.write_str("{")?;
+                members.iter().enumerate().try_for_each(|(position, (key, value))| write!(formatter, "{}{}:{value}", comma(position), Value::from(*key)))?;
+                formatter.write_str("}")
+            }
         }
     }
 }

@@ -1,1 +1,53 @@
-//! contract-gate
+//! A valid answer is still only a proposal. The gate takes it through validation, permission,
+//! approval where the risk asks for it, execution once, and verification of the result.
+//!
+//! ```
+//! use contract_core::{Contract, Guard};
+//! use contract_gate::{Decision, Gate, Proposal, State, Store};
+//!
+//! #[derive(serde::Deserialize, Contract)]
+//! struct Refund {
+//!     cents: u32,
+//! }
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("gate.db");
+//! contract_gate::block_on(async {
+//!     let pay = |refund: Proposal<Refund>| async move { Ok::<_, String>(refund.action().cents) };
+//!     let gate = Gate::new(Store::sqlite(path).await?, Guard::new(), pay).policy(|refund| async move {
+//!         if refund.action().cents < 5_000 { Decision::allow() } else { Decision::needs_approval(["finance"]) }
+//!     });
+//!
+//!     let record = gate.propose(&Refund::from_reply(r#"{"cents": 90000}"#)?, "support-bot", "order-17").await?;
+//!     assert_eq!(record.state(), State::Pending);
+//!     let record = gate.approve(record.id(), record.digest(), "finance").await?;
+//!     assert_eq!(record.state(), State::Done);
+//!     Ok::<(), Box<dyn std::error::Error>>(())
+//! })?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The calls need Tokio; [`block_on`] runs them from a program that has no runtime.
+
+mod action;
+mod audit;
+mod blocking;
+mod decision;
+mod error;
+mod gate;
+mod listing;
+mod proposal;
+mod record;
+mod state;
+mod store;
+
+pub use audit::AuditEntry;
+pub use blocking::block_on;
+pub use decision::{Decision, IntoDecision};
+pub use error::{Error, ErrorKind};
+pub use gate::Gate;
+pub use listing::{Filter, Page};
+pub use proposal::Proposal;
+pub use record::Record;
+pub use state::State;
+pub use store::Store;

@@ -1,1 +1,52 @@
-//! contract-tool
+//! The `contract` command. This library exists for the workspace's tests, and has no public API.
+
+mod arguments;
+mod check;
+mod diagnostic;
+mod extract;
+mod input;
+mod output;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Verb};
+use output::Stop;
+
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    match run(Arguments::parse().verb) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(Stop(message)) => {
+            output::error(&message);
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Says whether everything was accepted.
+fn run(verb: Verb) -> Result<bool, Stop> {
+    let text = match verb {
+        Verb::Check(check) => return check::run(&check),
+        Verb::Extract(extract) => return extract::run(&extract),
+        Verb::Report { journal } => return report::run(&journal),
+        Verb::Example { contract, sparse } => {
+            let guard = contract.guard()?;
+            format!("{:#}", if sparse { guard.shape().sparse_example() } else { guard.shape().example() })
+        }
+        Verb::Schema { contract, dialect: None } => format!("{:#}", contract.guard()?.shape().schema().as_value()),
+        Verb::Schema { contract, dialect: Some(dialect) } => format!("{:#}", dialect.schema(contract.guard()?.shape())?),
+        Verb::Prompt { contract, dialect, task, source } => {
+            let guard = dialect.into_iter().try_fold(contract.guard()?, contract_core::Guard::dialect)?;
+            let prompt = task.iter().fold(guard.prompt(), contract_core::Prompt::task);
+            match source {
+                Some(source) => format!("{}\n\n---\n\n{}", prompt.system(), prompt.user(&input::text(&source)?)),
+                None => prompt.system().to_owned(),
+            }
+        }
+    };
+    output::data(&text).map(|_| true)
+}

@@ -1,0 +1,71 @@
+//! An action as it is stored, and the hashes that name it. All of this is a stored format.
+
+use contract_core::{Accepted, Value};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+
+const MASK: &str = "***";
+
+/// Each part goes in with its length, so that no two lists give the same bytes.
+fn hash(parts: &[&str]) -> String {
+    let hasher = parts.iter().fold(Sha256::new(), |hasher, part| hasher.chain_update((part.len() as u64).to_be_bytes()).chain_update(part));
+    hex::encode(hasher.finalize())
+}
+
+pub(crate) fn record_id(actor: &str, key: &str) -> String {
+    hash(&[actor, key]).chars().take(32).collect()
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct StoredAction {
+    /// Text, so that each number keeps its digits.
+    pub(crate) json: String,
+    /// Text too: serde_json reads only 128 levels.
+    masked: String,
+    /// Of the canonical JSON, which a repeat shares however it is spelled.
+    identity: String,
+    /// Never shown, so that a digest gives no masked value away to someone who tries them all.
+    salt: String,
+}
+
+impl StoredAction {
+    pub(crate) fn new<T>(action: &Accepted<T>) -> Result<Self, Error> {
+        let mut salt = [0; 16];
+        getrandom::fill(&mut salt).map_err(Error::storage)?;
+        Ok(Self { json: action.json_text(), masked: action.masked_json().to_string(), identity: hash(&[&action.canonical_json()]), salt: hex::encode(salt) })
+    }
+
+    pub(crate) fn is<T>(&self, action: &Accepted<T>) -> bool {
+        self.identity == hash(&[&action.canonical_json()]) || self.json == action.json_text()
+    }
+
+    pub(crate) fn masked(&self) -> Value {
+        serde_json::from_str(&self.masked).unwrap_or_else(|_| MASK.into())
+    }
+
+    pub(crate) fn digest(&self, actor: &str, key: &str, contract: &str) -> String {
+        hash(&[&self.salt, actor, key, contract, &self.json, &self.masked])
+    }
+
+    /// Masks the action's `sensitive` values in the words of a policy, an executor or a person.
+    pub(crate) fn scrub(&self, words: &str) -> String {
+        let (whole, mut secrets) = (serde_json::from_str(&self.json).unwrap_or_default(), Vec::new());
+        find_secrets(&whole, &self.masked(), &mut secrets);
+        secrets.retain(|secret| !secret.is_empty());
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        secrets.iter().fold(words.to_owned(), |words, secret| words.replace(secret, MASK))
+    }
+}
+
+fn find_secrets(whole: &Value, masked: &Value, secrets: &mut Vec<String>) {
+    match whole {
+        _ if whole == masked => {}
+        Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| find_secrets(item, &masked[index], secrets)),
+        Value::Object(members) => members.iter().for_each(|(key, value)| find_secrets(value, &masked[key], secrets)),
+        Value::String(text) => secrets.push(text.clone()),
+        Value::Number(number) => secrets.push(number.to_string()),
+        Value::Null | Value::Bool(_) => {}
+    }
+}

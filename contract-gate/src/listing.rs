@@ -1,0 +1,68 @@
+//! Records in pages.
+
+use crate::{Record, State};
+
+/// Which records to list. They come oldest first.
+#[derive(Debug, Clone)]
+pub struct Filter {
+    pub(crate) state: Option<State>,
+    pub(crate) contract: Option<String>,
+    pub(crate) after: i64,
+    pub(crate) limit: u16,
+}
+
+impl Filter {
+    /// Every record, 50 to a page.
+    pub fn new() -> Self {
+        Self { state: None, contract: None, after: 0, limit: 50 }
+    }
+
+    /// Only those in this state.
+    #[must_use]
+    pub fn state(self, state: State) -> Self {
+        Self { state: Some(state), ..self }
+    }
+
+    /// Only those of the contract with this name.
+    #[must_use]
+    pub fn contract(self, name: impl Into<String>) -> Self {
+        Self { contract: Some(name.into()), ..self }
+    }
+
+    /// The page that follows the one whose [`Page::next`] this is.
+    #[must_use]
+    pub fn after(self, cursor: i64) -> Self {
+        Self { after: cursor, ..self }
+    }
+
+    /// How many records a page holds, at least one.
+    #[must_use]
+    pub fn limit(self, records: u16) -> Self {
+        Self { limit: records.max(1), ..self }
+    }
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Some records, and the way to the rest.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Page {
+    pub(crate) records: Vec<Record>,
+    pub(crate) next: Option<i64>,
+}
+
+impl Page {
+    /// The records, oldest first.
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    /// The cursor for [`Filter::after`], if more records follow.
+    pub fn next(&self) -> Option<i64> {
+        self.next
+    }
+}

@@ -1,0 +1,64 @@
+//! Data to standard output and the rest to standard error, with no control character from a reply.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use annotate_snippets::{Group, Level, Renderer};
+use contract_core::{Accepted, Rejection, Value, json};
+
+/// Why the command cannot go on.
+pub(crate) struct Stop(pub(crate) String);
+
+impl<E: std::error::Error> From<E> for Stop {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Control characters, and those that reorder text.
+pub(crate) fn acts_on_terminal(character: char) -> bool {
+    (character.is_control() && character != '\n') || matches!(character, '\u{061c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// In JSON they only occur inside strings, where the escape means the same.
+fn escaped(text: &str) -> String {
+    text.replace("\r\n", "\n").chars().fold(String::new(), |mut plain, character| {
+        let _ = if acts_on_terminal(character) && character != '\t' { write!(plain, "\\u{:04x}", u32::from(character)) } else { plain.write_char(character) };
+        plain
+    })
+}
+
+/// Gives `Break` once nobody is reading.
+pub(crate) fn data(text: &str) -> Result<ControlFlow<()>, Stop> {
+    match writeln!(io::stdout(), "{}", escaped(text)) {
+        Ok(()) => Ok(ControlFlow::Continue(())),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
+        Err(error) => Err(Stop(format!("standard output: {error}"))),
+    }
+}
+
+pub(crate) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
+}
+
+pub(crate) fn error(message: &str) {
+    render(Group::with_title(Level::ERROR.primary_title(escaped(message))));
+}
+
+/// anstream drops the colours for a pipe, and for `NO_COLOR`.
+pub(crate) fn render(group: Group<'_>) {
+    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
+}
+
+/// Spliced as text, so that each number keeps its digits.
+pub(crate) fn accepted_line(id: Option<&Value>, accepted: &Accepted<Value>) -> String {
+    let id = id.map(|id| format!("\"id\":{id},")).unwrap_or_default();
+    let repairs: Vec<_> = accepted.repairs().iter().map(contract_core::Repair::kind).collect();
+    format!("{{{id}\"accepted\":{},\"repairs\":{},\"evidence\":{}}}", accepted.json_text(), json!(repairs), json!(accepted.evidence()))
+}
+
+pub(crate) fn rejected_members(rejection: &Rejection) -> Value {
+    let paths: Vec<_> = rejection.violations().iter().map(contract_core::Violation::path).collect();
+    json!({"rejected": rejection.kind(), "paths": paths, "violations": rejection.violations(), "feedback": rejection.feedback()})
+}

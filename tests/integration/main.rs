@@ -1,1 +1,12 @@
-//! Tests.
+//! The one integration binary, with a module for each topic.
+#![allow(dead_code, reason = "most fields of a test contract are only there to be validated")]
+#![allow(clippy::float_cmp, reason = "a number must come through exactly")]
+
+mod derive;
+mod extraction;
+#[cfg(feature = "gate")]
+mod gate;
+mod programs;
+mod providers;
+mod reading;
+mod support;

@@ -66,6 +66,11 @@ impl<'a> Builder<'a> {
         Self { node, hidden: &[] }
     }
 
+    #[cfg(feature = "rust_decimal")]
+    pub(crate) fn node(self) -> Node<'a> {
+        self.node
+    }
+
     pub(crate) fn hiding(self, hidden: &'a [String]) -> Self {
         Self { hidden, ..self }
     }

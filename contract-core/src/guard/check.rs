@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Guard;
+use super::finite::Finite;
 use crate::accepted::{Accepted, Reading};
 use crate::build::Builder;
 use crate::ground::{self, Source};
@@ -80,7 +81,7 @@ impl<T: DeserializeOwned> Guard<T> {
     /// As [`check`](Self::check), or the value does not serialize.
     pub fn check_serialized(&self, value: &impl Serialize) -> Result<Accepted<T>, Rejection> {
         let guard = self.clone().without_dialect().policy(Policy::Strict);
-        let json = serde_json::to_string(value).map_err(|error| {
+        let json = value.serialize(Finite).and_then(|()| serde_json::to_string(value)).map_err(|error| {
             let violation = Violation::of(Code::Build, Phrase::verbatim(error.to_string()));
             guard.reject("", Unread { kind: RejectionKind::Structure, violations: violation.into(), answer: None })
         })?;

@@ -2,6 +2,7 @@
 
 mod business;
 mod check;
+mod finite;
 mod items;
 
 use std::fmt;

@@ -1,0 +1,10 @@
+use contract_core::Contract;
+use serde::Deserialize;
+
+#[derive(Deserialize, Contract)]
+struct Ticket {
+    #[contract(pattern = r"^T-\d+$")]
+    code: String,
+}
+
+fn main() {}

@@ -70,11 +70,10 @@ pub fn same(left: &Value, right: &Value) -> bool {
     }
 }
 
-/// Holds a property on the same cases each time. `CONTRACT_CASES` multiplies their count.
+/// Holds a property on the same cases each time.
 #[track_caller]
 pub fn for_all<V: Debug>(cases: u32, values: impl Strategy<Value = V>, property: impl Fn(V)) {
-    let factor = std::env::var("CONTRACT_CASES").map_or(1, |factor| factor.parse().unwrap());
-    let config = Config { cases: cases * factor, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() };
+    let config = Config { cases: cases * scale(), rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&values, |value| {
         property(value);
         Ok(())
@@ -85,4 +84,29 @@ pub fn for_all<V: Debug>(cases: u32, values: impl Strategy<Value = V>, property:
 /// The message with which `action` panics.
 pub fn panic_of(action: impl FnOnce() + std::panic::UnwindSafe) -> String {
     *std::panic::catch_unwind(action).unwrap_err().downcast().unwrap()
+}
+
+/// A writer whose clones share what was written.
+#[derive(Clone, Default)]
+pub struct Written(std::sync::Arc<std::sync::Mutex<Vec<u8>>>);
+
+impl Written {
+    pub fn text(&self) -> String {
+        String::from_utf8(self.0.lock().unwrap().clone()).unwrap()
+    }
+}
+
+impl std::io::Write for Written {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+/// What `CONTRACT_CASES` multiplies the size of a seeded test by.
+pub fn scale() -> u32 {
+    std::env::var("CONTRACT_CASES").map_or(1, |factor| factor.parse().unwrap())
 }

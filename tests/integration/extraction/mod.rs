@@ -1,1 +1,8 @@
-//! x
+//! From a source text to a proven value or a failure.
+
+mod business;
+mod grounding;
+mod prompt;
+mod retry;
+mod scenes;
+mod telemetry;

@@ -1,5 +1,6 @@
 //! Judges a reply's candidates by their fit to the contract, and settles on one.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -41,10 +42,11 @@ struct Chooser<'a> {
     finish: Finish,
     /// How many JSON strings the text stands in.
     encodings: usize,
+    last_brace: OnceCell<Option<usize>>,
 }
 
 pub(super) fn choose(reader: Reader<'_>, text: &str, finish: Finish) -> Result<Answer, Box<Unread>> {
-    Chooser { reader, text, finish, encodings: 0 }.choose()
+    Chooser { reader, text, finish, encodings: 0, last_brace: OnceCell::new() }.choose()
 }
 
 impl Chooser<'_> {
@@ -108,6 +110,9 @@ impl Chooser<'_> {
         let repairs = std::mem::take(&mut scanner.repairs);
         match &candidate.stop {
             Stop::Broken(fault, span) => Verdict::Broken(*fault, span.clone()),
+            Stop::Done if self.finish == Finish::Length && candidate.span.end == self.text.len() && scanner.tree.entries[0].kind == Kind::Number => {
+                Verdict::Cut(Answer { tree: Tree::default(), repairs })
+            }
             Stop::Done => match self.validate(Answer { tree: std::mem::take(&mut scanner.tree), repairs }) {
                 Verdict::Invalid(answer, faults) => self.decode(&answer).unwrap_or(Verdict::Invalid(answer, faults)),
                 verdict => verdict,
@@ -117,6 +122,7 @@ impl Chooser<'_> {
                 let mut answer = Answer { tree, repairs };
                 let is_whole = self.finish == Finish::Stop
                     && scanner.lacks_only_braces()
+                    && !self.has_brace_after(&scanner.tree)
                     && fit::has_every_field(self.reader.shape, Document { reply: self.text, tree: &answer.tree }.root(), &open);
                 if !is_whole {
                     return Verdict::Cut(answer);
@@ -125,6 +131,12 @@ impl Chooser<'_> {
                 self.validate(answer)
             }
         }
+    }
+
+    /// Such a brace may be the answer's own, behind text that was taken for a comment or a fence.
+    fn has_brace_after(&self, tree: &Tree) -> bool {
+        let end = tree.entries.iter().map(|entry| entry.span.1 as usize).max();
+        *self.last_brace.get_or_init(|| self.text.rfind(['}', '｝'])) >= end
     }
 
     fn validate(&self, mut answer: Answer) -> Verdict {
@@ -159,7 +171,7 @@ impl Chooser<'_> {
             kinds.dedup();
             Answer { tree, repairs: kinds.into_iter().map(|kind| Repair::new(kind, span.clone())).collect() }
         };
-        let inner = Chooser { text: root.text(), encodings: self.encodings + 1, ..*self };
+        let inner = Chooser { text: root.text(), encodings: self.encodings + 1, last_brace: OnceCell::new(), ..*self };
         Some(match inner.choose() {
             Ok(answer) => self.validate(moved(answer)),
             Err(mut unread) => {

@@ -108,7 +108,10 @@ impl Locator {
             return self.pass_marker(rest, marker, length);
         }
         let is_bracketed = matches!(mark(first), Some(Mark::Open { .. }));
-        if is_bracketed || (self.at_block_start && may_start_scalar(first)) {
+        if ["'''", "\"\"\""].iter().any(|quotes| rest.starts_with(quotes)) {
+            // A fence only out here. Within a candidate, these are quotes.
+            self.skip(RepairKind::Fence, 3 + fence_info(&rest[3..]).len());
+        } else if is_bracketed || (self.at_block_start && may_start_scalar(first)) {
             self.scanner.restart(self.position);
             self.state = State::Scanning { start: self.position, is_bracketed };
         } else if is_invisible(first) {

@@ -67,6 +67,10 @@ pub(super) fn recognize(rest: &str) -> Option<(Marker, usize)> {
 }
 
 fn tag(rest: &str) -> Option<(Marker, usize)> {
+    const CDATA: &str = "<![CDATA[";
+    if rest.starts_with(CDATA) {
+        return Some((Marker::TagOpen, CDATA.len()));
+    }
     let body = rest.strip_prefix('<')?;
     let end = body.bytes().take(LONGEST).position(|byte| matches!(byte, b'>' | b'<' | b'\n' | b'{' | b'['))?;
     let body = body[..=end].strip_suffix('>')?;

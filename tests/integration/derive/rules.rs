@@ -65,8 +65,11 @@ fn a_violation_has_its_path_expectation_finding_and_span() {
 #[test]
 fn feedback_says_what_is_allowed_in_both_languages() {
     let rejection = Ticket::from_reply(r#"{"title": "a", "priority": "High", "dueDate": "soon"}"#).unwrap_err();
-    insta::assert_snapshot!(rejection.feedback(), @"");
-    insta::assert_snapshot!(rejection.feedback_in(Language::Chinese), @"");
+    for (name, language) in [("feedback_english", Language::English), ("feedback_chinese", Language::Chinese)] {
+        let feedback = rejection.feedback_in(language);
+        assert!(["/dueDate", "\"medium\"", "YYYY-MM-DD"].iter().all(|word| feedback.contains(word)));
+        insta::assert_snapshot!(name, feedback);
+    }
 }
 
 #[test]

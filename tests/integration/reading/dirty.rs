@@ -48,7 +48,7 @@ fn a_string_is_repaired_where_it_has_one_reading() {
         (r#""say "hi" to her""#, "say \"hi\" to her"), (r#""say "hi"""#, "say \"hi\""), (r#"""Hi" she said""#, "\"Hi\" she said"), (r#""a 27" screen""#, "a 27\" screen"), (r#""said "yes", then left""#, "said \"yes\", then left"),
         (r#""pick "a", "b" or "c" now""#, "pick \"a\", \"b\" or \"c\" now"), (r#""他说"好"了""#, "他说\"好\"了"), (r#""点击"保存"，然后退出""#, "点击\"保存\"，然后退出"), (r#""<a href="x">y</a>""#, "<a href=\"x\">y</a>"), (r#""call f("x") now""#, "call f(\"x\") now"),
         ("'it's fine'", "it's fine"), (r"'it\'s'", "it's"), ("'the dogs' bowls'", "the dogs' bowls"), ("'say \"hi\"'", "say \"hi\""), ("'rock 'n' roll'", "rock 'n' roll"), ("“甲，乙”", "甲，乙"), ("“他说“好”了”", "他说“好”了"), ("‘it’s’", "it’s"), ("＂a＂", "a"), ("「甲」", "甲"),
-        ("\"a\nb\tc\"", "a\nb\tc"), ("\"a\r\nb\"", "a\r\nb"), (r#""\d+\.\w""#, r"\d+\.\w"), (r#""C:\Users\Ana""#, r"C:\Users\Ana"), (r#""a\_b\nC""#, "a\\_b\nC"), ("high", "high"), ("Call the plumber", "Call the plumber"), ("2027-03-01", "2027-03-01"), ("高", "高"), ("INV-12", "INV-12"),
+        ("\"a\nb\tc\"", "a\nb\tc"), ("\"a\r\nb\"", "a\r\nb"), (r#""\d+\.\w""#, r"\d+\.\w"), (r#""C:\Users\Ana""#, r"C:\Users\Ana"), (r#""a\_b c\nD""#, "a\\_b c\nD"), ("high", "high"), ("Call the plumber", "Call the plumber"), ("2027-03-01", "2027-03-01"), ("高", "高"), ("INV-12", "INV-12"),
     ];
     let rows: Vec<_> = rows.iter().flat_map(|(written, text)| [(format!("{{\"text\": {written}}}"), Some(json!({"text": text}))), (format!("{{\"text\": {written}, \"count\": 1}}"), Some(json!({"text": text, "count": 1})))]).collect();
     hold(&rows);
@@ -74,6 +74,7 @@ fn nothing_is_guessed() {
         r#"{"text": "a", "text": "b"}"#, r#"{"text": "C:\new\Users"}"#, r#"{"text": "\frac{1}{2} \alpha"}"#, r#"{"text": "\ud83c"}"#, r#"{"text": "a" + "b"}"#, r#"{"text": "a" "b"}"#, r#"{"text": "a, "count": 1}"#, r#"{"text": "a"}, "count": 1}"#,
         r#"{"text": "a""#, r#"{"text": "a", "tags": null, "count": 1"#, r#"{"text": "a", ...}"#, r#"{"memo": {"text": "a"}, oops}"#, r#"{"memo": {"text": "a"}"#, r#"[{"text": "a"}, {"text": "#, r#"{"text": "a"} {"text": "b"}"#,
         r#"{"text": "a"} No, wait: {"text": "b"#, r#"{"text": "a"} Rather: {"text": "b", "count": NaN}"#, r#"<think>{"text": "a"}"#, r#"<think>{"text": "a"}</think>I cannot."#, r#"{"text": "a", "count"}"#, r#"{"text": N/A}"#,
+        "{\"text\": \"a 27\" // wide\",\n\"count\": 1}", r#"{"count": 1, "tags": [], "text": "a 27" ``` b"}"#,
     ].map(|reply| (reply, None)));
 }
 

@@ -69,7 +69,8 @@ enum Sequel {
     Structure,
     /// What may follow a value, but may as well be text: a line break, a comment, a stray closer.
     Pause,
-    Colon,
+    /// A colon, or a comment with a quote to spare: some quote is not what it seems.
+    Doubt,
     Text,
     Nothing,
 }
@@ -97,7 +98,7 @@ impl Quote<'_> {
             (Sequel::Structure, false) => Role::End,
             (Sequel::Pause, false) if !looks_opening => Role::End,
             // Either the string's own closing quote was lost, or the quotation's.
-            (Sequel::Structure, true) | (Sequel::Colon, _) => Role::Unclear,
+            (Sequel::Structure, true) | (Sequel::Doubt, _) => Role::Unclear,
             _ if self.family.has_apostrophes() && previous.is_some_and(char::is_alphanumeric) && next.is_some_and(|next| next.is_ascii_alphabetic()) => Role::Lone,
             (_, true) => Role::ClosesQuotation,
             (_, false) => self.unpaired_role(previous, next),
@@ -133,7 +134,7 @@ impl Quote<'_> {
         let Some(next) = rest.chars().next() else { return Sequel::Nothing };
         let in_object = self.container == Container::Object;
         match mark(next) {
-            Some(Mark::Colon) => return Sequel::Colon,
+            Some(Mark::Colon) => return Sequel::Doubt,
             Some(Mark::Comma) => return self.sequel_of_comma(skip_space(&rest[next.len_utf8()..])),
             Some(Mark::Close { is_object }) if is_object == in_object => return Sequel::Structure,
             Some(Mark::Close { .. }) => return Sequel::Pause,
@@ -154,11 +155,25 @@ impl Quote<'_> {
         let is_comment = starts_comment(rest) && !rest.strip_prefix('#').is_some_and(|body| body.starts_with(|first: char| first.is_ascii_alphanumeric()));
         if !self.is_final && rest.len() < 3 {
             Sequel::Nothing
+        } else if is_comment && !gap.contains('\n') && self.has_spare_quote(rest) {
+            Sequel::Doubt
         } else if gap.contains('\n') || is_comment || ends_data(rest) {
             Sequel::Pause
         } else {
             Sequel::Text
         }
+    }
+
+    /// In `"27" // wide",` the comment may be text, and its last quote the end of the string.
+    fn has_spare_quote(&self, comment: &str) -> bool {
+        const LOOKAHEAD: usize = 256;
+        let head = &comment[..comment.floor_char_boundary(LOOKAHEAD)];
+        let line = head.split(if comment.starts_with("/*") { "*/" } else { "\n" }).next().unwrap_or_default();
+        let is_apostrophe = |after: &str| self.family.has_apostrophes() && after.starts_with(char::is_alphabetic);
+        let quotes = line.split(|character| self.family.includes(character)).collect::<Vec<_>>();
+        let count = quotes.windows(2).filter(|pair| !(pair[0].ends_with(char::is_alphabetic) && is_apostrophe(pair[1]))).count();
+        let line_ends_in_quote = line.trim_end_matches([',', '，', '}', ']', ' ', '\r']).ends_with(|last| self.family.includes(last));
+        count % 2 == 1 || (line_ends_in_quote && line.trim_end().ends_with([',', '，', '}', ']']))
     }
 
     fn sequel_of_comma(&self, rest: &str) -> Sequel {

@@ -1,0 +1,41 @@
+//! Proposes actions for the tests that race and kill processes.
+//!
+//! `gate-worker STORE LEDGER FIRST END LEASE_MS` proposes each number as a key. The executor appends
+//! it to the ledger, and each acknowledgement goes to standard output.
+
+use std::error::Error;
+use std::fs::File;
+use std::io::Write;
+use std::time::Duration;
+
+use contract_core::{Contract, Guard};
+use contract_gate::{Decision, Gate, Proposal, State, Store};
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn Error>> {
+    let [_, place, ledger, first, end, lease] = &Vec::from_iter(std::env::args())[..] else {
+        return Err("usage: gate-worker STORE LEDGER FIRST END LEASE_MS".into());
+    };
+    let store = match place {
+        #[cfg(feature = "postgres")]
+        url if url.starts_with("postgres:") => Store::postgres(url).await?,
+        path => Store::sqlite(path).await?,
+    };
+    let ledger = File::options().create(true).append(true).open(ledger)?;
+    let execute = move |proposal: Proposal<u32>| std::future::ready((&ledger).write_all(format!("{}\n", proposal.key()).as_bytes()));
+    let gate = Gate::new(store, Guard::new(), execute).lease(Duration::from_millis(lease.parse()?)).policy(|proposal| async move {
+        if proposal.action() % 4 == 0 { Decision::needs_approval(["lead"]) } else { Decision::allow() }
+    });
+    for number in first.parse::<u32>()?..end.parse()? {
+        let key = number.to_string();
+        let record = gate.propose(&u32::from_reply(&key)?, "worker", &key).await?;
+        println!("{key}");
+        if record.state() == State::Pending
+            && let Err(error) = gate.approve(record.id(), record.digest(), "lead").await
+            && error.kind() != contract_gate::ErrorKind::WrongState
+        {
+            return Err(error.into());
+        }
+    }
+    Ok(())
+}

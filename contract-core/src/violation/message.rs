@@ -12,6 +12,7 @@ impl Violation {
     pub fn message(&self, language: Language) -> String {
         let Details { code, expected, found, suggestion, .. } = &*self.0;
         let expected = expected.get(language);
+        let space = if expected.starts_with(|first: char| first.is_ascii_graphic()) { " " } else { "" };
         let found = found.as_ref().map(|found| found.get(language));
         let sentence = match (code, found, language) {
             (Code::Check | Code::Build | Code::Business | Code::InvalidContract, ..) => {
@@ -23,13 +24,13 @@ impl Violation {
                 }
             }
             (Code::UnknownField, _, English) => format!("unknown field; expected {expected}"),
-            (Code::UnknownField, _, Chinese) => format!("未知字段；应为{expected}"),
+            (Code::UnknownField, _, Chinese) => format!("未知字段；应为{space}{expected}"),
             (Code::MissingField, _, English) => format!("missing field; expected {expected}"),
-            (Code::MissingField, _, Chinese) => format!("缺少字段；应为{expected}"),
+            (Code::MissingField, _, Chinese) => format!("缺少字段；应为{space}{expected}"),
             (_, Some(found), English) => format!("found {found}; expected {expected}"),
-            (_, Some(found), Chinese) => format!("实际为 {found}；应为{expected}"),
+            (_, Some(found), Chinese) => format!("实际为 {found}；应为{space}{expected}"),
             (_, None, English) => format!("expected {expected}"),
-            (_, None, Chinese) => format!("应为{expected}"),
+            (_, None, Chinese) => format!("应为{space}{expected}"),
         };
         match (suggestion, language) {
             (None, _) => sentence,

@@ -48,6 +48,5 @@ fn a_lock_file_of_format_1_still_holds_also_as_windows_checks_it_out() {
     for hold in [assert_locked::<Invoice>, assert_locked::<Action>, assert_locked::<Payment>, assert_locked::<Folder>, assert_locked::<Holders>, assert_locked::<super::rules::Ruled>] {
         hold(&path);
     }
-    if std::env::var("MAKE_FIXTURE").is_ok() { std::fs::copy(&path, crate::support::file("fixtures/contracts-1.lock")).unwrap(); }
     assert_eq!(std::fs::read_to_string(&path).unwrap(), stored);
 }

@@ -112,13 +112,3 @@ fn a_journal_of_format_1_is_read_whole_and_a_newer_one_is_refused() {
     assert_eq!((statistics.report().attempts(), statistics.report().accepted()), (4, 2));
     assert!(Event::from_line(r#"{"format": 2}"#).unwrap_err().to_string().contains("upgrade"));
 }
-
-#[test]
-fn make_journal_fixture() {
-    let journal = Journal::new(std::fs::File::create(crate::support::file("fixtures/journal-1.jsonl")).unwrap());
-    let guard = Guard::<Person>::new().observer(journal);
-    let costing = |text| contract_core::Response::new(crate::support::stopped(text)).usage(contract_core::Usage::new(210, 14));
-    Extractor::new(guard.clone().capture_raw()).extract(&ScriptedModel::new([r#"[{"name": "王清和", "age": "28"}]"#, r#"{"name": "王清和", "age": 28,}"#].map(costing)), "王清和今年28岁。").unwrap();
-    Extractor::new(guard.clone()).extract(&ScriptedModel::default(), "Ana is 30.").unwrap_err();
-    guard.check(r#"Here: {"name": "Ana", "age": 30}"#).unwrap();
-}

@@ -66,21 +66,3 @@ pub async fn a_database_of_format_1_opens_whole(place: &Place) {
     gate.propose(&refund(7), "agent", "new").await.unwrap();
     assert_eq!(ran.keys(), ["draft", "new"]);
 }
-
-#[tokio::test]
-async fn make_gate_fixture() {
-    let place = Place::sqlite();
-    let gate = place.gate(Guard::new()).await.0.keep_sources().expiry(Duration::from_hours(24 * 365 * 500));
-    let model = contract_core::testing::ScriptedModel::new([r#"{"amount": "7", "card": "4111-card"}"#, r#"{"amount": 7, "card": "4111-card",}"#, r#"{"amount": null, "card": "1"}"#]);
-    let (extractor, source) = (contract_core::Extractor::<Refund>::default(), Source::new("请退款 7 元 🍵\0"));
-    gate.propose_against(&extractor.extract(&model, &source).unwrap(), &source, "agent", "done").await.unwrap();
-    gate.hand_over(&extractor.extract(&model, &source).unwrap_err(), &source, "agent", "handed over").await.unwrap();
-    for (amount, actor, key) in [(500, "agent", "draft"), (13, "agent", "failed"), (1, "guest", "denied")] {
-        gate.propose(&refund(amount), actor, key).await.unwrap();
-    }
-    let declined = gate.propose(&refund(900), "agent", "declined").await.unwrap();
-    gate.decline(declined.id(), "lead", "too much").await.unwrap();
-    std::fs::write(file("fixtures/gate-1.json"), format!("{:#}\n", contents(gate.store()).await)).unwrap();
-    gate.store().close().await;
-    std::fs::copy(&place.address, file("fixtures/gate-1.db")).unwrap();
-}

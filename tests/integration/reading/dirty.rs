@@ -59,7 +59,7 @@ fn punctuation_is_repaired_where_it_has_one_reading() {
     let replies = [
         "{\"text\": \"a\"\n\"count\": 1\n\"tags\": [\"x\" \"y\"]}", "{\"text\": \"a\" \"count\": 1 \"tags\": [\"x\"\n\"y\",],}", "｛“text”：“a”，“count”：1，“tags”：［“x”，“y”］｝", "{{\"text\": \"a\", \"count\": 1, \"tags\": [\"x\", \"y\"]}}",
         "{ // it's the memo\n text: 'a', /* \"count\": 2, */ count: 1, # \"one\"\n tags: [x, y] }", "{\"text\"\u{a0}:\u{3000}\"a\",\"count\":1,\"tags\":[\"x\"，\"y\"]}", r#""{\"text\": \"a\", \"count\": 1, \"tags\": [\"x\", \"y\"]}""#,
-        "{\"text\": \"a\", \"count\": 1, \"tags\": [\"x\", \"y\"]", "```json\n{\"text\": \"a\", \"count\": 1, \"tags\": [\"x\", \"y\"]\n```", "{\"text\": \"a\", \"count\": 1, \"text\": \"a\", \"tags\": [\"x\", \"y\"]}", "{\"text\": \"a\" // note\n, \"count\": 1, \"tags\": [\"x\", // first\n\"y\"]}",
+        "{\"text\": \"a\", \"count\": 1, \"tags\": [\"x\", \"y\"]", "```json\n{\"text\": \"a\", \"count\": 1, \"tags\": [\"x\", \"y\"]\n```", "{\"text\": \"a\", \"count\": 1, \"text\": \"a\", \"tags\": [\"x\", \"y\"]}", "{\"text\": \"a\" // \"a\" or \"b\"\n, \"count\": 1, \"tags\": [\"x\", // first\n\"y\"]}",
     ];
     hold(&replies.map(|reply| (reply, Some(json!({"text": "a", "count": 1, "tags": ["x", "y"]})))));
 }

@@ -22,7 +22,7 @@ impl Fault {
         let (english, chinese) = match self {
             Self::Value => (
                 "a JSON value: text in double quotes, a number, true, false, null, a list or an object",
-                " JSON 值：双引号内的文本、数字、true、false、null、列表或对象",
+                "JSON 值：双引号内的文本、数字、true、false、null、列表或对象",
             ),
             Self::Number => (
                 "a plain number such as 1234.5, with no unit, separator or arithmetic, or text in double quotes",

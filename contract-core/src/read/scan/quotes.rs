@@ -169,11 +169,18 @@ impl Quote<'_> {
         const LOOKAHEAD: usize = 256;
         let head = &comment[..comment.floor_char_boundary(LOOKAHEAD)];
         let line = head.split(if comment.starts_with("/*") { "*/" } else { "\n" }).next().unwrap_or_default();
-        let is_apostrophe = |after: &str| self.family.has_apostrophes() && after.starts_with(char::is_alphabetic);
-        let quotes = line.split(|character| self.family.includes(character)).collect::<Vec<_>>();
-        let count = quotes.windows(2).filter(|pair| !(pair[0].ends_with(char::is_alphabetic) && is_apostrophe(pair[1]))).count();
-        let line_ends_in_quote = line.trim_end_matches([',', '，', '}', ']', ' ', '\r']).ends_with(|last| self.family.includes(last));
-        count % 2 == 1 || (line_ends_in_quote && line.trim_end().ends_with([',', '，', '}', ']']))
+        let mut is_quoting = false;
+        for (position, quote) in line.match_indices(|character| self.family.includes(character)) {
+            let follows_word = line[..position].ends_with(|last: char| last.is_ascii_alphanumeric());
+            if self.family.has_apostrophes() && follows_word && line[position + quote.len()..].starts_with(char::is_alphabetic) {
+                continue;
+            }
+            if follows_word && !is_quoting {
+                return true;
+            }
+            is_quoting = !is_quoting;
+        }
+        is_quoting
     }
 
     fn sequel_of_comma(&self, rest: &str) -> Sequel {

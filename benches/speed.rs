@@ -1,0 +1,103 @@
+//! Time, as ratios within one run.
+
+mod inputs;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use contract_core::{Contract, Finish, Guard, Source, Value, json};
+use garde::Validate;
+use inputs::{Invoice, SIZES, clean, dirtiest, dirty};
+
+/// The median of each job's time over the first job's. They take turns, so noise hits all alike.
+fn ratios<const N: usize>(jobs: [&dyn Fn(); N]) -> [f64; N] {
+    const ROUNDS: usize = 41;
+    let seconds = |job: &dyn Fn(), times: u32| {
+        let start = Instant::now();
+        (0..times).for_each(|_| job());
+        start.elapsed().as_secs_f64() / f64::from(times)
+    };
+    let batch = |job| (0..20).map(|power| 1 << power).find(|times| seconds(job, *times) * f64::from(*times) > Duration::from_millis(3).as_secs_f64()).unwrap_or(1);
+    let batches = jobs.map(|job| {
+        job();
+        batch(job)
+    });
+    let rounds: Vec<[f64; N]> = (0..ROUNDS).map(|_| std::array::from_fn(|index| seconds(jobs[index], batches[index]))).collect();
+    std::array::from_fn(|index| {
+        let mut ratios: Vec<_> = rounds.iter().map(|round| round[index] / round[0]).collect();
+        ratios.sort_by(f64::total_cmp);
+        ratios[ROUNDS / 2]
+    })
+}
+
+fn parse(text: &str) -> Invoice {
+    black_box(serde_json::from_str(black_box(text)).unwrap())
+}
+
+fn check(text: &str) -> Invoice {
+    black_box(Invoice::from_reply(black_box(text)).unwrap().into_inner())
+}
+
+fn against_peers() {
+    let schema = jsonschema::options().should_validate_formats(true).build(Invoice::schema().as_value()).unwrap();
+    let mend = |text: &str| parse(&llm_json::repair_json(text, &llm_json::RepairOptions::default()).unwrap()).validate().unwrap();
+    let columns = SIZES.map(|lines| {
+        let [clean, dirty, dirtiest] = [clean, dirty, dirtiest].map(|write| write(lines));
+        assert!([&clean, &dirty, &dirtiest].iter().all(|text| check(text) == parse(&clean)));
+        let through_value = || {
+            let value: Value = serde_json::from_str(&clean).unwrap();
+            assert_eq!(schema.iter_errors(&value).count(), 0);
+            black_box(serde_json::from_value::<Invoice>(value).unwrap());
+        };
+        let jobs: [&dyn Fn(); 8] = [&|| drop(parse(&clean)), &|| drop(check(&clean)), &|| parse(&clean).validate().unwrap(), &through_value, &|| drop(check(&dirty)), &|| mend(&dirty), &|| drop(check(&dirtiest)), &|| mend(&dirtiest)];
+        (clean.len(), ratios(jobs))
+    });
+    println!("{:<48}{}", "Against bare serde_json on the clean text", columns.map(|(bytes, _)| format!("{bytes:>8} B")).concat());
+    let names = ["clean: contract", "clean: serde_json, garde", "clean: Value, jsonschema", "a repair in every invoice line: contract", "  llm_json, serde_json, garde", "a repair in every text line: contract", "  llm_json, serde_json, garde"];
+    for (name, row) in names.into_iter().zip(1..) {
+        println!("{name:<48}{}", columns.map(|(_, ratios)| format!("{:>10.2}", ratios[row])).concat());
+    }
+}
+
+fn growth() {
+    println!("\n1 MB against 100 KB");
+    for (name, reply, check) in inputs::growths() {
+        let [small, large] = [100_000, 1_000_000].map(reply);
+        println!("{name:<48}{:>10.1}", ratios([&|| check(&small), &|| check(&large)])[1]);
+    }
+}
+
+fn streaming() {
+    let (guard, small, large) = (Guard::<Invoice>::new(), clean(SIZES[1]), clean(SIZES[2]));
+    let stream = |mut rest: &str| {
+        let mut stream = guard.stream();
+        while !rest.is_empty() {
+            let chunk;
+            (chunk, rest) = rest.split_at(rest.ceil_char_boundary(4));
+            stream.push(chunk, |preview| _ = black_box(preview));
+        }
+        black_box(stream.finish(Finish::Stop).unwrap());
+    };
+    println!("\nA stream of 120 KB in 4-byte chunks");
+    println!("{:<48}{:>10.1}", "against one whole check", ratios([&|| drop(check(&large)), &|| stream(&large)])[1]);
+    println!("{:<48}{:>10.1}", "against a stream of 12 KB", ratios([&|| stream(&small), &|| stream(&large)])[1]);
+}
+
+fn grounding() {
+    let filler = "The goods were checked on arrival and found to be in order. 货物已验收。".repeat(12);
+    let text = (0..1000).map(|index| format!("{filler} Pay Firm-{index} ${index},250.50 by 5 March {}.\n", 2000 + index)).collect::<Vec<_>>().concat();
+    let guard = Guard::<Vec<Value>>::new().ground("/*");
+    let reply = |values: std::ops::Range<u32>| json!(Vec::from_iter(values.map(|index| if index % 2 == 0 { json!(format!("Firm-{index}")) } else { json!(f64::from(index) * 1000.0 + 250.5) }))).to_string();
+    let prove = |reply: &str| drop(black_box(guard.check_against(reply, &Source::new(&text)).unwrap()));
+    let (few, all) = (reply(998..1000), reply(0..1000));
+    println!("\nGrounding in a source of {} bytes, with its indexing", text.len());
+    println!("{:<48}{:>10.1}", "1,000 values against the last 2", ratios([&|| prove(&few), &|| prove(&all)])[1]);
+}
+
+fn main() {
+    let sections: [(&str, fn()); 4] = [("peers", against_peers), ("growth", growth), ("streaming", streaming), ("grounding", grounding)];
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (_, section) in sections.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+        section();
+    }
+}

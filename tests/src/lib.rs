@@ -1,0 +1,21 @@
+//! Compiles and runs the code in the README and the manual.
+#![cfg(all(doctest, feature = "client", feature = "gate"))]
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+    attributes: "docs/attributes.md",
+    gate: "docs/gate.md",
+    grounding: "docs/grounding.md",
+    prompts: "docs/prompts.md",
+    providers: "docs/providers.md",
+    quickstart: "docs/quickstart-zh.md",
+    reading: "docs/reading.md",
+    telemetry: "docs/telemetry.md",
+}

@@ -1,7 +1,5 @@
 //! The contract and the replies that are measured.
 
-use std::collections::BTreeSet;
-
 use contract_core::{Contract, Value, json};
 use garde::Validate;
 use serde::Deserialize;
@@ -56,6 +54,10 @@ struct Line {
     unit_price: f64,
 }
 
+#[derive(Deserialize, Contract)]
+#[expect(dead_code, reason = "it is only validated")]
+struct Unique(#[contract(unique)] Vec<u32>);
+
 #[expect(clippy::trivially_copy_pass_by_ref, reason = "garde passes its context by reference")]
 fn is_date(text: &str, (): &()) -> garde::Result {
     text.parse::<jiff::civil::Date>().map(drop).map_err(garde::Error::new)
@@ -66,11 +68,19 @@ pub const SIZES: [u32; 3] = [3, 105, 1050];
 
 /// Indented, as models write it.
 pub fn clean(lines: u32) -> String {
-    let goods = ["Desk lamp, brushed steel", "USB-C cable, 2 m", "笔记本（A5，横线）", "Delivery and assembly"];
+    let goods = [
+        "Desk lamp, brushed steel",
+        "USB-C cable, 2 m",
+        "笔记本（A5，横线）",
+        "Delivery and assembly",
+    ];
     let line = |(index, goods): (u32, &&str)| json!({"description": format!("{goods} {index}"), "quantity": 1 + index % 40, "unit_price": f64::from(199 + index * 37 % 9000) / 100.0});
     let lines: Value = (0..lines).zip(goods.iter().cycle()).map(line).collect();
     let customer = json!({"name": "Halvern Tools", "email": "ap@halvern.example"});
-    format!("{:#}", json!({"number": "INV-1042", "issued": "2027-01-15", "currency": "USD", "total": 1250.5, "customer": customer, "lines": lines}))
+    format!(
+        "{:#}",
+        json!({"number": "INV-1042", "issued": "2027-01-15", "currency": "USD", "total": 1250.5, "customer": customer, "lines": lines})
+    )
 }
 
 /// Fenced, with a trailing comma in every line of the invoice.
@@ -80,7 +90,16 @@ pub fn dirty(lines: u32) -> String {
 
 /// Fenced, with a repair in every line of the text that has a key.
 pub fn dirtiest(lines: u32) -> String {
-    dirty(lines).lines().map(|line| if line.contains("\": ") { line.replacen('"', "", 2) + "\n" } else { format!("{line}\n") }).collect()
+    dirty(lines)
+        .lines()
+        .map(|line| {
+            if line.contains("\": ") {
+                line.replacen('"', "", 2) + "\n"
+            } else {
+                format!("{line}\n")
+            }
+        })
+        .collect()
 }
 
 /// A name, a reply of about so many bytes, and the check that reads it.
@@ -89,15 +108,29 @@ pub type Growth = (&'static str, Box<dyn Fn(usize) -> String>, fn(&str));
 pub fn growths() -> Vec<Growth> {
     let invoice: fn(&str) = |reply| drop(std::hint::black_box(Invoice::from_reply(reply)));
     let lines = |bytes: usize| u32::try_from(bytes / 115).unwrap();
-    let listed = |bytes: usize, item: fn(usize) -> String| (0..bytes / item(1_000_000).len()).map(|index| item(1_000_000 + index)).collect::<String>();
+    let listed = |bytes: usize, item: fn(usize) -> String| {
+        (0..bytes / item(1_000_000).len()).map(|index| item(1_000_000 + index)).collect::<String>()
+    };
     let mut growths: Vec<Growth> = vec![
         ("clean invoice", Box::new(move |bytes| clean(lines(bytes))), invoice),
         ("dirty invoice", Box::new(move |bytes| dirty(lines(bytes))), invoice),
-        ("distinct keys", Box::new(move |bytes| format!("{{{}}}", listed(bytes, |key| format!("\"{key}\":0,")))), invoice),
-        ("unique items", Box::new(move |bytes| format!("[{}]", listed(bytes, |item| format!("{item},")))), |reply| assert!(BTreeSet::<u32>::from_reply(reply).is_ok())),
+        (
+            "distinct keys",
+            Box::new(move |bytes| format!("{{{}}}", listed(bytes, |key| format!("\"{key}\":0,")))),
+            invoice,
+        ),
+        (
+            "unique items",
+            Box::new(move |bytes| format!("[{}]", listed(bytes, |item| format!("{item},")))),
+            |reply| assert!(Unique::from_reply(reply).is_ok()),
+        ),
     ];
     for piece in ["{", "\"", "```\n", "<think>", "{\"a\":1} ", "{a "] {
-        growths.push((piece.trim(), Box::new(move |bytes| piece.repeat(bytes / piece.len())), invoice));
+        growths.push((
+            piece.trim(),
+            Box::new(move |bytes| piece.repeat(bytes / piece.len())),
+            invoice,
+        ));
     }
     growths
 }

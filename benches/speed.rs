@@ -17,12 +17,21 @@ fn ratios<const N: usize>(jobs: [&dyn Fn(); N]) -> [f64; N] {
         (0..times).for_each(|_| job());
         start.elapsed().as_secs_f64() / f64::from(times)
     };
-    let batch = |job| (0..20).map(|power| 1 << power).find(|times| seconds(job, *times) * f64::from(*times) > Duration::from_millis(3).as_secs_f64()).unwrap_or(1);
+    let batch = |job| {
+        (0..20)
+            .map(|power| 1 << power)
+            .find(|times| {
+                seconds(job, *times) * f64::from(*times) > Duration::from_millis(3).as_secs_f64()
+            })
+            .unwrap_or(1)
+    };
     let batches = jobs.map(|job| {
         job();
         batch(job)
     });
-    let rounds: Vec<[f64; N]> = (0..ROUNDS).map(|_| std::array::from_fn(|index| seconds(jobs[index], batches[index]))).collect();
+    let rounds: Vec<[f64; N]> = (0..ROUNDS)
+        .map(|_| std::array::from_fn(|index| seconds(jobs[index], batches[index])))
+        .collect();
     std::array::from_fn(|index| {
         let mut ratios: Vec<_> = rounds.iter().map(|round| round[index] / round[0]).collect();
         ratios.sort_by(f64::total_cmp);
@@ -39,8 +48,15 @@ fn check(text: &str) -> Invoice {
 }
 
 fn against_peers() {
-    let schema = jsonschema::options().should_validate_formats(true).build(Invoice::schema().as_value()).unwrap();
-    let mend = |text: &str| parse(&llm_json::repair_json(text, &llm_json::RepairOptions::default()).unwrap()).validate().unwrap();
+    let schema = jsonschema::options()
+        .should_validate_formats(true)
+        .build(Invoice::schema().as_value())
+        .unwrap();
+    let mend = |text: &str| {
+        parse(&llm_json::repair_json(text, &llm_json::RepairOptions::default()).unwrap())
+            .validate()
+            .unwrap()
+    };
     let columns = SIZES.map(|lines| {
         let [clean, dirty, dirtiest] = [clean, dirty, dirtiest].map(|write| write(lines));
         assert!([&clean, &dirty, &dirtiest].iter().all(|text| check(text) == parse(&clean)));
@@ -49,13 +65,37 @@ fn against_peers() {
             assert_eq!(schema.iter_errors(&value).count(), 0);
             black_box(serde_json::from_value::<Invoice>(value).unwrap());
         };
-        let jobs: [&dyn Fn(); 8] = [&|| drop(parse(&clean)), &|| drop(check(&clean)), &|| parse(&clean).validate().unwrap(), &through_value, &|| drop(check(&dirty)), &|| mend(&dirty), &|| drop(check(&dirtiest)), &|| mend(&dirtiest)];
+        let jobs: [&dyn Fn(); 8] = [
+            &|| drop(parse(&clean)),
+            &|| drop(check(&clean)),
+            &|| parse(&clean).validate().unwrap(),
+            &through_value,
+            &|| drop(check(&dirty)),
+            &|| mend(&dirty),
+            &|| drop(check(&dirtiest)),
+            &|| mend(&dirtiest),
+        ];
         (clean.len(), ratios(jobs))
     });
-    println!("{:<48}{}", "Against bare serde_json on the clean text", columns.map(|(bytes, _)| format!("{bytes:>8} B")).concat());
-    let names = ["clean: contract", "clean: serde_json, garde", "clean: Value, jsonschema", "a repair in every invoice line: contract", "  llm_json, serde_json, garde", "a repair in every text line: contract", "  llm_json, serde_json, garde"];
+    println!(
+        "{:<48}{}",
+        "Against bare serde_json on the clean text",
+        columns.map(|(bytes, _)| format!("{bytes:>8} B")).concat()
+    );
+    let names = [
+        "clean: contract",
+        "clean: serde_json, garde",
+        "clean: Value, jsonschema",
+        "a repair in every invoice line: contract",
+        "  llm_json, serde_json, garde",
+        "a repair in every text line: contract",
+        "  llm_json, serde_json, garde",
+    ];
     for (name, row) in names.into_iter().zip(1..) {
-        println!("{name:<48}{}", columns.map(|(_, ratios)| format!("{:>10.2}", ratios[row])).concat());
+        println!(
+            "{name:<48}{}",
+            columns.map(|(_, ratios)| format!("{:>10.2}", ratios[row])).concat()
+        );
     }
 }
 
@@ -79,25 +119,60 @@ fn streaming() {
         black_box(stream.finish(Finish::Stop).unwrap());
     };
     println!("\nA stream of 120 KB in 4-byte chunks");
-    println!("{:<48}{:>10.1}", "against one whole check", ratios([&|| drop(check(&large)), &|| stream(&large)])[1]);
-    println!("{:<48}{:>10.1}", "against a stream of 12 KB", ratios([&|| stream(&small), &|| stream(&large)])[1]);
+    println!(
+        "{:<48}{:>10.1}",
+        "against one whole check",
+        ratios([&|| drop(check(&large)), &|| stream(&large)])[1]
+    );
+    println!(
+        "{:<48}{:>10.1}",
+        "against a stream of 12 KB",
+        ratios([&|| stream(&small), &|| stream(&large)])[1]
+    );
 }
 
 fn grounding() {
-    let filler = "The goods were checked on arrival and found to be in order. 货物已验收。".repeat(12);
-    let text = (0..1000).map(|index| format!("{filler} Pay Firm-{index} ${index},250.50 by 5 March {}.\n", 2000 + index)).collect::<Vec<_>>().concat();
+    let filler =
+        "The goods were checked on arrival and found to be in order. 货物已验收。".repeat(12);
+    let text = (0..1000)
+        .map(|index| {
+            format!("{filler} Pay Firm-{index} ${index},250.50 by 5 March {}.\n", 2000 + index)
+        })
+        .collect::<Vec<_>>()
+        .concat();
     let guard = Guard::<Vec<Value>>::new().ground("/*");
-    let reply = |values: std::ops::Range<u32>| json!(Vec::from_iter(values.map(|index| if index % 2 == 0 { json!(format!("Firm-{index}")) } else { json!(f64::from(index) * 1000.0 + 250.5) }))).to_string();
-    let prove = |reply: &str| drop(black_box(guard.check_against(reply, &Source::new(&text)).unwrap()));
+    let reply = |values: std::ops::Range<u32>| {
+        json!(Vec::from_iter(values.map(|index| if index % 2 == 0 {
+            json!(format!("Firm-{index}"))
+        } else {
+            json!(f64::from(index) * 1000.0 + 250.5)
+        })))
+        .to_string()
+    };
+    let prove =
+        |reply: &str| drop(black_box(guard.check_against(reply, &Source::new(&text)).unwrap()));
     let (few, all) = (reply(998..1000), reply(0..1000));
     println!("\nGrounding in a source of {} bytes, with its indexing", text.len());
-    println!("{:<48}{:>10.1}", "1,000 values against the last 2", ratios([&|| prove(&few), &|| prove(&all)])[1]);
+    println!(
+        "{:<48}{:>10.1}",
+        "1,000 values against the last 2",
+        ratios([&|| prove(&few), &|| prove(&all)])[1]
+    );
 }
 
 fn main() {
-    let sections: [(&str, fn()); 4] = [("peers", against_peers), ("growth", growth), ("streaming", streaming), ("grounding", grounding)];
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (_, section) in sections.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+    let sections: [(&str, fn()); 4] = [
+        ("peers", against_peers),
+        ("growth", growth),
+        ("streaming", streaming),
+        ("grounding", grounding),
+    ];
+    let wanted: Vec<_> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (_, section) in sections
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
         section();
     }
 }

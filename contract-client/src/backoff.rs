@@ -17,11 +17,19 @@ pub(crate) fn duration(number: &str, unit_seconds: f64) -> Option<Duration> {
 
 pub(crate) fn heed_headers(mut error: Error, headers: &HeaderMap) -> Error {
     let header = |name: &str| headers.get(name)?.to_str().ok();
-    let until = |date: &str| httpdate::parse_http_date(date).ok().map(|date| date.duration_since(SystemTime::now()).unwrap_or_default());
-    let asked = header("retry-after-ms").and_then(|wait| duration(wait, 0.001)).or_else(|| header("retry-after").and_then(|wait| duration(wait, 1.0).or_else(|| until(wait))));
+    let until = |date: &str| {
+        httpdate::parse_http_date(date)
+            .ok()
+            .map(|date| date.duration_since(SystemTime::now()).unwrap_or_default())
+    };
+    let asked = header("retry-after-ms").and_then(|wait| duration(wait, 0.001)).or_else(|| {
+        header("retry-after").and_then(|wait| duration(wait, 1.0).or_else(|| until(wait)))
+    });
     error.wait = asked.or(error.wait);
     if !matches!(error.kind(), ErrorKind::Auth | ErrorKind::Quota) {
-        error.may_pass = header("x-should-retry").and_then(|verdict| verdict.parse().ok()).unwrap_or(error.may_pass);
+        error.may_pass = header("x-should-retry")
+            .and_then(|verdict| verdict.parse().ok())
+            .unwrap_or(error.may_pass);
     }
     error
 }
@@ -29,6 +37,11 @@ pub(crate) fn heed_headers(mut error: Error, headers: &HeaderMap) -> Error {
 /// How long to wait after `earlier_retries`, if another try makes sense.
 pub(crate) fn wait(error: &Error, earlier_retries: u32) -> Option<Duration> {
     // Jitter keeps a batch from returning all at once.
-    let own = || (FIRST_WAIT * (1 << earlier_retries.min(8))).min(LONGEST_OWN_WAIT).mul_f64(1.0 - fastrand::f64() / 4.0);
-    Some(error.wait.unwrap_or_else(own)).filter(|wait| error.may_pass && *wait <= LONGEST_ASKED_WAIT)
+    let own = || {
+        (FIRST_WAIT * (1 << earlier_retries.min(8)))
+            .min(LONGEST_OWN_WAIT)
+            .mul_f64(1.0 - fastrand::f64() / 4.0)
+    };
+    Some(error.wait.unwrap_or_else(own))
+        .filter(|wait| error.may_pass && *wait <= LONGEST_ASKED_WAIT)
 }

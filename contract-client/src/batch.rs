@@ -12,7 +12,11 @@ use crate::Client;
 impl Client {
     /// Extracts from each source, with bounded [`concurrency`](Self::concurrency). The outcomes are
     /// in the order of the sources, and one failure loses none of the others.
-    pub async fn extract_all<T: DeserializeOwned>(&self, extractor: &Extractor<T>, sources: impl IntoIterator<Item: Into<Source>>) -> Vec<Result<Accepted<T>, Failure>> {
+    pub async fn extract_all<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        sources: impl IntoIterator<Item: Into<Source>>,
+    ) -> Vec<Result<Accepted<T>, Failure>> {
         let mut outcomes = Vec::new();
         let keep = |outcome| {
             outcomes.push(outcome);
@@ -24,7 +28,12 @@ impl Client {
 
     /// As [`extract_all`](Self::extract_all), and hands each outcome to `take` as soon as those
     /// before it are in. `ControlFlow::Break` abandons the rest.
-    pub async fn extract_each<T: DeserializeOwned>(&self, extractor: &Extractor<T>, sources: impl IntoIterator<Item: Into<Source>>, mut take: impl FnMut(Result<Accepted<T>, Failure>) -> ControlFlow<()>) {
+    pub async fn extract_each<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        sources: impl IntoIterator<Item: Into<Source>>,
+        mut take: impl FnMut(Result<Accepted<T>, Failure>) -> ControlFlow<()>,
+    ) {
         let prepared = self.prepare(extractor);
         let mut sources = sources.into_iter().enumerate().fuse();
         let (mut running, mut early, mut due) = (FuturesUnordered::new(), BTreeMap::new(), 0);

@@ -10,7 +10,13 @@ use tokio::runtime::{Builder, Runtime};
 /// # Panics
 /// The system refuses to start that thread.
 pub fn block_on<F: Future>(future: F) -> F::Output {
-    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build().expect("the system starts a thread"));
+    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+        Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .expect("the system starts a thread")
+    });
     let _context = RUNTIME.enter();
     // A caller's Tokio task cannot yield from here, so its budget must not apply.
     futures::executor::block_on(tokio::task::coop::unconstrained(future))

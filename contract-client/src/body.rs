@@ -8,12 +8,20 @@ use crate::client::Client;
 use crate::provider::Provider;
 
 /// What asks for the format, which is the same for every request of an extraction.
-pub(crate) fn format(provider: Provider, dialect: Option<Dialect>, shape: &contract_core::Shape) -> Result<Value, DialectError> {
+pub(crate) fn format(
+    provider: Provider,
+    dialect: Option<Dialect>,
+    shape: &contract_core::Shape,
+) -> Result<Value, DialectError> {
     Ok(match (provider, dialect) {
         (_, None) => json!({}),
-        (Provider::Gemini, Some(Dialect::JsonMode)) => json!({"generationConfig": {"responseMimeType": "application/json"}}),
+        (Provider::Gemini, Some(Dialect::JsonMode)) => {
+            json!({"generationConfig": {"responseMimeType": "application/json"}})
+        }
         // It ignores a bare `json_object`.
-        (Provider::LlamaCpp, Some(Dialect::JsonMode)) => json!({"response_format": {"type": "json_object", "schema": {"type": "object"}}}),
+        (Provider::LlamaCpp, Some(Dialect::JsonMode)) => {
+            json!({"response_format": {"type": "json_object", "schema": {"type": "object"}}})
+        }
         (_, Some(dialect)) => {
             let mut format = dialect.response_format(shape)?;
             if provider == Provider::Compatible {
@@ -36,8 +44,14 @@ fn remove_patterns(schema: &mut Value) {
     }
 }
 
-pub(crate) fn members(client: &Client, format: &Value, request: &Request, is_stream: bool) -> Value {
-    let (provider, model, tokens) = (client.provider, client.model.as_str(), request.max_output_tokens());
+pub(crate) fn members(
+    client: &Client,
+    format: &Value,
+    request: &Request,
+    is_stream: bool,
+) -> Value {
+    let (provider, model, tokens) =
+        (client.provider, client.model.as_str(), request.max_output_tokens());
     let mut body = match provider {
         Provider::OpenAi => json!({"model": model, "max_completion_tokens": tokens}),
         Provider::Anthropic => {
@@ -46,15 +60,32 @@ pub(crate) fn members(client: &Client, format: &Value, request: &Request, is_str
         }
         Provider::Gemini => json!({"generationConfig": {"maxOutputTokens": tokens}}),
         // A token limit cuts its JSON. Older models refuse JSON while thinking, and those that only think refuse `false`.
-        Provider::Bailian if ["thinking", "qwq", "qvq", "-r1"].iter().any(|sign| model.to_lowercase().contains(sign)) => json!({"model": model}),
+        Provider::Bailian
+            if ["thinking", "qwq", "qvq", "-r1"]
+                .iter()
+                .any(|sign| model.to_lowercase().contains(sign)) =>
+        {
+            json!({"model": model})
+        }
         Provider::Bailian => json!({"model": model, "enable_thinking": false}),
         // While it thinks, the temperature has no effect.
-        Provider::DeepSeek => json!({"model": model, "max_tokens": tokens, "thinking": {"type": "disabled"}}),
+        Provider::DeepSeek => {
+            json!({"model": model, "max_tokens": tokens, "thinking": {"type": "disabled"}})
+        }
         _ => json!({"model": model, "max_tokens": tokens}),
     };
-    if provider.takes_temperature(model) && client.extra.get("reasoning_effort").is_none_or(|effort| effort == "none") {
+    if provider.takes_temperature(model)
+        && client.extra.get("reasoning_effort").is_none_or(|effort| effort == "none")
+    {
         let temperature = json!({"temperature": request.temperature()});
-        merge(&mut body, &if provider == Provider::Gemini { json!({"generationConfig": temperature}) } else { temperature });
+        merge(
+            &mut body,
+            &if provider == Provider::Gemini {
+                json!({"generationConfig": temperature})
+            } else {
+                temperature
+            },
+        );
     }
     if is_stream && provider.protocol() == crate::provider::Protocol::Chat {
         body["stream_options"] = json!({"include_usage": true});
@@ -67,7 +98,9 @@ pub(crate) fn members(client: &Client, format: &Value, request: &Request, is_str
 
 fn merge(target: &mut Value, addition: &Value) {
     match (target, addition) {
-        (Value::Object(target), Value::Object(addition)) => addition.iter().for_each(|(key, value)| merge(target.entry(key).or_insert(Value::Null), value)),
+        (Value::Object(target), Value::Object(addition)) => addition
+            .iter()
+            .for_each(|(key, value)| merge(target.entry(key).or_insert(Value::Null), value)),
         (target, addition) => *target = addition.clone(),
     }
 }
@@ -75,6 +108,8 @@ fn merge(target: &mut Value, addition: &Value) {
 fn remove_nulled(target: &mut Value, extra: &Value) {
     if let (Value::Object(target), Value::Object(extra)) = (target, extra) {
         target.retain(|key, _| !extra.get(key).is_some_and(Value::is_null));
-        target.iter_mut().for_each(|(key, value)| remove_nulled(value, extra.get(key).unwrap_or(&Value::Null)));
+        target
+            .iter_mut()
+            .for_each(|(key, value)| remove_nulled(value, extra.get(key).unwrap_or(&Value::Null)));
     }
 }

@@ -49,7 +49,18 @@ impl Client {
     /// The name has no known provider.
     pub fn new(model: &str) -> Result<Self, Error> {
         let (provider, model) = Provider::split(model)?;
-        Ok(Self { http: transport::connect()?, provider, model: model.to_owned(), base_url: None, key: None, mode: provider.default_mode(), timeout: Duration::from_mins(5), retries: 2, concurrency: 4, extra: json!({}) })
+        Ok(Self {
+            http: transport::connect()?,
+            provider,
+            model: model.to_owned(),
+            base_url: None,
+            key: None,
+            mode: provider.default_mode(),
+            timeout: Duration::from_mins(5),
+            retries: 2,
+            concurrency: 4,
+            extra: json!({}),
+        })
     }
 
     /// Where the API is, such as `http://localhost:8080/v1`. A bare host gets the provider's usual
@@ -102,7 +113,11 @@ impl Client {
     ///
     /// # Errors
     /// No reply was accepted. If a call failed or none could be made, [`Error::of`] says why.
-    pub async fn extract<T: DeserializeOwned>(&self, extractor: &Extractor<T>, source: impl Into<Source>) -> Result<Accepted<T>, Failure> {
+    pub async fn extract<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        source: impl Into<Source>,
+    ) -> Result<Accepted<T>, Failure> {
         let (extractor, route) = self.prepare(extractor)?;
         self.run(&extractor, &route, source.into()).await
     }
@@ -113,7 +128,12 @@ impl Client {
     ///
     /// # Errors
     /// As [`extract`](Self::extract). A stream that ends without a finish reason is a failed call.
-    pub async fn stream<T: DeserializeOwned>(&self, extractor: &Extractor<T>, source: impl Into<Source>, mut show: impl FnMut(usize, Preview<'_>) -> ControlFlow<()>) -> Result<Accepted<T>, Failure> {
+    pub async fn stream<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        source: impl Into<Source>,
+        mut show: impl FnMut(usize, Preview<'_>) -> ControlFlow<()>,
+    ) -> Result<Accepted<T>, Failure> {
         let (extractor, route) = self.prepare(extractor)?;
         let (mut next, mut call, mut retries) = (extractor.start(source), 0, 0);
         loop {
@@ -125,15 +145,26 @@ impl Client {
             let mut stream = extractor.guard().stream();
             let on_text = |text: &str| {
                 let mut flow = ControlFlow::Continue(());
-                stream.push(text, |preview| flow = if flow.is_break() { flow } else { show(call, preview) });
+                stream.push(text, |preview| {
+                    flow = if flow.is_break() { flow } else { show(call, preview) }
+                });
                 flow
             };
             let response = route.stream(&extraction.request(), on_text).await;
-            next = if self.waits_to_retry(&response, &mut retries).await { Next::Ask(extraction) } else { extraction.receive_async(response).await };
+            next = if self.waits_to_retry(&response, &mut retries).await {
+                Next::Ask(extraction)
+            } else {
+                extraction.receive_async(response).await
+            };
         }
     }
 
-    pub(crate) async fn run<T: DeserializeOwned>(&self, extractor: &Extractor<T>, route: &Route<'_>, source: Source) -> Result<Accepted<T>, Failure> {
+    pub(crate) async fn run<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        route: &Route<'_>,
+        source: Source,
+    ) -> Result<Accepted<T>, Failure> {
         let ask = |request: Request| async move {
             let mut retries = 0;
             loop {
@@ -149,7 +180,9 @@ impl Client {
     /// Says whether to send the request again, once it is time. `retries` counts for one request.
     async fn waits_to_retry(&self, response: &Result<Response, Error>, retries: &mut u32) -> bool {
         let error = response.as_ref().err().filter(|_| *retries < self.retries);
-        let Some((error, wait)) = error.and_then(|error| Some((error, backoff::wait(error, *retries)?))) else {
+        let Some((error, wait)) =
+            error.and_then(|error| Some((error, backoff::wait(error, *retries)?)))
+        else {
             *retries = 0;
             return false;
         };
@@ -159,44 +192,83 @@ impl Client {
         true
     }
 
-    pub(crate) fn prepare<T>(&self, extractor: &Extractor<T>) -> Result<(Extractor<T>, Route<'_>), Failure> {
+    pub(crate) fn prepare<T>(
+        &self,
+        extractor: &Extractor<T>,
+    ) -> Result<(Extractor<T>, Route<'_>), Failure> {
         if tokio::runtime::Handle::try_current().is_err() {
-            return Err(Failure::setup(Error::setup("this call needs a Tokio runtime; without one, pass it to `contract_client::block_on`")));
+            return Err(Failure::setup(Error::setup(
+                "this call needs a Tokio runtime; without one, pass it to `contract_client::block_on`",
+            )));
         }
         if !self.extra.is_object() {
             return Err(Failure::setup(Error::setup("the extra body must be a JSON object")));
         }
         let dialect = self.provider.dialect(self.mode).map_err(Failure::setup)?;
-        let inexpressible = |error| Failure::setup(Error::setup(format!("{error}; change the contract, or use the prompt mode")));
+        let inexpressible = |error| {
+            Failure::setup(Error::setup(format!(
+                "{error}; change the contract, or use the prompt mode"
+            )))
+        };
         let extractor = match dialect {
-            Some(dialect) if extractor.guard().shape().flaws().is_empty() => extractor.clone().dialect(dialect).map_err(inexpressible)?,
+            Some(dialect) if extractor.guard().shape().flaws().is_empty() => {
+                extractor.clone().dialect(dialect).map_err(inexpressible)?
+            }
             _ => extractor.clone(),
         };
         let shape = extractor.guard().shape();
-        let format = body::format(self.provider, dialect.filter(|_| shape.flaws().is_empty()), shape).map_err(inexpressible)?;
-        let (base_url, key) = (self.url().map_err(Failure::setup)?, self.key(|name| std::env::var(name).ok()).map_err(Failure::setup)?);
-        let route = Route { client: self, base_url, key, format, is_sensitive: shape.has_sensitive_values() };
+        let format =
+            body::format(self.provider, dialect.filter(|_| shape.flaws().is_empty()), shape)
+                .map_err(inexpressible)?;
+        let (base_url, key) = (
+            self.url().map_err(Failure::setup)?,
+            self.key(|name| std::env::var(name).ok()).map_err(Failure::setup)?,
+        );
+        let route = Route {
+            client: self,
+            base_url,
+            key,
+            format,
+            is_sensitive: shape.has_sensitive_values(),
+        };
         Ok((extractor, route))
     }
 
     fn url(&self) -> Result<Url, Error> {
         let usual = self.provider.base_url();
-        let text = self.base_url.as_deref().or(usual).ok_or_else(|| Error::setup("a compatible server needs a base URL"))?;
+        let text = self
+            .base_url
+            .as_deref()
+            .or(usual)
+            .ok_or_else(|| Error::setup("a compatible server needs a base URL"))?;
         let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut url = url.ok_or_else(|| Error::setup("the base URL must start with http:// or https://, as in http://localhost:8080/v1"))?;
+        let mut url = url.ok_or_else(|| {
+            Error::setup(
+                "the base URL must start with http:// or https://, as in http://localhost:8080/v1",
+            )
+        })?;
         if url.path() == "/" {
-            url.set_path(usual.and_then(|usual| Url::parse(usual).ok()).as_ref().map_or("/v1", Url::path));
+            url.set_path(
+                usual.and_then(|usual| Url::parse(usual).ok()).as_ref().map_or("/v1", Url::path),
+            );
         }
         Ok(url)
     }
 
     fn key(&self, variable: impl Fn(&str) -> Option<String>) -> Result<Option<String>, Error> {
         let variables = if self.base_url.is_some() { &[] } else { self.provider.key_variables() };
-        let mut keys = self.key.clone().into_iter().chain(variables.iter().filter_map(|name| variable(name)));
+        let mut keys =
+            self.key.clone().into_iter().chain(variables.iter().filter_map(|name| variable(name)));
         match (keys.find(|key| !key.trim().is_empty()), variables.first()) {
-            (Some(key), _) if key.trim().bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(key.trim().to_owned())),
-            (Some(_), _) => Err(Error::setup("the API key holds a space or a character that no key has; copy it again")),
-            (None, Some(name)) => Err(Error::setup(format!("{} needs an API key; set {name}", self.provider.name()))),
+            (Some(key), _) if key.trim().bytes().all(|byte| byte.is_ascii_graphic()) => {
+                Ok(Some(key.trim().to_owned()))
+            }
+            (Some(_), _) => Err(Error::setup(
+                "the API key holds a space or a character that no key has; copy it again",
+            )),
+            (None, Some(name)) => {
+                Err(Error::setup(format!("{} needs an API key; set {name}", self.provider.name())))
+            }
             (None, None) => Ok(None),
         }
     }
@@ -206,7 +278,13 @@ impl Client {
 impl fmt::Debug for Client {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let server = self.url().ok().map(|url| url.origin().ascii_serialization());
-        formatter.debug_struct("Client").field("provider", &self.provider.name()).field("model", &self.model).field("server", &server).field("mode", &self.mode).finish_non_exhaustive()
+        formatter
+            .debug_struct("Client")
+            .field("provider", &self.provider.name())
+            .field("model", &self.model)
+            .field("server", &server)
+            .field("mode", &self.mode)
+            .finish_non_exhaustive()
     }
 }
 
@@ -222,6 +300,9 @@ mod tests {
         assert_eq!(key(client("openai/m")), Ok(Some("sk-one".into())));
         assert_eq!(key(client("openai/m").base_url("http://127.0.0.1:1")), Ok(None));
         assert_eq!(key(client("ollama/m")), Ok(None));
-        assert_eq!(key(client("deepseek/m")), Err("deepseek needs an API key; set DEEPSEEK_API_KEY".into()));
+        assert_eq!(
+            key(client("deepseek/m")),
+            Err("deepseek needs an API key; set DEEPSEEK_API_KEY".into())
+        );
     }
 }

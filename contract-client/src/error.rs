@@ -44,7 +44,10 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let may_pass = matches!(kind, ErrorKind::RateLimit | ErrorKind::Server | ErrorKind::Connection | ErrorKind::Timeout);
+        let may_pass = matches!(
+            kind,
+            ErrorKind::RateLimit | ErrorKind::Server | ErrorKind::Connection | ErrorKind::Timeout
+        );
         Self { kind, message: message.into(), status: None, may_pass, wait: None }
     }
 
@@ -71,7 +74,9 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)?;
-        self.wait.map_or(Ok(()), |wait| write!(formatter, " (the server asks to wait {} s)", wait.as_secs_f64().ceil()))
+        self.wait.map_or(Ok(()), |wait| {
+            write!(formatter, " (the server asks to wait {} s)", wait.as_secs_f64().ceil())
+        })
     }
 }
 

@@ -40,7 +40,10 @@ pub use provider::Mode;
 ///
 /// # Errors
 /// As [`Client::extract`].
-pub async fn extract<T: Contract>(model: &str, source: impl Into<Source>) -> Result<Accepted<T>, Failure> {
+pub async fn extract<T: Contract>(
+    model: &str,
+    source: impl Into<Source>,
+) -> Result<Accepted<T>, Failure> {
     Client::new(model).map_err(Failure::setup)?.extract(&Extractor::default(), source).await
 }
 
@@ -48,6 +51,9 @@ pub async fn extract<T: Contract>(model: &str, source: impl Into<Source>) -> Res
 ///
 /// # Errors
 /// As [`Client::extract`].
-pub fn extract_blocking<T: Contract>(model: &str, source: impl Into<Source>) -> Result<Accepted<T>, Failure> {
+pub fn extract_blocking<T: Contract>(
+    model: &str,
+    source: impl Into<Source>,
+) -> Result<Accepted<T>, Failure> {
     block_on(extract(model, source))
 }

@@ -68,10 +68,20 @@ const NAMES: [(&str, Provider); 9] = [
 impl Provider {
     /// Splits `provider/model`. The model's own name may hold slashes.
     pub(crate) fn split(name: &str) -> Result<(Self, &str), Error> {
-        let known = name.trim().split_once('/').filter(|(_, model)| !model.is_empty()).and_then(|(prefix, model)| {
-            NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(prefix)).map(|(_, provider)| (*provider, model))
-        });
-        known.ok_or_else(|| Error::setup(format!("name the model as provider/model, where the provider is one of {}", NAMES.map(|(name, _)| name).join(", "))))
+        let known = name.trim().split_once('/').filter(|(_, model)| !model.is_empty()).and_then(
+            |(prefix, model)| {
+                NAMES
+                    .iter()
+                    .find(|(name, _)| name.eq_ignore_ascii_case(prefix))
+                    .map(|(_, provider)| (*provider, model))
+            },
+        );
+        known.ok_or_else(|| {
+            Error::setup(format!(
+                "name the model as provider/model, where the provider is one of {}",
+                NAMES.map(|(name, _)| name).join(", ")
+            ))
+        })
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -124,8 +134,16 @@ impl Provider {
     pub(crate) fn dialect(self, mode: Mode) -> Result<Option<Dialect>, Error> {
         Ok(Some(match (mode, self) {
             (Mode::Prompt, _) => return Ok(None),
-            (Mode::Json, Self::Anthropic) => return Err(Error::setup("anthropic has no JSON mode; use the schema or the prompt mode")),
-            (Mode::Schema, Self::DeepSeek) => return Err(Error::setup("deepseek takes no schema; use the JSON or the prompt mode")),
+            (Mode::Json, Self::Anthropic) => {
+                return Err(Error::setup(
+                    "anthropic has no JSON mode; use the schema or the prompt mode",
+                ));
+            }
+            (Mode::Schema, Self::DeepSeek) => {
+                return Err(Error::setup(
+                    "deepseek takes no schema; use the JSON or the prompt mode",
+                ));
+            }
             (Mode::Json, _) => Dialect::JsonMode,
             (Mode::Schema, Self::OpenAi | Self::Compatible) => Dialect::OpenAi,
             (Mode::Schema, Self::Anthropic) => Dialect::Anthropic,
@@ -139,12 +157,31 @@ impl Provider {
 
     /// Hosted models are listed by those known to take it, since newer ones refuse it.
     pub(crate) fn takes_temperature(self, model: &str) -> bool {
-        let is_one_of = |families: &[&str]| families.iter().any(|family| model.trim_start_matches("ft:").strip_prefix(family).is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit())));
+        let is_one_of = |families: &[&str]| {
+            families.iter().any(|family| {
+                model
+                    .trim_start_matches("ft:")
+                    .strip_prefix(family)
+                    .is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()))
+            })
+        };
         let has_any = |words: &[&str]| words.iter().any(|word| model.contains(word));
         match self {
-            Self::OpenAi => is_one_of(&["gpt-3.5", "gpt-4", "gpt-5.1", "gpt-5.2", "gpt-5.3", "gpt-5.4"]) && !has_any(&["-pro", "-codex", "-chat", "-search"]),
+            Self::OpenAi => {
+                is_one_of(&["gpt-3.5", "gpt-4", "gpt-5.1", "gpt-5.2", "gpt-5.3", "gpt-5.4"])
+                    && !has_any(&["-pro", "-codex", "-chat", "-search"])
+            }
             Self::Anthropic => false,
-            Self::Gemini => is_one_of(&["gemini-2", "gemini-3-flash", "gemini-3-pro", "gemini-3.1", "gemini-3.5", "gemma"]) && !has_any(&["3.5-flash-lite"]),
+            Self::Gemini => {
+                is_one_of(&[
+                    "gemini-2",
+                    "gemini-3-flash",
+                    "gemini-3-pro",
+                    "gemini-3.1",
+                    "gemini-3.5",
+                    "gemma",
+                ]) && !has_any(&["3.5-flash-lite"])
+            }
             _ => true,
         }
     }

@@ -49,7 +49,14 @@ impl Reading {
     pub(crate) fn with_answer<R>(&self, read: impl FnOnce(Node<'_>) -> R) -> R {
         let document = Document { reply: &self.text, tree: &self.tree };
         let root = document.root();
-        read(self.shape.outline().wrapper.as_ref().and_then(|name| root.member(name)).unwrap_or(root))
+        read(
+            self.shape
+                .outline()
+                .wrapper
+                .as_ref()
+                .and_then(|name| root.member(name))
+                .unwrap_or(root),
+        )
     }
 }
 
@@ -81,7 +88,9 @@ impl<T> Accepted<T> {
         let shape = &self.reading.shape;
         self.reading.with_answer(|answer| {
             let mut secrets = std::collections::HashSet::new();
-            visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| secrets.extend(visit.marks.sensitive.then(|| visit.node.index())));
+            visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
+                secrets.extend(visit.marks.sensitive.then(|| visit.node.index()))
+            });
             masked(answer, &|node| secrets.contains(&node.index()))
         })
     }
@@ -118,7 +127,12 @@ fn masked(node: Node<'_>, is_secret: &dyn Fn(Node<'_>) -> bool) -> Value {
         Kind::Null => Value::Null,
         _ if is_secret(node) => MASK.into(),
         Kind::List => node.items().map(|item| masked(item, is_secret)).collect(),
-        Kind::Object => node.kept_members().map(|(key, value)| (if is_secret(key) { MASK } else { key.text() }, masked(value, is_secret))).collect(),
+        Kind::Object => node
+            .kept_members()
+            .map(|(key, value)| {
+                (if is_secret(key) { MASK } else { key.text() }, masked(value, is_secret))
+            })
+            .collect(),
         _ => node.to_value(),
     }
 }
@@ -141,7 +155,11 @@ impl<T> AsRef<T> for Accepted<T> {
 impl<T> fmt::Debug for Accepted<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let repairs: Vec<_> = self.repairs().iter().map(Repair::kind).collect();
-        formatter.debug_struct("Accepted").field("json", &format_args!("{}", self.masked_json())).field("repairs", &repairs).finish_non_exhaustive()
+        formatter
+            .debug_struct("Accepted")
+            .field("json", &format_args!("{}", self.masked_json()))
+            .field("repairs", &repairs)
+            .finish_non_exhaustive()
     }
 }
 

@@ -85,10 +85,18 @@ impl<T: Contract> JsonSchema for Enforced<T> {
         // The generator may hold other types of the same names.
         let mut outline = T::shape().outline().clone();
         let mark = T::shape().fingerprint()[..8].to_owned();
-        outline.definitions.iter_mut().for_each(|definition| definition.name = format!("{}-{mark}", definition.name));
+        outline
+            .definitions
+            .iter_mut()
+            .for_each(|definition| definition.name = format!("{}-{mark}", definition.name));
         let mut schema = Value::from(bare_schema(&Shape::new(outline)));
-        move_references(&mut schema, generator.settings().definitions_path.trim_matches(['#', '/']));
-        if let Some(Value::Object(definitions)) = schema.as_object_mut().and_then(|schema| schema.shift_remove("$defs")) {
+        move_references(
+            &mut schema,
+            generator.settings().definitions_path.trim_matches(['#', '/']),
+        );
+        if let Some(Value::Object(definitions)) =
+            schema.as_object_mut().and_then(|schema| schema.shift_remove("$defs"))
+        {
             generator.definitions_mut().extend(definitions);
         }
         Schema::try_from(schema).unwrap_or_default()
@@ -169,7 +177,8 @@ impl<'de> Visitor<'de> for Transcript<'_> {
         while let Some(key) = members.next_key::<String>()? {
             // This is how serde_json hands over a number when `arbitrary_precision` is on.
             if key == "$serde_json::private::Number" && self.0.ends_with('{') {
-                let number: serde_json::Number = members.next_value::<String>()?.parse().map_err(de::Error::custom)?;
+                let number: serde_json::Number =
+                    members.next_value::<String>()?.parse().map_err(de::Error::custom)?;
                 self.0.pop();
                 self.0.push_str(&number.to_string());
                 return Ok(());

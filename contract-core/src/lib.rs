@@ -93,7 +93,10 @@ pub use rejection::{Partial, Rejection, RejectionKind};
 pub use repair::{Repair, RepairKind};
 pub use repaired::{Repaired, repair};
 pub use reply::{Finish, Reply};
-pub use retry::{Extraction, Extractor, Failure, FailureKind, IntoResponse, Message, Model, Next, Request, Response, Role};
+pub use retry::{
+    Extraction, Extractor, Failure, FailureKind, IntoResponse, Message, Model, Next, Request,
+    Response, Role,
+};
 pub use schemars::Schema;
 pub use serde_json::{Value, json};
 pub use settings::{Limits, Policy};

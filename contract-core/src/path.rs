@@ -97,7 +97,9 @@ impl<'a> Trail<'a> {
             Self::Root => return Path::default(),
             Self::From(path) => return path.clone(),
             Self::Field(parent, name) => (parent, Segment::Field(name.to_owned())),
-            Self::Key(parent, name) => (parent, Segment::Key(name[..name.floor_char_boundary(LONGEST_KEY)].to_owned())),
+            Self::Key(parent, name) => {
+                (parent, Segment::Key(name[..name.floor_char_boundary(LONGEST_KEY)].to_owned()))
+            }
             Self::Index(parent, index) => (parent, Segment::Index(index)),
         };
         let mut path = parent.path();

@@ -21,6 +21,11 @@ pub(crate) fn excerpt(text: &str, limit: usize) -> String {
     neutralize(head) + ellipsis
 }
 
+/// A name from the contract as a JSON string: whole, but on one line, since it may be a tenant's.
+pub(crate) fn literal(name: &str) -> String {
+    excerpt(&serde_json::Value::from(name).to_string(), usize::MAX)
+}
+
 fn cut(text: &str, limit: usize) -> (&str, &'static str) {
     match text.char_indices().nth(limit) {
         Some((end, _)) => (&text[..end], "…"),

@@ -147,7 +147,11 @@ impl Serialize for Rejection {
 
 impl fmt::Display for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<_> = self.violations().iter().map(|violation| feedback::line(violation, Language::English)).collect();
+        let lines: Vec<_> = self
+            .violations()
+            .iter()
+            .map(|violation| feedback::line(violation, Language::English))
+            .collect();
         write!(formatter, "rejected ({}): {}", self.kind(), lines.join(" | "))?;
         match self.violation_count() - lines.len() {
             0 => Ok(()),
@@ -158,8 +162,16 @@ impl fmt::Display for Rejection {
 
 impl fmt::Debug for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<_> = self.violations().iter().map(|violation| feedback::line(violation, Language::English)).collect();
-        formatter.debug_struct("Rejection").field("kind", &self.kind()).field("violations", &lines).finish_non_exhaustive()
+        let lines: Vec<_> = self
+            .violations()
+            .iter()
+            .map(|violation| feedback::line(violation, Language::English))
+            .collect();
+        formatter
+            .debug_struct("Rejection")
+            .field("kind", &self.kind())
+            .field("violations", &lines)
+            .finish_non_exhaustive()
     }
 }
 
@@ -181,7 +193,8 @@ impl Partial {
 
 impl fmt::Debug for Partial {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown: &dyn fmt::Debug = if self.is_sensitive { &crate::quote::MASK } else { &self.json };
+        let shown: &dyn fmt::Debug =
+            if self.is_sensitive { &crate::quote::MASK } else { &self.json };
         formatter.debug_tuple("Partial").field(shown).finish()
     }
 }

@@ -81,7 +81,12 @@ impl Usage {
 
 impl Sum for Usage {
     fn sum<I: Iterator<Item = Self>>(usages: I) -> Self {
-        usages.fold(Self::default(), |sum, usage| Self::new(sum.input_tokens.saturating_add(usage.input_tokens), sum.output_tokens.saturating_add(usage.output_tokens)))
+        usages.fold(Self::default(), |sum, usage| {
+            Self::new(
+                sum.input_tokens.saturating_add(usage.input_tokens),
+                sum.output_tokens.saturating_add(usage.output_tokens),
+            )
+        })
     }
 }
 
@@ -124,7 +129,11 @@ impl Attempt {
         self.rejection().map_or(&[], Rejection::violations)
     }
 
-    pub(crate) fn write<S: Serializer>(&self, serializer: S, has_raw: bool) -> Result<S::Ok, S::Error> {
+    pub(crate) fn write<S: Serializer>(
+        &self,
+        serializer: S,
+        has_raw: bool,
+    ) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Attempt", 5 + usize::from(has_raw))?;
         fields.serialize_field("rejected", &self.rejection().map(Rejection::kind))?;
         fields.serialize_field("finish", &self.finish())?;

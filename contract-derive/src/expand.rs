@@ -16,7 +16,11 @@ pub(crate) fn implementation(model: &Model<'_>) -> TokenStream {
     let ident = &input.ident;
     let generics = generics::bounded(model);
     let (parameters, arguments, bounds) = generics.split_for_impl();
-    let writer = Writer { root, private: quote!(#root::__private), allows_unknown: attributes.key("allow_unknown_fields").is_some() };
+    let writer = Writer {
+        root,
+        private: quote!(#root::__private),
+        allows_unknown: attributes.key("allow_unknown_fields").is_some(),
+    };
     let private = &writer.private;
     let name = attributes.name.iter();
     let version = attributes.version.iter();
@@ -52,7 +56,10 @@ pub(crate) fn stand_in(input: &DeriveInput, root: &Path) -> TokenStream {
 }
 
 pub(crate) fn kind_of(wire: Option<&Type>, root: &Path) -> TokenStream {
-    wire.map_or_else(|| quote!(#root::__private::Kind::UNKNOWN), |wire| quote!(<#wire as #root::Contract>::KIND))
+    wire.map_or_else(
+        || quote!(#root::__private::Kind::UNKNOWN),
+        |wire| quote!(<#wire as #root::Contract>::KIND),
+    )
 }
 
 pub(crate) fn dated(kind: &TokenStream, rules: &[Rule]) -> TokenStream {
@@ -64,16 +71,33 @@ fn own_kind(model: &Model<'_>) -> TokenStream {
     let root = &model.root;
     let kind = quote!(#root::__private::Kind);
     // A constant cannot depend on itself.
-    let wrapped = |wire: Option<&Type>, rules: &[Rule]| dated(&kind_of(wire.filter(|wire| !generics::holds_itself(wire, &model.input.ident)), root), rules);
+    let wrapped = |wire: Option<&Type>, rules: &[Rule]| {
+        dated(
+            &kind_of(wire.filter(|wire| !generics::holds_itself(wire, &model.input.ident)), root),
+            rules,
+        )
+    };
     let newtype = |inner: TokenStream| quote!(#inner.newtype());
     match &model.body {
         Body::Converted(wire) => newtype(wrapped(Some(wire), &[])),
-        Body::Transparent(field) if field.deserialize_with.is_none() => wrapped(field.wire_type(), &field.attributes.rules),
-        Body::Transparent(field) | Body::Struct(Content::Newtype(field)) => newtype(wrapped(field.wire_type(), &field.attributes.rules)),
+        Body::Transparent(field) if field.deserialize_with.is_none() => {
+            wrapped(field.wire_type(), &field.attributes.rules)
+        }
+        Body::Transparent(field) | Body::Struct(Content::Newtype(field)) => {
+            newtype(wrapped(field.wire_type(), &field.attributes.rules))
+        }
         Body::Struct(Content::Unit) => quote!(#kind::NULL),
         Body::Struct(Content::Tuple(_)) => quote!(#kind::TUPLE),
-        Body::Struct(Content::Named(fields)) if !fields.iter().any(|field| field.is_flattened) => quote!(#kind::STRUCT),
-        Body::Enum(Tagging::External, variants) if variants.iter().all(|variant| matches!(variant.content, Content::Unit) && !variant.is_untagged && !variant.is_other) => {
+        Body::Struct(Content::Named(fields)) if !fields.iter().any(|field| field.is_flattened) => {
+            quote!(#kind::STRUCT)
+        }
+        Body::Enum(Tagging::External, variants)
+            if variants.iter().all(|variant| {
+                matches!(variant.content, Content::Unit)
+                    && !variant.is_untagged
+                    && !variant.is_other
+            }) =>
+        {
             let names = variants.iter().flat_map(|variant| variant.names.all());
             quote!(#kind::names(&[#(#names),*]))
         }
@@ -99,7 +123,9 @@ impl Writer<'_> {
         match body {
             Body::Converted(wire) => quote!(__types.written_as::<Self, #wire>()),
             Body::Transparent(field) => self.field(field),
-            Body::Struct(content) => self.content(content).unwrap_or_else(|| quote!(#private::unit())),
+            Body::Struct(content) => {
+                self.content(content).unwrap_or_else(|| quote!(#private::unit()))
+            }
             Body::Enum(tagging, variants) => self.variants(tagging, variants),
         }
     }
@@ -148,15 +174,35 @@ impl Writer<'_> {
             (None, Some(Wire::Schemars)) => quote!(#private::schemars::<#ty>(__types)),
             (None, _) => quote!(#private::unit()),
         };
-        let build = field.deserialize_with.as_ref().map_or_else(|| quote!(#private::build::<#ty>), |with| quote!(|__builder| #with(__builder)));
-        let builds = field.attributes.wire.as_ref().map(|_| quote!(#private::Attribute::Check(#private::builds::<#ty>(#build))));
+        let build = field.deserialize_with.as_ref().map_or_else(
+            || quote!(#private::build::<#ty>),
+            |with| quote!(|__builder| #with(__builder)),
+        );
+        let builds = field
+            .attributes
+            .wire
+            .as_ref()
+            .map(|_| quote!(#private::Attribute::Check(#private::builds::<#ty>(#build))));
         self.annotated(&part, &field.attributes, &Subject { ty: quote!(#ty), build }, builds)
     }
 
-    fn annotated(&self, part: &TokenStream, attributes: &Attributes, subject: &Subject, first: Option<TokenStream>) -> TokenStream {
+    fn annotated(
+        &self,
+        part: &TokenStream,
+        attributes: &Attributes,
+        subject: &Subject,
+        first: Option<TokenStream>,
+    ) -> TokenStream {
         let private = &self.private;
-        let description = attributes.description.as_ref().map(|text| quote!(#private::Attribute::Description(#text)));
-        let all: Vec<_> = first.into_iter().chain(self.rules(&attributes.rules, subject)).chain(description).collect();
+        let description = attributes
+            .description
+            .as_ref()
+            .map(|text| quote!(#private::Attribute::Description(#text)));
+        let all: Vec<_> = first
+            .into_iter()
+            .chain(self.rules(&attributes.rules, subject))
+            .chain(description)
+            .collect();
         if all.is_empty() {
             return part.clone();
         }
@@ -214,7 +260,11 @@ impl Writer<'_> {
             (false, true) => quote!(ExclusiveMin),
             (true, true) => quote!(ExclusiveMax),
         };
-        let value = if let Some(Literal::Number(digits)) = literal::read(value) { quote!(#digits) } else { quote!(#value) };
+        let value = if let Some(Literal::Number(digits)) = literal::read(value) {
+            quote!(#digits)
+        } else {
+            quote!(#value)
+        };
         quote!(#end(#private::ToString::to_string(&(#value))))
     }
 
@@ -224,7 +274,8 @@ impl Writer<'_> {
     }
 
     fn case(&self, variant: &Variant<'_>) -> TokenStream {
-        let (private, Names { name, aliases }, is_other) = (&self.private, &variant.names, variant.is_other);
+        let (private, Names { name, aliases }, is_other) =
+            (&self.private, &variant.names, variant.is_other);
         let description = self.optional(variant.description.as_ref().map(|text| quote!(#text)));
         let content = self.optional(self.content(&variant.content));
         quote!(#private::Case { name: #name, aliases: &[#(#aliases),*], description: #description, is_other: #is_other, content: #content })
@@ -233,7 +284,8 @@ impl Writer<'_> {
     /// Serde tries the tagged variants together, and then each untagged one.
     fn variants(&self, tagging: &Tagging, variants: &[Variant<'_>]) -> TokenStream {
         let Self { private, allows_unknown, .. } = self;
-        let (untagged, tagged): (Vec<_>, Vec<_>) = variants.iter().partition(|variant| variant.is_untagged);
+        let (untagged, tagged): (Vec<_>, Vec<_>) =
+            variants.iter().partition(|variant| variant.is_untagged);
         let tagging = match tagging {
             Tagging::External => quote!(External),
             Tagging::Internal(tag) => quote!(Internal(#tag)),
@@ -249,7 +301,11 @@ impl Writer<'_> {
         }
         let first = (!tagged.is_empty()).then(|| quote!(#private::Case { name: "tagged", aliases: &[], description: #private::None, is_other: false, content: #private::Some(#union) }));
         let indices = usize::from(first.is_some())..;
-        let arms = untagged.iter().map(|variant| variant.ident).zip(indices).map(|(ident, index)| quote!(Self::#ident { .. } => #index,));
+        let arms = untagged
+            .iter()
+            .map(|variant| variant.ident)
+            .zip(indices)
+            .map(|(ident, index)| quote!(Self::#ident { .. } => #index,));
         let cases = first.into_iter().chain(untagged.iter().map(|variant| self.case(variant)));
         quote!(#private::untagged(#private::Vec::from([#(#cases),*]), |__builder| {
             #private::build::<Self>(__builder).ok().map(|__value| match __value {

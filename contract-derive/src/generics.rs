@@ -55,7 +55,10 @@ impl<'a> Visit<'a> for Paths<'a> {
 fn paths_that_start_with<'a>(ty: &'a Type, name: &'a Ident) -> impl Iterator<Item = &'a TypePath> {
     let mut paths = Paths::default();
     paths.visit_type(ty);
-    paths.0.into_iter().filter(move |path| path.path.segments.first().is_some_and(|first| first.ident == *name))
+    paths
+        .0
+        .into_iter()
+        .filter(move |path| path.path.segments.first().is_some_and(|first| first.ident == *name))
 }
 
 /// `other::Name` is another type, whatever it is called.
@@ -66,7 +69,10 @@ pub(crate) fn holds_itself(ty: &Type, name: &Ident) -> bool {
 pub(crate) fn owned(generics: &Generics, root: &Path) -> Generics {
     let mut generics = generics.clone();
     if !generics.params.is_empty() {
-        generics.make_where_clause().predicates.push(parse_quote!(Self: #root::__private::DeserializeOwned + 'static));
+        generics
+            .make_where_clause()
+            .predicates
+            .push(parse_quote!(Self: #root::__private::DeserializeOwned + 'static));
     }
     generics
 }
@@ -76,7 +82,8 @@ pub(crate) fn bounded(model: &Model<'_>) -> Generics {
     let root = &model.root;
     let mut generics = owned(&model.input.generics, root);
     let converted = if let Body::Converted(wire) = &model.body { Some(&**wire) } else { None };
-    let wires: Vec<_> = model.fields().into_iter().filter_map(|field| field.wire_type()).chain(converted).collect();
+    let wires: Vec<_> =
+        model.fields().into_iter().filter_map(|field| field.wire_type()).chain(converted).collect();
     let mut seen = std::collections::HashSet::new();
     for parameter in model.input.generics.type_params().map(|parameter| &parameter.ident) {
         let predicates = &mut generics.make_where_clause().predicates;

@@ -18,12 +18,16 @@ pub(crate) fn read(expression: &Expr) -> Option<Literal<'_>> {
             Lit::Str(text) => Some(Literal::Text(text.value())),
             Lit::Char(character) => Some(Literal::Text(character.value().to_string())),
             Lit::Int(number) => Some(Literal::Number(number.base10_digits().to_owned())),
-            Lit::Float(number) => Some(Literal::Number(number.base10_digits().trim_end_matches('.').to_owned())),
+            Lit::Float(number) => {
+                Some(Literal::Number(number.base10_digits().trim_end_matches('.').to_owned()))
+            }
             Lit::Bool(_) => Some(Literal::Boolean),
             _ => None,
         },
         Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => match read(expr)? {
-            Literal::Number(digits) if !digits.starts_with('-') => Some(Literal::Number(format!("-{digits}"))),
+            Literal::Number(digits) if !digits.starts_with('-') => {
+                Some(Literal::Number(format!("-{digits}")))
+            }
             _ => None,
         },
         Expr::Array(list) => Some(Literal::List(list.elems.iter().collect())),

@@ -32,7 +32,9 @@ pub(crate) struct Bound {
 }
 
 pub(crate) fn example(rules: &[Rule]) -> Option<&Expr> {
-    rules.iter().find_map(|rule| if let Demand::Example(example) = &rule.demand { Some(example) } else { None })
+    rules.iter().find_map(|rule| {
+        if let Demand::Example(example) = &rule.demand { Some(example) } else { None }
+    })
 }
 
 /// Whether the rules make text a date, and if so whether it has a time.

@@ -15,7 +15,9 @@ async fn open(path: &Path) -> Result<Gate<Action>, contract_gate::Error> {
     };
     Ok(Gate::new(Store::sqlite(path).await?, Guard::new(), execute).policy(|proposal| async move {
         match (proposal.actor(), proposal.action()) {
-            ("support-agent", Action::CloseAccount { .. }) => Decision::needs_approval(["team-lead"]).because("closing cannot be undone"),
+            ("support-agent", Action::CloseAccount { .. }) => {
+                Decision::needs_approval(["team-lead"]).because("closing cannot be undone")
+            }
             ("support-agent", _) => Decision::allow(),
             _ => Decision::deny("only the support agent may act"),
         }
@@ -28,7 +30,9 @@ fn show(record: &Record) {
 }
 
 async fn run(path: &Path) -> Result<(), Box<dyn Error>> {
-    let create = Action::from_reply(r#"{"action": "create_task", "title": "Call the customer", "priority": "high"}"#)?;
+    let create = Action::from_reply(
+        r#"{"action": "create_task", "title": "Call the customer", "priority": "high"}"#,
+    )?;
     let close = Action::from_reply(r#"{"action": "close_account", "account_id": "ACC-20931"}"#)?;
 
     let gate = open(path).await?;
@@ -50,7 +54,13 @@ async fn run(path: &Path) -> Result<(), Box<dyn Error>> {
         show(&gate.approve(draft.id(), draft.digest(), "team-lead").await?);
         println!("Its audit");
         for entry in gate.store().audit(draft.id()).await? {
-            println!("  {:.0}  {:<8} {:<14} {}", entry.time(), entry.state(), entry.by().unwrap_or("the gate"), entry.reason());
+            println!(
+                "  {:.0}  {:<8} {:<14} {}",
+                entry.time(),
+                entry.state(),
+                entry.by().unwrap_or("the gate"),
+                entry.reason()
+            );
         }
     }
     Ok(())

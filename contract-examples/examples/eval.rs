@@ -7,13 +7,16 @@ use std::process::ExitCode;
 use clap::Parser;
 use contract_client::{Client, Mode, block_on};
 use contract_core::telemetry::Statistics;
-use contract_core::{Contract, Extractor, Guard, Language, Value, json};
+use contract_core::{Contract, Date, Extractor, Guard, Language, Value, json};
 use contract_examples::contracts::{self, Job};
 use contract_examples::{json_lines, verdict};
 use indicatif::ProgressBar;
 
 /// Free text, which two right answers may word differently.
 const UNSCORED: [&str; 4] = ["title", "body", "text", "description"];
+
+/// The prompt names the day, so a fixed one makes runs comparable.
+const TODAY: Date = Date::constant(2026, 12, 26);
 
 /// Runs extraction tasks against a model, and counts the results that are valid and right.
 #[derive(Parser)]
@@ -54,7 +57,15 @@ fn grounded_paths(contract: &str) -> &'static [&'static str] {
         "study_task" => &["/duration"],
         "people" => &["/*/name", "/*/age"],
         "note" => &["/author"],
-        "invoice" => &["/number", "/issued", "/due", "/total", "/customer", "/lines/*/quantity", "/lines/*/unit_price"],
+        "invoice" => &[
+            "/number",
+            "/issued",
+            "/due",
+            "/total",
+            "/customer",
+            "/lines/*/quantity",
+            "/lines/*/unit_price",
+        ],
         "action" => &["/to", "/account_id"],
         _ => &[],
     }
@@ -73,17 +84,30 @@ impl Job for Run<'_> {
     fn run<T: Contract + Send + Sync>(self) -> Self::Output {
         let Task { id, contract, instruction, source, .. } = self.task;
         let is_chinese = instruction.contains(|character| ('一'..='鿿').contains(&character));
-        let guard = Guard::<T>::new().language(if is_chinese { Language::Chinese } else { Language::English }).observer(self.statistics.clone());
-        let guard = grounded_paths(contract).iter().filter(|_| self.is_grounded).fold(guard, |guard, path| guard.ground(path));
+        let guard = Guard::<T>::new()
+            .language(if is_chinese { Language::Chinese } else { Language::English })
+            .observer(self.statistics.clone())
+            .today(TODAY);
+        let guard = grounded_paths(contract)
+            .iter()
+            .filter(|_| self.is_grounded)
+            .fold(guard, |guard, path| guard.ground(path));
         // These answers are short, and a small model that loops would use any budget up.
-        let extractor = Extractor::new(guard).task(instruction).output_tokens(400, 400);
+        let extractor = Extractor::new(guard).task(instruction).output_tokens(600, 600);
         let (mut line, calls, usage) = match block_on(self.client.extract(&extractor, source)) {
-            Ok(accepted) => (verdict::accepted(id, &accepted), accepted.attempts().len(), accepted.usage()),
+            Ok(accepted) => {
+                (verdict::accepted(id, &accepted), accepted.attempts().len(), accepted.usage())
+            }
             Err(failure) => {
-                if let Some(error) = contract_client::Error::of(&failure).filter(|_| self.statistics.report().usage().input_tokens() == 0) {
+                if let Some(error) = contract_client::Error::of(&failure)
+                    .filter(|_| self.statistics.report().usage().input_tokens() == 0)
+                {
                     return Err(error.clone());
                 }
-                let mut line = failure.rejection().map_or_else(|| json!({"id": id, "rejected": failure.kind(), "paths": []}), |rejection| verdict::rejected(id, rejection));
+                let mut line = failure.rejection().map_or_else(
+                    || json!({"id": id, "rejected": failure.kind(), "paths": []}),
+                    |rejection| verdict::rejected(id, rejection),
+                );
                 line["failure"] = failure.to_string().into();
                 (line, failure.attempts().len(), failure.usage())
             }
@@ -98,8 +122,14 @@ impl Job for Run<'_> {
 /// An absent field is `null`, and `7.0` is 7.
 fn agrees(value: &Value, gold: &Value) -> bool {
     match (value, gold) {
-        (Value::Object(left), Value::Object(right)) => left.keys().chain(right.keys()).all(|key| UNSCORED.contains(&key.as_str()) || agrees(&value[key], &gold[key])),
-        (Value::Array(left), Value::Array(right)) => left.len() == right.len() && left.iter().zip(right).all(|(left, right)| agrees(left, right)),
+        (Value::Object(left), Value::Object(right)) => left
+            .keys()
+            .chain(right.keys())
+            .all(|key| UNSCORED.contains(&key.as_str()) || agrees(&value[key], &gold[key])),
+        (Value::Array(left), Value::Array(right)) => {
+            left.len() == right.len()
+                && left.iter().zip(right).all(|(left, right)| agrees(left, right))
+        }
         (Value::Number(left), Value::Number(right)) => left.as_f64() == right.as_f64(),
         _ => value == gold,
     }
@@ -112,14 +142,22 @@ fn evaluate(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     })?;
     let client = arguments.base_url.iter().fold(client, Client::base_url).mode(arguments.mode);
     let mut tasks = Vec::new();
-    for line in json_lines::open(&arguments.tasks).map_err(|error| format!("{}: {error}", arguments.tasks))? {
+    for line in json_lines::open(&arguments.tasks)
+        .map_err(|error| format!("{}: {error}", arguments.tasks))?
+    {
         let json_lines::Line { number, text } = line?;
-        tasks.push(text.and_then(|text| json_lines::parse::<Task>(&text)).map_err(|error| format!("line {number}: {error}"))?);
+        tasks.push(
+            text.and_then(|text| json_lines::parse::<Task>(&text))
+                .map_err(|error| format!("line {number}: {error}"))?,
+        );
     }
     let (statistics, progress) = (Statistics::new(), ProgressBar::new(tasks.len() as u64));
     let (mut valid, mut right) = (0, 0);
     for task in progress.wrap_iter(tasks.iter()) {
-        let line = contracts::run_for(&task.contract, Run { client: &client, task, is_grounded: arguments.grounded, statistics: &statistics })??;
+        let line = contracts::run_for(
+            &task.contract,
+            Run { client: &client, task, is_grounded: arguments.grounded, statistics: &statistics },
+        )??;
         if let Some(value) = line.get("accepted") {
             valid += 1;
             right += usize::from(task.gold.as_ref().is_some_and(|gold| agrees(value, gold)));
@@ -130,8 +168,17 @@ fn evaluate(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     }
     progress.finish_and_clear();
     let report = statistics.report();
-    let summary = format!("{} tasks: {valid} valid, {right} right, {} wrong; {} calls\n{report}", tasks.len(), valid - right, report.attempts());
-    Ok(if arguments.json { writeln!(io::stderr(), "{summary}") } else { writeln!(io::stdout(), "{summary}") }?)
+    let summary = format!(
+        "{} tasks: {valid} valid, {right} right, {} wrong; {} calls\n{report}",
+        tasks.len(),
+        valid - right,
+        report.attempts()
+    );
+    Ok(if arguments.json {
+        writeln!(io::stderr(), "{summary}")
+    } else {
+        writeln!(io::stdout(), "{summary}")
+    }?)
 }
 
 fn main() -> ExitCode {

@@ -18,7 +18,7 @@ pub enum Priority {
 #[contract(name = "ticket")]
 pub struct Ticket {
     /// What is wrong, or has to be done.
-    #[contract(non_empty, example = "Replace the lobby printer")]
+    #[contract(non_empty)]
     pub title: String,
     pub priority: Priority,
     #[contract(iso_date)]
@@ -29,7 +29,7 @@ pub struct Ticket {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Contract)]
 #[contract(name = "study_task")]
 pub struct StudyTask {
-    #[contract(non_empty, example = "Revise organic chemistry")]
+    #[contract(non_empty)]
     pub title: String,
     /// In days.
     #[contract(range(min = 1, max = 30))]
@@ -45,7 +45,7 @@ pub struct TaskList {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Contract)]
 pub struct Task {
-    #[contract(non_empty, example = "Repaint the garden fence")]
+    #[contract(non_empty)]
     pub title: String,
     pub priority: Priority,
 }
@@ -56,9 +56,9 @@ pub struct People(pub Vec<Person>);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Contract)]
 pub struct Person {
-    #[contract(non_empty, example = "Ottoline Varga")]
+    #[contract(non_empty)]
     pub name: String,
-    #[contract(range(max = 150), example = 41)]
+    #[contract(range(max = 150))]
     pub age: u8,
 }
 
@@ -158,7 +158,8 @@ pub trait Job {
     fn run<T: Contract + Send + Sync>(self) -> Self::Output;
 }
 
-pub const NAMES: [&str; 8] = ["action", "invoice", "note", "payment", "people", "study_task", "task_list", "ticket"];
+pub const NAMES: [&str; 8] =
+    ["action", "invoice", "note", "payment", "people", "study_task", "task_list", "ticket"];
 
 /// Runs `job` for the contract of this name.
 ///
@@ -174,6 +175,11 @@ pub fn run_for<J: Job>(name: &str, job: J) -> Result<J::Output, String> {
         "study_task" => job.run::<StudyTask>(),
         "task_list" => job.run::<TaskList>(),
         "ticket" => job.run::<Ticket>(),
-        _ => return Err(format!("unknown contract {name:.60?}; expected one of {}", NAMES.join(", "))),
+        _ => {
+            return Err(format!(
+                "unknown contract {name:.60?}; expected one of {}",
+                NAMES.join(", ")
+            ));
+        }
     })
 }

@@ -18,7 +18,8 @@ pub struct Line {
 /// # Errors
 /// The file cannot be opened or read.
 pub fn open(path: &str) -> io::Result<impl Iterator<Item = io::Result<Line>> + use<>> {
-    let input: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let input: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     Ok(read(input))
 }
 
@@ -26,11 +27,17 @@ pub fn open(path: &str) -> io::Result<impl Iterator<Item = io::Result<Line>> + u
 pub fn read<R: Read>(input: R) -> impl Iterator<Item = io::Result<Line>> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let lines = BufReader::new(decoded).split(b'\n').zip(1..);
-    lines.filter(|(bytes, _)| !bytes.as_ref().is_ok_and(|bytes| bytes.trim_ascii().is_empty())).map(|(bytes, number)| {
-        let text = String::from_utf8(bytes?).map_err(|_| "not UTF-8; save the file as UTF-8".to_owned());
-        // Files that were joined have a mark at the start of each.
-        Ok(Line { number, text: text.map(|text| text.trim_start_matches('\u{feff}').to_owned()) })
-    })
+    lines.filter(|(bytes, _)| !bytes.as_ref().is_ok_and(|bytes| bytes.trim_ascii().is_empty())).map(
+        |(bytes, number)| {
+            let text = String::from_utf8(bytes?)
+                .map_err(|_| "not UTF-8; save the file as UTF-8".to_owned());
+            // Files that were joined have a mark at the start of each.
+            Ok(Line {
+                number,
+                text: text.map(|text| text.trim_start_matches('\u{feff}').to_owned()),
+            })
+        },
+    )
 }
 
 /// Parses a line, with an error that does not speak of "line 1".
@@ -42,8 +49,14 @@ pub fn parse<T: serde::de::DeserializeOwned>(line: &str) -> Result<T, String> {
         return Err("expected one JSON object on each line".to_owned());
     }
     serde_json::from_str(line).map_err(|error| {
-        let message: String = error.to_string().replace(" at line 1 column ", " at column ").chars().take(200).collect();
-        let hint = if error.is_eof() { "; expected one whole JSON object on each line" } else { "" };
+        let message: String = error
+            .to_string()
+            .replace(" at line 1 column ", " at column ")
+            .chars()
+            .take(200)
+            .collect();
+        let hint =
+            if error.is_eof() { "; expected one whole JSON object on each line" } else { "" };
         message.replace(char::is_control, " ") + hint
     })
 }

@@ -23,13 +23,20 @@ enum Print {
 }
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let arguments: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|argument| argument.to_string_lossy().into_owned())
+        .collect();
     let out = &mut io::stdout().lock();
     let (path, outcome) = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => ("", tour(out)),
         ["-h" | "--help"] => ("", writeln!(out, "{USAGE}").map(|()| true)),
-        ["--json", path] | [path, "--json"] => (path, json_lines::open(path).and_then(|lines| replay_all(lines, Print::Json, out))),
-        [path] if !path.starts_with("--") => (path, json_lines::open(path).and_then(|lines| replay_all(lines, Print::Verdicts, out))),
+        ["--json", path] | [path, "--json"] => {
+            (path, json_lines::open(path).and_then(|lines| replay_all(lines, Print::Json, out)))
+        }
+        [path] if !path.starts_with("--") => {
+            (path, json_lines::open(path).and_then(|lines| replay_all(lines, Print::Verdicts, out)))
+        }
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
@@ -55,7 +62,12 @@ fn tour(out: &mut impl Write) -> io::Result<bool> {
     for reply in replies {
         writeln!(out, "== The model replies\n{reply}\n")?;
         match Ticket::from_reply(reply) {
-            Err(rejection) => writeln!(out, "== Rejected ({}), with this feedback\n{}\n", rejection.kind(), rejection.feedback())?,
+            Err(rejection) => writeln!(
+                out,
+                "== Rejected ({}), with this feedback\n{}\n",
+                rejection.kind(),
+                rejection.feedback()
+            )?,
             Ok(ticket) => {
                 writeln!(out, "== Accepted\n{:?}", *ticket)?;
                 ticket.repairs().iter().try_for_each(|repair| writeln!(out, "  {repair}"))?;
@@ -67,7 +79,11 @@ fn tour(out: &mut impl Write) -> io::Result<bool> {
 }
 
 /// Says whether every line could be read.
-fn replay_all(lines: impl Iterator<Item = io::Result<Line>>, print: Print, out: &mut impl Write) -> io::Result<bool> {
+fn replay_all(
+    lines: impl Iterator<Item = io::Result<Line>>,
+    print: Print,
+    out: &mut impl Write,
+) -> io::Result<bool> {
     let (statistics, mut all_read) = (Statistics::new(), true);
     for line in lines {
         let Line { number, text } = line?;
@@ -90,7 +106,14 @@ fn replay_all(lines: impl Iterator<Item = io::Result<Line>>, print: Print, out: 
 }
 
 fn describe(verdict: &Value) -> String {
-    let words = |list: &Value| list.as_array().into_iter().flatten().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
+    let words = |list: &Value| {
+        list.as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     let outcome = match (verdict["rejected"].as_str(), verdict["recorded"]["layer"].as_str()) {
         (Some(kind), _) => format!("rejected ({kind}) {}", words(&verdict["paths"])),
         (None, Some(layer)) => format!("recorded as settled by {layer}"),

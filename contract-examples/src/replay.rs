@@ -36,7 +36,10 @@ pub fn replay(line: &str, number: usize, statistics: &Statistics) -> Result<Valu
         }
     }
     let case: Case = json_lines::parse(line)?;
-    contracts::run_for(&case.contract, Check { id: case.id.as_ref().unwrap_or(&id), case: &case, statistics })
+    contracts::run_for(
+        &case.contract,
+        Check { id: case.id.as_ref().unwrap_or(&id), case: &case, statistics },
+    )
 }
 
 struct Check<'a> {

@@ -11,7 +11,8 @@ pub fn accepted<T>(id: &Value, accepted: &Accepted<T>) -> Value {
 
 /// `{"id", "rejected", "paths", "feedback"}`.
 pub fn rejected(id: &Value, rejection: &Rejection) -> Value {
-    let mut paths: Vec<_> = rejection.violations().iter().map(|violation| violation.path().to_string()).collect();
+    let mut paths: Vec<_> =
+        rejection.violations().iter().map(|violation| violation.path().to_string()).collect();
     paths.dedup();
     json!({"id": id, "rejected": rejection.kind(), "paths": paths, "feedback": rejection.feedback()})
 }

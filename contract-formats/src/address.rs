@@ -11,7 +11,8 @@ pub(crate) fn is_email(text: &str) -> bool {
 
 fn is_local_part(text: &str) -> bool {
     let Some(quoted) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
-        let is_atom = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-/=?^_`{|}~".contains(&byte);
+        let is_atom =
+            |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-/=?^_`{|}~".contains(&byte);
         return text.split('.').all(|atom| !atom.is_empty() && atom.bytes().all(is_atom));
     };
     let mut bytes = quoted.bytes();
@@ -27,7 +28,9 @@ fn is_local_part(text: &str) -> bool {
 fn is_mail_domain(text: &str) -> bool {
     if let Some(literal) = bracketed(text) {
         return match literal.split_at_checked(5) {
-            Some((tag, address)) if tag.eq_ignore_ascii_case("IPv6:") => address.parse::<Ipv6Addr>().is_ok(),
+            Some((tag, address)) if tag.eq_ignore_ascii_case("IPv6:") => {
+                address.parse::<Ipv6Addr>().is_ok()
+            }
             _ => literal.parse::<Ipv4Addr>().is_ok(),
         };
     }
@@ -67,7 +70,9 @@ fn is_authority(text: &str) -> bool {
 fn is_address_literal(text: &str) -> bool {
     match text.strip_prefix(['v', 'V']).and_then(|future| future.split_once('.')) {
         Some((version, address)) => {
-            u128::from_str_radix(version, 16).is_ok() && !address.is_empty() && is_encoded(address, b":")
+            u128::from_str_radix(version, 16).is_ok()
+                && !address.is_empty()
+                && is_encoded(address, b":")
         }
         None => text.parse::<Ipv6Addr>().is_ok(),
     }
@@ -80,7 +85,9 @@ fn is_encoded(text: &str, extra: &[u8]) -> bool {
         let is_allowed = if byte == b'%' {
             bytes.by_ref().take(2).filter(u8::is_ascii_hexdigit).count() == 2
         } else {
-            byte.is_ascii_alphanumeric() || b"-._~!$&'()*+,;=".contains(&byte) || extra.contains(&byte)
+            byte.is_ascii_alphanumeric()
+                || b"-._~!$&'()*+,;=".contains(&byte)
+                || extra.contains(&byte)
         };
         if !is_allowed {
             return false;

@@ -3,7 +3,8 @@
 const MINUTES_A_DAY: i32 = 24 * 60;
 
 fn number(digits: &[u8]) -> Option<i32> {
-    let add = |sum: i32, digit: &u8| digit.is_ascii_digit().then(|| sum * 10 + i32::from(digit - b'0'));
+    let add =
+        |sum: i32, digit: &u8| digit.is_ascii_digit().then(|| sum * 10 + i32::from(digit - b'0'));
     digits.iter().try_fold(0, add)
 }
 
@@ -12,7 +13,8 @@ pub(crate) fn is_date(text: &[u8]) -> bool {
     if year.len() != 4 {
         return false;
     }
-    let (Some(year), Some(month), Some(day)) = (number(year), number(&[*m1, *m2]), number(&[*d1, *d2]))
+    let (Some(year), Some(month), Some(day)) =
+        (number(year), number(&[*m1, *m2]), number(&[*d1, *d2]))
     else {
         return false;
     };

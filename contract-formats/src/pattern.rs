@@ -9,7 +9,9 @@ const COMPILED_SIZE_LIMIT: usize = 4 << 20;
 
 /// Whether `text` fails the pattern `\S`.
 pub fn is_blank(text: &str) -> bool {
-    text.chars().all(|character| character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}'))
+    text.chars().all(|character| {
+        character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}')
+    })
 }
 
 /// A regular expression in ECMAScript's syntax, without lookaround and backreferences.
@@ -40,10 +42,14 @@ impl Pattern {
         let mut rest = source.strip_prefix('^').unwrap_or_default();
         while rest.starts_with("(?=") || rest.starts_with("(?!") {
             let Some(end) = outermost(&rest[1..], ')') else { break };
-            conditions.push((compile(&format!("^(?:{})", &rest[3..=end]))?, rest.starts_with("(?=")));
+            conditions
+                .push((compile(&format!("^(?:{})", &rest[3..=end]))?, rest.starts_with("(?=")));
             rest = &rest[end + 2..];
         }
-        if conditions.is_empty() || rest.starts_with(['*', '+', '?', '{']) || outermost(rest, '|').is_some() {
+        if conditions.is_empty()
+            || rest.starts_with(['*', '+', '?', '{'])
+            || outermost(rest, '|').is_some()
+        {
             return Self::new(source);
         }
         Ok(Self { source: source.to_owned(), regex: compile(&format!("^{rest}"))?, conditions })
@@ -61,7 +67,8 @@ impl Pattern {
 
     /// Whether it matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
-        self.regex.is_match(text) && self.conditions.iter().all(|(regex, wanted)| regex.is_match(text) == *wanted)
+        self.regex.is_match(text)
+            && self.conditions.iter().all(|(regex, wanted)| regex.is_match(text) == *wanted)
     }
 
     /// Text that is likely to match, near `length` characters where the pattern lets it grow.
@@ -72,11 +79,13 @@ impl Pattern {
 }
 
 fn compile(source: &str) -> Result<Regex, String> {
-    RegexBuilder::new(&translate(source)?).size_limit(COMPILED_SIZE_LIMIT).build().map_err(|error| {
-        // The lines before the last draw the translated pattern, which its author never wrote.
-        let message = error.to_string();
-        message.lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned()
-    })
+    RegexBuilder::new(&translate(source)?).size_limit(COMPILED_SIZE_LIMIT).build().map_err(
+        |error| {
+            // The lines before the last draw the translated pattern, which its author never wrote.
+            let message = error.to_string();
+            message.lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned()
+        },
+    )
 }
 
 /// The first `wanted` that is not escaped and in no group or class.
@@ -141,7 +150,10 @@ mod tests {
     fn samples_match_and_vary() {
         let pattern = Pattern::new(r"^(INV|PO)-\d{3,}[^\s]?$").unwrap();
         let samples = [0, 1].map(|variation| pattern.sample(9, variation).unwrap());
-        assert!(samples.iter().all(|sample| pattern.is_match(sample) && sample.len() == 9), "{samples:?}");
+        assert!(
+            samples.iter().all(|sample| pattern.is_match(sample) && sample.len() == 9),
+            "{samples:?}"
+        );
         assert_ne!(samples[0], samples[1]);
     }
 }

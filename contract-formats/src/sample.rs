@@ -34,10 +34,14 @@ impl Sampler {
             HirKind::Literal(literal) => self.text += str::from_utf8(&literal.0).ok()?,
             HirKind::Class(Class::Bytes(_)) => return None,
             HirKind::Class(Class::Unicode(class)) => {
-                let holds = |character: &char| class.iter().any(|range| (range.start()..=range.end()).contains(character));
+                let holds = |character: &char| {
+                    class.iter().any(|range| (range.start()..=range.end()).contains(character))
+                };
                 let mut choices: Vec<char> = READABLE.chars().filter(holds).collect();
                 if choices.is_empty() {
-                    choices.extend(class.iter().flat_map(|range| range.start()..=range.end()).take(64));
+                    choices.extend(
+                        class.iter().flat_map(|range| range.start()..=range.end()).take(64),
+                    );
                 }
                 let character = *self.choose(&choices)?;
                 self.text.push(character);

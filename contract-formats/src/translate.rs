@@ -2,7 +2,8 @@
 
 use std::str::Chars;
 
-const SPACE: &str = r"\t-\r \u{a0}\u{1680}\u{2000}-\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}\u{feff}";
+const SPACE: &str =
+    r"\t-\r \u{a0}\u{1680}\u{2000}-\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}\u{feff}";
 
 enum Atom {
     Character(char),
@@ -43,7 +44,9 @@ fn eat(rest: &mut Chars<'_>, prefix: &str) -> bool {
 
 fn starts_count(rest: &str) -> bool {
     rest.starts_with(|first: char| first.is_ascii_digit())
-        && rest.trim_start_matches(|next: char| next.is_ascii_digit() || next == ',').starts_with('}')
+        && rest
+            .trim_start_matches(|next: char| next.is_ascii_digit() || next == ',')
+            .starts_with('}')
 }
 
 fn group(rest: &mut Chars<'_>) -> Result<&'static str, String> {
@@ -52,7 +55,8 @@ fn group(rest: &mut Chars<'_>) -> Result<&'static str, String> {
     } else if eat(rest, ":") || (eat(rest, "<") && rest.any(|character| character == '>')) {
         Ok("(?:")
     } else {
-        Err("JSON Schema's patterns have no flags; for either case write a class such as `[Aa]`".to_owned())
+        Err("JSON Schema's patterns have no flags; for either case write a class such as `[Aa]`"
+            .to_owned())
     }
 }
 
@@ -67,7 +71,11 @@ fn class(rest: &mut Chars<'_>) -> Result<String, String> {
         }
         let last = class_atom(rest)?;
         let is_range = matches!((&first, &last), (Atom::Character(_), Atom::Character(_)));
-        members.extend([first.written().as_str(), if is_range { "-" } else { r"\-" }, &last.written()]);
+        members.extend([
+            first.written().as_str(),
+            if is_range { "-" } else { r"\-" },
+            &last.written(),
+        ]);
     }
     Ok(match (members.is_empty(), is_negated) {
         (true, true) => "(?s:.)".to_owned(),
@@ -93,7 +101,9 @@ fn escape(rest: &mut Chars<'_>) -> Result<Atom, String> {
         'd' | 'D' => return Ok(Atom::Set(format!("[{negation}0-9]"))),
         'w' | 'W' => return Ok(Atom::Set(format!("[{negation}0-9A-Za-z_]"))),
         's' | 'S' => return Ok(Atom::Set(format!("[{negation}{SPACE}]"))),
-        'p' | 'P' if eat(rest, "{") => return Ok(Atom::Set(format!("\\{letter}{{{}}}", braced(rest)))),
+        'p' | 'P' if eat(rest, "{") => {
+            return Ok(Atom::Set(format!("\\{letter}{{{}}}", braced(rest))));
+        }
         '1'..='9' | 'k' => return Err("backreferences are not supported".to_owned()),
         '0' => Some('\0'),
         'f' => Some('\u{c}'),
@@ -101,13 +111,20 @@ fn escape(rest: &mut Chars<'_>) -> Result<Atom, String> {
         'r' => Some('\r'),
         't' => Some('\t'),
         'v' => Some('\u{b}'),
-        'c' => rest.next().filter(char::is_ascii_alphabetic).and_then(|key| char::from_u32(u32::from(key) % 32)),
+        'c' => rest
+            .next()
+            .filter(char::is_ascii_alphabetic)
+            .and_then(|key| char::from_u32(u32::from(key) % 32)),
         'x' => hexadecimal(rest, 2).and_then(|unit| char::from_u32(unit.into())),
-        'u' if eat(rest, "{") => u32::from_str_radix(&braced(rest), 16).ok().and_then(char::from_u32),
+        'u' if eat(rest, "{") => {
+            u32::from_str_radix(&braced(rest), 16).ok().and_then(char::from_u32)
+        }
         'u' => utf16(rest),
         _ => (!letter.is_ascii_alphanumeric()).then_some(letter),
     };
-    character.map(Atom::Character).ok_or_else(|| format!("`\\{letter}` is no escape in JSON Schema's patterns"))
+    character
+        .map(Atom::Character)
+        .ok_or_else(|| format!("`\\{letter}` is no escape in JSON Schema's patterns"))
 }
 
 fn braced(rest: &mut Chars<'_>) -> String {
@@ -122,6 +139,10 @@ fn hexadecimal(rest: &mut Chars<'_>, count: usize) -> Option<u16> {
 
 fn utf16(rest: &mut Chars<'_>) -> Option<char> {
     let first = hexadecimal(rest, 4)?;
-    let second = if (0xd800..0xdc00).contains(&first) && eat(rest, "\\u") { hexadecimal(rest, 4) } else { None };
+    let second = if (0xd800..0xdc00).contains(&first) && eat(rest, "\\u") {
+        hexadecimal(rest, 4)
+    } else {
+        None
+    };
     char::decode_utf16([first].into_iter().chain(second)).next()?.ok()
 }

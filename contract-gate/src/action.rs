@@ -10,7 +10,9 @@ const MASK: &str = "***";
 
 /// Each part goes in with its length, so that no two lists give the same bytes.
 fn hash(parts: &[&str]) -> String {
-    let hasher = parts.iter().fold(Sha256::new(), |hasher, part| hasher.chain_update((part.len() as u64).to_be_bytes()).chain_update(part));
+    let hasher = parts.iter().fold(Sha256::new(), |hasher, part| {
+        hasher.chain_update((part.len() as u64).to_be_bytes()).chain_update(part)
+    });
     hex::encode(hasher.finalize())
 }
 
@@ -34,7 +36,12 @@ impl StoredAction {
     pub(crate) fn new<T>(action: &Accepted<T>) -> Result<Self, Error> {
         let mut salt = [0; 16];
         getrandom::fill(&mut salt).map_err(Error::storage)?;
-        Ok(Self { json: action.json_text(), masked: action.masked_json().to_string(), identity: hash(&[&action.canonical_json()]), salt: hex::encode(salt) })
+        Ok(Self {
+            json: action.json_text(),
+            masked: action.masked_json().to_string(),
+            identity: hash(&[&action.canonical_json()]),
+            salt: hex::encode(salt),
+        })
     }
 
     pub(crate) fn is<T>(&self, action: &Accepted<T>) -> bool {
@@ -51,7 +58,8 @@ impl StoredAction {
 
     /// Masks the action's `sensitive` values in the words of a policy, an executor or a person.
     pub(crate) fn scrub(&self, words: &str) -> String {
-        let (whole, mut secrets) = (serde_json::from_str(&self.json).unwrap_or_default(), Vec::new());
+        let (whole, mut secrets) =
+            (serde_json::from_str(&self.json).unwrap_or_default(), Vec::new());
         find_secrets(&whole, &self.masked(), &mut secrets);
         secrets.retain(|secret| !secret.is_empty());
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
@@ -62,8 +70,13 @@ impl StoredAction {
 fn find_secrets(whole: &Value, masked: &Value, secrets: &mut Vec<String>) {
     match whole {
         _ if whole == masked => {}
-        Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| find_secrets(item, &masked[index], secrets)),
-        Value::Object(members) => members.iter().for_each(|(key, value)| find_secrets(value, &masked[key], secrets)),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, item)| find_secrets(item, &masked[index], secrets)),
+        Value::Object(members) => {
+            members.iter().for_each(|(key, value)| find_secrets(value, &masked[key], secrets))
+        }
         Value::String(text) => secrets.push(text.clone()),
         Value::Number(number) => secrets.push(number.to_string()),
         Value::Null | Value::Bool(_) => {}

@@ -20,8 +20,23 @@ pub struct AuditEntry {
 }
 
 impl AuditEntry {
-    pub(crate) fn new(state: State, by: Option<&str>, reason: impl Into<String>, version: u32, fingerprint: &str) -> Self {
-        Self { time: Timestamp::now(), state, by: by.map(str::to_owned), reason: reason.into(), version, fingerprint: fingerprint.to_owned(), waives_grounding: false, attempts: Vec::new() }
+    pub(crate) fn new(
+        state: State,
+        by: Option<&str>,
+        reason: impl Into<String>,
+        version: u32,
+        fingerprint: &str,
+    ) -> Self {
+        Self {
+            time: Timestamp::now(),
+            state,
+            by: by.map(str::to_owned),
+            reason: reason.into(),
+            version,
+            fingerprint: fingerprint.to_owned(),
+            waives_grounding: false,
+            attempts: Vec::new(),
+        }
     }
 
     /// The attempts may have passed a guard that masks less than the gate's, so where `shape` has

@@ -29,7 +29,10 @@ impl Decision {
 
     /// The action waits until one of these people approves it.
     pub fn needs_approval(approvers: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { verdict: Verdict::NeedsApproval(approvers.into_iter().map(Into::into).collect()), reason: "the policy asks for approval".to_owned() }
+        Self {
+            verdict: Verdict::NeedsApproval(approvers.into_iter().map(Into::into).collect()),
+            reason: "the policy asks for approval".to_owned(),
+        }
     }
 
     /// Gives the reason that the audit records.

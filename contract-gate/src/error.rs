@@ -51,7 +51,11 @@ impl Error {
     }
 
     pub(crate) fn rejected(rejection: Rejection) -> Self {
-        Self { kind: ErrorKind::Rejected, message: format!("the gate's guard does not pass the value: {rejection}"), rejection: Some(rejection) }
+        Self {
+            kind: ErrorKind::Rejected,
+            message: format!("the gate's guard does not pass the value: {rejection}"),
+            rejection: Some(rejection),
+        }
     }
 
     pub(crate) fn wrong_state(state: State, wanted: &str) -> Self {

@@ -20,7 +20,13 @@ struct Parts<T> {
 
 impl<T> Proposal<T> {
     pub(crate) fn new(action: Accepted<T>, record: &Record) -> Self {
-        Self(Arc::new(Parts { action, id: record.id().to_owned(), actor: record.actor().to_owned(), key: record.key().to_owned(), supplier: record.body.supplier.clone() }))
+        Self(Arc::new(Parts {
+            action,
+            id: record.id().to_owned(),
+            actor: record.actor().to_owned(),
+            key: record.key().to_owned(),
+            supplier: record.body.supplier.clone(),
+        }))
     }
 
     /// The typed action.
@@ -58,6 +64,11 @@ impl<T> Clone for Proposal<T> {
 /// Masks `sensitive` values.
 impl<T> fmt::Debug for Proposal<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Proposal").field("id", &self.id()).field("actor", &self.actor()).field("action", &self.0.action).finish_non_exhaustive()
+        formatter
+            .debug_struct("Proposal")
+            .field("id", &self.id())
+            .field("actor", &self.actor())
+            .field("action", &self.0.action)
+            .finish_non_exhaustive()
     }
 }

@@ -46,7 +46,10 @@ pub(crate) struct Body {
 
 impl Body {
     pub(crate) fn digest(&self) -> String {
-        self.action.as_ref().map(|action| action.digest(&self.actor, &self.key, &self.contract)).unwrap_or_default()
+        self.action
+            .as_ref()
+            .map(|action| action.digest(&self.actor, &self.key, &self.contract))
+            .unwrap_or_default()
     }
 }
 
@@ -72,7 +75,16 @@ impl Record {
             result: None,
             source: None,
         };
-        Self { id: record_id(actor, key), state: State::HandedOver, revision: 0, deadline: None, changed: now, body, digest: String::new(), is_repeat: false }
+        Self {
+            id: record_id(actor, key),
+            state: State::HandedOver,
+            revision: 0,
+            deadline: None,
+            changed: now,
+            body,
+            digest: String::new(),
+            is_repeat: false,
+        }
     }
 
     /// An entry for a change that the gate makes by itself.

@@ -34,7 +34,8 @@ pub enum State {
 }
 
 impl State {
-    pub(crate) const FINISHED: [Self; 6] = [Self::Done, Self::Failed, Self::Denied, Self::Declined, Self::Expired, Self::Rejected];
+    pub(crate) const FINISHED: [Self; 6] =
+        [Self::Done, Self::Failed, Self::Denied, Self::Declined, Self::Expired, Self::Rejected];
 
     /// Whether it will never change again.
     pub fn is_finished(self) -> bool {

@@ -12,7 +12,11 @@ use crate::output::Stop;
 
 /// Holds a language model's replies to a JSON Schema
 #[derive(Parser)]
-#[command(name = "contract", version, after_help = "Exit status: 0 accepted, 1 rejected, 2 a wrong call or an unusable schema.")]
+#[command(
+    name = "contract",
+    version,
+    after_help = "Exit status: 0 accepted, 1 rejected, 2 a wrong call or an unusable schema."
+)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) verb: Verb,
@@ -150,7 +154,17 @@ pub(crate) struct Extract {
 }
 
 fn dialects() -> impl TypedValueParser<Value = Dialect> {
-    let names = ["openai", "anthropic", "gemini", "bailian", "deepseek", "llamacpp", "ollama", "vllm", "json"];
+    let names = [
+        "openai",
+        "anthropic",
+        "gemini",
+        "bailian",
+        "deepseek",
+        "llamacpp",
+        "ollama",
+        "vllm",
+        "json",
+    ];
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(Value::String(name)))
 }
 
@@ -164,9 +178,16 @@ impl ContractFile {
 
     pub(crate) fn guard(&self) -> Result<Guard<Value>, Stop> {
         let text = input::text(&self.schema)?;
-        let schema: Value = serde_json::from_str(&text).map_err(|error| input::about(&self.schema, format!("not JSON: {error}")))?;
-        let shape = Shape::from_schema(&schema).map_err(|error| input::about(&self.schema, error))?;
-        let guard = self.grounded.iter().fold(Guard::from_shape(shape).language(self.language()), |guard, pointer| guard.ground(pointer));
+        let schema: Value = serde_json::from_str(&text)
+            .map_err(|error| input::about(&self.schema, format!("not JSON: {error}")))?;
+        let shape =
+            Shape::from_schema(&schema).map_err(|error| input::about(&self.schema, error))?;
+        let guard = self
+            .grounded
+            .iter()
+            .fold(Guard::from_shape(shape).language(self.language()), |guard, pointer| {
+                guard.ground(pointer)
+            });
         let guard = self.sensitive.iter().fold(guard, |guard, pointer| guard.sensitive(pointer));
         match guard.shape().flaws() {
             [] => Ok(guard),

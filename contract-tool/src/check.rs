@@ -14,9 +14,19 @@ pub(crate) fn run(check: &Check) -> Result<bool, Stop> {
     };
     let guard = check.contract.guard()?.policy(policy);
     match (&check.source, check.contract.grounded.is_empty()) {
-        (None, false) => return Err(Stop("--grounded needs --source, the text that the values must occur in".to_owned())),
-        (Some(source), _) if source == "-" && check.reply == *source => return Err(Stop("the source and the reply cannot both come from standard input".to_owned())),
-        (Some(_), true) => output::note("note: no value is marked with --grounded, so none has to occur in the source"),
+        (None, false) => {
+            return Err(Stop(
+                "--grounded needs --source, the text that the values must occur in".to_owned(),
+            ));
+        }
+        (Some(source), _) if source == "-" && check.reply == *source => {
+            return Err(Stop(
+                "the source and the reply cannot both come from standard input".to_owned(),
+            ));
+        }
+        (Some(_), true) => output::note(
+            "note: no value is marked with --grounded, so none has to occur in the source",
+        ),
         _ => {}
     }
     let source = check.source.as_deref().map(input::text).transpose()?.map(Source::new);
@@ -33,14 +43,22 @@ pub(crate) fn run(check: &Check) -> Result<bool, Stop> {
     match &verdict {
         Ok(accepted) if check.json => _ = output::data(&output::accepted_line(None, accepted))?,
         Ok(accepted) => {
-            let kinds: std::collections::BTreeSet<_> = accepted.repairs().iter().map(|repair| repair.kind().as_str()).collect();
+            let kinds: std::collections::BTreeSet<_> =
+                accepted.repairs().iter().map(|repair| repair.kind().as_str()).collect();
             if !kinds.is_empty() {
                 output::note(format_args!("repaired: {}", Vec::from_iter(kinds).join(", ")));
             }
             _ = output::data(&accepted.json_text())?;
         }
-        Err(rejection) if check.json => _ = output::data(&output::rejected_members(rejection).to_string())?,
-        Err(rejection) => diagnostic::show(rejection, &input::name(&check.reply), check.contract.language(), guard.shape().has_sensitive_values()),
+        Err(rejection) if check.json => {
+            _ = output::data(&output::rejected_members(rejection).to_string())?
+        }
+        Err(rejection) => diagnostic::show(
+            rejection,
+            &input::name(&check.reply),
+            check.contract.language(),
+            guard.shape().has_sensitive_values(),
+        ),
     }
     Ok(verdict.is_ok())
 }

@@ -11,17 +11,43 @@ use crate::output::{self, acts_on_terminal};
 pub(crate) fn show(rejection: &Rejection, name: &str, language: Language, is_masked: bool) {
     let text = harmless(rejection.raw());
     for violation in rejection.violations() {
-        let place = if violation.path().is_root() { String::new() } else { format!("{}: ", harmless(&violation.path().to_string()).replace('\n', " ").chars().take(120).collect::<String>()) };
-        let title = Level::ERROR.primary_title(format!("{place}{}", violation.message(language))).id(violation.code().as_str());
+        let place = if violation.path().is_root() {
+            String::new()
+        } else {
+            format!(
+                "{}: ",
+                harmless(&violation.path().to_string())
+                    .replace('\n', " ")
+                    .chars()
+                    .take(120)
+                    .collect::<String>()
+            )
+        };
+        let title = Level::ERROR
+            .primary_title(format!("{place}{}", violation.message(language)))
+            .id(violation.code().as_str());
         output::render(match underlined(violation, &text).filter(|_| !is_masked) {
-            Some(span) => title.element(Snippet::source(&text).path(name).fold(true).annotation(AnnotationKind::Primary.span(span))),
+            Some(span) => title.element(
+                Snippet::source(&text)
+                    .path(name)
+                    .fold(true)
+                    .annotation(AnnotationKind::Primary.span(span)),
+            ),
             None => Group::with_title(title),
         });
         output::note("");
     }
     let (count, shown) = (rejection.violation_count(), rejection.violations().len());
-    let rest = if count > shown { format!(", of which the first {shown} are shown") } else { String::new() };
-    output::note(format_args!("rejected ({}): {count} fault{}{rest}", rejection.kind(), if count == 1 { "" } else { "s" }));
+    let rest = if count > shown {
+        format!(", of which the first {shown} are shown")
+    } else {
+        String::new()
+    };
+    output::note(format_args!(
+        "rejected ({}): {count} fault{}{rest}",
+        rejection.kind(),
+        if count == 1 { "" } else { "s" }
+    ));
 }
 
 /// At most one line, and of an object that lacks a field only the brace.
@@ -29,7 +55,11 @@ fn underlined(violation: &Violation, text: &str) -> Option<Range<usize>> {
     let span = violation.span()?;
     let start = text.floor_char_boundary(span.start.min(text.trim_end().len()));
     let written = text.get(start..span.end.max(start))?;
-    let length = if violation.code() == Code::MissingField { written.ceil_char_boundary(1) } else { written.find(['\r', '\n']).unwrap_or(written.len()) };
+    let length = if violation.code() == Code::MissingField {
+        written.ceil_char_boundary(1)
+    } else {
+        written.find(['\r', '\n']).unwrap_or(written.len())
+    };
     Some(start..start + length)
 }
 

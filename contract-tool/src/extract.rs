@@ -21,14 +21,36 @@ struct Item {
 }
 
 pub(crate) fn run(extract: &Extract) -> Result<bool, Stop> {
-    let open = |path| File::options().create(true).append(true).open(path).map(Journal::new).map_err(|error| input::about(path, error));
+    let open = |path| {
+        File::options()
+            .create(true)
+            .append(true)
+            .open(path)
+            .map(Journal::new)
+            .map_err(|error| input::about(path, error))
+    };
     let (guard, client) = (extract.contract.guard()?, client(extract)?);
     let journal = extract.journal.as_deref().map(open).transpose()?;
     let guard = journal.iter().cloned().fold(guard, contract_core::Guard::observer);
-    let extractor = extract.task.iter().fold(Extractor::new(guard), Extractor::task).corrections(extract.corrections);
-    let extractor = extract.output_tokens.into_iter().fold(extractor, |extractor, tokens| extractor.output_tokens(tokens, tokens));
-    let is_batch = extract.batch || extract.input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
-    let outcome = if is_batch { batch(extract, &client, &extractor) } else { single(extract, &client, &extractor) };
+    let extractor = extract
+        .task
+        .iter()
+        .fold(Extractor::new(guard), Extractor::task)
+        .corrections(extract.corrections);
+    let extractor = extract
+        .output_tokens
+        .into_iter()
+        .fold(extractor, |extractor, tokens| extractor.output_tokens(tokens, tokens));
+    let is_batch = extract.batch
+        || extract
+            .input
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
+    let outcome = if is_batch {
+        batch(extract, &client, &extractor)
+    } else {
+        single(extract, &client, &extractor)
+    };
     match extract.journal.as_deref().zip(journal.and_then(|journal| journal.take_error())) {
         Some((path, error)) => Err(input::about(path, error)),
         None => outcome,
@@ -36,12 +58,21 @@ pub(crate) fn run(extract: &Extract) -> Result<bool, Stop> {
 }
 
 fn client(extract: &Extract) -> Result<Client, Stop> {
-    let key = |name: &String| std::env::var(name).map_err(|_| Stop("the variable that --key-variable names is not set".to_owned()));
+    let key = |name: &String| {
+        std::env::var(name)
+            .map_err(|_| Stop("the variable that --key-variable names is not set".to_owned()))
+    };
     let client = Client::new(&extract.model)?.concurrency(extract.concurrency.into());
     let client = extract.base_url.iter().fold(client, Client::base_url);
     let client = extract.mode.into_iter().fold(client, Client::mode);
     let client = extract.timeout.map(Duration::from_secs).into_iter().fold(client, Client::timeout);
-    Ok(extract.key_variable.as_ref().map(key).transpose()?.into_iter().fold(client, Client::api_key))
+    Ok(extract
+        .key_variable
+        .as_ref()
+        .map(key)
+        .transpose()?
+        .into_iter()
+        .fold(client, Client::api_key))
 }
 
 fn single(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> Result<bool, Stop> {
@@ -56,9 +87,21 @@ fn single(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> R
     match outcome {
         Ok(accepted) => output::data(&accepted.json_text()).map(|_| true),
         Err(failure) => {
-            let rejection = failure.rejection().filter(|_| failure.kind() != FailureKind::Transport).ok_or_else(|| Stop(failure.to_string()))?;
-            diagnostic::show(rejection, "the last reply", extract.contract.language(), extractor.guard().shape().has_sensitive_values());
-            output::note(format_args!("failed ({}); calls to the model: {}", failure.kind(), failure.attempts().len()));
+            let rejection = failure
+                .rejection()
+                .filter(|_| failure.kind() != FailureKind::Transport)
+                .ok_or_else(|| Stop(failure.to_string()))?;
+            diagnostic::show(
+                rejection,
+                "the last reply",
+                extract.contract.language(),
+                extractor.guard().shape().has_sensitive_values(),
+            );
+            output::note(format_args!(
+                "failed ({}); calls to the model: {}",
+                failure.kind(),
+                failure.attempts().len()
+            ));
             Ok(false)
         }
     }
@@ -67,7 +110,12 @@ fn single(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> R
 fn batch(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> Result<bool, Stop> {
     let (mut ids, mut sources, mut unread) = (Vec::new(), Vec::new(), 0);
     input::each_line(&extract.input, |number, line| {
-        let expected = |error: serde_json::Error| format!("expected one object with a \"source\" text, and maybe an \"id\" (column {})", error.column());
+        let expected = |error: serde_json::Error| {
+            format!(
+                "expected one object with a \"source\" text, and maybe an \"id\" (column {})",
+                error.column()
+            )
+        };
         match line.and_then(|line| serde_json::from_str::<Item>(line).map_err(expected)) {
             Ok(item) => {
                 ids.push(item.id.unwrap_or(number.into()));
@@ -79,12 +127,15 @@ fn batch(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> Re
             }
         }
     })?;
-    let progress = ProgressBar::new(ids.len() as u64).with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?);
+    let progress = ProgressBar::new(ids.len() as u64)
+        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?);
     progress.tick();
     let (mut done, mut accepted, mut stop) = (0, 0, None);
     block_on(client.extract_each(extractor, sources, |outcome| {
         let written = match &outcome {
-            Err(failure) if dooms_the_rest(failure, done == 0) => Err(Stop(format!("{failure}\n{done} of {} texts are done", ids.len()))),
+            Err(failure) if dooms_the_rest(failure, done == 0) => {
+                Err(Stop(format!("{failure}\n{done} of {} texts are done", ids.len())))
+            }
             outcome => progress.suspend(|| output::data(&verdict_line(&ids[done], outcome))),
         };
         (done, accepted) = (done + 1, accepted + usize::from(outcome.is_ok()));
@@ -97,22 +148,39 @@ fn batch(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> Re
     progress.finish_and_clear();
     stop.map_or(Ok(()), Err)?;
     output::note(format_args!("{accepted} of {done} accepted"));
-    if unread == 0 { Ok(accepted == done) } else { Err(input::about(&extract.input, format!("{unread} of {} lines could not be read", unread + ids.len()))) }
+    if unread == 0 {
+        Ok(accepted == done)
+    } else {
+        Err(input::about(
+            &extract.input,
+            format!("{unread} of {} lines could not be read", unread + ids.len()),
+        ))
+    }
 }
 
 /// Whether every other text would fail in the same way.
 fn dooms_the_rest(failure: &Failure, is_first: bool) -> bool {
-    let is_lasting = |error: &contract_client::Error| matches!(error.kind(), ErrorKind::Auth | ErrorKind::Quota) || (is_first && (error.kind() == ErrorKind::Connection || error.status() == Some(404)));
-    failure.kind() == FailureKind::Setup || contract_client::Error::of(failure).is_some_and(is_lasting)
+    let is_lasting = |error: &contract_client::Error| {
+        matches!(error.kind(), ErrorKind::Auth | ErrorKind::Quota)
+            || (is_first && (error.kind() == ErrorKind::Connection || error.status() == Some(404)))
+    };
+    failure.kind() == FailureKind::Setup
+        || contract_client::Error::of(failure).is_some_and(is_lasting)
 }
 
 fn verdict_line(id: &Value, outcome: &Result<Accepted<Value>, Failure>) -> String {
     match outcome {
         Ok(accepted) => output::accepted_line(Some(id), accepted),
         Err(failure) => {
-            let rejection = failure.rejection().filter(|_| failure.kind() != FailureKind::Transport);
-            let paths: Vec<_> = rejection.iter().flat_map(|rejection| rejection.violations()).map(contract_core::Violation::path).collect();
-            let kind = rejection.map_or(failure.kind().as_str(), |rejection| rejection.kind().as_str());
+            let rejection =
+                failure.rejection().filter(|_| failure.kind() != FailureKind::Transport);
+            let paths: Vec<_> = rejection
+                .iter()
+                .flat_map(|rejection| rejection.violations())
+                .map(contract_core::Violation::path)
+                .collect();
+            let kind =
+                rejection.map_or(failure.kind().as_str(), |rejection| rejection.kind().as_str());
             json!({"id": id, "rejected": kind, "paths": paths, "failure": failure.kind(), "message": failure.to_string()}).to_string()
         }
     }

@@ -22,22 +22,36 @@ pub(crate) fn about(path: &Path, trouble: impl Display) -> Stop {
 }
 
 fn open(path: &Path) -> Result<impl Read + use<>, Stop> {
-    let bytes: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(|error| about(path, error))?) };
+    let bytes: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(|error| about(path, error))?)
+    };
     Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
 }
 
 pub(crate) fn text(path: &Path) -> Result<String, Stop> {
     let mut bytes = Vec::new();
-    if open(path)?.take(LONGEST_TEXT + 1).read_to_end(&mut bytes).map_err(|error| about(path, error))? as u64 > LONGEST_TEXT {
+    if open(path)?
+        .take(LONGEST_TEXT + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| about(path, error))? as u64
+        > LONGEST_TEXT
+    {
         return Err(about(path, format!("longer than {} MiB", LONGEST_TEXT >> 20)));
     }
     String::from_utf8(bytes).map_err(|_| about(path, NOT_UTF8))
 }
 
 /// Calls `take` with the number and text of each line that is not blank.
-pub(crate) fn each_line(path: &Path, mut take: impl FnMut(usize, Result<&str, String>)) -> Result<(), Stop> {
+pub(crate) fn each_line(
+    path: &Path,
+    mut take: impl FnMut(usize, Result<&str, String>),
+) -> Result<(), Stop> {
     for (bytes, number) in BufReader::new(open(path)?).split(b'\n').zip(1..) {
-        match str::from_utf8(&bytes.map_err(|error| about(path, error))?).map(|line| line.trim_start_matches('\u{feff}').trim()) {
+        match str::from_utf8(&bytes.map_err(|error| about(path, error))?)
+            .map(|line| line.trim_start_matches('\u{feff}').trim())
+        {
             Ok("") => {}
             line => take(number, line.map_err(|_| NOT_UTF8.to_owned())),
         }

@@ -35,15 +35,25 @@ fn run(verb: Verb) -> Result<bool, Stop> {
         Verb::Report { journal } => return report::run(&journal),
         Verb::Example { contract, sparse } => {
             let guard = contract.guard()?;
-            format!("{:#}", if sparse { guard.shape().sparse_example() } else { guard.shape().example() })
+            format!(
+                "{:#}",
+                if sparse { guard.shape().sparse_example() } else { guard.shape().example() }
+            )
         }
-        Verb::Schema { contract, dialect: None } => format!("{:#}", contract.guard()?.shape().schema().as_value()),
-        Verb::Schema { contract, dialect: Some(dialect) } => format!("{:#}", dialect.schema(contract.guard()?.shape())?),
+        Verb::Schema { contract, dialect: None } => {
+            format!("{:#}", contract.guard()?.shape().schema().as_value())
+        }
+        Verb::Schema { contract, dialect: Some(dialect) } => {
+            format!("{:#}", dialect.schema(contract.guard()?.shape())?)
+        }
         Verb::Prompt { contract, dialect, task, source } => {
-            let guard = dialect.into_iter().try_fold(contract.guard()?, contract_core::Guard::dialect)?;
+            let guard =
+                dialect.into_iter().try_fold(contract.guard()?, contract_core::Guard::dialect)?;
             let prompt = task.iter().fold(guard.prompt(), contract_core::Prompt::task);
             match source {
-                Some(source) => format!("{}\n\n---\n\n{}", prompt.system(), prompt.user(&input::text(&source)?)),
+                Some(source) => {
+                    format!("{}\n\n---\n\n{}", prompt.system(), prompt.user(&input::text(&source)?))
+                }
                 None => prompt.system().to_owned(),
             }
         }

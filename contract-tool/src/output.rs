@@ -18,13 +18,18 @@ impl<E: std::error::Error> From<E> for Stop {
 
 /// Control characters, and those that reorder text.
 pub(crate) fn acts_on_terminal(character: char) -> bool {
-    (character.is_control() && character != '\n') || matches!(character, '\u{061c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    (character.is_control() && character != '\n')
+        || matches!(character, '\u{061c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// In JSON they only occur inside strings, where the escape means the same.
 fn escaped(text: &str) -> String {
     text.replace("\r\n", "\n").chars().fold(String::new(), |mut plain, character| {
-        let _ = if acts_on_terminal(character) && character != '\t' { write!(plain, "\\u{:04x}", u32::from(character)) } else { plain.write_char(character) };
+        let _ = if acts_on_terminal(character) && character != '\t' {
+            write!(plain, "\\u{:04x}", u32::from(character))
+        } else {
+            plain.write_char(character)
+        };
         plain
     })
 }
@@ -55,7 +60,12 @@ pub(crate) fn render(group: Group<'_>) {
 pub(crate) fn accepted_line(id: Option<&Value>, accepted: &Accepted<Value>) -> String {
     let id = id.map(|id| format!("\"id\":{id},")).unwrap_or_default();
     let repairs: Vec<_> = accepted.repairs().iter().map(contract_core::Repair::kind).collect();
-    format!("{{{id}\"accepted\":{},\"repairs\":{},\"evidence\":{}}}", accepted.json_text(), json!(repairs), json!(accepted.evidence()))
+    format!(
+        "{{{id}\"accepted\":{},\"repairs\":{},\"evidence\":{}}}",
+        accepted.json_text(),
+        json!(repairs),
+        json!(accepted.evidence())
+    )
 }
 
 pub(crate) fn rejected_members(rejection: &Rejection) -> Value {

@@ -14,7 +14,13 @@ struct Note {
 }
 
 fn spans_lie_in(text: &str, rejection: &Rejection) {
-    assert!(rejection.violations().iter().filter_map(|violation| violation.span()).all(|span| text.get(span).is_some()));
+    assert!(
+        rejection
+            .violations()
+            .iter()
+            .filter_map(|violation| violation.span())
+            .all(|span| text.get(span).is_some())
+    );
     assert!(!rejection.feedback().contains('\u{1b}'));
 }
 
@@ -23,7 +29,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     match (repair(&reply), serde_json::from_str::<Value>(text)) {
         (Ok(repaired), strict) => {
             assert!(repaired.repairs().iter().all(|repair| text.get(repair.span()).is_some()));
-            assert!(strict.as_ref().map_or(!repaired.repairs().is_empty(), |value| value == repaired.json()));
+            assert!(
+                strict
+                    .as_ref()
+                    .map_or(!repaired.repairs().is_empty(), |value| value == repaired.json())
+            );
             assert!(repair(repaired.json_text()).unwrap().repairs().is_empty());
         }
         (Err(rejection), strict) => {
@@ -43,7 +53,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     stream.finish(Finish::Stop).err().iter().for_each(|rejection| spans_lie_in(text, rejection));
 
     let grounded = ["/title", "/amount", "/due_date"].into_iter().fold(guard, Guard::ground);
-    if let Ok(note) = grounded.check_against(r#"{"title": "a", "amount": 1, "due_date": "2027-01-01"}"#, &Source::new(text)) {
+    if let Ok(note) = grounded.check_against(
+        r#"{"title": "a", "amount": 1, "due_date": "2027-01-01"}"#,
+        &Source::new(text),
+    ) {
         assert!(note.evidence().iter().all(|evidence| text.get(evidence.span()).is_some()));
     }
 });

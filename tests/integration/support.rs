@@ -9,7 +9,11 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// Each fault as `path code`.
 pub fn listed(rejection: &Rejection) -> Vec<String> {
-    rejection.violations().iter().map(|violation| format!("{} {}", violation.path(), violation.code()).trim().to_owned()).collect()
+    rejection
+        .violations()
+        .iter()
+        .map(|violation| format!("{} {}", violation.path(), violation.code()).trim().to_owned())
+        .collect()
 }
 
 /// The faults of a verdict; none if it is accepted.
@@ -53,9 +57,19 @@ pub fn setting(name: &str) -> String {
 
 /// The JSON files of a public suite, by name.
 pub fn suite(name: &str) -> Vec<(String, String)> {
-    let paths = std::fs::read_dir(Path::new(&setting("CONTRACT_SUITES")).join(name)).unwrap().map(|entry| entry.unwrap().path());
-    let documents = paths.filter(|path| path.extension().is_some_and(|extension| extension == "json"));
-    let mut files: Vec<_> = documents.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(&path).unwrap())).collect();
+    let paths = std::fs::read_dir(Path::new(&setting("CONTRACT_SUITES")).join(name))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let documents =
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "json"));
+    let mut files: Vec<_> = documents
+        .map(|path| {
+            (
+                path.file_stem().unwrap().to_str().unwrap().to_owned(),
+                std::fs::read_to_string(&path).unwrap(),
+            )
+        })
+        .collect();
     files.sort();
     files
 }
@@ -63,8 +77,12 @@ pub fn suite(name: &str) -> Vec<(String, String)> {
 /// JSON equality in which 7 is 7.0 and an absent member is null.
 pub fn same(left: &Value, right: &Value) -> bool {
     match (left, right) {
-        (Value::Object(one), Value::Object(other)) => one.keys().chain(other.keys()).all(|key| same(&left[key], &right[key])),
-        (Value::Array(one), Value::Array(other)) => one.len() == other.len() && one.iter().zip(other).all(|(one, other)| same(one, other)),
+        (Value::Object(one), Value::Object(other)) => {
+            one.keys().chain(other.keys()).all(|key| same(&left[key], &right[key]))
+        }
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(one, other)| same(one, other))
+        }
         (Value::Number(one), Value::Number(other)) => one.as_f64() == other.as_f64(),
         _ => left == right,
     }
@@ -73,7 +91,12 @@ pub fn same(left: &Value, right: &Value) -> bool {
 /// Holds a property on the same cases each time.
 #[track_caller]
 pub fn for_all<V: Debug>(cases: u32, values: impl Strategy<Value = V>, property: impl Fn(V)) {
-    let config = Config { cases: cases * scale(), rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases: cases * scale(),
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let outcome = TestRunner::new(config).run(&values, |value| {
         property(value);
         Ok(())

@@ -22,10 +22,18 @@ async fn main() -> Result<(), Box<dyn Error>> {
         path => Store::sqlite(path).await?,
     };
     let ledger = File::options().create(true).append(true).open(ledger)?;
-    let execute = move |proposal: Proposal<u32>| std::future::ready((&ledger).write_all(format!("{}\n", proposal.key()).as_bytes()));
-    let gate = Gate::new(store, Guard::new(), execute).lease(Duration::from_millis(lease.parse()?)).policy(|proposal| async move {
-        if proposal.action() % 4 == 0 { Decision::needs_approval(["lead"]) } else { Decision::allow() }
-    });
+    let execute = move |proposal: Proposal<u32>| {
+        std::future::ready((&ledger).write_all(format!("{}\n", proposal.key()).as_bytes()))
+    };
+    let gate = Gate::new(store, Guard::new(), execute)
+        .lease(Duration::from_millis(lease.parse()?))
+        .policy(|proposal| async move {
+            if proposal.action() % 4 == 0 {
+                Decision::needs_approval(["lead"])
+            } else {
+                Decision::allow()
+            }
+        });
     for number in first.parse::<u32>()?..end.parse()? {
         let key = number.to_string();
         let record = gate.propose(&u32::from_reply(&key)?, "worker", &key).await?;

@@ -1,4 +1,5 @@
 //! Hands serde the children of a list, an object or an externally tagged variant.
+#![expect(clippy::inline_always, reason = "a call for each member costs more than handing it over")]
 
 use serde::de::{self, DeserializeSeed, Deserializer, Error, Visitor};
 
@@ -6,7 +7,7 @@ use super::key::Key;
 use super::{BuildError, Builder};
 use crate::tree::{self, Node, Note};
 
-#[inline]
+#[inline(always)]
 fn build<'a, S: DeserializeSeed<'a>>(seed: S, node: Node<'a>) -> Result<S::Value, BuildError> {
     seed.deserialize(Builder::new(node)).map_err(|error| error.at(node))
 }
@@ -14,7 +15,10 @@ fn build<'a, S: DeserializeSeed<'a>>(seed: S, node: Node<'a>) -> Result<S::Value
 pub(super) struct Items<'a>(tree::Items<'a>);
 
 impl<'a> Items<'a> {
-    pub(super) fn visit<V: Visitor<'a>>(list: Node<'a>, visitor: V) -> Result<V::Value, BuildError> {
+    pub(super) fn visit<V: Visitor<'a>>(
+        list: Node<'a>,
+        visitor: V,
+    ) -> Result<V::Value, BuildError> {
         let mut items = Self(list.items());
         let value = visitor.visit_seq(&mut items)?;
         match items.0.next() {
@@ -28,13 +32,21 @@ impl<'a> de::SeqAccess<'a> for Items<'a> {
     type Error = BuildError;
 
     #[inline]
-    fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, BuildError> {
+    fn next_element_seed<S: DeserializeSeed<'a>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, BuildError> {
         self.0.next().map(|item| build(seed, item)).transpose()
     }
 
     fn size_hint(&self) -> Option<usize> {
         self.0.size_hint().1
     }
+}
+
+#[cold]
+pub(super) fn is_among(names: &[String], key: Node<'_>) -> bool {
+    names.iter().any(|name| name == key.text())
 }
 
 pub(super) struct Members<'a> {
@@ -50,11 +62,13 @@ impl<'a> Members<'a> {
         Self { written: object.node.members(), hidden: object.hidden, value: object.node }
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> Option<Node<'a>> {
         loop {
             let (key, value) = self.written.next()?;
-            if key.note() != Note::Skipped && !self.hidden.iter().any(|name| name == key.text()) {
+            if key.note() != Note::Skipped
+                && (self.hidden.is_empty() || !is_among(self.hidden, key))
+            {
                 self.value = value;
                 return Some(key);
             }
@@ -65,13 +79,16 @@ impl<'a> Members<'a> {
 impl<'a> de::MapAccess<'a> for Members<'a> {
     type Error = BuildError;
 
-    #[inline]
-    fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, BuildError> {
+    #[inline(always)]
+    fn next_key_seed<S: DeserializeSeed<'a>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, BuildError> {
         let Some(key) = self.advance() else { return Ok(None) };
         seed.deserialize(Key(key)).map(Some).map_err(|error| error.at(self.value))
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, BuildError> {
         build(seed, self.value)
     }
@@ -116,7 +133,11 @@ impl<'a> de::VariantAccess<'a> for Variant<'a> {
         Builder::new(self.value).deserialize_any(visitor)
     }
 
-    fn struct_variant<V: Visitor<'a>>(self, _: &'static [&'static str], visitor: V) -> Result<V::Value, BuildError> {
+    fn struct_variant<V: Visitor<'a>>(
+        self,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, BuildError> {
         Builder::new(self.value).deserialize_any(visitor)
     }
 }

@@ -76,14 +76,16 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn member_count(self) -> usize {
-        self.node.kept_members().filter(|(key, _)| !self.hidden.iter().any(|name| name == key.text())).count()
+        self.node.kept_members().filter(|(key, _)| !access::is_among(self.hidden, *key)).count()
     }
 
     #[inline]
     fn number<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, BuildError> {
         let (text, note) = (self.node.text(), self.node.note());
         match note {
-            Note::Exact if text.contains(['e', 'E']) => visitor.visit_string(self.node.decimal().to_string()),
+            Note::Exact if text.contains(['e', 'E']) => {
+                visitor.visit_string(self.node.decimal().to_string())
+            }
             Note::Exact => visitor.visit_borrowed_str(text),
             Note::Integer => visit_integer(&self.node.decimal().to_string(), visitor),
             _ => match (text.parse(), text.parse()) {
@@ -112,8 +114,8 @@ macro_rules! unsigned_first {
     ($($method:ident)*) => {$(
         #[inline]
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, BuildError> {
-            match (self.node.kind() == Kind::Number).then(|| self.node.text().parse()) {
-                Some(Ok(unsigned)) => visitor.visit_u64(unsigned),
+            match self.node.kind() {
+                Kind::Number if let Some(unsigned) = self.node.unsigned() => visitor.visit_u64(unsigned),
                 _ => self.deserialize_any(visitor),
             }
         }
@@ -166,19 +168,33 @@ impl<'a> Deserializer<'a> for Builder<'a> {
         }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &'static str, visitor: V) -> Result<V::Value, BuildError> {
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, BuildError> {
         visitor.visit_newtype_struct(self)
     }
 
     #[inline]
-    fn deserialize_struct<V: Visitor<'a>>(self, _: &'static str, _: &'static [&'static str], visitor: V) -> Result<V::Value, BuildError> {
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, BuildError> {
         match self.node.kind() {
             Kind::Object => visitor.visit_map(Members::new(self)),
             _ => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_enum<V: Visitor<'a>>(self, _: &'static str, _: &'static [&'static str], visitor: V) -> Result<V::Value, BuildError> {
+    fn deserialize_enum<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, BuildError> {
         match self.node.kind() {
             Kind::Text => visitor.visit_enum(self.node.text().into_deserializer()),
             Kind::Object => visitor.visit_enum(Variant::new(self)?),

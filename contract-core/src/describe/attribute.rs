@@ -38,31 +38,47 @@ pub fn annotate(types: &mut Types, mut part: Part, attributes: Vec<Attribute>) -
             types.flaw(flaw);
         }
     }
-    if part.marks.not_past && !matches!(part.value().format(), Some(Format::Date | Format::DateTime)) {
+    if part.marks.not_past
+        && !matches!(part.value().format(), Some(Format::Date | Format::DateTime))
+    {
         types.flaw("`not_past` is on a value that is no date");
     }
     part
 }
 
 fn apply(types: &mut Types, part: &mut Part, attribute: Attribute) -> Result<(), String> {
-    let bound = |text: String| Bound::parse(&text).ok_or(format!("the bound {text} is no finite number"));
+    let bound =
+        |text: String| Bound::parse(&text).ok_or(format!("the bound {text} is no finite number"));
     match attribute {
         Attribute::NonEmpty => return add_rule(types, part, "non_empty", Rule::NonEmpty),
-        Attribute::Length(min, max) => return add_rule(types, part, "length", Rule::Length { min, max }),
+        Attribute::Length(min, max) => {
+            return add_rule(types, part, "length", Rule::Length { min, max });
+        }
         Attribute::Min(text) => return add_rule(types, part, "range", Rule::Minimum(bound(text)?)),
         Attribute::Max(text) => return add_rule(types, part, "range", Rule::Maximum(bound(text)?)),
-        Attribute::ExclusiveMin(text) => return add_rule(types, part, "range", Rule::ExclusiveMinimum(bound(text)?)),
-        Attribute::ExclusiveMax(text) => return add_rule(types, part, "range", Rule::ExclusiveMaximum(bound(text)?)),
-        Attribute::Format(name) => return add_rule(types, part, name, Rule::Format(Format::from_name(name).ok_or(name)?)),
-        Attribute::Pattern(source) => return add_rule(types, part, "pattern", Rule::Pattern(Pattern::new(source)?)),
+        Attribute::ExclusiveMin(text) => {
+            return add_rule(types, part, "range", Rule::ExclusiveMinimum(bound(text)?));
+        }
+        Attribute::ExclusiveMax(text) => {
+            return add_rule(types, part, "range", Rule::ExclusiveMaximum(bound(text)?));
+        }
+        Attribute::Format(name) => {
+            return add_rule(types, part, name, Rule::Format(Format::from_name(name).ok_or(name)?));
+        }
+        Attribute::Pattern(source) => {
+            return add_rule(types, part, "pattern", Rule::Pattern(Pattern::new(source)?));
+        }
         Attribute::Unique => return add_rule(types, part, "unique", Rule::Unique),
         Attribute::Inner(attributes) => match &mut expanded(types, part).form {
-            Form::List(inner) | Form::Object(Object { rest: Rest::Entries { value: inner, .. }, .. }) => {
+            Form::List(inner)
+            | Form::Object(Object { rest: Rest::Entries { value: inner, .. }, .. }) => {
                 **inner = annotate(types, (**inner).clone(), attributes);
             }
             _ => return Err("`inner` is on a value that is no list or map".to_owned()),
         },
-        Attribute::Example(value) => part.example = Some(value.map_err(|error| format!("an example is no JSON: {error}"))?),
+        Attribute::Example(value) => {
+            part.example = Some(value.map_err(|error| format!("an example is no JSON: {error}"))?)
+        }
         Attribute::Description(text) => part.description = Some(text.to_owned()),
         Attribute::Check(check) => part.checks.push(check),
         Attribute::Grounded => part.marks.grounded = true,
@@ -81,7 +97,9 @@ fn expanded<'p>(types: &mut Types, part: &'p mut Part) -> &'p mut Part {
 fn add_rule(types: &mut Types, part: &mut Part, name: &str, rule: Rule) -> Result<(), String> {
     let value = expanded(types, part);
     let fits = match (&rule, &value.form) {
-        (Rule::NonEmpty | Rule::Length { .. }, Form::Object(object)) => matches!(object.rest, Rest::Entries { .. }),
+        (Rule::NonEmpty | Rule::Length { .. }, Form::Object(object)) => {
+            matches!(object.rest, Rest::Entries { .. })
+        }
         (Rule::NonEmpty | Rule::Length { .. }, form) => matches!(form, Form::Text | Form::List(_)),
         (Rule::Format(_) | Rule::Pattern(_), form) => matches!(form, Form::Text),
         (Rule::Unique, form) => matches!(form, Form::List(_)),

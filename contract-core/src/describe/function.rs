@@ -15,7 +15,9 @@ pub fn build<T: DeserializeOwned>(builder: Builder<'_>) -> Result<T, BuildError>
     T::deserialize(builder)
 }
 
-pub(super) fn judge(judge: impl Fn(Builder<'_>) -> Result<Vec<Violation>, BuildError> + Send + Sync + 'static) -> Check {
+pub(super) fn judge(
+    judge: impl Fn(Builder<'_>) -> Result<Vec<Violation>, BuildError> + Send + Sync + 'static,
+) -> Check {
     Check { judge: Arc::new(judge), hidden: Vec::new() }
 }
 
@@ -24,13 +26,21 @@ pub fn builds<T: 'static>(build: Build<T>) -> Check {
     judge(move |builder| build(builder).map(|_| Vec::new()))
 }
 
-pub fn check<T, A, Way, R>(build: Build<T>, function: impl Fn(&A) -> R + Send + Sync + 'static) -> Check
+pub fn check<T, A, Way, R>(
+    build: Build<T>,
+    function: impl Fn(&A) -> R + Send + Sync + 'static,
+) -> Check
 where
     T: Offer<A, Way> + 'static,
     A: ?Sized,
     R: IntoViolations,
 {
-    judge(move |builder| Ok(build(builder)?.offer().map(|value| function(value).into_violations()).unwrap_or_default()))
+    judge(move |builder| {
+        Ok(build(builder)?
+            .offer()
+            .map(|value| function(value).into_violations())
+            .unwrap_or_default())
+    })
 }
 
 /// The ways in which a value can be handed to a function that takes `&A`.

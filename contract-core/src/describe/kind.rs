@@ -8,15 +8,24 @@ enum Class {
     Unknown,
     Null,
     Boolean,
-    Integer { min: i128, max: u128, has_zero: bool },
-    Float { max: f64 },
+    Integer {
+        min: i128,
+        max: u128,
+        has_zero: bool,
+    },
+    Float {
+        max: f64,
+    },
     Text,
     Character,
     Formatted(Format),
     Names(&'static [&'static str]),
     List(&'static Kind),
     Tuple,
-    Map { key: &'static Kind, value: &'static Kind },
+    Map {
+        key: &'static Kind,
+        value: &'static Kind,
+    },
     Struct,
     /// An enum with data, or a struct that flattens. Serde shows it every member of its object.
     Buffered,
@@ -39,7 +48,11 @@ pub struct Number {
 }
 
 impl Number {
-    #[expect(clippy::cast_precision_loss, clippy::float_cmp, reason = "both sides are rounded alike")]
+    #[expect(
+        clippy::cast_precision_loss,
+        clippy::float_cmp,
+        reason = "both sides are rounded alike"
+    )]
     const fn is_whole(self) -> bool {
         self.float == if self.float < 0.0 { self.signed as f64 } else { self.unsigned as f64 }
     }
@@ -104,7 +117,10 @@ impl Kind {
     #[must_use]
     pub const fn dated(self, has_time: bool) -> Self {
         match self.class {
-            Class::Text => Self { class: Class::Formatted(if has_time { Format::DateTime } else { Format::Date }), ..self },
+            Class::Text => Self {
+                class: Class::Formatted(if has_time { Format::DateTime } else { Format::Date }),
+                ..self
+            },
             _ => self,
         }
     }
@@ -168,7 +184,9 @@ impl Kind {
 
     pub const fn holds_bound(self, number: Number) -> bool {
         match self.class {
-            Class::Integer { min, .. } if number.float < 0.0 => number.is_whole() && number.signed >= min,
+            Class::Integer { min, .. } if number.float < 0.0 => {
+                number.is_whole() && number.signed >= min
+            }
             Class::Integer { max, .. } => number.is_whole() && number.unsigned <= max,
             Class::Float { max } => number.float.abs() <= max,
             // That it is no number is an error of its own.
@@ -177,8 +195,11 @@ impl Kind {
     }
 
     pub const fn holds_number(self, number: Number) -> bool {
-        let lacks_it = matches!(self.class, Class::Integer { has_zero: false, .. }) && number.float == 0.0;
-        (self.is_number() || matches!(self.class, Class::Buffered)) && self.holds_bound(number) && !lacks_it
+        let lacks_it =
+            matches!(self.class, Class::Integer { has_zero: false, .. }) && number.float == 0.0;
+        (self.is_number() || matches!(self.class, Class::Buffered))
+            && self.holds_bound(number)
+            && !lacks_it
     }
 
     pub const fn holds_text(self, text: &str, characters: usize, formats: u8) -> bool {
@@ -201,7 +222,8 @@ impl Kind {
     pub const fn has_usable_keys(self) -> bool {
         match self.class {
             Class::Map { key, value } => {
-                let is_key = key.is_text() || matches!(key.class, Class::Integer { .. } | Class::Names(_));
+                let is_key =
+                    key.is_text() || matches!(key.class, Class::Integer { .. } | Class::Names(_));
                 is_key && !key.is_nullable && value.has_usable_keys()
             }
             Class::List(item) => item.has_usable_keys(),
@@ -211,12 +233,19 @@ impl Kind {
 
     /// Whether its members can stand among those of another object.
     pub const fn is_object(self) -> bool {
-        !self.is_nullable && matches!(self.class, Class::Unknown | Class::Null | Class::Struct | Class::Buffered | Class::Map { .. })
+        !self.is_nullable
+            && matches!(
+                self.class,
+                Class::Unknown | Class::Null | Class::Struct | Class::Buffered | Class::Map { .. }
+            )
     }
 
     /// A flattened map takes every member that a plain struct before it has not taken.
     pub const fn flattens_before(self, later: Self) -> bool {
-        !matches!((self.class, later.class), (Class::Map { .. }, _) | (Class::Buffered, Class::Map { .. }))
+        !matches!(
+            (self.class, later.class),
+            (Class::Map { .. }, _) | (Class::Buffered, Class::Map { .. })
+        )
     }
 }
 

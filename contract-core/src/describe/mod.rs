@@ -1,5 +1,9 @@
 //! From Rust types to a [`Shape`].
-#![allow(missing_docs, clippy::missing_errors_doc, reason = "most of what is `pub` here is only for generated code")]
+#![allow(
+    missing_docs,
+    clippy::missing_errors_doc,
+    reason = "most of what is `pub` here is only for generated code"
+)]
 
 mod attribute;
 mod function;
@@ -11,8 +15,8 @@ mod types;
 mod variant;
 
 use std::any::TypeId;
-use std::collections::HashMap;
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock};
 
 use schemars::Schema;
 use serde::de::DeserializeOwned;
@@ -74,13 +78,18 @@ pub trait Contract: DeserializeOwned + 'static {
 
     /// The whole description. It is built once for each type.
     fn shape() -> Shape {
-        static SHAPES: LazyLock<RwLock<HashMap<TypeId, Shape>>> = LazyLock::new(RwLock::default);
+        static SHAPES: RwLock<BTreeMap<TypeId, Shape>> = RwLock::new(BTreeMap::new());
         let id = TypeId::of::<Self>();
         let known = SHAPES.read().unwrap_or_else(PoisonError::into_inner).get(&id).cloned();
         known.unwrap_or_else(|| {
             // Built outside the lock: an `example` may ask for the shape of another type.
             let shape = Types::shape_of::<Self>();
-            SHAPES.write().unwrap_or_else(PoisonError::into_inner).entry(id).or_insert(shape).clone()
+            SHAPES
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(id)
+                .or_insert(shape)
+                .clone()
         })
     }
 
@@ -105,5 +114,18 @@ pub trait Contract: DeserializeOwned + 'static {
     /// Every fault of the reply.
     fn from_reply<'a>(reply: impl Into<Reply<'a>>) -> Result<Accepted<Self>, Rejection> {
         Guard::new().check(reply)
+    }
+}
+
+impl<T: Contract> Guard<T> {
+    /// A guard with the default policy and limits, English feedback, and no rules.
+    pub fn new() -> Self {
+        Self::of(T::shape())
+    }
+}
+
+impl<T: Contract> Default for Guard<T> {
+    fn default() -> Self {
+        Self::new()
     }
 }

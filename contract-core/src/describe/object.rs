@@ -4,7 +4,13 @@ use super::Types;
 use crate::shape::{Absence, Field, Form, Object, Part, Rest, Selector};
 
 pub enum Member {
-    Field { name: &'static str, aliases: &'static [&'static str], part: Part, has_default: bool, may_be_absent: bool },
+    Field {
+        name: &'static str,
+        aliases: &'static [&'static str],
+        part: Part,
+        has_default: bool,
+        may_be_absent: bool,
+    },
     Flattened(Part),
 }
 
@@ -22,8 +28,17 @@ pub fn object(types: &mut Types, allows_unknown: bool, members: Vec<Member>) -> 
             Member::Flattened(part) => Part { description: None, ..part },
             Member::Field { name, aliases, part, has_default, may_be_absent } => {
                 let is_optional = may_be_absent && matches!(part.form, Form::Nullable(_));
-                let absence = if has_default { Absence::Default } else if is_optional { Absence::Null } else { Absence::Refused };
-                Part::object(vec![Field { aliases: owned(aliases), absence, ..Field::required(name, part) }], Rest::Refused)
+                let absence = if has_default {
+                    Absence::Default
+                } else if is_optional {
+                    Absence::Null
+                } else {
+                    Absence::Refused
+                };
+                Part::object(
+                    vec![Field { aliases: owned(aliases), absence, ..Field::required(name, part) }],
+                    Rest::Refused,
+                )
             }
         };
         merge(types, object, added, false)
@@ -76,8 +91,14 @@ pub(super) fn merge(types: &mut Types, mut outer: Part, inner: Part, inner_may_o
 
 fn names(part: &Part) -> Vec<String> {
     match &part.form {
-        Form::Object(Object { fields, .. }) => fields.iter().flat_map(|field| field.aliases.iter().chain([&field.name])).cloned().collect(),
-        Form::Union(union) => union.variants.iter().flat_map(|variant| names(&variant.part)).collect(),
+        Form::Object(Object { fields, .. }) => fields
+            .iter()
+            .flat_map(|field| field.aliases.iter().chain([&field.name]))
+            .cloned()
+            .collect(),
+        Form::Union(union) => {
+            union.variants.iter().flat_map(|variant| names(&variant.part)).collect()
+        }
         _ => Vec::new(),
     }
 }

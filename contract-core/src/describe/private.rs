@@ -6,12 +6,12 @@ pub use std::vec::Vec;
 
 pub use serde::de::DeserializeOwned;
 
+use super::Types;
 pub use super::attribute::{Attribute, annotate, example};
 pub use super::function::{Build, Collection, build, builds, check};
 pub use super::kind::{Kind, Number};
 pub use super::object::{Member, object};
 pub use super::variant::{Case, Tagging, tagged, untagged};
-use super::Types;
 use crate::shape::{Form, Part};
 
 pub fn define<T: 'static>(types: &mut Types, body: fn(&mut Types) -> Part) -> Part {
@@ -28,7 +28,9 @@ pub fn tuple(items: Vec<Part>) -> Part {
 
 /// Describes a type by its own JSON Schema.
 pub fn schemars<T: schemars::JsonSchema>(types: &mut Types) -> Part {
-    let schema = schemars::generate::SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<T>();
+    let schema = schemars::generate::SchemaSettings::draft2020_12()
+        .into_generator()
+        .into_root_schema_for::<T>();
     crate::import::import(schema.as_value(), &mut types.definitions, true).unwrap_or_else(|error| {
         types.flaw(format!("the schema of `{}` cannot be used: {error}", T::schema_name()));
         Part::new(Form::Any)

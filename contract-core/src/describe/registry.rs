@@ -37,11 +37,20 @@ impl Types {
     }
 
     pub(super) fn shape_of<T: Contract>() -> Shape {
-        let mut types = Self { open: Vec::new(), recursive: Vec::new(), definitions: Vec::new(), flaws: Vec::new() };
+        let mut types = Self {
+            open: Vec::new(),
+            recursive: Vec::new(),
+            definitions: Vec::new(),
+            flaws: Vec::new(),
+        };
         let root = T::describe(&mut types);
         let root = types.expand(root);
         let name = T::NAME.map_or_else(short_name::<T>, str::to_owned);
-        let mut outline = Outline { definitions: types.definitions, flaws: types.flaws, ..Outline::new(name, T::VERSION, root) };
+        let mut outline = Outline {
+            definitions: types.definitions,
+            flaws: types.flaws,
+            ..Outline::new(name, T::VERSION, root)
+        };
         outline.audit();
         Shape::new(outline)
     }
@@ -49,7 +58,9 @@ impl Types {
     /// A type is described in place, unless it turns out to hold itself.
     pub(super) fn define<T: 'static>(&mut self, body: Body) -> Part {
         let id = TypeId::of::<T>();
-        let definition = |types: &Self| types.recursive.iter().find(|known| known.id == id).map(|known| known.definition);
+        let definition = |types: &Self| {
+            types.recursive.iter().find(|known| known.id == id).map(|known| known.definition)
+        };
         if self.open.contains(&id) && definition(self).is_none() {
             let definition = Definition::reserve(&mut self.definitions, &short_name::<T>());
             self.recursive.push(Recursive { id, definition, body, is_expanding: false });
@@ -68,11 +79,17 @@ impl Types {
     /// `part` with a reference replaced by what it refers to, so that it can be taken apart.
     pub(super) fn expand(&mut self, mut part: Part) -> Part {
         let Form::Reference(index) = part.form else { return part };
-        let unfinished = self.recursive.iter().position(|known| known.definition == index && self.open.contains(&known.id));
+        let unfinished = self
+            .recursive
+            .iter()
+            .position(|known| known.definition == index && self.open.contains(&known.id));
         let target = match unfinished {
             None => self.definitions[index].part.clone(),
             Some(position) if self.recursive[position].is_expanding => {
-                self.flaw(format!("`{}` is flattened or tagged into itself", self.definitions[index].name));
+                self.flaw(format!(
+                    "`{}` is flattened or tagged into itself",
+                    self.definitions[index].name
+                ));
                 Part::new(Form::Any)
             }
             Some(position) => {
@@ -94,5 +111,8 @@ impl Types {
 /// The type's name without its modules, such as `Vec<Ticket>`.
 fn short_name<T>() -> String {
     let is_delimiter = |character: char| "<>,;()[]& ".contains(character);
-    type_name::<T>().split_inclusive(is_delimiter).filter_map(|path| path.rsplit("::").next()).collect()
+    type_name::<T>()
+        .split_inclusive(is_delimiter)
+        .filter_map(|path| path.rsplit("::").next())
+        .collect()
 }

@@ -28,16 +28,30 @@ impl Case {
 
     fn variant(&self, mut part: Part) -> Variant {
         part.description = self.description.map(str::to_owned).or(part.description);
-        Variant { aliases: owned(self.aliases), is_fallback: self.is_other, ..Variant::new(self.name, part) }
+        Variant {
+            aliases: owned(self.aliases),
+            is_fallback: self.is_other,
+            ..Variant::new(self.name, part)
+        }
     }
 }
 
 pub fn tagged(types: &mut Types, tagging: Tagging, allows_unknown: bool, cases: Vec<Case>) -> Part {
-    if matches!(tagging, Tagging::External) && cases.iter().all(|case| case.content.is_none() && !case.is_other) {
-        let choices = cases.iter().map(|case| Choice { description: case.description.map(str::to_owned), ..case.choice() });
+    if matches!(tagging, Tagging::External)
+        && cases.iter().all(|case| case.content.is_none() && !case.is_other)
+    {
+        let choices = cases.iter().map(|case| Choice {
+            description: case.description.map(str::to_owned),
+            ..case.choice()
+        });
         return Part::new(Form::Choice(choices.collect()));
     }
-    let known: Vec<_> = cases.iter().filter(|case| !case.is_other).flat_map(|case| [&case.name].into_iter().chain(case.aliases)).map(|name| (*name).into()).collect();
+    let known: Vec<_> = cases
+        .iter()
+        .filter(|case| !case.is_other)
+        .flat_map(|case| [&case.name].into_iter().chain(case.aliases))
+        .map(|name| (*name).into())
+        .collect();
     let variants = cases.into_iter().map(|mut case| {
         let name = if case.is_other {
             Part::new(Form::Text).with_rule(Rule::Except(known.clone())).example(case.name)
@@ -46,12 +60,23 @@ pub fn tagged(types: &mut Types, tagging: Tagging, allows_unknown: bool, cases: 
         };
         let part = match (tagging, case.content.take()) {
             (Tagging::External, None) => name,
-            (Tagging::External, Some(content)) => {
-                Part::object(vec![Field { aliases: owned(case.aliases), ..Field::required(case.name, content) }], rest(false))
+            (Tagging::External, Some(content)) => Part::object(
+                vec![Field { aliases: owned(case.aliases), ..Field::required(case.name, content) }],
+                rest(false),
+            ),
+            (Tagging::Internal(tag), Some(content)) => merge(
+                types,
+                Part::object(vec![Field::required(tag, name)], rest(allows_unknown)),
+                content,
+                true,
+            ),
+            (Tagging::Adjacent(tag, key), Some(content)) => Part::object(
+                vec![Field::required(tag, name), Field::required(key, content)],
+                rest(allows_unknown),
+            ),
+            (Tagging::Internal(tag) | Tagging::Adjacent(tag, _), None) => {
+                Part::object(vec![Field::required(tag, name)], rest(allows_unknown))
             }
-            (Tagging::Internal(tag), Some(content)) => merge(types, Part::object(vec![Field::required(tag, name)], rest(allows_unknown)), content, true),
-            (Tagging::Adjacent(tag, key), Some(content)) => Part::object(vec![Field::required(tag, name), Field::required(key, content)], rest(allows_unknown)),
-            (Tagging::Internal(tag) | Tagging::Adjacent(tag, _), None) => Part::object(vec![Field::required(tag, name)], rest(allows_unknown)),
         };
         case.variant(part)
     });
@@ -68,5 +93,8 @@ pub fn untagged(cases: Vec<Case>, built_as: fn(Builder<'_>) -> Option<usize>) ->
         let content = case.content.take().unwrap_or_else(|| Part::new(Form::Null));
         case.variant(content)
     });
-    Part::union(Selector::FirstFit { built_as: Some(BuiltAs { variant: built_as, hidden: Vec::new() }) }, variants.collect())
+    Part::union(
+        Selector::FirstFit { built_as: Some(BuiltAs { variant: built_as, hidden: Vec::new() }) },
+        variants.collect(),
+    )
 }

@@ -13,8 +13,12 @@ impl Dialect {
     pub fn response_format(self, shape: &Shape) -> Result<Value, DialectError> {
         let schema = self.schema(shape)?;
         Ok(match self {
-            Self::Anthropic => json!({"output_config": {"format": {"type": "json_schema", "schema": schema}}}),
-            Self::Gemini => json!({"generationConfig": {"responseMimeType": "application/json", "responseJsonSchema": schema}}),
+            Self::Anthropic => {
+                json!({"output_config": {"format": {"type": "json_schema", "schema": schema}}})
+            }
+            Self::Gemini => {
+                json!({"generationConfig": {"responseMimeType": "application/json", "responseJsonSchema": schema}})
+            }
             Self::Ollama => json!({"format": schema}),
             Self::DeepSeek | Self::JsonMode => json!({"response_format": {"type": "json_object"}}),
             Self::OpenAi | Self::Bailian | Self::LlamaCpp | Self::Vllm => {
@@ -31,19 +35,36 @@ impl Dialect {
     /// contract that is no object.
     pub fn tool(self, shape: &Shape) -> Result<Value, DialectError> {
         let (schema, name) = (self.schema(shape)?, plain_name(shape.name()));
-        let refuse = |reason: &str| Err(DialectError { dialect: self, path: String::new(), reason: reason.to_owned() });
+        let refuse = |reason: &str| {
+            Err(DialectError { dialect: self, path: String::new(), reason: reason.to_owned() })
+        };
         if schema["type"] != "object" {
             return refuse("a tool's arguments are an object; put the value in a struct");
         }
         if self == Self::Ollama && schema.get("$defs").is_some() {
-            return refuse("its tools lose every `$ref`, so they have no recursion; use the response format");
+            return refuse(
+                "its tools lose every `$ref`, so they have no recursion; use the response format",
+            );
         }
-        let description = shape.answer().value().description.clone().unwrap_or_else(|| format!("Gives the {}.", shape.name()));
+        let description = shape
+            .answer()
+            .value()
+            .description
+            .clone()
+            .unwrap_or_else(|| format!("Gives the {}.", shape.name()));
         Ok(match self {
-            Self::Anthropic => json!({"name": name, "description": description, "strict": true, "input_schema": schema}),
-            Self::Gemini => json!({"functionDeclarations": [{"name": name, "description": description, "parametersJsonSchema": schema}]}),
-            Self::OpenAi | Self::DeepSeek | Self::Vllm => json!({"type": "function", "function": {"name": name, "description": description, "strict": true, "parameters": schema}}),
-            Self::Bailian | Self::LlamaCpp | Self::Ollama | Self::JsonMode => json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}}),
+            Self::Anthropic => {
+                json!({"name": name, "description": description, "strict": true, "input_schema": schema})
+            }
+            Self::Gemini => {
+                json!({"functionDeclarations": [{"name": name, "description": description, "parametersJsonSchema": schema}]})
+            }
+            Self::OpenAi | Self::DeepSeek | Self::Vllm => {
+                json!({"type": "function", "function": {"name": name, "description": description, "strict": true, "parameters": schema}})
+            }
+            Self::Bailian | Self::LlamaCpp | Self::Ollama | Self::JsonMode => {
+                json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}})
+            }
         })
     }
 }

@@ -22,7 +22,10 @@ pub(super) fn rewrite(schema: &mut Keywords, dialect: Dialect) {
             ("items" | "additionalProperties", schema) => vec![schema],
             _ => continue,
         };
-        children.into_iter().filter_map(Value::as_object_mut).for_each(|child| rewrite(child, dialect));
+        children
+            .into_iter()
+            .filter_map(Value::as_object_mut)
+            .for_each(|child| rewrite(child, dialect));
     }
 }
 
@@ -36,7 +39,9 @@ fn nullable_enum_as_any_of(schema: &mut Keywords) {
 }
 
 fn reference_without_siblings(schema: &mut Keywords) {
-    if schema.len() > 1 && let Some(target) = schema.shift_remove("$ref") {
+    if schema.len() > 1
+        && let Some(target) = schema.shift_remove("$ref")
+    {
         schema.insert("anyOf".into(), json!([{"$ref": target}]));
     }
 }
@@ -49,7 +54,8 @@ fn const_as_enum(schema: &mut Keywords) {
 
 fn enum_of_text_or_numbers(schema: &mut Keywords) {
     const_as_enum(schema);
-    let has_others = |values: &&Vec<Value>| values.iter().any(|value| !value.is_string() && !value.is_number());
+    let has_others =
+        |values: &&Vec<Value>| values.iter().any(|value| !value.is_string() && !value.is_number());
     if let Some(values) = schema.get("enum").and_then(Value::as_array).filter(has_others) {
         remark(schema, &format!("Must be one of {}.", json!(values)));
         schema.shift_remove("enum");
@@ -58,7 +64,8 @@ fn enum_of_text_or_numbers(schema: &mut Keywords) {
 
 /// Bailian documents `additionalProperties` as a boolean.
 fn untyped_map(schema: &mut Keywords) {
-    if let Some(values) = schema.get_mut("additionalProperties").filter(|values| values.is_object()) {
+    if let Some(values) = schema.get_mut("additionalProperties").filter(|values| values.is_object())
+    {
         let values = std::mem::replace(values, true.into());
         remark(schema, &format!("Each value fits {values}."));
     }

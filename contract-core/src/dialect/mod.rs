@@ -74,13 +74,20 @@ impl Dialect {
     pub fn schema(self, shape: &Shape) -> Result<Value, DialectError> {
         let shape = self.reading_shape(shape);
         let refuse = |(path, reason): (String, String)| {
-            let wrapper = shape.outline().wrapper.as_ref().map(|name| format!("/{name}")).unwrap_or_default();
-            DialectError { dialect: self, path: path.strip_prefix(&wrapper).unwrap_or(&path).to_owned(), reason }
+            let wrapper =
+                shape.outline().wrapper.as_ref().map(|name| format!("/{name}")).unwrap_or_default();
+            DialectError {
+                dialect: self,
+                path: path.strip_prefix(&wrapper).unwrap_or(&path).to_owned(),
+                reason,
+            }
         };
         if let Some(flaw) = shape.flaws().first() {
             return Err(refuse((String::new(), flaw.clone())));
         }
-        let Some(subset) = self.subset() else { return Ok(crate::schema::bare_schema(&shape).into()) };
+        let Some(subset) = self.subset() else {
+            return Ok(crate::schema::bare_schema(&shape).into());
+        };
         let mut outline = narrow::narrow(&shape, &subset).map_err(refuse)?;
         limits::keep_within(self, &mut outline).map_err(refuse)?;
         let mut schema = crate::schema::bare_schema(&Shape::new(outline));
@@ -94,9 +101,13 @@ impl Dialect {
         let subset = self.subset();
         if subset.as_ref().is_some_and(|subset| subset.requires_all_fields) {
             let definitions = outline.definitions.iter_mut().map(|definition| &mut definition.part);
-            definitions.chain([&mut outline.root]).for_each(|part| part.rewrite(&mut |part| make_defaults_nullable(shape, part)));
+            definitions
+                .chain([&mut outline.root])
+                .for_each(|part| part.rewrite(&mut |part| make_defaults_nullable(shape, part)));
         }
-        if subset.is_none_or(|subset| subset.needs_object_root) && !matches!(outline.root.form, Form::Object(_)) {
+        if subset.is_none_or(|subset| subset.needs_object_root)
+            && !matches!(outline.root.form, Form::Object(_))
+        {
             let name = if matches!(outline.root.form, Form::List(_)) { "items" } else { "answer" };
             outline.root = Part::object(vec![Field::required(name, outline.root)], Rest::Refused);
             outline.wrapper = Some(name.to_owned());
@@ -107,7 +118,9 @@ impl Dialect {
 
 fn make_defaults_nullable(shape: &Shape, part: &mut Part) {
     let Form::Object(object) = &mut part.form else { return };
-    for field in object.fields.iter_mut().filter(|field| field.absence == Absence::Default && !fits(shape, &field.part, &Value::Null)) {
+    for field in object.fields.iter_mut().filter(|field| {
+        field.absence == Absence::Default && !fits(shape, &field.part, &Value::Null)
+    }) {
         (field.part, field.absence) = (field.part.clone().nullable(), Absence::DefaultWhenNull);
     }
 }

@@ -28,16 +28,31 @@ pub(super) struct Subset {
 impl Dialect {
     /// JSON mode takes no schema, so it has no subset.
     pub(super) fn subset(self) -> Option<Subset> {
-        let closed = Subset { needs_object_root: true, requires_all_fields: false, has_open_values: false, has_tuples: false, recursion: Recursion::Never, keeps: anthropic };
+        let closed = Subset {
+            needs_object_root: true,
+            requires_all_fields: false,
+            has_open_values: false,
+            has_tuples: false,
+            recursion: Recursion::Never,
+            keeps: anthropic,
+        };
         let open = Subset { has_open_values: true, has_tuples: true, ..closed };
         let local = Subset { needs_object_root: false, recursion: Recursion::Any, ..open };
         Some(match self {
-            Self::OpenAi => Subset { requires_all_fields: true, recursion: Recursion::Any, keeps: openai, ..closed },
+            Self::OpenAi => Subset {
+                requires_all_fields: true,
+                recursion: Recursion::Any,
+                keeps: openai,
+                ..closed
+            },
             Self::Anthropic => closed,
             Self::DeepSeek => Subset { requires_all_fields: true, keeps: deepseek, ..closed },
             Self::Gemini => Subset { recursion: Recursion::Avoidable, keeps: gemini, ..open },
             Self::Bailian => Subset { keeps: bailian, ..open },
-            Self::LlamaCpp | Self::Ollama => Subset { has_tuples: false, keeps: llama_cpp, ..local },
+            // Its grammar puts optional fields last, where a model forgets them.
+            Self::LlamaCpp | Self::Ollama => {
+                Subset { requires_all_fields: true, has_tuples: false, keeps: llama_cpp, ..local }
+            }
             Self::Vllm => Subset { keeps: vllm, ..local },
             Self::JsonMode => return None,
         })
@@ -46,7 +61,10 @@ impl Dialect {
 
 fn bound(rule: &Rule) -> Option<&Bound> {
     match rule {
-        Rule::Minimum(bound) | Rule::Maximum(bound) | Rule::ExclusiveMinimum(bound) | Rule::ExclusiveMaximum(bound) => Some(bound),
+        Rule::Minimum(bound)
+        | Rule::Maximum(bound)
+        | Rule::ExclusiveMinimum(bound)
+        | Rule::ExclusiveMaximum(bound) => Some(bound),
         _ => None,
     }
 }
@@ -63,12 +81,17 @@ fn openai(rule: &Rule, part: &Part) -> bool {
 
 /// Its patterns are too limited to rely on, and its own SDK moves them into the description too.
 fn anthropic(rule: &Rule, part: &Part) -> bool {
-    matches!((rule, &part.form), (Rule::Format(_), _) | (Rule::Length { min: Some(0 | 1), max: None }, Form::List(_)))
+    matches!(
+        (rule, &part.form),
+        (Rule::Format(_), _) | (Rule::Length { min: Some(0 | 1), max: None }, Form::List(_))
+    )
 }
 
 fn deepseek(rule: &Rule, _: &Part) -> bool {
     match rule {
-        Rule::Format(format) => matches!(format, Format::Email | Format::Ipv4 | Format::Ipv6 | Format::Uuid),
+        Rule::Format(format) => {
+            matches!(format, Format::Email | Format::Ipv4 | Format::Ipv6 | Format::Uuid)
+        }
         Rule::Pattern(pattern) => !pattern.looks_ahead(),
         Rule::MultipleOf(_) => true,
         _ => bound(rule).is_some(),
@@ -96,18 +119,36 @@ fn bailian(rule: &Rule, _: &Part) -> bool {
 fn llama_cpp(rule: &Rule, part: &Part) -> bool {
     const LONGEST_REPETITION: usize = 1000;
     match rule {
-        Rule::Length { min, max } => !matches!(part.form, Form::Object(_)) && part.format().is_none() && min.max(max).is_none_or(|count| count <= LONGEST_REPETITION),
-        Rule::Format(format) => matches!(format, Format::Date | Format::DateTime | Format::Time | Format::Uuid),
-        _ => matches!(part.form, Form::Integer { .. }) && bound(rule).and_then(|bound| bound.integer).is_some_and(|bound| i32::try_from(bound).is_ok()),
+        Rule::Length { min, max } => {
+            !matches!(part.form, Form::Object(_))
+                && part.format().is_none()
+                && min.max(max).is_none_or(|count| count <= LONGEST_REPETITION)
+        }
+        Rule::Format(format) => {
+            matches!(format, Format::Date | Format::DateTime | Format::Time | Format::Uuid)
+        }
+        _ => {
+            matches!(part.form, Form::Integer { .. })
+                && bound(rule)
+                    .and_then(|bound| bound.integer)
+                    .is_some_and(|bound| i32::try_from(bound).is_ok())
+        }
     }
 }
 
 /// xgrammar declines a length beside a pattern or format, and matches a pattern as a whole.
 fn vllm(rule: &Rule, part: &Part) -> bool {
     match rule {
-        Rule::Length { .. } => !matches!(part.form, Form::Object(_)) && !part.rules.iter().any(|rule| matches!(rule, Rule::Pattern(_) | Rule::Format(_))),
+        Rule::Length { .. } => {
+            !matches!(part.form, Form::Object(_))
+                && !part.rules.iter().any(|rule| matches!(rule, Rule::Pattern(_) | Rule::Format(_)))
+        }
         Rule::Format(_) => true,
-        Rule::Pattern(pattern) => !pattern.looks_ahead() && pattern.as_str().starts_with('^') && pattern.as_str().ends_with('$'),
+        Rule::Pattern(pattern) => {
+            !pattern.looks_ahead()
+                && pattern.as_str().starts_with('^')
+                && pattern.as_str().ends_with('$')
+        }
         _ => bound(rule).is_some(),
     }
 }

@@ -37,7 +37,11 @@ impl Shape {
         if let (Form::Union(union), None) = (&self.resolve(answer).form, &answer.example) {
             for variant in union.variants.iter().filter(|variant| !variant.is_fallback).take(MOST) {
                 let inner = example_of(self, &variant.part, false);
-                let whole = self.outline().wrapper.as_ref().map_or_else(|| inner.clone(), |name| serde_json::json!({name: inner}));
+                let whole = self
+                    .outline()
+                    .wrapper
+                    .as_ref()
+                    .map_or_else(|| inner.clone(), |name| serde_json::json!({name: inner}));
                 if !examples.contains(&whole) && fits(self, self.root(), &whole) {
                     examples.push(whole);
                 }
@@ -53,11 +57,19 @@ impl Shape {
             for example in self.full_examples().into_iter().chain([self.sparse_example()]) {
                 let mut tree = Tree::default();
                 tree.push_value(&example);
-                visit(self, self.root(), Document { reply: "", tree: &tree }.root(), &mut |visit: &Visit<'_>| {
-                    if visit.node.kind() == Kind::Text && matches!(visit.part.form, Form::Text) && is_invented(visit.part, visit.node.text()) {
-                        invented.insert(visit.node.text().to_owned());
-                    }
-                });
+                visit(
+                    self,
+                    self.root(),
+                    Document { reply: "", tree: &tree }.root(),
+                    &mut |visit: &Visit<'_>| {
+                        if visit.node.kind() == Kind::Text
+                            && matches!(visit.part.form, Form::Text)
+                            && is_invented(visit.part, visit.node.text())
+                        {
+                            invented.insert(visit.node.text().to_owned());
+                        }
+                    },
+                );
             }
             invented
         })
@@ -69,12 +81,16 @@ fn is_invented(part: &Part, text: &str) -> bool {
     match part.format() {
         Some(Format::Date | Format::DateTime) => scalar::is_default_date(text),
         Some(Format::Time) => false,
-        _ => text.len() > 3 && text.contains(char::is_alphabetic) && !part.rules.iter().any(|rule| matches!(rule, Rule::Except(_))),
+        _ => {
+            text.len() > 3
+                && text.contains(char::is_alphabetic)
+                && !part.rules.iter().any(|rule| matches!(rule, Rule::Except(_)))
+        }
     }
 }
 
 fn example_of(shape: &Shape, part: &Part, is_sparse: bool) -> Value {
-    let mut maker = Maker { shape, is_sparse, open: Vec::new(), budget: BUDGET };
+    let mut maker = Maker { shape, is_sparse, is_in_list: false, open: Vec::new(), budget: BUDGET };
     maker.make(part, Hint { name: "text", variation: 0, is_future: false }).unwrap_or_default()
 }
 
@@ -96,7 +112,10 @@ impl Hint<'_> {
         let variation = match self.variation {
             ..APART => self.variation,
             APART => index,
-            scattered => (scattered % 1009 * (2 * index + 1) * 31 / (index + 1) + scattered / (index + 1)) % 1009,
+            scattered => {
+                (scattered % 1009 * (2 * index + 1) * 31 / (index + 1) + scattered / (index + 1))
+                    % 1009
+            }
         };
         Self { variation, ..self }
     }
@@ -105,6 +124,7 @@ impl Hint<'_> {
 struct Maker<'a> {
     shape: &'a Shape,
     is_sparse: bool,
+    is_in_list: bool,
     /// The definitions that are being made. None is entered twice.
     open: Vec<usize>,
     budget: usize,
@@ -117,7 +137,10 @@ impl Maker<'_> {
         let hint = Hint { is_future: hint.is_future || part.marks.not_past, ..hint };
         let may_be_empty = matches!(part.form, Form::Nullable(_) | Form::List(_) | Form::Object(_));
         // A type's example may break a rule that a field adds.
-        let given = part.example.clone().filter(|example| hint.variation == 0 && fits(self.shape, part, example));
+        let given = part
+            .example
+            .clone()
+            .filter(|example| hint.variation == 0 && fits(self.shape, part, example));
         if given.is_some() && !(self.is_sparse && may_be_empty) {
             return given;
         }
@@ -128,7 +151,12 @@ impl Maker<'_> {
         }
         let was_sparse = std::mem::replace(&mut self.is_sparse, false);
         let attempts = if is_scalar { 1..48 } else { 0..24 };
-        let fitting = given.or_else(|| attempts.into_iter().find_map(|more| self.candidate(part, hint.varied(more)).filter(|value| fits(self.shape, part, value))));
+        let fitting = given.or_else(|| {
+            attempts.into_iter().find_map(|more| {
+                self.candidate(part, hint.varied(more))
+                    .filter(|value| fits(self.shape, part, value))
+            })
+        });
         self.is_sparse = was_sparse;
         fitting.or_else(|| part.example.clone()).or(Some(first))
     }
@@ -142,15 +170,32 @@ impl Maker<'_> {
                 self.budget = self.budget.checked_sub(part.length_bounds().0 / 16)?;
                 Some(scalar::text(part, hint).into())
             }
-            Form::Choice(choices) => choices.get(hint.variation.checked_rem(choices.len())?).map(|choice| choice.value.clone()),
+            Form::Choice(choices) => {
+                // The two examples differ, so that no value looks like the default.
+                let step = hint.variation.checked_rem(choices.len())?;
+                Some(
+                    choices[if self.is_sparse { choices.len() - 1 - step } else { step }]
+                        .value
+                        .clone(),
+                )
+            }
             Form::Nullable(_) if self.is_sparse => Some(Value::Null),
             Form::Nullable(inner) => Some(self.make(inner, hint).unwrap_or_default()),
             Form::List(_) => self.list(part, hint),
-            Form::Tuple(items) => items.iter().enumerate().map(|(index, item)| self.make(item, hint.for_member(index))).collect(),
+            Form::Tuple(items) => items
+                .iter()
+                .enumerate()
+                .map(|(index, item)| self.make(item, hint.for_member(index)))
+                .collect(),
             Form::Object(object) => self.object(part, object, hint),
             Form::Union(union) => {
                 let (count, shape) = (union.variants.len(), self.shape);
-                let variants = union.variants.iter().cycle().skip(hint.variation.checked_rem(count)?).take(count);
+                let variants = union
+                    .variants
+                    .iter()
+                    .cycle()
+                    .skip(hint.variation.checked_rem(count)?)
+                    .take(count);
                 let mut first = None;
                 for value in variants.filter_map(|variant| self.make(&variant.part, hint)) {
                     if fits(shape, part, &value) {
@@ -177,13 +222,23 @@ impl Maker<'_> {
     }
 
     /// A value that is not in `seen`. Items that must differ cannot all be `null` or `[]`.
-    fn distinct(&mut self, part: &Part, hint: Hint<'_>, seen: &mut HashSet<String>) -> Option<Value> {
+    fn distinct(
+        &mut self,
+        part: &Part,
+        hint: Hint<'_>,
+        seen: &mut HashSet<String>,
+    ) -> Option<Value> {
         let was_sparse = self.is_sparse;
         self.is_sparse &= seen.is_empty();
         let variations = seen.len()..seen.len() + 256;
-        let value = variations.map_while(|more| self.make(part, hint.varied(more))).find(|value| !seen.contains(&value.to_string()));
+        let value = variations
+            .map_while(|more| self.make(part, hint.varied(more)))
+            .find(|value| !seen.contains(&value.to_string()));
         self.is_sparse = was_sparse;
-        let value = value.or_else(|| (matches!(part.form, Form::Nullable(_)) && !seen.contains("null")).then_some(Value::Null))?;
+        let value = value.or_else(|| {
+            (matches!(part.form, Form::Nullable(_)) && !seen.contains("null"))
+                .then_some(Value::Null)
+        })?;
         seen.insert(value.to_string());
         Some(value)
     }
@@ -192,14 +247,31 @@ impl Maker<'_> {
         let (least, wanted) = self.counts(part, part.leading.len().max(1));
         let is_unique = part.rules.iter().any(|rule| matches!(rule, Rule::Unique));
         let mut seen = HashSet::new();
-        let item = |index| if is_unique { self.distinct(part.item(index)?, hint, &mut seen) } else { self.make(part.item(index)?, hint) };
-        let items: Vec<_> = (0..wanted).map_while(item).collect();
+        let is_outermost = !std::mem::replace(&mut self.is_in_list, true);
+        let item = |index| {
+            if is_unique {
+                self.distinct(part.item(index)?, hint, &mut seen)
+            } else {
+                self.make(part.item(index)?, hint)
+            }
+        };
+        let mut items: Vec<_> = (0..wanted).map_while(item).collect();
+        // Shown one record, a small model stops after the first.
+        if is_outermost && !self.is_sparse && items.len() == 1 && items[0].is_object() {
+            items.extend(part.item(1).and_then(|item| self.make(item, hint.varied(1))));
+            if !fits(self.shape, part, &items.clone().into()) {
+                items.truncate(1);
+            }
+        }
+        self.is_in_list = !is_outermost;
         (items.len() >= least).then(|| items.into())
     }
 
     fn object(&mut self, part: &Part, object: &Object, hint: Hint<'_>) -> Option<Value> {
         let mut members = Map::new();
-        let mut spare = part.length_bounds().1.unwrap_or(usize::MAX).saturating_sub(object.fields.iter().filter(|field| field.absence == Absence::Refused).count());
+        let mut spare = part.length_bounds().1.unwrap_or(usize::MAX).saturating_sub(
+            object.fields.iter().filter(|field| field.absence == Absence::Refused).count(),
+        );
         for (index, field) in object.fields.iter().enumerate() {
             let is_required = field.absence == Absence::Refused;
             match self.make(&field.part, Hint { name: &field.name, ..hint.for_member(index) }) {
@@ -220,9 +292,13 @@ impl Maker<'_> {
         let (least, wanted) = self.counts(part, shown);
         let mut seen = HashSet::new();
         while members.len() < wanted {
-            let entry = self.distinct(key, Hint { name: "key", ..hint }, &mut seen).zip(self.make(value, hint));
+            let entry = self
+                .distinct(key, Hint { name: "key", ..hint }, &mut seen)
+                .zip(self.make(value, hint));
             let Some((key, value)) = entry else { break };
-            members.entry(key.as_str().map_or_else(|| key.to_string(), str::to_owned)).or_insert(value);
+            members
+                .entry(key.as_str().map_or_else(|| key.to_string(), str::to_owned))
+                .or_insert(value);
         }
         (members.len() >= least).then(|| members.into())
     }

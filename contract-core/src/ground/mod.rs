@@ -69,9 +69,18 @@ struct Claim {
 }
 
 /// Paths in violations begin with `start`, the place of `answer` in the reply.
-pub(crate) fn prove(shape: &Shape, answer: Node<'_>, start: &Path, source: Option<&Source>, cap: usize) -> Result<Vec<Evidence>, Violations> {
+pub(crate) fn prove(
+    shape: &Shape,
+    answer: Node<'_>,
+    start: &Path,
+    source: Option<&Source>,
+    cap: usize,
+) -> Result<Vec<Evidence>, Violations> {
     let Some(source) = source else {
-        let expected = Phrase::new("a source text, because the contract has grounded fields; use `check_against`", "原文，因为契约含有须核对原文的字段；请使用 `check_against`");
+        let expected = Phrase::new(
+            "a source text, because the contract has grounded fields; use `check_against`",
+            "原文，因为契约含有须核对原文的字段；请使用 `check_against`",
+        );
         return Err(Violation::of(Code::NoSource, expected).into());
     };
     let claims = claims(shape, answer);
@@ -80,21 +89,39 @@ pub(crate) fn prove(shape: &Shape, answer: Node<'_>, start: &Path, source: Optio
     let (mut evidence, mut violations) = (Vec::new(), Violations::new(cap));
     for (claim, node) in claims.iter().zip(nodes()) {
         let text = node.text();
-        let literal = || texts.get(text).map(|span| (span.clone(), if source.text()[span.clone()] == *text { Match::Exact } else { Match::Folded }));
+        let literal = || {
+            texts.get(text).map(|span| {
+                (
+                    span.clone(),
+                    if source.text()[span.clone()] == *text { Match::Exact } else { Match::Folded },
+                )
+            })
+        };
         let found = match (node.kind(), claim.format) {
-            (Kind::Number, _) => source.find_number(&node.decimal()).map(|span| (span, Match::Number)),
-            (_, Some(Format::Date)) => text.parse().ok().and_then(|date| source.find_date(date)).map(|span| (span, Match::Date)),
+            (Kind::Number, _) => {
+                source.find_number(&node.decimal()).map(|span| (span, Match::Number))
+            }
+            (_, Some(Format::Date)) => text
+                .parse()
+                .ok()
+                .and_then(|date| source.find_date(date))
+                .map(|span| (span, Match::Date)),
             _ => literal().or_else(|| {
                 // Only the clock's reading can be proved. A source seldom states its offset.
-                let is_moment = claim.format == Some(Format::DateTime) || (text.len() == 19 && Format::DateTime.accepts(&format!("{text}Z")));
+                let is_moment = claim.format == Some(Format::DateTime)
+                    || (text.len() == 19 && Format::DateTime.accepts(&format!("{text}Z")));
                 let moment = text.get(..19).filter(|_| is_moment)?.parse().ok()?;
                 source.find_moment(moment).map(|span| (span, Match::Date))
             }),
         };
         match found {
             Some(_) if claim.is_only_copied => {}
-            Some((span, matched)) => evidence.push(Evidence { path: claim.path.clone(), span, matched }),
-            None => violations.add(|| unproved(claim, node).with_path(start.clone().join(&claim.path))),
+            Some((span, matched)) => {
+                evidence.push(Evidence { path: claim.path.clone(), span, matched })
+            }
+            None => {
+                violations.add(|| unproved(claim, node).with_path(start.clone().join(&claim.path)))
+            }
         }
     }
     if violations.is_empty() { Ok(evidence) } else { Err(violations) }
@@ -107,10 +134,18 @@ fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
         let Visit { node, part, .. } = *visit;
         // An enum is the program's word, and needs evidence only where it is marked itself.
         let is_choice = matches!(part.form, Form::Choice(_));
-        let is_grounded = if is_choice { visit.own_marks.grounded } else { visit.marks.grounded } && !visit.is_key;
+        let is_grounded = if is_choice { visit.own_marks.grounded } else { visit.marks.grounded }
+            && !visit.is_key;
         let is_copied = node.kind() == Kind::Text && !is_choice && invented.contains(node.text());
         if matches!(node.kind(), Kind::Text | Kind::Number) && (is_grounded || is_copied) {
-            claims.push(Claim { node: node.index(), path: visit.trail.path(), format: part.format(), is_only_copied: !is_grounded, is_copied, is_sensitive: visit.marks.sensitive });
+            claims.push(Claim {
+                node: node.index(),
+                path: visit.trail.path(),
+                format: part.format(),
+                is_only_copied: !is_grounded,
+                is_copied,
+                is_sensitive: visit.marks.sensitive,
+            });
         }
     });
     claims
@@ -118,10 +153,20 @@ fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
 
 fn unproved(claim: &Claim, node: Node<'_>) -> Violation {
     let (code, english, chinese) = match (node.kind(), claim.format) {
-        _ if claim.is_copied => (Code::CopiedExample, "a value from the source, not from the example", "取自原文的值，而不是示例中的值"),
-        (Kind::Number, _) => (Code::Ungrounded, "a number that the source states", "原文中出现的数字"),
-        (_, Some(Format::Date | Format::DateTime)) => (Code::Ungrounded, "a date that the source states", "原文中写明的日期"),
+        _ if claim.is_copied => (
+            Code::CopiedExample,
+            "a value from the source, not from the example",
+            "取自原文的值，而不是示例中的值",
+        ),
+        (Kind::Number, _) => {
+            (Code::Ungrounded, "a number that the source states", "原文中出现的数字")
+        }
+        (_, Some(Format::Date | Format::DateTime)) => {
+            (Code::Ungrounded, "a date that the source states", "原文中写明的日期")
+        }
         _ => (Code::Ungrounded, "text copied exactly from the source", "从原文照抄的文本"),
     };
-    Violation::of(code, Phrase::new(english, chinese)).with_found(wording::found(node, code, claim.is_sensitive)).with_span(node.span())
+    Violation::of(code, Phrase::new(english, chinese))
+        .with_found(wording::found(node, code, claim.is_sensitive))
+        .with_span(node.span())
 }

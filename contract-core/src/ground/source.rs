@@ -48,7 +48,8 @@ impl Source {
     }
 
     pub(super) fn find_number(&self, value: &Decimal) -> Option<Range<usize>> {
-        let numbers = self.0.numbers.get_or_init(|| numbers(self.text(), self.folded(), self.calendar()));
+        let numbers =
+            self.0.numbers.get_or_init(|| numbers(self.text(), self.folded(), self.calendar()));
         numbers.get(value).map(|span| self.original(span))
     }
 
@@ -57,12 +58,17 @@ impl Source {
     }
 
     pub(super) fn find_moment(&self, moment: DateTime) -> Option<Range<usize>> {
-        let seconds = i32::from(moment.hour()) * 3600 + i32::from(moment.minute()) * 60 + i32::from(moment.second());
+        let seconds = i32::from(moment.hour()) * 3600
+            + i32::from(moment.minute()) * 60
+            + i32::from(moment.second());
         self.calendar().moment(moment.date(), seconds).map(|span| self.original(&span))
     }
 
     /// Where each of `texts` stands whole, found in one pass for all of them.
-    pub(super) fn find_texts<'a>(&self, texts: impl Iterator<Item = &'a str>) -> HashMap<&'a str, Range<usize>> {
+    pub(super) fn find_texts<'a>(
+        &self,
+        texts: impl Iterator<Item = &'a str>,
+    ) -> HashMap<&'a str, Range<usize>> {
         let mut spellings: HashMap<String, Vec<&str>> = HashMap::new();
         for text in texts.collect::<std::collections::HashSet<_>>() {
             spellings.entry(Folded::new(text).text).or_default().push(text);
@@ -72,12 +78,22 @@ impl Source {
             return found;
         }
         let haystack = &self.folded().text;
-        let (needles, mut owners): (Vec<_>, Vec<_>) = spellings.into_iter().filter(|(needle, _)| (1..=haystack.len()).contains(&needle.len())).unzip();
-        let Ok(searcher) = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&needles) else { return found };
+        let (needles, mut owners): (Vec<_>, Vec<_>) = spellings
+            .into_iter()
+            .filter(|(needle, _)| (1..=haystack.len()).contains(&needle.len()))
+            .unzip();
+        let Ok(searcher) =
+            AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&needles)
+        else {
+            return found;
+        };
         let mut left = needles.len();
         for hit in searcher.find_overlapping_iter(haystack) {
             let owners = &mut owners[hit.pattern()];
-            if !owners.is_empty() && is_boundary(haystack, hit.start()) && is_boundary(haystack, hit.end()) {
+            if !owners.is_empty()
+                && is_boundary(haystack, hit.start())
+                && is_boundary(haystack, hit.end())
+            {
                 found.extend(owners.drain(..).map(|text| (text, self.original(&hit.range()))));
                 left -= 1;
                 if left == 0 {

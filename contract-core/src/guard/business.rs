@@ -40,7 +40,10 @@ impl<T> Guard<T> {
     /// Adds a business rule, which runs on a value that passed every other layer. The closure holds
     /// whatever context it needs. Its objection is final, unless it is [`Violation::retry`].
     #[must_use]
-    pub fn rule<R: IntoViolations>(mut self, rule: impl Fn(&T) -> R + Send + Sync + 'static) -> Self {
+    pub fn rule<R: IntoViolations>(
+        mut self,
+        rule: impl Fn(&T) -> R + Send + Sync + 'static,
+    ) -> Self {
         self.rules.blocking.push(Arc::new(move |value| rule(value).into_violations()));
         self
     }
@@ -61,18 +64,28 @@ impl<T> Guard<T> {
 
     /// The objection to running this guard without awaiting, if there is one.
     pub(crate) fn needs_async(&self) -> Option<Violation> {
-        let expected = || Phrase::new("an async check, because the guard has an async rule", "异步校验，因为存在异步规则");
+        let expected = || {
+            Phrase::new(
+                "an async check, because the guard has an async rule",
+                "异步校验，因为存在异步规则",
+            )
+        };
         (!self.rules.awaited.is_empty()).then(|| Violation::of(Code::AsyncRule, expected()))
     }
 
     pub(super) fn apply_rules(&self, accepted: Accepted<T>) -> Result<Accepted<T>, Rejection> {
         match self.needs_async() {
-            Some(violation) => Err(self.overturn(*accepted.reading, RejectionKind::Business, violation.into())),
+            Some(violation) => {
+                Err(self.overturn(*accepted.reading, RejectionKind::Business, violation.into()))
+            }
             None => self.conclude(accepted, Vec::new()),
         }
     }
 
-    pub(super) async fn apply_async_rules(&self, accepted: Accepted<T>) -> Result<Accepted<T>, Rejection> {
+    pub(super) async fn apply_async_rules(
+        &self,
+        accepted: Accepted<T>,
+    ) -> Result<Accepted<T>, Rejection> {
         let mut objections = Vec::new();
         for rule in &self.rules.awaited {
             let verdict = rule(&accepted.value);
@@ -81,17 +94,46 @@ impl<T> Guard<T> {
         self.conclude(accepted, objections)
     }
 
-    fn conclude(&self, accepted: Accepted<T>, awaited: Vec<Violation>) -> Result<Accepted<T>, Rejection> {
+    fn conclude(
+        &self,
+        accepted: Accepted<T>,
+        awaited: Vec<Violation>,
+    ) -> Result<Accepted<T>, Rejection> {
         let (reading, shape) = (&accepted.reading, &accepted.reading.shape);
         let mut violations = Violations::new(self.settings.limits.violations);
         if shape.marks().not_past {
-            find_past_dates(reading, self.settings.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date()), &mut violations);
+            find_past_dates(
+                reading,
+                self.settings.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date()),
+                &mut violations,
+            );
         }
-        for objection in self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value)).chain(awaited) {
-            let start = shape.outline().wrapper.clone().map_or_else(Path::default, |name| Path::default().child(Segment::Field(name)));
-            violations.add(|| reading.with_answer(|answer| place(shape, shape.answer(), answer, &start, false, objection.with_code(Code::Business))));
+        for objection in
+            self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value)).chain(awaited)
+        {
+            let start = shape
+                .outline()
+                .wrapper
+                .clone()
+                .map_or_else(Path::default, |name| Path::default().child(Segment::Field(name)));
+            violations.add(|| {
+                reading.with_answer(|answer| {
+                    place(
+                        shape,
+                        shape.answer(),
+                        answer,
+                        &start,
+                        false,
+                        objection.with_code(Code::Business),
+                    )
+                })
+            });
         }
-        if violations.is_empty() { Ok(accepted) } else { Err(self.overturn(*accepted.reading, RejectionKind::Business, violations)) }
+        if violations.is_empty() {
+            Ok(accepted)
+        } else {
+            Err(self.overturn(*accepted.reading, RejectionKind::Business, violations))
+        }
     }
 }
 
@@ -99,12 +141,20 @@ impl<T> Guard<T> {
 fn find_past_dates(reading: &Reading, today: Date, violations: &mut Violations) {
     let document = Document { reply: &reading.text, tree: &reading.tree };
     visit(&reading.shape, reading.shape.root(), document.root(), &mut |visit: &Visit<'_>| {
-        let written = (visit.marks.not_past && visit.node.kind() == Kind::Text).then(|| visit.node.text().get(..10)).flatten();
+        let written = (visit.marks.not_past && visit.node.kind() == Kind::Text)
+            .then(|| visit.node.text().get(..10))
+            .flatten();
         if written.is_some_and(|day| Format::Date.accepts(day) && *day < *today.to_string()) {
             violations.add(|| {
-                let expected = Phrase::new(format!("a date not before today, {today}"), format!("不早于今天（{today}）的日期"));
+                let expected = Phrase::new(
+                    format!("a date not before today, {today}"),
+                    format!("不早于今天（{today}）的日期"),
+                );
                 let found = wording::found(visit.node, Code::Past, visit.marks.sensitive);
-                Violation::of(Code::Past, expected).with_path(visit.trail.path()).with_found(found).with_span(visit.node.span())
+                Violation::of(Code::Past, expected)
+                    .with_path(visit.trail.path())
+                    .with_found(found)
+                    .with_span(visit.node.span())
             });
         }
     });

@@ -16,10 +16,10 @@ use crate::path::{Path, Segment};
 use crate::read::{Answer, Reader, Unread, numbers_for_decimals};
 use crate::rejection::{Grounds, Partial, Rejection, RejectionKind};
 use crate::reply::Reply;
-use crate::telemetry::Event;
-use crate::trace::Usage;
 use crate::settings::Policy;
 use crate::shape::Shape;
+use crate::telemetry::Event;
+use crate::trace::Usage;
 use crate::tree::Document;
 use crate::validate::blame_build;
 use crate::violation::{Code, Violation, Violations};
@@ -42,7 +42,11 @@ impl<T: DeserializeOwned> Guard<T> {
     ///
     /// # Errors
     /// Every fault of the first layer that finds any.
-    pub fn check_against<'a>(&self, reply: impl Into<Reply<'a>>, source: &Source) -> Result<Accepted<T>, Rejection> {
+    pub fn check_against<'a>(
+        &self,
+        reply: impl Into<Reply<'a>>,
+        source: &Source,
+    ) -> Result<Accepted<T>, Rejection> {
         let reply = reply.into();
         self.observed(self.judge(&reply, Some(source)), &reply, Some(source))
     }
@@ -51,7 +55,10 @@ impl<T: DeserializeOwned> Guard<T> {
     ///
     /// # Errors
     /// As [`check`](Self::check).
-    pub async fn check_async<'a>(&self, reply: impl Into<Reply<'a>>) -> Result<Accepted<T>, Rejection> {
+    pub async fn check_async<'a>(
+        &self,
+        reply: impl Into<Reply<'a>>,
+    ) -> Result<Accepted<T>, Rejection> {
         let reply = reply.into();
         self.observed(self.judge_async(&reply, None).await, &reply, None)
     }
@@ -60,7 +67,11 @@ impl<T: DeserializeOwned> Guard<T> {
     ///
     /// # Errors
     /// As [`check_against`](Self::check_against).
-    pub async fn check_against_async<'a>(&self, reply: impl Into<Reply<'a>>, source: &Source) -> Result<Accepted<T>, Rejection> {
+    pub async fn check_against_async<'a>(
+        &self,
+        reply: impl Into<Reply<'a>>,
+        source: &Source,
+    ) -> Result<Accepted<T>, Rejection> {
         let reply = reply.into();
         self.observed(self.judge_async(&reply, Some(source)).await, &reply, Some(source))
     }
@@ -71,7 +82,8 @@ impl<T: DeserializeOwned> Guard<T> {
     /// # Errors
     /// As [`check`](Self::check).
     pub fn check_value(&self, value: &Value) -> Result<Accepted<T>, Rejection> {
-        let policy = if self.settings.policy == Policy::Coerce { Policy::Coerce } else { Policy::Strict };
+        let policy =
+            if self.settings.policy == Policy::Coerce { Policy::Coerce } else { Policy::Strict };
         self.clone().policy(policy).check(value.to_string())
     }
 
@@ -81,13 +93,26 @@ impl<T: DeserializeOwned> Guard<T> {
     /// As [`check`](Self::check), or the value does not serialize.
     pub fn check_serialized(&self, value: &impl Serialize) -> Result<Accepted<T>, Rejection> {
         let guard = self.clone().without_dialect().policy(Policy::Strict);
-        let json = value.serialize(Finite).and_then(|()| serde_json::to_string(value)).map_err(|error| {
-            let violation = Violation::of(Code::Build, Phrase::verbatim(error.to_string()));
-            guard.reject("", Unread { kind: RejectionKind::Structure, violations: violation.into(), answer: None })
-        })?;
-        let reader = guard.reader(&guard.shape);
+        let json = value.serialize(Finite).and_then(|()| serde_json::to_string(value)).map_err(
+            |error| {
+                let violation = Violation::of(Code::Build, Phrase::verbatim(error.to_string()));
+                guard.reject(
+                    "",
+                    Unread {
+                        kind: RejectionKind::Structure,
+                        violations: violation.into(),
+                        answer: None,
+                    },
+                )
+            },
+        )?;
+        let reader = guard.reader(guard.shape());
         match reader.read(&Reply::new(&json)).err().and_then(|unread| unread.answer) {
-            Some(answer) => guard.check(Document { reply: &json, tree: &numbers_for_decimals(reader, &json, answer).tree }.root().to_json()),
+            Some(answer) => guard.check(
+                Document { reply: &json, tree: &numbers_for_decimals(reader, &json, answer).tree }
+                    .root()
+                    .to_json(),
+            ),
             None => guard.check(json),
         }
     }
@@ -96,30 +121,65 @@ impl<T: DeserializeOwned> Guard<T> {
         self.apply_rules(self.examine(reply, source)?)
     }
 
-    pub(crate) async fn judge_async(&self, reply: &Reply<'_>, source: Option<&Source>) -> Verdict<T> {
+    pub(crate) async fn judge_async(
+        &self,
+        reply: &Reply<'_>,
+        source: Option<&Source>,
+    ) -> Verdict<T> {
         let accepted = self.examine(reply, source)?;
         self.apply_async_rules(accepted).await
     }
 
     fn examine(&self, reply: &Reply<'_>, source: Option<&Source>) -> Verdict<T> {
-        let answer = self.read(&self.shape, reply).map_err(|unread| self.reject(reply.text(), *unread))?;
-        self.build_and_ground(&self.shape, reply.text(), answer, source)
+        let answer =
+            self.read(self.shape(), reply).map_err(|unread| self.reject(reply.text(), *unread))?;
+        self.build_and_ground(self.shape(), reply.text(), answer, source)
     }
 
     /// `answer` must be valid, and carry the validator's notes.
-    pub(super) fn build_and_ground(&self, shape: &Shape, text: &str, answer: Answer, source: Option<&Source>) -> Verdict<T> {
+    pub(super) fn build_and_ground(
+        &self,
+        shape: &Shape,
+        text: &str,
+        answer: Answer,
+        source: Option<&Source>,
+    ) -> Verdict<T> {
         let Answer { tree, repairs } = answer;
-        let mut reading = Box::new(Reading { shape: shape.clone(), text: text.to_owned(), tree, repairs, evidence: Vec::new(), attempts: Vec::new(), json: OnceLock::new() });
-        let start = || shape.outline().wrapper.clone().map_or_else(Path::default, |name| Path::default().child(Segment::Field(name)));
-        let built = reading.with_answer(|answer| T::deserialize(Builder::new(answer)).map_err(|error| blame_build(shape, shape.answer(), answer, &start(), false, &error)));
+        let mut reading = Box::new(Reading {
+            shape: shape.clone(),
+            text: text.to_owned(),
+            tree,
+            repairs,
+            evidence: Vec::new(),
+            attempts: Vec::new(),
+            json: OnceLock::new(),
+        });
+        let start = || {
+            shape
+                .outline()
+                .wrapper
+                .clone()
+                .map_or_else(Path::default, |name| Path::default().child(Segment::Field(name)))
+        };
+        let built = reading.with_answer(|answer| {
+            T::deserialize(Builder::new(answer)).map_err(|error| {
+                blame_build(shape, shape.answer(), answer, &start(), false, &error)
+            })
+        });
         let value = match built {
             Ok(value) => value,
-            Err(violation) => return Err(self.overturn(*reading, RejectionKind::Structure, violation.into())),
+            Err(violation) => {
+                return Err(self.overturn(*reading, RejectionKind::Structure, violation.into()));
+            }
         };
         if !self.settings.waives_grounding && (source.is_some() || shape.marks().grounded) {
-            match reading.with_answer(|answer| ground::prove(shape, answer, &start(), source, self.settings.limits.violations)) {
+            match reading.with_answer(|answer| {
+                ground::prove(shape, answer, &start(), source, self.settings.limits.violations)
+            }) {
                 Ok(evidence) => reading.evidence = evidence,
-                Err(violations) => return Err(self.overturn(*reading, RejectionKind::Ungrounded, violations)),
+                Err(violations) => {
+                    return Err(self.overturn(*reading, RejectionKind::Ungrounded, violations));
+                }
             }
         }
         Ok(Accepted { value, reading })
@@ -130,7 +190,7 @@ impl<T> Guard<T> {
     /// The same guard for JSON in the contract's own form, such as [`Accepted::json_text`].
     #[must_use]
     pub fn without_dialect(mut self) -> Self {
-        (self.shape, self.dialect) = (self.plain.clone(), None);
+        self.dialect = None;
         self
     }
 
@@ -140,36 +200,93 @@ impl<T> Guard<T> {
 
     pub(super) fn read(&self, shape: &Shape, reply: &Reply<'_>) -> Result<Answer, Box<Unread>> {
         match self.flaw() {
-            Some(flaw) => Err(Box::new(Unread { kind: RejectionKind::Structure, violations: flaw.into(), answer: None })),
+            Some(flaw) => Err(Box::new(Unread {
+                kind: RejectionKind::Structure,
+                violations: flaw.into(),
+                answer: None,
+            })),
             None => self.reader(shape).read(reply),
         }
     }
 
     pub(crate) fn flaw(&self) -> Option<Violation> {
-        let flaws = self.shape.flaws();
-        (!flaws.is_empty()).then(|| Violation::of(Code::InvalidContract, Phrase::verbatim(format!("the contract `{}` is at fault: {}", self.shape.name(), flaws.join("; ")))))
+        let flaws = self.shape().flaws();
+        (!flaws.is_empty()).then(|| {
+            Violation::of(
+                Code::InvalidContract,
+                Phrase::verbatim(format!(
+                    "the contract `{}` is at fault: {}",
+                    self.shape().name(),
+                    flaws.join("; ")
+                )),
+            )
+        })
     }
 
     pub(crate) fn reject(&self, text: &str, unread: Unread) -> Rejection {
         let Unread { kind, violations, answer } = unread;
-        let read = answer.as_ref().filter(|answer| kind == RejectionKind::Truncated && !answer.tree.entries.is_empty());
-        let partial = read.map(|answer| self.partial(Document { reply: text, tree: &answer.tree }.root().to_value()));
+        let read = answer
+            .as_ref()
+            .filter(|answer| kind == RejectionKind::Truncated && !answer.tree.entries.is_empty());
+        let partial = read.map(|answer| {
+            self.partial(Document { reply: text, tree: &answer.tree }.root().to_value())
+        });
         let repairs = answer.map(|answer| answer.repairs).unwrap_or_default();
-        Grounds { kind, violations, raw: text.to_owned(), repairs, partial, language: self.settings.language }.into()
+        Grounds {
+            kind,
+            violations,
+            raw: text.to_owned(),
+            repairs,
+            partial,
+            language: self.settings.language,
+        }
+        .into()
     }
 
     pub(crate) fn partial(&self, mut json: Value) -> Partial {
-        let inner = self.shape.outline().wrapper.as_ref().and_then(|name| json.get_mut(name)).map(Value::take);
-        Partial { json: inner.unwrap_or(json), is_sensitive: self.shape.marks().sensitive }
+        let inner = self
+            .shape()
+            .outline()
+            .wrapper
+            .as_ref()
+            .and_then(|name| json.get_mut(name))
+            .map(Value::take);
+        Partial { json: inner.unwrap_or(json), is_sensitive: self.shape().marks().sensitive }
     }
 
     /// Rejects a reply that was read without fault.
-    pub(super) fn overturn(&self, reading: Reading, kind: RejectionKind, violations: Violations) -> Rejection {
-        Grounds { kind, violations, raw: reading.text, repairs: reading.repairs, partial: None, language: self.settings.language }.into()
+    pub(super) fn overturn(
+        &self,
+        reading: Reading,
+        kind: RejectionKind,
+        violations: Violations,
+    ) -> Rejection {
+        Grounds {
+            kind,
+            violations,
+            raw: reading.text,
+            repairs: reading.repairs,
+            partial: None,
+            language: self.settings.language,
+        }
+        .into()
     }
 
-    pub(crate) fn observed(&self, verdict: Verdict<T>, reply: &Reply<'_>, source: Option<&Source>) -> Verdict<T> {
-        let event = |shape: &Shape| Event::of_reply(shape, 1, verdict.as_ref().map(Accepted::repairs), reply.finish_reason(), Usage::default());
+    pub(crate) fn observed(
+        &self,
+        verdict: Verdict<T>,
+        reply: &Reply<'_>,
+        source: Option<&Source>,
+    ) -> Verdict<T> {
+        let event = |shape: &Shape| {
+            Event::of_reply(
+                shape,
+                1,
+                verdict.as_ref().map(Accepted::repairs),
+                reply.finish_reason(),
+                Usage::default(),
+            )
+        };
         self.observers.publish(&self.plain, event, Some(reply.text()), source);
         verdict
     }

@@ -60,21 +60,38 @@ impl<T: DeserializeOwned> Guard<T> {
     ///
     /// # Errors
     /// The reply holds no single, whole list. Nobody knows what a cut-off list lacks.
-    pub fn check_items<'a>(&self, reply: impl Into<Reply<'a>>, source: Option<&Source>) -> Result<Items<T>, Rejection> {
+    pub fn check_items<'a>(
+        &self,
+        reply: impl Into<Reply<'a>>,
+        source: Option<&Source>,
+    ) -> Result<Items<T>, Rejection> {
         let (reply, item) = (reply.into(), self.plain.outline());
         let (text, cap) = (reply.text(), self.settings.limits.violations);
         let list = Shape::new(Outline { root: Part::list(item.root.clone()), ..item.clone() });
         let answer = match self.read(&list, &reply).map_err(|unread| *unread) {
             Ok(answer) => answer,
             Err(Unread { kind: RejectionKind::Structure, answer: Some(answer), violations })
-                if answer.tree.entries[0].kind == Kind::List && violations.stored.iter().all(|violation| violation.code() != Code::SchemaEcho) => answer,
+                if answer.tree.entries[0].kind == Kind::List
+                    && violations
+                        .stored
+                        .iter()
+                        .all(|violation| violation.code() != Code::SchemaEcho) =>
+            {
+                answer
+            }
             Err(unread) => return Err(self.reject(text, unread)),
         };
-        let (mut accepted, mut rejected, mut violations, mut kind) = (Vec::new(), Vec::new(), Violations::new(cap), None);
+        let (mut accepted, mut rejected, mut violations, mut kind) =
+            (Vec::new(), Vec::new(), Violations::new(cap), None);
         let document = Document { reply: text, tree: &answer.tree };
         for (index, node) in document.root().items().enumerate() {
-            let first = answer.repairs.partition_point(|repair| repair.span().start < node.span().start);
-            let repairs = answer.repairs[first..].iter().take_while(|repair| repair.span().start < node.span().end).cloned().collect();
+            let first =
+                answer.repairs.partition_point(|repair| repair.span().start < node.span().start);
+            let repairs = answer.repairs[first..]
+                .iter()
+                .take_while(|repair| repair.span().start < node.span().end)
+                .cloned()
+                .collect();
             match self.check_item(node, repairs, source, cap - violations.stored.len()) {
                 Ok(item) => accepted.push((index, item)),
                 Err((its_kind, faults)) => {
@@ -88,19 +105,35 @@ impl<T: DeserializeOwned> Guard<T> {
                 }
             }
         }
-        let grounds = |kind| Grounds { kind, violations, raw: text.to_owned(), repairs: answer.repairs.clone(), partial: None, language: self.settings.language };
+        let grounds = |kind| Grounds {
+            kind,
+            violations,
+            raw: text.to_owned(),
+            repairs: answer.repairs.clone(),
+            partial: None,
+            language: self.settings.language,
+        };
         Ok(Items { accepted, rejected, rejection: kind.map(grounds).map(Rejection::from) })
     }
 
-    fn check_item(&self, node: Node<'_>, repairs: Vec<crate::Repair>, source: Option<&Source>, cap: usize) -> Result<Accepted<T>, (RejectionKind, Violations)> {
+    fn check_item(
+        &self,
+        node: Node<'_>,
+        repairs: Vec<crate::Repair>,
+        source: Option<&Source>,
+        cap: usize,
+    ) -> Result<Accepted<T>, (RejectionKind, Violations)> {
         // The copy holds its own text, so an item does not keep the whole reply.
         let mut tree = Tree::default();
         tree.push_copy(node, None);
-        let faults = validate(&self.plain, Document { reply: "", tree: &tree }.root(), cap).violations;
+        let faults =
+            validate(&self.plain, Document { reply: "", tree: &tree }.root(), cap).violations;
         if !faults.is_empty() {
             return Err((RejectionKind::Structure, faults));
         }
-        let verdict = self.build_and_ground(&self.plain, "", Answer { tree, repairs }, source).and_then(|item| self.apply_rules(item));
+        let verdict = self
+            .build_and_ground(&self.plain, "", Answer { tree, repairs }, source)
+            .and_then(|item| self.apply_rules(item));
         verdict.map_err(|rejection| (rejection.kind(), rejection.faults().clone()))
     }
 }

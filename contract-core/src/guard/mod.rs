@@ -17,7 +17,7 @@ pub use items::Items;
 use crate::shape::{Choice, Form, Part, Shape};
 use crate::telemetry::{Observer, Observers};
 use crate::validate::fits;
-use crate::{Contract, Dialect, DialectError, Language, Limits, Policy, Prompt};
+use crate::{Dialect, DialectError, Language, Limits, Policy, Prompt};
 
 /// Checks replies against a contract, under settings and rules that are made once and reused.
 /// It is cheap to clone, and `Send` and `Sync`.
@@ -35,9 +35,8 @@ use crate::{Contract, Dialect, DialectError, Language, Limits, Policy, Prompt};
 pub struct Guard<T> {
     /// The contract, with what was added at run time.
     plain: Shape,
-    /// The same in the form of the dialect, which is the form of the replies.
-    shape: Shape,
-    dialect: Option<Dialect>,
+    /// With the same contract in its form, which is the form of the replies.
+    dialect: Option<(Dialect, Shape)>,
     pub(crate) settings: Settings,
     rules: Rules<T>,
     pub(crate) observers: Observers,
@@ -52,19 +51,6 @@ pub(crate) struct Settings {
     waives_grounding: bool,
 }
 
-impl<T: Contract> Guard<T> {
-    /// A guard with the default policy and limits, English feedback, and no rules.
-    pub fn new() -> Self {
-        Self::of(T::shape())
-    }
-}
-
-impl<T: Contract> Default for Guard<T> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Guard<Value> {
     /// A guard for a contract that is only known at run time; see [`Shape::from_schema`].
     pub fn from_shape(shape: Shape) -> Self {
@@ -73,8 +59,14 @@ impl Guard<Value> {
 }
 
 impl<T> Guard<T> {
-    fn of(shape: Shape) -> Self {
-        Self { plain: shape.clone(), shape, dialect: None, settings: Settings::default(), rules: Rules::default(), observers: Observers::default() }
+    pub(crate) fn of(shape: Shape) -> Self {
+        Self {
+            plain: shape,
+            dialect: None,
+            settings: Settings::default(),
+            rules: Rules::default(),
+            observers: Observers::default(),
+        }
     }
 
     /// How much is done to a reply to read it.
@@ -111,7 +103,11 @@ impl<T> Guard<T> {
     pub fn ground(self, pointer: &str) -> Self {
         self.edit(pointer, &|part| {
             part.marks.grounded = true;
-            if matches!(part.form, Form::Boolean | Form::Null) { Err("is no text, number or date, so it cannot be grounded") } else { Ok(()) }
+            if matches!(part.form, Form::Boolean | Form::Null) {
+                Err("is no text, number or date, so it cannot be grounded")
+            } else {
+                Ok(())
+            }
         })
     }
 
@@ -137,7 +133,11 @@ impl<T> Guard<T> {
     #[must_use]
     pub fn allow(self, pointer: &str, values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
         let mut seen = std::collections::HashSet::new();
-        let values: Vec<Value> = values.into_iter().map(Into::into).filter(|value| seen.insert(value.to_string())).collect();
+        let values: Vec<Value> = values
+            .into_iter()
+            .map(Into::into)
+            .filter(|value| seen.insert(value.to_string()))
+            .collect();
         let shape = self.plain.clone();
         self.edit(pointer, &|part| {
             if !matches!(part.form, Form::Text | Form::Integer { .. } | Form::Choice(_)) {
@@ -147,16 +147,27 @@ impl<T> Guard<T> {
                 return Err("has an allowed value that its own type or rules refuse");
             }
             let known = if let Form::Choice(known) = &part.form { known.as_slice() } else { &[] };
-            let choice = |value: &Value| known.iter().find(|choice| choice.value == *value).cloned().unwrap_or_else(|| Choice::new(value.clone()));
+            let choice = |value: &Value| {
+                known
+                    .iter()
+                    .find(|choice| choice.value == *value)
+                    .cloned()
+                    .unwrap_or_else(|| Choice::new(value.clone()))
+            };
             part.form = Form::Choice(values.iter().map(choice).collect());
             part.rules.clear();
             Ok(())
         })
     }
 
-    fn edit(mut self, pointer: &str, change: &dyn Fn(&mut Part) -> Result<(), &'static str>) -> Self {
+    fn edit(
+        mut self,
+        pointer: &str,
+        change: &dyn Fn(&mut Part) -> Result<(), &'static str>,
+    ) -> Self {
         self.plain = self.plain.edited(pointer, change);
-        self.shape = self.dialect.map_or_else(|| self.plain.clone(), |dialect| dialect.reading_shape(&self.plain));
+        self.dialect =
+            self.dialect.map(|(dialect, _)| (dialect, dialect.reading_shape(&self.plain)));
         self
     }
 
@@ -167,9 +178,8 @@ impl<T> Guard<T> {
     /// # Errors
     /// The provider cannot express the contract.
     pub fn dialect(mut self, dialect: Dialect) -> Result<Self, DialectError> {
-        self.shape = dialect.reading_shape(&self.plain);
-        self.dialect = Some(dialect);
-        dialect.schema(&self.shape).map(|_| self)
+        self.dialect = Some((dialect, dialect.reading_shape(&self.plain)));
+        dialect.schema(self.shape()).map(|_| self)
     }
 
     /// Reports each check, and each attempt of an extraction, to `observer`.
@@ -189,12 +199,12 @@ impl<T> Guard<T> {
 
     /// What replies must be, with all that was added at run time, in the dialect's form.
     pub fn shape(&self) -> &Shape {
-        &self.shape
+        self.dialect.as_ref().map_or(&self.plain, |(_, shape)| shape)
     }
 
     /// The messages that ask a model for what this guard accepts.
     pub fn prompt(&self) -> Prompt {
-        Prompt::new(self.shape.clone(), self.settings.language, self.settings.today)
+        Prompt::new(self.shape().clone(), self.settings.language, self.settings.today)
     }
 
     pub(crate) fn plain_shape(&self) -> &Shape {
@@ -204,12 +214,23 @@ impl<T> Guard<T> {
 
 impl<T> Clone for Guard<T> {
     fn clone(&self) -> Self {
-        Self { plain: self.plain.clone(), shape: self.shape.clone(), rules: self.rules.clone(), observers: self.observers.clone(), ..*self }
+        Self {
+            plain: self.plain.clone(),
+            dialect: self.dialect.clone(),
+            rules: self.rules.clone(),
+            observers: self.observers.clone(),
+            ..*self
+        }
     }
 }
 
 impl<T> fmt::Debug for Guard<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Guard").field("contract", &self.shape.name()).field("dialect", &self.dialect).field("settings", &self.settings).finish_non_exhaustive()
+        formatter
+            .debug_struct("Guard")
+            .field("contract", &self.plain.name())
+            .field("dialect", &self.dialect.as_ref().map(|(dialect, _)| dialect))
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
     }
 }

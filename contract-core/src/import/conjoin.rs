@@ -15,16 +15,27 @@ impl Importer<'_> {
         self.spend(schema, at)?;
         let mut merged = match schema {
             Value::Bool(true) => return Ok(Keywords::new()),
-            Value::Bool(false) => return Ok([("enum".to_owned(), json!([]))].into_iter().collect()),
+            Value::Bool(false) => {
+                return Ok([("enum".to_owned(), json!([]))].into_iter().collect());
+            }
             Value::Object(schema) => schema.clone(),
             _ => return Err(SchemaError::new(at, "a schema is an object, true or false")),
         };
         keyword::refuse_unknown(&merged, at)?;
         let reference = keyword::read(&merged, "$ref", at, "text", Value::as_str)?;
-        let target = reference.map(|reference| self.target(reference, at).map(|target| (target.clone(), reference.to_owned()))).transpose()?;
+        let target = reference
+            .map(|reference| {
+                self.target(reference, at).map(|target| (target.clone(), reference.to_owned()))
+            })
+            .transpose()?;
         let conjuncts = keyword::list(&merged, "allOf", at)?.unwrap_or_default().iter().enumerate();
-        let others: Vec<_> = target.into_iter().chain(conjuncts.map(|(index, schema)| (schema.clone(), format!("{at}/allOf/{index}")))).collect();
-        merged.retain(|keyword, _| !matches!(keyword.as_str(), "$ref" | "allOf" | "$id" | "$defs" | "definitions"));
+        let others: Vec<_> = target
+            .into_iter()
+            .chain(conjuncts.map(|(index, schema)| (schema.clone(), format!("{at}/allOf/{index}"))))
+            .collect();
+        merged.retain(|keyword, _| {
+            !matches!(keyword.as_str(), "$ref" | "allOf" | "$id" | "$defs" | "definitions")
+        });
         for (other, place) in others {
             let other = self.deeper(at, |importer| importer.flattened(&other, &place))?;
             merged = self.conjoin(merged, other, at)?;
@@ -32,10 +43,26 @@ impl Importer<'_> {
         Ok(merged)
     }
 
-    fn conjoin(&mut self, mut left: Keywords, mut right: Keywords, at: &str) -> Result<Keywords, SchemaError> {
-        let clash = |keyword: &str| SchemaError::new(&format!("{at}/{keyword}"), format!("two values of `{keyword}` must both hold here, which cannot be enforced; write them as one"));
-        let has = |schema: &Keywords, group: &[&str]| group.iter().any(|keyword| schema.contains_key(*keyword));
-        let is_placed = |schema: &Keywords| has(schema, &LIST[1..]) || schema.get("items").is_some_and(Value::is_array);
+    fn conjoin(
+        &mut self,
+        mut left: Keywords,
+        mut right: Keywords,
+        at: &str,
+    ) -> Result<Keywords, SchemaError> {
+        let clash = |keyword: &str| {
+            SchemaError::new(
+                &format!("{at}/{keyword}"),
+                format!(
+                    "two values of `{keyword}` must both hold here, which cannot be enforced; write them as one"
+                ),
+            )
+        };
+        let has = |schema: &Keywords, group: &[&str]| {
+            group.iter().any(|keyword| schema.contains_key(*keyword))
+        };
+        let is_placed = |schema: &Keywords| {
+            has(schema, &LIST[1..]) || schema.get("items").is_some_and(Value::is_array)
+        };
         if has(&left, &LIST) && has(&right, &LIST) && (is_placed(&left) || is_placed(&right)) {
             return Err(clash("items"));
         }
@@ -47,7 +74,9 @@ impl Importer<'_> {
             left.insert("properties".into(), properties.into());
             right.shift_remove("properties");
         }
-        let types = keyword::types(&left, at)?.zip(keyword::types(&right, at)?).map(|(left, right)| json!(common_types(&left, &right)));
+        let types = keyword::types(&left, at)?
+            .zip(keyword::types(&right, at)?)
+            .map(|(left, right)| json!(common_types(&left, &right)));
         for (keyword, value) in right {
             let Some(known) = left.get_mut(&keyword) else {
                 left.insert(keyword, value);
@@ -56,25 +85,48 @@ impl Importer<'_> {
             *known = match (keyword.as_str(), known.take(), value) {
                 (_, known, value) if !keyword::asserts(&keyword) || known == value => known,
                 ("type", ..) => types.clone().unwrap_or_default(),
-                ("items" | "additionalProperties" | "propertyNames", known, value) => both(Some(known), Some(value)),
-                ("required", Value::Array(known), Value::Array(more)) => [known, more].concat().into(),
+                ("items" | "additionalProperties" | "propertyNames", known, value) => {
+                    both(Some(known), Some(value))
+                }
+                ("required", Value::Array(known), Value::Array(more)) => {
+                    [known, more].concat().into()
+                }
                 ("uniqueItems", ..) => true.into(),
                 ("enum", Value::Array(known), Value::Array(others)) => {
-                    let others: std::collections::HashSet<_> = others.iter().map(Canonical::from).collect();
-                    known.iter().filter(|value| others.contains(&Canonical::from(*value))).cloned().collect()
+                    let others: std::collections::HashSet<_> =
+                        others.iter().map(Canonical::from).collect();
+                    known
+                        .iter()
+                        .filter(|value| others.contains(&Canonical::from(*value)))
+                        .cloned()
+                        .collect()
                 }
-                (_, known, value) => tighter(&keyword, known, value).ok_or_else(|| clash(&keyword))?,
+                (_, known, value) => {
+                    tighter(&keyword, known, value).ok_or_else(|| clash(&keyword))?
+                }
             };
         }
         Ok(left)
     }
 
     /// A name that only one side lists falls under the other's `additionalProperties`.
-    fn properties_of_both(&mut self, left: &Keywords, right: &Keywords, at: &str) -> Result<Keywords, SchemaError> {
-        let listed = [keyword::members(left, "properties", at)?, keyword::members(right, "properties", at)?];
+    fn properties_of_both(
+        &mut self,
+        left: &Keywords,
+        right: &Keywords,
+        at: &str,
+    ) -> Result<Keywords, SchemaError> {
+        let listed =
+            [keyword::members(left, "properties", at)?, keyword::members(right, "properties", at)?];
         let mut properties = Keywords::new();
         for name in listed.into_iter().flatten().flat_map(Keywords::keys) {
-            let side = |schema: &Keywords| schema.get("properties").and_then(|listed| listed.get(name)).or(schema.get("additionalProperties")).cloned();
+            let side = |schema: &Keywords| {
+                schema
+                    .get("properties")
+                    .and_then(|listed| listed.get(name))
+                    .or(schema.get("additionalProperties"))
+                    .cloned()
+            };
             let merged = both(side(left), side(right));
             self.spend(&merged, at)?;
             properties.insert(name.clone(), merged);
@@ -92,13 +144,23 @@ fn both(left: Option<Value>, right: Option<Value>) -> Value {
 }
 
 fn common_types<'a>(left: &[&'a str], right: &[&'a str]) -> Vec<&'a str> {
-    let takes = |names: &[&str], name: &str| names.contains(&name) || (name == "integer" && names.contains(&"number"));
-    left.iter().chain(right).copied().filter(|name| takes(left, name) && takes(right, name)).collect()
+    let takes = |names: &[&str], name: &str| {
+        names.contains(&name) || (name == "integer" && names.contains(&"number"))
+    };
+    left.iter()
+        .chain(right)
+        .copied()
+        .filter(|name| takes(left, name) && takes(right, name))
+        .collect()
 }
 
 fn tighter(keyword: &str, left: Value, right: Value) -> Option<Value> {
     let is_left_lower = keyword::number(&left)?.exact < keyword::number(&right)?.exact;
     let keyword = keyword.trim_start_matches("exclusive").to_lowercase();
     let is_floor = keyword.starts_with("min");
-    (is_floor || keyword.starts_with("max")).then_some(if is_floor == is_left_lower { right } else { left })
+    (is_floor || keyword.starts_with("max")).then_some(if is_floor == is_left_lower {
+        right
+    } else {
+        left
+    })
 }

@@ -58,7 +58,10 @@ impl Shape {
     pub fn from_schema(schema: &Value) -> Result<Self, SchemaError> {
         let mut definitions = Vec::new();
         let mut root = import(schema, &mut definitions, false)?;
-        let name = schema.get("title").and_then(Value::as_str).map_or_else(|| "answer".to_owned(), |title| excerpt(title, 120));
+        let name = schema
+            .get("title")
+            .and_then(Value::as_str)
+            .map_or_else(|| "answer".to_owned(), |title| excerpt(title, 120));
         if let Form::Reference(index) = root.form {
             root.absorb(definitions[index].part.clone());
         }
@@ -68,13 +71,34 @@ impl Shape {
 
 /// With `is_built`, a type's own `Deserialize` has the last word, so it is left the formats that
 /// are not known here.
-pub(crate) fn import(schema: &Value, definitions: &mut Vec<Definition>, is_built: bool) -> Result<Part, SchemaError> {
-    let mut importer = Importer { document: schema, definitions, is_built, open: Vec::new(), recursive: HashMap::new(), budget: MOST_VALUES, depth: 0 };
+pub(crate) fn import(
+    schema: &Value,
+    definitions: &mut Vec<Definition>,
+    is_built: bool,
+) -> Result<Part, SchemaError> {
+    let mut importer = Importer {
+        document: schema,
+        definitions,
+        is_built,
+        open: Vec::new(),
+        recursive: HashMap::new(),
+        budget: MOST_VALUES,
+        depth: 0,
+    };
     importer.spend(schema, "#")?;
     let root = importer.referred("#", "#")?;
-    let outline = Outline { definitions: definitions.clone(), ..Outline::new(String::new(), 1, Part::new(Form::Any)) };
+    let outline = Outline {
+        definitions: definitions.clone(),
+        ..Outline::new(String::new(), 1, Part::new(Form::Any))
+    };
     match outline.empty_loop() {
-        Some(index) => Err(SchemaError::new("#", format!("`$ref` loops through `{}` with no object or list between", outline.definitions[index].name))),
+        Some(index) => Err(SchemaError::new(
+            "#",
+            format!(
+                "`$ref` loops through `{}` with no object or list between",
+                outline.definitions[index].name
+            ),
+        )),
         None => Ok(root),
     }
 }
@@ -97,18 +121,33 @@ impl Importer<'_> {
         let mut waiting = vec![(value, 0)];
         while let Some((value, depth)) = waiting.pop() {
             let cost = 1 + value.as_str().map_or(0, |text| text.len() / 64);
-            let too_large = || SchemaError::new(at, format!("the schema has over {MOST_VALUES} values with each `$ref` written out; split it"));
+            let too_large = || {
+                SchemaError::new(
+                    at,
+                    format!(
+                        "the schema has over {MOST_VALUES} values with each `$ref` written out; split it"
+                    ),
+                )
+            };
             self.budget = self.budget.checked_sub(cost).ok_or_else(too_large)?;
             if depth > 4 * DEEPEST {
                 return Err(too_deep(at));
             }
-            let children = value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(Map::values));
+            let children = value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .chain(value.as_object().into_iter().flat_map(Map::values));
             waiting.extend(children.map(|child| (child, depth + 1)));
         }
         Ok(())
     }
 
-    fn deeper<R>(&mut self, at: &str, step: impl FnOnce(&mut Self) -> Result<R, SchemaError>) -> Result<R, SchemaError> {
+    fn deeper<R>(
+        &mut self,
+        at: &str,
+        step: impl FnOnce(&mut Self) -> Result<R, SchemaError>,
+    ) -> Result<R, SchemaError> {
         if self.depth >= DEEPEST {
             return Err(too_deep(at));
         }
@@ -127,14 +166,24 @@ impl Importer<'_> {
         };
         keyword::refuse_unknown(schema, at)?;
         let mut part = self.deeper(at, |importer| importer.described(schema, at))?;
-        part.description = schema.get("description").and_then(Value::as_str).map(str::to_owned).or(part.description);
-        part.example = schema.get("examples").and_then(|examples| examples.get(0)).or(schema.get("example")).cloned().or(part.example);
+        part.description = schema
+            .get("description")
+            .and_then(Value::as_str)
+            .map(str::to_owned)
+            .or(part.description);
+        part.example = schema
+            .get("examples")
+            .and_then(|examples| examples.get(0))
+            .or(schema.get("example"))
+            .cloned()
+            .or(part.example);
         Ok(part)
     }
 
     fn described(&mut self, schema: &Keywords, at: &str) -> Result<Part, SchemaError> {
         let is_alone = schema.keys().filter(|keyword| keyword::asserts(keyword)).count() == 1;
-        match (schema.get("$ref"), schema.get("allOf").and_then(Value::as_array).map(Vec::as_slice)) {
+        match (schema.get("$ref"), schema.get("allOf").and_then(Value::as_array).map(Vec::as_slice))
+        {
             (Some(Value::String(target)), _) if is_alone => return self.referred(target, at),
             (_, Some([only])) if is_alone => return self.part(only, &format!("{at}/allOf/0")),
             _ => {}
@@ -143,10 +192,14 @@ impl Importer<'_> {
             let merged = self.flattened(&schema.clone().into(), at)?;
             return self.part(&merged.into(), at);
         }
-        if let Some(keyword) = ["anyOf", "oneOf"].into_iter().find(|keyword| schema.contains_key(*keyword)) {
+        if let Some(keyword) =
+            ["anyOf", "oneOf"].into_iter().find(|keyword| schema.contains_key(*keyword))
+        {
             return self.union(schema, keyword, at);
         }
-        if schema.get("not").is_some_and(|negated| *negated == true || negated.as_object().is_some_and(Map::is_empty)) {
+        if schema.get("not").is_some_and(|negated| {
+            *negated == true || negated.as_object().is_some_and(Map::is_empty)
+        }) {
             return Ok(never());
         }
         let part = self.typed(schema, at)?;
@@ -155,15 +208,24 @@ impl Importer<'_> {
 
     /// `enum` and `const`, less the values that the other keywords refuse.
     fn among_listed(schema: &Keywords, part: Part, at: &str) -> Result<Part, SchemaError> {
-        let choice = |values: &[Value]| Part::new(Form::Choice(values.iter().cloned().map(Choice::new).collect()));
+        let choice = |values: &[Value]| {
+            Part::new(Form::Choice(values.iter().cloned().map(Choice::new).collect()))
+        };
         let listed = keyword::list(schema, "enum", at)?;
-        let Some(values) = schema.get("const").map(std::slice::from_ref).or(listed) else { return Ok(part) };
+        let Some(values) = schema.get("const").map(std::slice::from_ref).or(listed) else {
+            return Ok(part);
+        };
         if part.descendants().iter().any(|part| matches!(part.form, Form::Reference(_))) {
-            return Err(SchemaError::new(at, "`enum` or `const` beside a recursive `$ref` cannot be enforced"));
+            return Err(SchemaError::new(
+                at,
+                "`enum` or `const` beside a recursive `$ref` cannot be enforced",
+            ));
         }
         let others = [Some(part), listed.filter(|_| schema.contains_key("const")).map(choice)];
         let shape = Shape::new(Outline::new(String::new(), 1, Part::new(Form::Any)));
-        let allowed = values.iter().filter(|value| others.iter().flatten().all(|part| fits(&shape, part, value)));
+        let allowed = values
+            .iter()
+            .filter(|value| others.iter().flatten().all(|part| fits(&shape, part, value)));
         let (nulls, values): (Vec<_>, Vec<_>) = allowed.cloned().partition(Value::is_null);
         Ok(match (nulls.is_empty(), values.is_empty()) {
             (true, _) => choice(&values),
@@ -174,7 +236,12 @@ impl Importer<'_> {
 }
 
 fn too_deep(at: &str) -> SchemaError {
-    SchemaError::new(at, format!("the schema nests over {DEEPEST} levels deep, or a `$ref` that is combined with other keywords loops"))
+    SchemaError::new(
+        at,
+        format!(
+            "the schema nests over {DEEPEST} levels deep, or a `$ref` that is combined with other keywords loops"
+        ),
+    )
 }
 
 fn never() -> Part {

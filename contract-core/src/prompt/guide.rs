@@ -1,9 +1,9 @@
 //! The field guide: a line for each value, with all that it may be.
 
 use crate::language::Language;
-use crate::quote::excerpt;
+use crate::quote::{excerpt, literal};
 use crate::shape::{Absence, Form, Part, Rest, Selector, Shape};
-use crate::wording::{allowed, literal};
+use crate::wording::allowed;
 
 pub(super) fn write(shape: &Shape, language: Language) -> String {
     let mut guide = Guide { shape, language, lines: Vec::new(), explained: Vec::new() };
@@ -31,7 +31,9 @@ impl Guide<'_> {
         if part.marks.grounded || part.value().marks.grounded {
             line += self.language.pick(", from the source", "，须出自原文");
         }
-        if let Some(description) = [part, part.value(), value].iter().find_map(|part| part.description.as_ref()) {
+        if let Some(description) =
+            [part, part.value(), value].iter().find_map(|part| part.description.as_ref())
+        {
             line = format!("{line}{}{}", self.language.pick(". ", "。"), one_line(description));
         }
         self.push(label, &line, depth);
@@ -40,7 +42,10 @@ impl Guide<'_> {
 
     fn push(&mut self, label: Option<&str>, text: &str, depth: usize) {
         let colon = self.language.pick(": ", "：");
-        self.lines.push(label.map_or_else(|| text.to_owned(), |label| format!("{}- {label}{colon}{text}", "  ".repeat(depth))));
+        self.lines.push(label.map_or_else(
+            || text.to_owned(),
+            |label| format!("{}- {label}{colon}{text}", "  ".repeat(depth)),
+        ));
     }
 
     fn children(&mut self, part: &Part, depth: usize) {
@@ -48,14 +53,23 @@ impl Guide<'_> {
         let part = part.value();
         let placed = if let Form::Tuple(items) = &part.form { items } else { &part.leading };
         for (index, item) in placed.iter().enumerate() {
-            self.entry(Some(&language.pick(format!("item {}", index + 1), format!("第 {} 项", index + 1))), item, depth);
+            self.entry(
+                Some(&language.pick(format!("item {}", index + 1), format!("第 {} 项", index + 1))),
+                item,
+                depth,
+            );
         }
         match &part.form {
             Form::List(item) => self.entry(Some(language.pick("each item", "每一项")), item, depth),
             Form::Object(object) => {
                 for field in &object.fields {
                     let may_be_left_out = field.absence == Absence::Default;
-                    let label = literal(&field.name) + if may_be_left_out { language.pick(" (may be left out)", "（可省略）") } else { "" };
+                    let label = literal(&field.name)
+                        + if may_be_left_out {
+                            language.pick(" (may be left out)", "（可省略）")
+                        } else {
+                            ""
+                        };
                     self.entry(Some(&label), &field.part, depth);
                 }
                 if let Rest::Entries { key, value } = &object.rest {
@@ -64,15 +78,26 @@ impl Guide<'_> {
                 }
             }
             Form::Choice(choices) => {
-                for (choice, meaning) in choices.iter().filter_map(|choice| Some((choice, choice.description.as_ref()?))) {
-                    self.push(Some(&one_line(&choice.value.to_string())), &one_line(meaning), depth);
+                for (choice, meaning) in
+                    choices.iter().filter_map(|choice| Some((choice, choice.description.as_ref()?)))
+                {
+                    self.push(
+                        Some(&one_line(&choice.value.to_string())),
+                        &one_line(meaning),
+                        depth,
+                    );
                 }
             }
             Form::Union(union) => {
                 for (index, variant) in union.variants.iter().enumerate() {
                     let is_named = matches!(union.selector, Selector::Tag(_) | Selector::Key);
-                    let name = if is_named { literal(&variant.name) } else { (index + 1).to_string() };
-                    self.entry(Some(&language.pick(format!("case {name}"), format!("情形 {name}"))), &variant.part, depth);
+                    let name =
+                        if is_named { literal(&variant.name) } else { (index + 1).to_string() };
+                    self.entry(
+                        Some(&language.pick(format!("case {name}"), format!("情形 {name}"))),
+                        &variant.part,
+                        depth,
+                    );
                 }
             }
             Form::Reference(index) if !self.explained.contains(index) => {

@@ -44,8 +44,12 @@ impl Passage {
                 "原文没有给出或无法确定的值写 null，空列表写 []，绝不猜测。",
             ),
             Self::Fields => ("Format:", "格式："),
-            Self::Example => ("Example of the format, with made-up values:", "格式示例（其中的值是虚构的）："),
-            Self::SparseExample => ("Example where the source says little:", "原文信息很少时的示例："),
+            Self::Example => {
+                ("Example of the format, with made-up values:", "格式示例（其中的值是虚构的）：")
+            }
+            Self::SparseExample => {
+                ("Example where the source says little:", "原文信息很少时的示例：")
+            }
             Self::WrongExample => ("Wrong example:", "错误示例："),
             Self::Task => ("Extract the data from the source.", "请从原文中提取数据。"),
             Self::Today => ("Today is {date}.", "今天是 {date}。"),

@@ -45,20 +45,28 @@ struct Chooser<'a> {
     last_brace: OnceCell<Option<usize>>,
 }
 
-pub(super) fn choose(reader: Reader<'_>, text: &str, finish: Finish) -> Result<Answer, Box<Unread>> {
+pub(super) fn choose(
+    reader: Reader<'_>,
+    text: &str,
+    finish: Finish,
+) -> Result<Answer, Box<Unread>> {
     Chooser { reader, text, finish, encodings: 0, last_brace: OnceCell::new() }.choose()
 }
 
 impl Chooser<'_> {
     fn choose(&self) -> Result<Answer, Box<Unread>> {
         let mut locator = Locator::new(self.reader.limits.depth);
-        // About what compact JSON needs, so that the list seldom moves.
-        locator.scanner.tree.entries.reserve(self.text.len() / 8);
+        // About what indented JSON needs, so that the list seldom moves.
+        locator.scanner.tree.entries.reserve(self.text.len() / 12 + 8);
         let mut tally = Tally::default();
         loop {
             match locator.next(Input::whole(self.text)) {
-                Step::Candidate(Candidate { stop: Stop::TooDeep, .. }) => return Err(refusal::too_deep(locator.scanner.position, self.reader.limits)),
-                Step::Candidate(candidate) if tally.rival.is_none() => self.weigh(&candidate, &mut locator.scanner, &mut tally),
+                Step::Candidate(Candidate { stop: Stop::TooDeep, .. }) => {
+                    return Err(refusal::too_deep(locator.scanner.position, self.reader.limits));
+                }
+                Step::Candidate(candidate) if tally.rival.is_none() => {
+                    self.weigh(&candidate, &mut locator.scanner, &mut tally)
+                }
                 Step::Candidate(_) => {}
                 Step::Drafts => tally = Tally::default(),
                 Step::Waiting | Step::End => return self.settle(tally, locator),
@@ -72,23 +80,34 @@ impl Chooser<'_> {
             return;
         }
         let written = self.text.get(span.clone()).unwrap_or_default();
-        let (is_committed, is_keyless) = (scanner.is_committed, !written.contains([':', '：']));
+        let is_committed = scanner.is_committed;
         match (self.judge(candidate, scanner), &tally.valid) {
             (Verdict::Valid(answer), None) => tally.valid = Some((answer, span)),
-            (Verdict::Valid(answer), Some((first, _))) if self.are_equal(&first.tree, &answer.tree) => {
+            (Verdict::Valid(answer), Some((first, _)))
+                if self.are_equal(&first.tree, &answer.tree) =>
+            {
                 tally.repeats.push(Repair::new(RepairKind::RepeatedAnswer, span));
             }
             (Verdict::Valid(_), Some(_)) => tally.rival = Some(span),
             (verdict, Some(_)) => {
-                let was_cut_early = matches!(verdict, Verdict::Cut(_)) && is_keyless && self.finish != Finish::Stop;
-                let is_like_answer = fit::opens_like_answer(shape, written) && (was_cut_early || (fit::may_lack_names(shape) && (is_committed || written.len() > 2)));
+                let was_cut_early = matches!(verdict, Verdict::Cut(_))
+                    && !written.contains([':', '：'])
+                    && self.finish != Finish::Stop;
+                let is_like_answer = fit::opens_like_answer(shape, written)
+                    && (was_cut_early
+                        || (fit::may_lack_names(shape) && (is_committed || written.len() > 2)));
                 if is_like_answer || fit::named_fields(shape, written) > 0 {
                     tally.rival = Some(span);
                 }
             }
             (verdict, None) => {
                 let faults = if let Verdict::Invalid(_, faults) = verdict { faults } else { 1 };
-                let fit = (fit::named_fields(shape, written), fit::opens_like_answer(shape, written), candidate.is_alone, Reverse(faults));
+                let fit = (
+                    fit::named_fields(shape, written),
+                    fit::opens_like_answer(shape, written),
+                    candidate.is_alone,
+                    Reverse(faults),
+                );
                 if tally.closest.as_ref().is_none_or(|(best, ..)| fit >= *best) {
                     tally.closest = Some((fit, verdict, span));
                 }
@@ -98,7 +117,8 @@ impl Chooser<'_> {
 
     /// Whether prose may hold such a value without meaning it as an answer.
     fn is_slight(&self, tree: &Tree) -> bool {
-        tree.entries.len() == 1 || fit::is_footnote(self.text, Document { reply: self.text, tree }.root())
+        tree.entries.len() == 1
+            || fit::is_footnote(self.text, Document { reply: self.text, tree }.root())
     }
 
     fn are_equal(&self, first: &Tree, second: &Tree) -> bool {
@@ -110,24 +130,39 @@ impl Chooser<'_> {
         let repairs = std::mem::take(&mut scanner.repairs);
         match &candidate.stop {
             Stop::Broken(fault, span) => Verdict::Broken(*fault, span.clone()),
-            Stop::Done if self.finish == Finish::Length && candidate.span.end == self.text.len() && scanner.tree.entries[0].kind == Kind::Number => {
+            Stop::Done
+                if self.finish == Finish::Length
+                    && candidate.span.end == self.text.len()
+                    && scanner.tree.entries[0].kind == Kind::Number =>
+            {
                 Verdict::Cut(Answer { tree: Tree::default(), repairs })
             }
-            Stop::Done => match self.validate(Answer { tree: std::mem::take(&mut scanner.tree), repairs }) {
-                Verdict::Invalid(answer, faults) => self.decode(&answer).unwrap_or(Verdict::Invalid(answer, faults)),
-                verdict => verdict,
-            },
+            Stop::Done => {
+                match self.validate(Answer { tree: std::mem::take(&mut scanner.tree), repairs }) {
+                    Verdict::Invalid(answer, faults) => {
+                        self.decode(&answer).unwrap_or(Verdict::Invalid(answer, faults))
+                    }
+                    verdict => verdict,
+                }
+            }
             _ => {
                 let (tree, open) = scanner.closed_tree();
                 let mut answer = Answer { tree, repairs };
                 let is_whole = self.finish == Finish::Stop
                     && scanner.lacks_only_braces()
                     && !self.has_brace_after(&scanner.tree)
-                    && fit::has_every_field(self.reader.shape, Document { reply: self.text, tree: &answer.tree }.root(), &open);
+                    && fit::has_every_field(
+                        self.reader.shape,
+                        Document { reply: self.text, tree: &answer.tree }.root(),
+                        &open,
+                    );
                 if !is_whole {
                     return Verdict::Cut(answer);
                 }
-                answer.repairs.push(Repair::new(RepairKind::MissingBrace, scanner.position..scanner.position));
+                answer.repairs.push(Repair::new(
+                    RepairKind::MissingBrace,
+                    scanner.position..scanner.position,
+                ));
                 self.validate(answer)
             }
         }
@@ -140,13 +175,17 @@ impl Chooser<'_> {
     }
 
     fn validate(&self, mut answer: Answer) -> Verdict {
-        let findings = |tree: &Tree| validate(self.reader.shape, Document { reply: self.text, tree }.root(), 0);
+        let findings = |tree: &Tree| {
+            validate(self.reader.shape, Document { reply: self.text, tree }.root(), 0)
+        };
         let mut found = findings(&answer.tree);
         if !found.violations.is_empty() && self.reader.policy == Policy::Coerce {
             answer = coerce::coerce(self.reader, self.text, answer);
             found = findings(&answer.tree);
         }
-        answer.repairs.extend(found.repeats.into_iter().map(|key| Repair::new(RepairKind::RepeatedKey, key)));
+        answer
+            .repairs
+            .extend(found.repeats.into_iter().map(|key| Repair::new(RepairKind::RepeatedKey, key)));
         match found.violations.count {
             0 => Verdict::Valid(answer),
             faults => Verdict::Invalid(answer, faults),
@@ -158,24 +197,48 @@ impl Chooser<'_> {
         const MOST_ENCODINGS: usize = 2;
         let document = Document { reply: self.text, tree: &outer.tree };
         let (root, span) = (document.root(), document.root().span());
-        if root.kind() != Kind::Text || self.encodings == MOST_ENCODINGS || !root.text().trim_start().starts_with(['{', '[', '`', '"']) {
+        if root.kind() != Kind::Text
+            || self.encodings == MOST_ENCODINGS
+            || !root.text().trim_start().starts_with(['{', '[', '`', '"'])
+        {
             return None;
         }
         let moved = |inner: Answer| {
             let mut tree = Tree::default();
             if !inner.tree.entries.is_empty() {
-                tree.push_copy(Document { reply: root.text(), tree: &inner.tree }.root(), Some(&span));
+                tree.push_copy(
+                    Document { reply: root.text(), tree: &inner.tree }.root(),
+                    Some(&span),
+                );
             }
-            let mut kinds: Vec<_> = inner.repairs.iter().chain(&outer.repairs).map(Repair::kind).chain([RepairKind::DoubleEncoded]).collect();
+            let mut kinds: Vec<_> = inner
+                .repairs
+                .iter()
+                .chain(&outer.repairs)
+                .map(Repair::kind)
+                .chain([RepairKind::DoubleEncoded])
+                .collect();
             kinds.sort_unstable();
             kinds.dedup();
-            Answer { tree, repairs: kinds.into_iter().map(|kind| Repair::new(kind, span.clone())).collect() }
+            Answer {
+                tree,
+                repairs: kinds.into_iter().map(|kind| Repair::new(kind, span.clone())).collect(),
+            }
         };
-        let inner = Chooser { text: root.text(), encodings: self.encodings + 1, last_brace: OnceCell::new(), ..*self };
+        let inner = Chooser {
+            text: root.text(),
+            encodings: self.encodings + 1,
+            last_brace: OnceCell::new(),
+            ..*self
+        };
         Some(match inner.choose() {
             Ok(answer) => self.validate(moved(answer)),
             Err(mut unread) => {
-                unread.violations.stored.iter_mut().for_each(|violation| violation.0.span = Some(span.clone()));
+                unread
+                    .violations
+                    .stored
+                    .iter_mut()
+                    .for_each(|violation| violation.0.span = Some(span.clone()));
                 unread.answer = unread.answer.take().map(moved);
                 Verdict::Encoded(unread)
             }
@@ -185,25 +248,43 @@ impl Chooser<'_> {
     fn settle(&self, tally: Tally, mut locator: Locator) -> Result<Answer, Box<Unread>> {
         let (shape, is_reasoning) = (self.reader.shape, locator.is_reasoning());
         locator.cleanups.extend(tally.repeats);
-        let cleaned = |mut answer: Answer, span: &Range<usize>| {
-            answer.repairs.extend(cleanup::around(self.text, span, locator.cleanups));
-            answer.repairs.sort_by_key(|repair| repair.span().start);
-            answer
-        };
+        let cleaned =
+            |mut answer: Answer, span: &Range<usize>| {
+                let mut before = cleanup::around(self.text, span, locator.cleanups);
+                if !before.is_empty() {
+                    answer.repairs.extend(before.drain(
+                        before.partition_point(|cleanup| cleanup.span().start < span.start)..,
+                    ));
+                    answer.repairs.splice(..0, before);
+                }
+                answer.repairs.sort_by_key(|repair| repair.span().start);
+                answer
+            };
         match (tally.rival, tally.valid, tally.closest) {
             (Some(rival), ..) => Err(refusal::ambiguous(rival)),
-            (_, Some((answer, span)), _) | (_, _, Some((_, Verdict::Valid(answer), span))) => Ok(cleaned(answer, &span)),
-            (_, _, Some((_, Verdict::Invalid(answer, _), span))) => Err(self.structure(cleaned(answer, &span))),
+            (_, Some((answer, span)), _) | (_, _, Some((_, Verdict::Valid(answer), span))) => {
+                Ok(cleaned(answer, &span))
+            }
+            (_, _, Some((_, Verdict::Invalid(answer, _), span))) => {
+                Err(self.structure(cleaned(answer, &span)))
+            }
             (_, _, Some((_, Verdict::Cut(answer), span))) => {
                 let echo = self.echo(&answer);
-                let mut unread = refusal::truncated(span.end, Some(answer).filter(|_| self.reader.policy != Policy::Strict));
+                let mut unread = refusal::truncated(
+                    span.end,
+                    Some(answer).filter(|_| self.reader.policy != Policy::Strict),
+                );
                 echo.into_iter().for_each(|echo| unread.violations.lead_with(echo));
                 Err(unread)
             }
-            (_, _, Some((_, Verdict::Broken(fault, span), _))) => Err(refusal::syntax(fault, self.text, span, shape.marks().sensitive)),
+            (_, _, Some((_, Verdict::Broken(fault, span), _))) => {
+                Err(refusal::syntax(fault, self.text, span, shape.marks().sensitive))
+            }
             (_, _, Some((_, Verdict::Encoded(unread), _))) => Err(unread),
             // The answer may have been about to start.
-            _ if self.finish == Finish::Length || (is_reasoning && self.finish != Finish::Stop) => Err(refusal::truncated(self.text.len(), None)),
+            _ if self.finish == Finish::Length || (is_reasoning && self.finish != Finish::Stop) => {
+                Err(refusal::truncated(self.text.len(), None))
+            }
             _ => Err(refusal::no_json(wording::expected(shape, shape.root()))),
         }
     }
@@ -212,15 +293,21 @@ impl Chooser<'_> {
         let document = Document { reply: self.text, tree: &answer.tree };
         let violations = match self.echo(&answer) {
             Some(echo) => Violations::from(echo),
-            None => validate(self.reader.shape, document.root(), self.reader.limits.violations).violations,
+            None => {
+                validate(self.reader.shape, document.root(), self.reader.limits.violations)
+                    .violations
+            }
         };
         Box::new(Unread { kind: RejectionKind::Structure, violations, answer: Some(answer) })
     }
 
     fn echo(&self, answer: &Answer) -> Option<Violation> {
         let document = Document { reply: self.text, tree: &answer.tree };
-        let may_be_data = ["properties", "oneof", "anyof"].iter().any(|keyword| fit::field_names(self.reader.shape).contains(*keyword));
+        let may_be_data = ["properties", "oneof", "anyof"]
+            .iter()
+            .any(|keyword| fit::field_names(self.reader.shape).contains(*keyword));
         let root = (!answer.tree.entries.is_empty()).then(|| document.root())?;
-        (echo::is_schema(root) && (!may_be_data || root.member("$schema").is_some())).then(|| echo::violation(root))
+        (echo::is_schema(root) && (!may_be_data || root.member("$schema").is_some()))
+            .then(|| echo::violation(root))
     }
 }

@@ -10,8 +10,10 @@ pub(super) fn around(text: &str, answer: &Range<usize>, mut cleanups: Vec<Repair
     if cleanups.is_empty() && text.trim_ascii().len() == answer.len() {
         return cleanups;
     }
-    cleanups.retain(|cleanup| cleanup.span().end <= answer.start || cleanup.span().start >= answer.end);
-    let mut known: Vec<_> = cleanups.iter().map(|cleanup| (cleanup.span(), Some(cleanup.kind()))).collect();
+    cleanups
+        .retain(|cleanup| cleanup.span().end <= answer.start || cleanup.span().start >= answer.end);
+    let mut known: Vec<_> =
+        cleanups.iter().map(|cleanup| (cleanup.span(), Some(cleanup.kind()))).collect();
     known.extend([(answer.clone(), None), (text.len()..text.len(), None)]);
     known.sort_by_key(|(span, _)| span.start);
 
@@ -27,7 +29,10 @@ pub(super) fn around(text: &str, answer: &Range<usize>, mut cleanups: Vec<Repair
         }
         if let Some(kind) = kind {
             let joined = listed.pop_if(|_| previous == Some(kind));
-            listed.push(Repair::new(kind, joined.map_or(span.start, |run| run.span().start)..span.end));
+            listed.push(Repair::new(
+                kind,
+                joined.map_or(span.start, |run| run.span().start)..span.end,
+            ));
         }
         (position, previous) = (position.max(span.end), kind);
     }

@@ -26,18 +26,25 @@ struct Replacement {
 
 pub(super) fn coerce(reader: Reader<'_>, text: &str, answer: Answer) -> Answer {
     let direct = convert(reader, text, answer.clone(), &|visit| replacement(reader, visit));
-    let faults = |answer: &Answer| validate(reader.shape, Document { reply: text, tree: &answer.tree }.root(), 0).violations.count;
+    let faults = |answer: &Answer| {
+        validate(reader.shape, Document { reply: text, tree: &answer.tree }.root(), 0)
+            .violations
+            .count
+    };
     if faults(&direct) == 0 {
         return direct;
     }
-    let inner = unwrap(reader.shape, text, answer).map(|inner| convert(reader, text, inner, &|visit| replacement(reader, visit)));
+    let inner = unwrap(reader.shape, text, answer)
+        .map(|inner| convert(reader, text, inner, &|visit| replacement(reader, visit)));
     inner.filter(|inner| faults(inner) == 0).unwrap_or(direct)
 }
 
 /// Decimal types serialize as text, but a contract takes them as numbers.
 pub(crate) fn numbers_for_decimals(reader: Reader<'_>, text: &str, answer: Answer) -> Answer {
     let is_decimal = |visit: &Visit<'_>| matches!(visit.part.form, Form::Number(Precision::Exact));
-    convert(reader, text, answer, &|visit| is_decimal(visit).then(|| replacement(reader, visit)).flatten())
+    convert(reader, text, answer, &|visit| {
+        is_decimal(visit).then(|| replacement(reader, visit)).flatten()
+    })
 }
 
 type Rule<'a> = dyn Fn(&Visit<'_>) -> Option<(usize, Replacement)> + 'a;
@@ -46,7 +53,9 @@ fn convert(reader: Reader<'_>, text: &str, mut answer: Answer, rule: &Rule<'_>) 
     for _ in 0..MOST_ROUNDS {
         let document = Document { reply: text, tree: &answer.tree };
         let mut replacements = HashMap::new();
-        visit(reader.shape, reader.shape.root(), document.root(), &mut |visit: &Visit<'_>| replacements.extend(rule(visit)));
+        visit(reader.shape, reader.shape.root(), document.root(), &mut |visit: &Visit<'_>| {
+            replacements.extend(rule(visit))
+        });
         if replacements.is_empty() {
             break;
         }
@@ -57,16 +66,25 @@ fn convert(reader: Reader<'_>, text: &str, mut answer: Answer, rule: &Rule<'_>) 
     answer
 }
 
-fn copy(node: Node<'_>, replacements: &HashMap<usize, Replacement>, tree: &mut Tree, repairs: &mut Vec<Repair>) {
+fn copy(
+    node: Node<'_>,
+    replacements: &HashMap<usize, Replacement>,
+    tree: &mut Tree,
+    repairs: &mut Vec<Repair>,
+) {
     let span = node.span();
     match (replacements.get(&node.index()), node.kind()) {
         (Some(new), _) => {
             tree.push_copy(Document { reply: &new.text, tree: &new.tree }.root(), Some(&span));
             repairs.push(Repair::new(new.kind, span));
         }
-        (None, Kind::List) => tree.push_container(node, &span, |tree| node.items().for_each(|item| copy(item, replacements, tree, repairs))),
+        (None, Kind::List) => tree.push_container(node, &span, |tree| {
+            node.items().for_each(|item| copy(item, replacements, tree, repairs))
+        }),
         (None, Kind::Object) => tree.push_container(node, &span, |tree| {
-            node.members().flat_map(<[_; 2]>::from).for_each(|child| copy(child, replacements, tree, repairs));
+            node.members()
+                .flat_map(<[_; 2]>::from)
+                .for_each(|child| copy(child, replacements, tree, repairs));
         }),
         (None, _) => tree.push_copy(node, None),
     }
@@ -84,8 +102,11 @@ fn replacement(reader: Reader<'_>, visit: &Visit<'_>) -> Option<(usize, Replacem
         return None;
     }
     let (kind, json) = spelled_value(visit.part, node.text())?;
-    let mut scanner = Scanner::new(reader.limits.depth.saturating_sub(visit.trail.path().segments().len()));
-    let is_strict = scanner.run(Input::whole(&json)) == Stop::Done && scanner.repairs.is_empty() && scanner.position == json.len();
+    let mut scanner =
+        Scanner::new(reader.limits.depth.saturating_sub(visit.trail.path().segments().len()));
+    let is_strict = scanner.run(Input::whole(&json)) == Stop::Done
+        && scanner.repairs.is_empty()
+        && scanner.position == json.len();
     let is_meant = match scanner.tree.entries.first()?.kind {
         Kind::Number => kind == RepairKind::CoercedNumber,
         Kind::List | Kind::Object => kind == RepairKind::CoercedJson,
@@ -93,7 +114,8 @@ fn replacement(reader: Reader<'_>, visit: &Visit<'_>) -> Option<(usize, Replacem
         Kind::Text => matches!(kind, RepairKind::CoercedCase | RepairKind::CoercedDate),
         Kind::Null => false,
     };
-    (is_strict && is_meant).then_some((node.index(), Replacement { kind, text: json, tree: scanner.tree }))
+    (is_strict && is_meant)
+        .then_some((node.index(), Replacement { kind, text: json, tree: scanner.tree }))
 }
 
 /// The JSON that `text` may stand for in `part`.
@@ -106,16 +128,26 @@ fn spelled_value(part: &Part, text: &str) -> Option<(RepairKind, String)> {
     };
     let embedded = || Some((RepairKind::CoercedJson, trimmed.to_owned()));
     match &part.form {
-        Form::Integer { .. } | Form::Number(_) => Some((RepairKind::CoercedNumber, trimmed.to_owned())),
+        Form::Integer { .. } | Form::Number(_) => {
+            Some((RepairKind::CoercedNumber, trimmed.to_owned()))
+        }
         Form::Boolean => Some((RepairKind::CoercedBoolean, trimmed.to_ascii_lowercase())),
         Form::Choice(choices) if choices.iter().any(|choice| choice.answers_to(text)) => None,
-        Form::Choice(choices) if choices.iter().all(|choice| choice.value.is_number()) => Some((RepairKind::CoercedNumber, trimmed.to_owned())),
-        Form::Choice(choices) => recased(choices.iter().filter_map(|choice| choice.value.as_str()).collect()),
+        Form::Choice(choices) if choices.iter().all(|choice| choice.value.is_number()) => {
+            Some((RepairKind::CoercedNumber, trimmed.to_owned()))
+        }
+        Form::Choice(choices) => {
+            recased(choices.iter().filter_map(|choice| choice.value.as_str()).collect())
+        }
         Form::Text if part.format() == Some(Format::Date) && !Format::Date.accepts(text) => {
-            spelling::only_date(trimmed).map(|date| (RepairKind::CoercedDate, format!("\"{date}\"")))
+            spelling::only_date(trimmed)
+                .map(|date| (RepairKind::CoercedDate, format!("\"{date}\"")))
         }
         Form::List(_) | Form::Tuple(_) | Form::Object(_) => embedded(),
-        Form::Union(union) => recased(union.variants.iter().map(|variant| variant.name.as_str()).collect()).or_else(embedded),
+        Form::Union(union) => {
+            recased(union.variants.iter().map(|variant| variant.name.as_str()).collect())
+                .or_else(embedded)
+        }
         _ => None,
     }
 }
@@ -126,7 +158,13 @@ fn unwrap(shape: &Shape, text: &str, mut answer: Answer) -> Option<Answer> {
     let root = document.root();
     let inner = match root.kind() {
         Kind::List if root.len() == 1 => root.items().next()?,
-        Kind::Object if root.len() == 1 => root.members().find(|(key, _)| !super::fit::field_names(shape).contains(&key.text().to_lowercase()))?.1,
+        Kind::Object if root.len() == 1 => {
+            root.members()
+                .find(|(key, _)| {
+                    !super::fit::field_names(shape).contains(&key.text().to_lowercase())
+                })?
+                .1
+        }
         _ => return None,
     };
     // `{"error": null}` and `{"errors": []}` do not say that the answer is empty.

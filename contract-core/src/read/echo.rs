@@ -7,18 +7,36 @@ use crate::violation::{Code, Violation};
 /// Values under `properties` that are data, as in `{"type": "object", "properties": {"age": 3}}`,
 /// make a wrapper and no echo.
 pub(super) fn is_schema(node: Node<'_>) -> bool {
-    let describes = |node: Node<'_>| ["type", "$ref", "enum", "const", "anyOf", "oneOf"].iter().any(|keyword| node.member(keyword).is_some());
-    let has_type = |name: &str| node.member("type").is_some_and(|kind| kind.kind() == Kind::Text && kind.text() == name);
-    let child = |keyword: &str, kind: Kind| node.member(keyword).filter(|child| child.kind() == kind);
+    let describes = |node: Node<'_>| {
+        ["type", "$ref", "enum", "const", "anyOf", "oneOf"]
+            .iter()
+            .any(|keyword| node.member(keyword).is_some())
+    };
+    let has_type = |name: &str| {
+        node.member("type").is_some_and(|kind| kind.kind() == Kind::Text && kind.text() == name)
+    };
+    let child =
+        |keyword: &str, kind: Kind| node.member(keyword).filter(|child| child.kind() == kind);
     if node.kind() == Kind::List {
-        return node.items().next().is_some_and(|first| first.kind() == Kind::Object && is_schema(first));
+        return node
+            .items()
+            .next()
+            .is_some_and(|first| first.kind() == Kind::Object && is_schema(first));
     }
-    child("properties", Kind::Object).is_some_and(|properties| properties.members().any(|(_, value)| describes(value)))
+    child("properties", Kind::Object)
+        .is_some_and(|properties| properties.members().any(|(_, value)| describes(value)))
         || (has_type("array") && child("items", Kind::Object).is_some_and(describes))
-        || ["oneOf", "anyOf"].iter().any(|keyword| child(keyword, Kind::List).is_some_and(|variants| variants.items().any(describes)))
+        || ["oneOf", "anyOf"].iter().any(|keyword| {
+            child(keyword, Kind::List).is_some_and(|variants| variants.items().any(describes))
+        })
 }
 
 pub(super) fn violation(node: Node<'_>) -> Violation {
-    let expected = Phrase::new("the data itself, with a real value for each field", "数据本身，每个字段都填入实际的值");
-    Violation::of(Code::SchemaEcho, expected).with_found(Phrase::new("a JSON Schema", "JSON Schema")).with_span(node.span())
+    let expected = Phrase::new(
+        "the data itself, with a real value for each field",
+        "数据本身，每个字段都填入实际的值",
+    );
+    Violation::of(Code::SchemaEcho, expected)
+        .with_found(Phrase::new("a JSON Schema", "JSON Schema"))
+        .with_span(node.span())
 }

@@ -13,7 +13,11 @@ pub(super) fn field_names(shape: &Shape) -> &HashSet<String> {
             Form::Object(object) => Some(&object.fields),
             _ => None,
         });
-        objects.flatten().flat_map(|field| field.aliases.iter().chain([&field.name])).map(|name| name.to_lowercase()).collect()
+        objects
+            .flatten()
+            .flat_map(|field| field.aliases.iter().chain([&field.name]))
+            .map(|name| name.to_lowercase())
+            .collect()
     })
 }
 
@@ -22,7 +26,9 @@ pub(super) fn named_fields(shape: &Shape, text: &str) -> usize {
     let names = field_names(shape);
     let mut named = HashSet::new();
     let mut start = 0;
-    for (position, delimiter) in text.match_indices(['"', '\'', '“', '”', ':', '：', ',', '，', '{', '\n']) {
+    for (position, delimiter) in
+        text.match_indices(['"', '\'', '“', '”', ':', '：', ',', '，', '{', '\n'])
+    {
         let ends_key = !matches!(delimiter, "," | "，" | "{" | "\n");
         let word = text[start..position].trim().trim_end_matches('\\');
         if ends_key && !word.is_empty() {
@@ -46,16 +52,24 @@ pub(super) fn opens_like_answer(shape: &Shape, text: &str) -> bool {
 /// Whether an answer can be written without any field name, so that names cannot tell one.
 pub(super) fn may_lack_names(shape: &Shape) -> bool {
     let root = shape.resolve(shape.root());
-    field_names(shape).is_empty() || matches!(&root.form, Form::Object(object) if matches!(object.rest, Rest::Entries { .. }))
+    field_names(shape).is_empty()
+        || matches!(&root.form, Form::Object(object) if matches!(object.rest, Rest::Entries { .. }))
 }
 
 /// Whether a list is what prose puts in brackets: `[1]`, `[2, 3]` glued to a word, `[see above]`.
 pub(super) fn is_footnote(text: &str, root: Node<'_>) -> bool {
     let before = text.get(..root.span().start).unwrap_or_default();
-    let is_unquoted = |item: Node<'_>| item.kind() == Kind::Text && item.span().len() == item.text().len();
+    let is_unquoted =
+        |item: Node<'_>| item.kind() == Kind::Text && item.span().len() == item.text().len();
     let is_introduced = || before.trim_end().ends_with([':', '：', '=']);
-    let is_glued = before.ends_with(|last: char| last.is_ascii_alphanumeric() || matches!(last, ']' | ')'));
-    root.kind() == Kind::List && (root.items().all(is_unquoted) || is_glued || (root.len() == 1 && root.items().all(|item| item.kind() == Kind::Number) && !is_introduced()))
+    let is_glued =
+        before.ends_with(|last: char| last.is_ascii_alphanumeric() || matches!(last, ']' | ')'));
+    root.kind() == Kind::List
+        && (root.items().all(is_unquoted)
+            || is_glued
+            || (root.len() == 1
+                && root.items().all(|item| item.kind() == Kind::Number)
+                && !is_introduced()))
 }
 
 /// Whether each of the `open` objects has every one of its fields, optional ones too. A map may
@@ -67,7 +81,8 @@ pub(super) fn has_every_field(shape: &Shape, root: Node<'_>, open: &[usize]) -> 
             && open.contains(&visit.node.index())
             && !matches!(object.rest, Rest::Entries { .. })
         {
-            let is_there = |field: &Field| visit.node.members().any(|(key, _)| field.answers_to(key.text()));
+            let is_there =
+                |field: &Field| visit.node.members().any(|(key, _)| field.answers_to(key.text()));
             whole += usize::from(object.fields.iter().all(is_there));
         }
     });

@@ -115,7 +115,10 @@ impl Locator {
             self.scanner.restart(self.position);
             self.state = State::Scanning { start: self.position, is_bracketed };
         } else if is_invisible(first) {
-            self.skip(RepairKind::Invisible, rest.len() - rest.trim_start_matches(is_invisible).len());
+            self.skip(
+                RepairKind::Invisible,
+                rest.len() - rest.trim_start_matches(is_invisible).len(),
+            );
         } else if first == '`' {
             self.skip(RepairKind::Fence, 1);
         } else {
@@ -129,7 +132,8 @@ impl Locator {
         // 0xef leads the full-width brackets. Each of these bytes starts a character.
         let may_matter = |byte: u8| marker::may_start_with(byte) || matches!(byte, b'{' | 0xef);
         let rest = input.from(self.position);
-        self.position += rest.bytes().skip(1).position(may_matter).map_or(rest.len(), |length| length + 1);
+        self.position +=
+            rest.bytes().skip(1).position(may_matter).map_or(rest.len(), |length| length + 1);
     }
 
     fn pass_marker(&mut self, rest: &str, marker: Marker, length: usize) -> Option<Step> {
@@ -149,7 +153,8 @@ impl Locator {
                 }
             }
             Marker::ReasoningOpen(name) => {
-                self.state = State::Reasoning { start: self.position, end: Marker::ReasoningClose(name) };
+                self.state =
+                    State::Reasoning { start: self.position, end: Marker::ReasoningClose(name) };
                 self.position += length;
             }
             Marker::ReasoningClose(_) => {
@@ -164,7 +169,9 @@ impl Locator {
                 self.at_block_start = marker == Marker::TagOpen;
             }
             Marker::Token => {
-                let role = ["assistant", "model"].into_iter().find(|role| rest[length..].starts_with(role));
+                let role = ["assistant", "model"]
+                    .into_iter()
+                    .find(|role| rest[length..].starts_with(role));
                 self.skip(RepairKind::EndToken, length + role.map_or(0, str::len));
             }
         }
@@ -193,12 +200,18 @@ impl Locator {
         if stop == Stop::Waiting {
             return Some(Step::Waiting);
         }
-        if !is_bracketed && !(stop == Stop::Done && extent::ends_block(input.from(end))) && !self.is_cut_text(input, start, &stop) {
+        if !is_bracketed
+            && !(stop == Stop::Done && extent::ends_block(input.from(end)))
+            && !self.is_cut_text(input, start, &stop)
+        {
             self.reread_from(input, start, &stop);
             return None;
         }
-        let is_data = self.scanner.is_committed || extent::opens_data(input.from(start)) || (self.at_block_start && stop == Stop::Cut);
+        let is_data = self.scanner.is_committed
+            || extent::opens_data(input.from(start))
+            || (self.at_block_start && stop == Stop::Cut);
         match &stop {
+            Stop::Done if end == input.text.len() => {}
             Stop::Done => (stop, end) = self.check_sequel(input, end),
             Stop::Cut if is_data && self.scanner.is_at_block_end(input) => {}
             Stop::Cut if is_data => end = input.text.len(),
@@ -206,7 +219,11 @@ impl Locator {
             Stop::Cut | Stop::Broken(..) => {
                 let opens_block = self.at_block_start;
                 self.reread_from(input, start, &stop);
-                return opens_block.then_some(Step::Candidate(Candidate { span: start..self.position, stop, is_alone: false }));
+                return opens_block.then_some(Step::Candidate(Candidate {
+                    span: start..self.position,
+                    stop,
+                    is_alone: false,
+                }));
             }
             Stop::TooDeep | Stop::Waiting => end = input.text.len(),
         }
@@ -219,7 +236,9 @@ impl Locator {
     /// Whether the block is one string that was cut off. What it holds is text, not a candidate.
     fn is_cut_text(&self, input: Input<'_>, start: usize, stop: &Stop) -> bool {
         let has_no_end = |text: Range<usize>| !input.text[text].replace("\\\"", "").contains('"');
-        *stop == Stop::Cut && input.from(start).starts_with('"') && self.scanner.open_text().is_some_and(has_no_end)
+        *stop == Stop::Cut
+            && input.from(start).starts_with('"')
+            && self.scanner.open_text().is_some_and(has_no_end)
     }
 
     /// What was scanned from `start` was prose, in which a candidate may yet begin.
@@ -248,7 +267,10 @@ impl Locator {
         let after = end + extent::surplus_closers(input.from(end));
         let has_data = self.scanner.tree.entries.len() > 1;
         if has_data && extent::continues_data(input.from(after), kind == Kind::Object) {
-            return (Stop::Broken(Fault::DataAfterEnd, input.text.floor_char_boundary(end - 1)..after), after);
+            return (
+                Stop::Broken(Fault::DataAfterEnd, input.text.floor_char_boundary(end - 1)..after),
+                after,
+            );
         }
         if after > end {
             self.scanner.repairs.push(Repair::new(RepairKind::SurplusCloser, end..after));
@@ -271,7 +293,10 @@ impl Locator {
         }
         // It never closes. A draft ends with its reasoning, and anything else with its block.
         let draft_end = marker::find(rest, |marker| matches!(marker, Marker::ReasoningClose(_)));
-        let block_end = || marker::find(input.from(fault_end), Marker::ends_block).map(|marker| fault_end + marker.start);
+        let block_end = || {
+            marker::find(input.from(fault_end), Marker::ends_block)
+                .map(|marker| fault_end + marker.start)
+        };
         draft_end.map(|marker| start + marker.start).or_else(block_end).unwrap_or(input.text.len())
     }
 
@@ -300,7 +325,9 @@ fn fence_info(rest: &str) -> &str {
     let head = &rest[..rest.floor_char_boundary(marker::LONGEST)];
     match head.find(['\n', '{', '[', '`', '<']) {
         Some(end) if head[end..].starts_with('\n') => head[..end].trim_end(),
-        _ if head.get(..4).is_some_and(|language| language.eq_ignore_ascii_case("json")) => &head[..4],
+        _ if head.get(..4).is_some_and(|language| language.eq_ignore_ascii_case("json")) => {
+            &head[..4]
+        }
         _ => "",
     }
 }

@@ -4,8 +4,17 @@
 pub(super) const LONGEST: usize = 96;
 
 const REASONING_TAGS: [&str; 11] = [
-    "think", "thinking", "thought", "thoughts", "reasoning", "reflection", "scratchpad", "analysis",
-    "seed:think", "inner_monologue", "思考",
+    "think",
+    "thinking",
+    "thought",
+    "thoughts",
+    "reasoning",
+    "reflection",
+    "scratchpad",
+    "analysis",
+    "seed:think",
+    "inner_monologue",
+    "思考",
 ];
 
 /// Reasoning delimiters that are not XML-like, as opening and closing pairs.
@@ -18,7 +27,15 @@ const REASONING_PAIRS: [(&str, &str); 5] = [
 ];
 
 const TOKENS: [&str; 9] = [
-    "<end_of_turn>", "<start_of_turn>", "<eos>", "<bos>", "</s>", "<s>", "[/INST]", "[INST]", "[TOOL_CALLS]",
+    "<end_of_turn>",
+    "<start_of_turn>",
+    "<eos>",
+    "<bos>",
+    "</s>",
+    "<s>",
+    "[/INST]",
+    "[INST]",
+    "[TOOL_CALLS]",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,7 +89,10 @@ fn tag(rest: &str) -> Option<(Marker, usize)> {
         return Some((Marker::TagOpen, CDATA.len()));
     }
     let body = rest.strip_prefix('<')?;
-    let end = body.bytes().take(LONGEST).position(|byte| matches!(byte, b'>' | b'<' | b'\n' | b'{' | b'['))?;
+    let end = body
+        .bytes()
+        .take(LONGEST)
+        .position(|byte| matches!(byte, b'>' | b'<' | b'\n' | b'{' | b'['))?;
     let body = body[..=end].strip_suffix('>')?;
     let length = body.len() + 2;
     if body.starts_with(['|', '｜']) {
@@ -80,15 +100,18 @@ fn tag(rest: &str) -> Option<(Marker, usize)> {
     }
     let is_closing = body.starts_with('/');
     let name = body.trim_start_matches('/').split([' ', '=']).next()?;
-    if !name.starts_with(char::is_alphabetic) || !name.chars().all(|character| character.is_alphanumeric() || "_-:.".contains(character)) {
+    if !name.starts_with(char::is_alphabetic)
+        || !name.chars().all(|character| character.is_alphanumeric() || "_-:.".contains(character))
+    {
         return None;
     }
-    let marker = match (REASONING_TAGS.iter().find(|tag| tag.eq_ignore_ascii_case(name)), is_closing) {
-        (Some(name), false) => Marker::ReasoningOpen(name),
-        (Some(name), true) => Marker::ReasoningClose(name),
-        (None, false) => Marker::TagOpen,
-        (None, true) => Marker::TagClose,
-    };
+    let marker =
+        match (REASONING_TAGS.iter().find(|tag| tag.eq_ignore_ascii_case(name)), is_closing) {
+            (Some(name), false) => Marker::ReasoningOpen(name),
+            (Some(name), true) => Marker::ReasoningClose(name),
+            (None, false) => Marker::TagOpen,
+            (None, true) => Marker::TagClose,
+        };
     Some((marker, length))
 }
 
@@ -101,7 +124,8 @@ pub(super) fn names_reasoning(language: &str) -> bool {
 pub(super) fn find(text: &str, wanted: impl Fn(Marker) -> bool) -> Option<std::ops::Range<usize>> {
     let mut position = 0;
     loop {
-        position += text.as_bytes().get(position..)?.iter().position(|byte| may_start_with(*byte))?;
+        position +=
+            text.as_bytes().get(position..)?.iter().position(|byte| may_start_with(*byte))?;
         match recognize(&text[position..]) {
             Some((marker, length)) if wanted(marker) => return Some(position..position + length),
             Some((_, length)) => position += length,

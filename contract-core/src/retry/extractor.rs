@@ -40,7 +40,16 @@ impl<T> Extractor<T> {
     /// An extractor with the guard's own prompt, two corrections, and an output budget that starts
     /// at 4,096 tokens and may double up to 16,384.
     pub fn new(guard: Guard<T>) -> Self {
-        Self { prompt: guard.prompt(), guard, budget: Budget { corrections: 2, first_tokens: 4096, most_tokens: 16_384, retries_missing: false } }
+        Self {
+            prompt: guard.prompt(),
+            guard,
+            budget: Budget {
+                corrections: 2,
+                first_tokens: 4096,
+                most_tokens: 16_384,
+                retries_missing: false,
+            },
+        }
     }
 
     /// Says what to do with the source; see [`Prompt::task`].
@@ -105,7 +114,11 @@ impl<T: DeserializeOwned> Extractor<T> {
     ///
     /// # Errors
     /// No reply was accepted. The failure says why, and holds every attempt.
-    pub fn extract(&self, mut model: impl Model<Output: IntoResponse>, source: impl Into<Source>) -> Result<Accepted<T>, Failure> {
+    pub fn extract(
+        &self,
+        mut model: impl Model<Output: IntoResponse>,
+        source: impl Into<Source>,
+    ) -> Result<Accepted<T>, Failure> {
         if let Some(violation) = self.guard.needs_async() {
             return Err(Failure::setup(violation));
         }
@@ -114,7 +127,8 @@ impl<T: DeserializeOwned> Extractor<T> {
             match next {
                 Next::Done(outcome) => return outcome,
                 Next::Ask(extraction) => {
-                    let response = extraction.span.in_scope(|| model.complete(extraction.request()));
+                    let response =
+                        extraction.span.in_scope(|| model.complete(extraction.request()));
                     next = extraction.receive(response);
                 }
             }
@@ -125,13 +139,20 @@ impl<T: DeserializeOwned> Extractor<T> {
     ///
     /// # Errors
     /// As [`extract`](Self::extract).
-    pub async fn extract_async(&self, mut model: impl Model<Output: IntoFuture<Output: IntoResponse>>, source: impl Into<Source>) -> Result<Accepted<T>, Failure> {
+    pub async fn extract_async(
+        &self,
+        mut model: impl Model<Output: IntoFuture<Output: IntoResponse>>,
+        source: impl Into<Source>,
+    ) -> Result<Accepted<T>, Failure> {
         let mut next = self.start(source);
         loop {
             match next {
                 Next::Done(outcome) => return outcome,
                 Next::Ask(extraction) => {
-                    let call = model.complete(extraction.request()).into_future().instrument(extraction.span.clone());
+                    let call = model
+                        .complete(extraction.request())
+                        .into_future()
+                        .instrument(extraction.span.clone());
                     let response = call.await.into_response();
                     next = extraction.receive_async(response).await;
                 }
@@ -154,6 +175,10 @@ impl<T> Clone for Extractor<T> {
 
 impl<T> fmt::Debug for Extractor<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Extractor").field("guard", &self.guard).field("budget", &self.budget).finish_non_exhaustive()
+        formatter
+            .debug_struct("Extractor")
+            .field("guard", &self.guard)
+            .field("budget", &self.budget)
+            .finish_non_exhaustive()
     }
 }

@@ -48,7 +48,12 @@ pub struct Failure {
 impl Failure {
     /// A failure before any call, for a client that cannot make one.
     pub fn setup(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self { kind: FailureKind::Setup, attempts: Vec::new(), missing: Vec::new(), cause: Some(cause.into().into()) }
+        Self {
+            kind: FailureKind::Setup,
+            attempts: Vec::new(),
+            missing: Vec::new(),
+            cause: Some(cause.into().into()),
+        }
     }
 
     /// Why it stopped.
@@ -98,7 +103,10 @@ impl Serialize for Written<'_, Failure> {
         fields.serialize_field("kind", &failure.kind)?;
         fields.serialize_field("message", &failure.to_string())?;
         fields.serialize_field("missing", &failure.missing)?;
-        fields.serialize_field("attempts", &failure.attempts.iter().map(|attempt| Written(attempt, has_raw)).collect::<Vec<_>>())?;
+        fields.serialize_field(
+            "attempts",
+            &failure.attempts.iter().map(|attempt| Written(attempt, has_raw)).collect::<Vec<_>>(),
+        )?;
         fields.end()
     }
 }
@@ -114,13 +122,30 @@ impl fmt::Display for Failure {
         let attempts = crate::wording::counted(self.attempts.len(), "attempt");
         let reason = match self.kind {
             FailureKind::Missing => {
-                let paths = self.missing.iter().map(|path| if path.is_root() { "the answer".to_owned() } else { crate::quote::excerpt(&path.to_string(), 120) });
-                return write!(formatter, "the source does not give {}", paths.collect::<Vec<_>>().join(", "));
+                let paths = self.missing.iter().map(|path| {
+                    if path.is_root() {
+                        "the answer".to_owned()
+                    } else {
+                        crate::quote::excerpt(&path.to_string(), 120)
+                    }
+                });
+                return write!(
+                    formatter,
+                    "the source does not give {}",
+                    paths.collect::<Vec<_>>().join(", ")
+                );
             }
-            FailureKind::OutputLimit => return write!(formatter, "the reply was cut off in {attempts}; raise the output tokens, or simplify the contract"),
+            FailureKind::OutputLimit => {
+                return write!(
+                    formatter,
+                    "the reply was cut off in {attempts}; raise the output tokens, or simplify the contract"
+                );
+            }
             FailureKind::Refused => return formatter.write_str("the model declined to answer"),
             FailureKind::Exhausted => format!("no valid reply in {attempts}"),
-            FailureKind::Repeated => format!("the model repeated a rejected reply, after {attempts}"),
+            FailureKind::Repeated => {
+                format!("the model repeated a rejected reply, after {attempts}")
+            }
             FailureKind::Business => "a business rule objected".to_owned(),
             FailureKind::Limit => "the reply is past the guard's limits".to_owned(),
             FailureKind::Transport => "the call to the model failed".to_owned(),

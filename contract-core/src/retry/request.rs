@@ -44,7 +44,11 @@ impl Message {
 
 impl fmt::Debug for Message {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Message").field("role", &self.role).field("bytes", &self.content.len()).finish()
+        formatter
+            .debug_struct("Message")
+            .field("role", &self.role)
+            .field("bytes", &self.content.len())
+            .finish()
     }
 }
 
@@ -80,6 +84,10 @@ impl Request {
 
 impl fmt::Debug for Request {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Request").field("messages", &self.messages).field("max_output_tokens", &self.max_output_tokens).finish_non_exhaustive()
+        formatter
+            .debug_struct("Request")
+            .field("messages", &self.messages)
+            .field("max_output_tokens", &self.max_output_tokens)
+            .finish_non_exhaustive()
     }
 }

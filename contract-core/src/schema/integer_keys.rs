@@ -8,14 +8,21 @@ pub(super) fn pattern(key: &Part) -> String {
     let end = |end: Option<(crate::decimal::Decimal, bool)>, inward: i128| {
         let (bound, is_exclusive) = end?;
         match bound.to_i128() {
-            Some(value) => value.checked_add(inward * i128::from(is_exclusive)).map(|value| (value < 0, value.unsigned_abs())),
+            Some(value) => value
+                .checked_add(inward * i128::from(is_exclusive))
+                .map(|value| (value < 0, value.unsigned_abs())),
             None => Some((false, bound.magnitude()? - u128::from(is_exclusive))),
         }
     };
-    let (low, high) = (end(low, 1).unwrap_or((true, u128::MAX)), end(high, -1).unwrap_or((false, u128::MAX)));
+    let (low, high) =
+        (end(low, 1).unwrap_or((true, u128::MAX)), end(high, -1).unwrap_or((false, u128::MAX)));
     let mut choices = Vec::new();
     if low.0 {
-        choices.extend(between(if high.0 { high.1 } else { 1 }, low.1).into_iter().map(|digits| format!("-{digits}")));
+        choices.extend(
+            between(if high.0 { high.1 } else { 1 }, low.1)
+                .into_iter()
+                .map(|digits| format!("-{digits}")),
+        );
     }
     if !high.0 {
         let lacks_zero = key.rules.iter().any(|rule| matches!(rule, Rule::Except(_)));
@@ -57,7 +64,11 @@ mod tests {
             let key = Part::new(Form::Integer { min: Some(min), max: Some(max.into()) });
             let pattern = Pattern::new(&super::pattern(&key)).unwrap();
             for number in -1500..1500 {
-                assert_eq!(pattern.is_match(&number.to_string()), (min..=max.into()).contains(&number), "{number}");
+                assert_eq!(
+                    pattern.is_match(&number.to_string()),
+                    (min..=max.into()).contains(&number),
+                    "{number}"
+                );
             }
             assert!(!pattern.is_match("01") && !pattern.is_match("-0"));
         }

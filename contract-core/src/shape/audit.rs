@@ -18,7 +18,9 @@ impl Outline {
         let (mut reached, mut waiting) = (BTreeSet::new(), vec![part]);
         while let Some(part) = waiting.pop() {
             match part.form {
-                Form::Reference(index) if reached.insert(index) => waiting.push(&self.definitions[index].part),
+                Form::Reference(index) if reached.insert(index) => {
+                    waiting.push(&self.definitions[index].part)
+                }
                 _ => waiting.extend(step(part)),
             }
         }
@@ -28,22 +30,34 @@ impl Outline {
     /// A definition that leads back to itself with no list or object between. Walking it never ends.
     pub(crate) fn empty_loop(&self) -> Option<usize> {
         fn same_value(part: &Part) -> Vec<&Part> {
-            if matches!(part.form, Form::Nullable(_) | Form::Union(_)) { part.children() } else { Vec::new() }
+            if matches!(part.form, Form::Nullable(_) | Form::Union(_)) {
+                part.children()
+            } else {
+                Vec::new()
+            }
         }
-        (0..self.definitions.len()).find(|index| self.closure(&self.definitions[*index].part, same_value).contains(index))
+        (0..self.definitions.len())
+            .find(|index| self.closure(&self.definitions[*index].part, same_value).contains(index))
     }
 
     /// Records the flaws of an outline that was made from Rust types.
     pub(crate) fn audit(&mut self) {
         while let Some(index) = self.empty_loop() {
             let definition = &mut self.definitions[index];
-            self.flaws.push(format!("`{}` holds itself with no list or object between", definition.name));
+            self.flaws
+                .push(format!("`{}` holds itself with no list or object between", definition.name));
             definition.part = Part::new(Form::Any);
         }
         let mut flaws = Vec::new();
         for (index, definition) in self.definitions.iter().enumerate() {
             let is_untagged = |part: &&Part| matches!(&part.form, Form::Union(union) if matches!(union.selector, Selector::FirstFit { built_as: Some(_) }));
-            if definition.part.descendants().into_iter().filter(is_untagged).any(|union| self.reachable(union).contains(&index)) {
+            if definition
+                .part
+                .descendants()
+                .into_iter()
+                .filter(is_untagged)
+                .any(|union| self.reachable(union).contains(&index))
+            {
                 flaws.push(format!("`{}` recurses through an untagged enum, which serde reads in exponential time; give the enum a tag", definition.name));
             }
         }
@@ -55,16 +69,25 @@ impl Outline {
 }
 
 fn impossible_bounds(part: &Part) -> Option<String> {
-    if let (min, Some(max)) = part.length_bounds() && min > max {
+    if let (min, Some(max)) = part.length_bounds()
+        && min > max
+    {
         return Some(format!("no length is at least {min} and at most {max}"));
     }
     let asked = Interval::of_rules(part);
     let held = Interval::of(&Part::new(part.form.clone()));
     for (bound, _) in asked.low.iter().chain(&asked.high) {
-        if held.low.as_ref().is_some_and(|(low, _)| bound < low) || held.high.as_ref().is_some_and(|(high, _)| bound > high) {
+        if held.low.as_ref().is_some_and(|(low, _)| bound < low)
+            || held.high.as_ref().is_some_and(|(high, _)| bound > high)
+        {
             return Some(format!("the type cannot hold the bound {bound}"));
         }
     }
-    let Interval { low: Some((low, low_is_open)), high: Some((high, high_is_open)) } = Interval::of(part) else { return None };
-    (low > high || (low == high && (low_is_open || high_is_open))).then(|| format!("no number lies between {low} and {high}"))
+    let Interval { low: Some((low, low_is_open)), high: Some((high, high_is_open)) } =
+        Interval::of(part)
+    else {
+        return None;
+    };
+    (low > high || (low == high && (low_is_open || high_is_open)))
+        .then(|| format!("no number lies between {low} and {high}"))
 }

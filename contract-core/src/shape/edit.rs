@@ -6,9 +6,14 @@ use crate::path::{Path, Segment};
 impl Shape {
     /// A copy in which `change` was applied to each part at `pointer`, where `*` is every item or
     /// entry. A path that leads nowhere, or a change that answers with a reason, is a flaw.
-    pub(crate) fn edited(&self, pointer: &str, change: &dyn Fn(&mut Part) -> Result<(), &'static str>) -> Self {
+    pub(crate) fn edited(
+        &self,
+        pointer: &str,
+        change: &dyn Fn(&mut Part) -> Result<(), &'static str>,
+    ) -> Self {
         let mut outline = self.outline().clone();
-        let mut editor = Editor { definitions: &self.outline().definitions, change, outcomes: Vec::new() };
+        let mut editor =
+            Editor { definitions: &self.outline().definitions, change, outcomes: Vec::new() };
         editor.edit(&mut outline.root, Path::parse(pointer).segments());
         let outcome = match editor.outcomes.into_iter().reduce(Result::and) {
             Some(outcome) => outcome,
@@ -42,16 +47,25 @@ impl Editor<'_> {
         match &mut part.value_mut().form {
             Form::List(item) if name == "*" => self.edit(item, rest),
             Form::Tuple(items) => {
-                for (_, item) in items.iter_mut().enumerate().filter(|(index, _)| name == "*" || index.to_string() == name) {
+                for (_, item) in items
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(index, _)| name == "*" || index.to_string() == name)
+                {
                     self.edit(item, rest);
                 }
             }
-            Form::Object(object) => match (object.fields.iter_mut().find(|field| field.name == name), &mut object.rest) {
-                (Some(field), _) => self.edit(&mut field.part, rest),
-                (None, Rest::Entries { value, .. }) if name == "*" => self.edit(value, rest),
-                _ => {}
-            },
-            Form::Union(union) => union.variants.iter_mut().for_each(|variant| self.edit(&mut variant.part, path)),
+            Form::Object(object) => {
+                match (object.fields.iter_mut().find(|field| field.name == name), &mut object.rest)
+                {
+                    (Some(field), _) => self.edit(&mut field.part, rest),
+                    (None, Rest::Entries { value, .. }) if name == "*" => self.edit(value, rest),
+                    _ => {}
+                }
+            }
+            Form::Union(union) => {
+                union.variants.iter_mut().for_each(|variant| self.edit(&mut variant.part, path))
+            }
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 //! Lock files and gate databases store both, so the wording here is a stored format.
 
 use super::{Absence, Form, Interval, Part, Precision, Rest, Rule, Selector, Shape};
-use crate::wording::literal;
+use crate::quote::literal;
 
 impl Shape {
     /// 32 hexadecimal digits that change when the accepted data changes, and not with doc comments,
@@ -13,7 +13,11 @@ impl Shape {
         const OFFSET: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
         const PRIME: u128 = (1 << 88) + 0x13b;
         self.cache().fingerprint.get_or_init(|| {
-            let hash = self.accepted_data().join("\n").bytes().fold(OFFSET, |hash, byte| (hash ^ u128::from(byte)).wrapping_mul(PRIME));
+            let hash = self
+                .accepted_data()
+                .join("\n")
+                .bytes()
+                .fold(OFFSET, |hash, byte| (hash ^ u128::from(byte)).wrapping_mul(PRIME));
             format!("{hash:032x}")
         })
     }
@@ -45,8 +49,13 @@ fn sorted(words: impl Iterator<Item = String>) -> String {
 
 impl Listing {
     fn part(&mut self, part: &Part, place: &str, mut facts: Vec<String>) {
-        let flags = [(part.marks.grounded, "grounded"), (part.marks.not_past, "not past"), (!part.checks.is_empty(), "checked")];
-        facts.extend(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| (*name).to_owned()));
+        let flags = [
+            (part.marks.grounded, "grounded"),
+            (part.marks.not_past, "not past"),
+            (!part.checks.is_empty(), "checked"),
+        ];
+        facts
+            .extend(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| (*name).to_owned()));
         if let Form::Nullable(inner) = &part.form {
             facts.push("or null".to_owned());
             return self.part(inner, place, facts);
@@ -70,20 +79,31 @@ impl Listing {
             Form::Number(Precision::Exact) => "decimal".to_owned(),
             Form::Text => "text".to_owned(),
             Form::Choice(choices) => {
-                let aliases = choices.iter().flat_map(|choice| &choice.aliases).map(|alias| literal(alias));
-                format!("one of {}", sorted(choices.iter().map(|choice| choice.value.to_string()).chain(aliases)))
+                let aliases =
+                    choices.iter().flat_map(|choice| &choice.aliases).map(|alias| literal(alias));
+                format!(
+                    "one of {}",
+                    sorted(choices.iter().map(|choice| choice.value.to_string()).chain(aliases))
+                )
             }
             Form::List(_) => "list".to_owned(),
             Form::Tuple(_) => "tuple".to_owned(),
-            Form::Object(object) if matches!(object.rest, Rest::Refused) => "closed object".to_owned(),
+            Form::Object(object) if matches!(object.rest, Rest::Refused) => {
+                "closed object".to_owned()
+            }
             Form::Object(_) => "open object".to_owned(),
-            Form::Union(union) if matches!(union.selector, Selector::FirstFit { .. }) => "first of".to_owned(),
+            Form::Union(union) if matches!(union.selector, Selector::FirstFit { .. }) => {
+                "first of".to_owned()
+            }
             Form::Union(_) => "one variant of".to_owned(),
             Form::Reference(index) => {
                 if !self.definitions.contains(index) {
                     self.definitions.push(*index);
                 }
-                format!("as #{}", self.definitions.iter().take_while(|known| *known != index).count())
+                format!(
+                    "as #{}",
+                    self.definitions.iter().take_while(|known| *known != index).count()
+                )
             }
         }
     }
@@ -94,23 +114,43 @@ impl Listing {
             Form::List(item) => children.push(("[]".to_owned(), item, Vec::new())),
             Form::Object(object) => {
                 for field in &object.fields {
-                    let aliases = field.aliases.iter().map(|alias| format!("alias {}", literal(alias)));
-                    let absence = (field.absence != Absence::Refused).then(|| "may be absent".to_owned());
-                    children.push((format!(".{}", literal(&field.name)), &field.part, aliases.chain(absence).collect()));
+                    let aliases =
+                        field.aliases.iter().map(|alias| format!("alias {}", literal(alias)));
+                    let absence =
+                        (field.absence != Absence::Refused).then(|| "may be absent".to_owned());
+                    children.push((
+                        format!(".{}", literal(&field.name)),
+                        &field.part,
+                        aliases.chain(absence).collect(),
+                    ));
                 }
                 if let Rest::Entries { key, value } = &object.rest {
-                    children.extend([("{key}".to_owned(), &**key, Vec::new()), ("{}".to_owned(), &**value, Vec::new())]);
+                    children.extend([
+                        ("{key}".to_owned(), &**key, Vec::new()),
+                        ("{}".to_owned(), &**value, Vec::new()),
+                    ]);
                 }
             }
-            Form::Union(union) => children.extend(union.variants.iter().enumerate().map(|(index, variant)| {
-                let is_named = matches!(union.selector, Selector::Tag(_) | Selector::Key) && !variant.is_fallback;
-                let label = if is_named { literal(&variant.name) } else if variant.is_fallback { "other".to_owned() } else { index.to_string() };
-                (format!("<{label}>"), &variant.part, Vec::new())
-            })),
+            Form::Union(union) => {
+                children.extend(union.variants.iter().enumerate().map(|(index, variant)| {
+                    let is_named = matches!(union.selector, Selector::Tag(_) | Selector::Key)
+                        && !variant.is_fallback;
+                    let label = if is_named {
+                        literal(&variant.name)
+                    } else if variant.is_fallback {
+                        "other".to_owned()
+                    } else {
+                        index.to_string()
+                    };
+                    (format!("<{label}>"), &variant.part, Vec::new())
+                }))
+            }
             _ => {}
         }
         let placed = if let Form::Tuple(items) = &part.form { items } else { &part.leading };
-        children.extend(placed.iter().enumerate().map(|(index, item)| (format!("[{index}]"), item, Vec::new())));
+        children.extend(
+            placed.iter().enumerate().map(|(index, item)| (format!("[{index}]"), item, Vec::new())),
+        );
         children.sort_by(|left, right| left.0.cmp(&right.0));
         for (step, child, facts) in children {
             self.part(child, &format!("{place}{step}"), facts);
@@ -133,7 +173,9 @@ fn constraints(part: &Part) -> Vec<String> {
         Rule::Format(format) => Some(format!("format {}", format.name())),
         Rule::Pattern(pattern) => Some(format!("pattern {}", literal(pattern.as_str()))),
         Rule::Unique => Some("unique".to_owned()),
-        Rule::Except(values) => Some(format!("except {}", sorted(values.iter().map(ToString::to_string)))),
+        Rule::Except(values) => {
+            Some(format!("except {}", sorted(values.iter().map(ToString::to_string))))
+        }
         _ => None,
     });
     bounds.into_iter().chain(others).flatten().collect()

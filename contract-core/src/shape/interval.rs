@@ -43,7 +43,10 @@ impl Interval {
     pub(crate) fn worth_saying(part: &Part) -> Self {
         let (asked, all) = (Self::of_rules(part), Self::of(part));
         let is_near = |(end, _): &(Decimal, bool)| end.to_f64().abs() <= f64::from(u16::MAX);
-        Self { low: all.low.filter(|end| asked.low.is_some() || is_near(end)), high: all.high.filter(|end| asked.high.is_some() || is_near(end)) }
+        Self {
+            low: all.low.filter(|end| asked.low.is_some() || is_near(end)),
+            high: all.high.filter(|end| asked.high.is_some() || is_near(end)),
+        }
     }
 
     fn raise(&mut self, low: Decimal, is_exclusive: bool) {
@@ -51,7 +54,11 @@ impl Interval {
     }
 
     fn lower(&mut self, high: Decimal, is_exclusive: bool) {
-        if self.high.as_ref().is_none_or(|(known, _)| high < *known || (high == *known && is_exclusive)) {
+        if self
+            .high
+            .as_ref()
+            .is_none_or(|(known, _)| high < *known || (high == *known && is_exclusive))
+        {
             self.high = Some((high, is_exclusive));
         }
     }

@@ -73,7 +73,8 @@ pub(crate) struct Cache {
 impl Shape {
     pub(crate) fn new(outline: Outline) -> Self {
         let definitions = outline.definitions.iter().map(|definition| &definition.part);
-        let marks = definitions.map(Part::marks_within).fold(outline.root.marks_within(), Marks::or);
+        let marks =
+            definitions.map(Part::marks_within).fold(outline.root.marks_within(), Marks::or);
         Self(Arc::new(Inner { outline, marks, cache: Cache::default() }))
     }
 
@@ -114,7 +115,9 @@ impl Shape {
     /// The part that holds the answer: the root, or what a provider's wrapper holds.
     pub(crate) fn answer(&self) -> &Part {
         match (&self.outline().wrapper, &self.root().form) {
-            (Some(_), Form::Object(object)) => object.fields.first().map_or(self.root(), |field| &field.part),
+            (Some(_), Form::Object(object)) => {
+                object.fields.first().map_or(self.root(), |field| &field.part)
+            }
             _ => self.root(),
         }
     }
@@ -159,7 +162,14 @@ impl Definition {
 
 /// `name` in the characters that a `$ref` and every provider allow.
 pub(crate) fn plain_name(name: &str) -> String {
-    let words: Vec<_> = name.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = name
+        .split(|character: char| !character.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let plain: String = words.join("_").chars().take(56).collect();
-    if plain.starts_with(|first: char| first.is_ascii_alphabetic()) { plain } else { format!("answer{plain}") }
+    if plain.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        plain
+    } else {
+        format!("answer{plain}")
+    }
 }

@@ -41,7 +41,10 @@ pub(crate) enum Rest {
     /// They are accepted and kept, as JSON Schema has it when it says nothing.
     Kept,
     /// They are a map's entries. An integer `key` is written as text, in its plain spelling.
-    Entries { key: Box<Part>, value: Box<Part> },
+    Entries {
+        key: Box<Part>,
+        value: Box<Part>,
+    },
 }
 
 impl Field {

@@ -25,7 +25,10 @@ pub(crate) enum Form {
     Null,
     Boolean,
     /// The bounds are those of the Rust type; narrower ones are rules.
-    Integer { min: Option<i128>, max: Option<u128> },
+    Integer {
+        min: Option<i128>,
+        max: Option<u128>,
+    },
     Number(Precision),
     Text,
     /// One of these values: a unit enum, a union's tag, JSON Schema's `enum` or `const`.
@@ -115,7 +118,9 @@ impl Part {
     /// The parts directly inside this one. References are not followed.
     pub(crate) fn children(&self) -> Vec<&Self> {
         match &self.form {
-            Form::Nullable(inner) | Form::List(inner) => self.leading.iter().chain([&**inner]).collect(),
+            Form::Nullable(inner) | Form::List(inner) => {
+                self.leading.iter().chain([&**inner]).collect()
+            }
             Form::Tuple(items) => items.iter().collect(),
             Form::Object(object) => {
                 let mut parts: Vec<_> = object.fields.iter().map(|field| &field.part).collect();
@@ -131,16 +136,21 @@ impl Part {
 
     pub(crate) fn children_mut(&mut self) -> Vec<&mut Self> {
         match &mut self.form {
-            Form::Nullable(inner) | Form::List(inner) => self.leading.iter_mut().chain([&mut **inner]).collect(),
+            Form::Nullable(inner) | Form::List(inner) => {
+                self.leading.iter_mut().chain([&mut **inner]).collect()
+            }
             Form::Tuple(items) => items.iter_mut().collect(),
             Form::Object(object) => {
-                let mut parts: Vec<_> = object.fields.iter_mut().map(|field| &mut field.part).collect();
+                let mut parts: Vec<_> =
+                    object.fields.iter_mut().map(|field| &mut field.part).collect();
                 if let Rest::Entries { key, value } = &mut object.rest {
                     parts.extend([&mut **key, &mut **value]);
                 }
                 parts
             }
-            Form::Union(union) => union.variants.iter_mut().map(|variant| &mut variant.part).collect(),
+            Form::Union(union) => {
+                union.variants.iter_mut().map(|variant| &mut variant.part).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -225,7 +235,9 @@ impl Part {
     pub(crate) fn length_bounds(&self) -> (usize, Option<usize>) {
         self.rules.iter().fold((0, None), |(least, most), rule| match rule {
             Rule::NonEmpty => (least.max(1), most),
-            Rule::Length { min, max } => (least.max(min.unwrap_or(0)), most.into_iter().chain(*max).min()),
+            Rule::Length { min, max } => {
+                (least.max(min.unwrap_or(0)), most.into_iter().chain(*max).min())
+            }
             _ => (least, most),
         })
     }

@@ -10,7 +10,10 @@ pub(crate) enum Rule {
     /// Text that is not blank, or a list or map with an entry.
     NonEmpty,
     /// In code points, items or members.
-    Length { min: Option<usize>, max: Option<usize> },
+    Length {
+        min: Option<usize>,
+        max: Option<usize>,
+    },
     Minimum(Bound),
     Maximum(Bound),
     ExclusiveMinimum(Bound),

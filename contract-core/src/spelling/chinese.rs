@@ -10,7 +10,11 @@ const ONE: u128 = 100_000_000;
 const MEASURES: &str = "个個位名人岁歲天日周月年元圆圓块塊角毛件台套本张張份箱盒瓶包袋只支条條把次遍倍小分秒米斤克吨升公页章节层楼号辆间家笔项杯双对部门美欧英港";
 
 fn digit(character: char) -> Option<u128> {
-    ["零〇○", "一壹", "二两兩贰貳", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖"].iter().zip(0..).find(|(forms, _)| forms.contains(character)).map(|(_, value)| value)
+    ["零〇○", "一壹", "二两兩贰貳", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖"]
+        .iter()
+        .zip(0..)
+        .find(|(forms, _)| forms.contains(character))
+        .map(|(_, value)| value)
 }
 
 fn unit(character: char) -> Option<u128> {
@@ -31,13 +35,18 @@ pub(super) fn is_numeral(character: char) -> bool {
 /// The value of numerals such as 二十一 or 二〇二七.
 pub(super) fn integer(text: &str) -> Option<u128> {
     let text = text.replace('廿', "二十").replace('卅', "三十");
-    let positional = || text.chars().try_fold(0_u128, |value, character| value.checked_mul(10)?.checked_add(digit(character)?));
+    let positional = || {
+        text.chars().try_fold(0_u128, |value, character| {
+            value.checked_mul(10)?.checked_add(digit(character)?)
+        })
+    };
     positional().or_else(|| Some(counted(None, &text)?.0 / ONE))
 }
 
 fn scaled(digits: &str) -> Option<u128> {
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    (whole.len() <= 12 && fraction.len() <= 8).then(|| format!("{whole}{fraction:0<8}").parse().ok())?
+    (whole.len() <= 12 && fraction.len() <= 8)
+        .then(|| format!("{whole}{fraction:0<8}").parse().ok())?
 }
 
 /// Reads digits and units from the start of `text`, after the digits in `first`.
@@ -54,14 +63,26 @@ fn counted(first: Option<u128>, text: &str) -> Option<(u128, usize)> {
                 section = section.checked_add(count?.checked_mul(unit)?)?;
             } else {
                 let amount = section.checked_add(count.unwrap_or(0))?;
-                let (kept, raised) = if total < unit * ONE || amount == 0 { (0, total.checked_add(amount)?) } else { (total, amount) };
-                (total, section) = (kept.checked_add(raised.checked_mul(unit).filter(|raised| *raised > 0)?)?, 0);
+                let (kept, raised) = if total < unit * ONE || amount == 0 {
+                    (0, total.checked_add(amount)?)
+                } else {
+                    (total, amount)
+                };
+                (total, section) =
+                    (kept.checked_add(raised.checked_mul(unit).filter(|raised| *raised > 0)?)?, 0);
             }
             (last_unit, is_abridged) = (unit, true);
-        } else if character == '点' && rest[width..].starts_with(|next| digit(next).is_some()) && length > 0 {
+        } else if character == '点'
+            && rest[width..].starts_with(|next| digit(next).is_some())
+            && length > 0
+        {
             let fraction: Vec<_> = rest[width..].chars().map_while(digit).take(8).collect();
             width += 3 * fraction.len();
-            pending = Some(fraction.iter().zip(1..).fold(pending.unwrap_or(0), |value, (digit, place)| value + digit * ONE / 10_u128.pow(place)));
+            pending = Some(
+                fraction.iter().zip(1..).fold(pending.unwrap_or(0), |value, (digit, place)| {
+                    value + digit * ONE / 10_u128.pow(place)
+                }),
+            );
             is_abridged = false;
         } else if digit(character) == Some(0) && last_unit > 0 && pending.is_none() {
             is_abridged = false;
@@ -85,16 +106,24 @@ fn counted(first: Option<u128>, text: &str) -> Option<(u128, usize)> {
 
 /// The tenths and hundredths after a sum of money, as in 元伍角贰分 or 块5.
 fn change(text: &str) -> (u128, usize) {
-    let Some(mut rest) = text.strip_prefix(['元', '圆', '圓', '块', '塊']) else { return (0, 0) };
+    let Some(mut rest) = text.strip_prefix(['元', '圆', '圓', '块', '塊']) else {
+        return (0, 0);
+    };
     let (mut value, mut length) = (0, 0);
     for (marks, part) in [("角毛", ONE / 10), ("分", ONE / 100)] {
         let mut characters = rest.trim_start_matches('零').chars();
-        let Some(count) = characters.next().and_then(|first| digit(first).or(first.to_digit(10).map(u128::from))) else { break };
+        let Some(count) =
+            characters.next().and_then(|first| digit(first).or(first.to_digit(10).map(u128::from)))
+        else {
+            break;
+        };
         let unmarked = characters.as_str();
         let next = characters.next();
         if next.is_some_and(|mark| marks.contains(mark)) {
             rest = characters.as_str();
-        } else if !next.is_some_and(char::is_alphanumeric) && (length > 0 || text.starts_with(['块', '塊'])) {
+        } else if !next.is_some_and(char::is_alphanumeric)
+            && (length > 0 || text.starts_with(['块', '塊']))
+        {
             rest = unmarked;
         } else {
             continue;
@@ -107,18 +136,24 @@ fn change(text: &str) -> (u128, usize) {
 /// The amount at the start of `text`, which follows `digits` if there are any, and its length.
 /// Numerals that are no amount have a length and no value. `None` means that the digits stand alone.
 pub(super) fn amount(digits: Option<&str>, text: &str) -> Option<(Option<String>, usize)> {
-    let is_measure = ["千克", "千米", "千瓦", "百分"].iter().any(|measure| text.starts_with(measure));
+    let is_measure =
+        ["千克", "千米", "千瓦", "百分"].iter().any(|measure| text.starts_with(measure));
     let numerals = text.len() - text.trim_start_matches(is_numeral).len();
     let (value, length) = match digits {
-        Some(digits) if text.starts_with(|first| unit(first).is_some()) && !is_measure => counted(Some(scaled(digits)?), text)?,
+        Some(digits) if text.starts_with(|first| unit(first).is_some()) && !is_measure => {
+            counted(Some(scaled(digits)?), text)?
+        }
         Some(digits) => (scaled(digits)?, 0),
         None => match counted(None, text) {
-            Some((_, 3)) if !text[3..].starts_with(|next| MEASURES.contains(next)) => return Some((None, 3)),
+            Some((_, 3)) if !text[3..].starts_with(|next| MEASURES.contains(next)) => {
+                return Some((None, 3));
+            }
             Some(amount) => amount,
             None => return Some((None, numerals)),
         },
     };
     let (change, more) = change(&text[length..]);
     let value = value.checked_add(change)?;
-    (length + more > 0).then(|| (Some(format!("{}.{:08}", value / ONE, value % ONE)), length + more))
+    (length + more > 0)
+        .then(|| (Some(format!("{}.{:08}", value / ONE, value % ONE)), length + more))
 }

@@ -10,7 +10,8 @@ use regex::{Captures, Regex};
 use super::chinese;
 use super::fold::{Folded, is_word};
 
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// Each spelling, longest first. `a` and `b` are a day and a month in either order. One that lacks
 /// its year or day proves no date, but its digits are no number either.
@@ -41,15 +42,22 @@ static SPELLINGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 static TIMES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let (half, part) = (r"(?<half>[ap])\.?m", "(?<half>上午|早上|凌晨|中午|下午|傍晚|晚上)");
     compile(&[
-        format!(r"{part}?(?<h>[0-9]{{1,2}}):(?<n>[0-5][0-9])(?::(?<s>[0-6][0-9])(?:\.[0-9]+)?)?(?: ?(?<late>[ap])\.?m|z|[+-][0-9]{{2}}:?[0-9]{{2}})?"),
+        format!(
+            r"{part}?(?<h>[0-9]{{1,2}}):(?<n>[0-5][0-9])(?::(?<s>[0-6][0-9])(?:\.[0-9]+)?)?(?: ?(?<late>[ap])\.?m|z|[+-][0-9]{{2}}:?[0-9]{{2}})?"
+        ),
         format!("(?<h>[0-9]{{1,2}}) ?{half}"),
-        format!("{part}(?<h>[0-9]{{1,2}}|[一二两三四五六七八九十]{{1,3}})[点时](?:(?<n>半|[0-9]{{1,2}})分?)?"),
+        format!(
+            "{part}(?<h>[0-9]{{1,2}}|[一二两三四五六七八九十]{{1,3}})[点时](?:(?<n>半|[0-9]{{1,2}})分?)?"
+        ),
         "(?<h>[0-9]{1,2})[点时](?<n>半|[0-9]{1,2})分?".to_owned(),
     ])
 });
 
 fn compile(patterns: &[String]) -> Vec<Regex> {
-    patterns.iter().map(|pattern| Regex::new(pattern).expect("the patterns are constant, and tested")).collect()
+    patterns
+        .iter()
+        .map(|pattern| Regex::new(pattern).expect("the patterns are constant, and tested"))
+        .collect()
 }
 
 /// The dates and times in a folded text.
@@ -68,7 +76,8 @@ impl Calendar {
         let mut calendar = Self { is_taken: vec![false; text.len()], ..Self::default() };
         for found in SPELLINGS.iter().flat_map(|spelling| spelling.captures_iter(text)) {
             let (span, dates) = (found.get_match().range(), readings(&found));
-            let is_partial = found.name("y").is_none() || (found.name("d").is_none() && found.name("a").is_none());
+            let is_partial = found.name("y").is_none()
+                || (found.name("d").is_none() && found.name("a").is_none());
             if (is_partial || !dates.is_empty() || span.len() >= 8) && calendar.take(text, &span) {
                 for date in dates {
                     calendar.dates.entry(date).or_default().push(span.clone());
@@ -98,7 +107,10 @@ impl Calendar {
         const NEARBY: usize = 32;
         self.dates.get(&date)?.iter().find_map(|day| {
             let first = self.times.partition_point(|(time, _)| time.end + NEARBY < day.start);
-            let (time, _) = self.times[first..].iter().take_while(|(time, _)| time.start <= day.end + NEARBY).find(|(_, written)| *written == seconds)?;
+            let (time, _) = self.times[first..]
+                .iter()
+                .take_while(|(time, _)| time.start <= day.end + NEARBY)
+                .find(|(_, written)| *written == seconds)?;
             Some(day.start.min(time.start)..day.end.max(time.end))
         })
     }
@@ -108,27 +120,48 @@ impl Calendar {
 fn stands_alone(text: &str, span: &Range<usize>) -> bool {
     let (before, own, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
     let is_digit = |character: char| character.is_ascii_digit();
-    let follows_date = before.strip_suffix('t').is_some_and(|day| day.ends_with(is_digit)) && own.contains(':');
+    let follows_date =
+        before.strip_suffix('t').is_some_and(|day| day.ends_with(is_digit)) && own.contains(':');
     let leads_time = after.strip_prefix('t').is_some_and(|time| time.starts_with(is_digit));
-    let is_in_identifier = before.strip_suffix(['-', '_']).is_some_and(|head| head.ends_with(|last: char| last.is_ascii_alphabetic())) && own.starts_with(is_digit);
-    let is_in_number = before.strip_suffix('.').is_some_and(|head| head.ends_with(is_digit) && own.starts_with(is_digit))
-        || (own.len() < 8 && own.ends_with(is_digit) && after.strip_prefix(['.', ',']).is_some_and(|tail| tail.starts_with(is_digit)));
-    let is_cut = |outside: Option<char>, inside: Option<char>| outside.is_some_and(is_word) && inside.is_some_and(is_word);
-    (follows_date || !is_cut(before.chars().next_back(), own.chars().next())) && (leads_time || !is_cut(after.chars().next(), own.chars().next_back())) && !is_in_identifier && !is_in_number
+    let is_in_identifier = before
+        .strip_suffix(['-', '_'])
+        .is_some_and(|head| head.ends_with(|last: char| last.is_ascii_alphabetic()))
+        && own.starts_with(is_digit);
+    let is_in_number = before
+        .strip_suffix('.')
+        .is_some_and(|head| head.ends_with(is_digit) && own.starts_with(is_digit))
+        || (own.len() < 8
+            && own.ends_with(is_digit)
+            && after.strip_prefix(['.', ',']).is_some_and(|tail| tail.starts_with(is_digit)));
+    let is_cut = |outside: Option<char>, inside: Option<char>| {
+        outside.is_some_and(is_word) && inside.is_some_and(is_word)
+    };
+    (follows_date || !is_cut(before.chars().next_back(), own.chars().next()))
+        && (leads_time || !is_cut(after.chars().next(), own.chars().next_back()))
+        && !is_in_identifier
+        && !is_in_number
 }
 
 fn value(found: &Captures<'_>, name: &str) -> Option<i16> {
     let text = found.name(name)?.as_str();
-    let month = || MONTHS.iter().zip(1..).find(|(month, _)| text.starts_with(**month)).map(|(_, number)| number);
+    let month = || {
+        MONTHS
+            .iter()
+            .zip(1..)
+            .find(|(month, _)| text.starts_with(**month))
+            .map(|(_, number)| number)
+    };
     text.parse().ok().or_else(month).or_else(|| chinese::integer(text)?.try_into().ok())
 }
 
 fn readings(found: &Captures<'_>) -> Vec<Date> {
     let date = |month: &str, day: &str| {
         let year = value(found, "y").map(|year| if year < 100 { 2000 + year } else { year })?;
-        Date::new(year, value(found, month)?.try_into().ok()?, value(found, day)?.try_into().ok()?).ok()
+        Date::new(year, value(found, month)?.try_into().ok()?, value(found, day)?.try_into().ok()?)
+            .ok()
     };
-    let mut dates: Vec<_> = [date("m", "d"), date("a", "b"), date("b", "a")].into_iter().flatten().collect();
+    let mut dates: Vec<_> =
+        [date("m", "d"), date("a", "b"), date("b", "a")].into_iter().flatten().collect();
     dates.dedup();
     dates
 }
@@ -141,14 +174,22 @@ fn seconds(found: &Captures<'_>) -> Option<i32> {
         Some("a" | "凌晨") => hour % 12,
         _ => hour,
     };
-    let minute = if found.name("n").is_some_and(|minute| minute.as_str() == "半") { 30 } else { value(found, "n").unwrap_or(0) };
-    Some(i32::from(hour) * 3600 + i32::from(minute) * 60 + i32::from(value(found, "s").unwrap_or(0)))
+    let minute = if found.name("n").is_some_and(|minute| minute.as_str() == "半") {
+        30
+    } else {
+        value(found, "n").unwrap_or(0)
+    };
+    Some(
+        i32::from(hour) * 3600 + i32::from(minute) * 60 + i32::from(value(found, "s").unwrap_or(0)),
+    )
 }
 
 /// The date that all of `text` spells, if it has its whole year and one reading.
 pub(crate) fn only_date(text: &str) -> Option<Date> {
     let folded = Folded::new(text).text;
-    let whole = SPELLINGS.iter().find_map(|spelling| spelling.captures(&folded).filter(|found| found.get_match().len() == folded.len()))?;
+    let whole = SPELLINGS.iter().find_map(|spelling| {
+        spelling.captures(&folded).filter(|found| found.get_match().len() == folded.len())
+    })?;
     match readings(&whole)[..] {
         [date] if whole.name("y")?.len() >= 4 => Some(date),
         _ => None,

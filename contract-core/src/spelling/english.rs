@@ -3,14 +3,43 @@
 use super::fold::is_word;
 
 const SMALL: [&str; 20] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
 ];
-const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-const SCALES: [(&str, u64); 5] = [("dozen", 12), ("hundred", 100), ("thousand", 1000), ("million", 1_000_000), ("billion", 1_000_000_000)];
+const TENS: [&str; 8] =
+    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const SCALES: [(&str, u64); 5] = [
+    ("dozen", 12),
+    ("hundred", 100),
+    ("thousand", 1000),
+    ("million", 1_000_000),
+    ("billion", 1_000_000_000),
+];
 
 fn small(word: &str) -> Option<u64> {
     let units = SMALL.into_iter().zip(0..);
-    units.chain(TENS.into_iter().zip((20..).step_by(10))).find(|(name, _)| *name == word).map(|(_, value)| value)
+    units
+        .chain(TENS.into_iter().zip((20..).step_by(10)))
+        .find(|(name, _)| *name == word)
+        .map(|(_, value)| value)
 }
 
 /// The number at the start of `text`, and its length.
@@ -23,13 +52,24 @@ pub(super) fn number(text: &str) -> Option<(u64, usize)> {
         let word = &rest[..rest.len() - rest.trim_start_matches(is_word).len()];
         let scale = SCALES.iter().find(|(name, _)| *name == word).map(|(_, scale)| *scale);
         match (small(word), scale) {
-            (Some(value), _) if value < room && (position == 0 || value > 0) && (position == 0 || end.is_some()) => {
+            (Some(value), _)
+                if value < room
+                    && (position == 0 || value > 0)
+                    && (position == 0 || end.is_some()) =>
+            {
                 (group, room) = (group + value, if value >= 20 { 10 } else { 0 });
             }
-            (_, Some(scale @ ..1000)) if (1..100).contains(&group) => (group, room) = (group * scale, if scale == 100 { 100 } else { 0 }),
-            (_, Some(scale @ 1000..)) if group > 0 && scale < ceiling => (total, group, room, ceiling) = (total + group * scale, 0, 100, scale),
+            (_, Some(scale @ ..1000)) if (1..100).contains(&group) => {
+                (group, room) = (group * scale, if scale == 100 { 100 } else { 0 })
+            }
+            (_, Some(scale @ 1000..)) if group > 0 && scale < ceiling => {
+                (total, group, room, ceiling) = (total + group * scale, 0, 100, scale)
+            }
             _ if word == "a" && position == 0 => group = 1,
-            _ if word == "and" && room == 100 && end.is_some() && end == position.checked_sub(1) => {}
+            _ if word == "and"
+                && room == 100
+                && end.is_some()
+                && end == position.checked_sub(1) => {}
             _ => break,
         }
         position += word.len();

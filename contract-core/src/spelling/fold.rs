@@ -15,7 +15,10 @@ pub(crate) struct Folded {
 
 impl Folded {
     pub(crate) fn new(original: &str) -> Self {
-        let mut folded = Self { text: String::with_capacity(original.len()), origins: Vec::with_capacity(original.len()) };
+        let mut folded = Self {
+            text: String::with_capacity(original.len()),
+            origins: Vec::with_capacity(original.len()),
+        };
         let mut space = None;
         let mut characters = original.char_indices().peekable();
         while let Some((start, first)) = characters.next() {
@@ -27,20 +30,31 @@ impl Folded {
                 continue;
             }
             let mut end = start + first.len_utf8();
-            while let Some((position, mark)) = characters.next_if(|(_, next)| continues_letter(*next)) {
+            while let Some((position, mark)) =
+                characters.next_if(|(_, next)| continues_letter(*next))
+            {
                 end = position + mark.len_utf8();
             }
             // Scripts without spaces gain and lose them in line breaks and beside Latin text.
-            if let (Some(space), Some(last)) = (space.take(), folded.text.chars().next_back()) && !is_unspaced(last) && !is_unspaced(first) {
+            if let (Some(space), Some(last)) = (space.take(), folded.text.chars().next_back())
+                && !is_unspaced(last)
+                && !is_unspaced(first)
+            {
                 folded.push(' ', space);
             }
             if end == start + 1 {
                 folded.push(if first == '`' { '\'' } else { first.to_ascii_lowercase() }, start);
-            } else if first.is_numeric() && !matches!(first, '0'..='9' | '０'..='９') && !first.is_alphabetic() {
+            } else if first.is_numeric()
+                && !matches!(first, '0'..='9' | '０'..='９')
+                && !first.is_alphabetic()
+            {
                 // `10²` is not 102.
                 folded.push(first, start);
             } else {
-                original[start..end].nfkc().flat_map(char::to_lowercase).for_each(|character| folded.push_plain(character, start));
+                original[start..end]
+                    .nfkc()
+                    .flat_map(char::to_lowercase)
+                    .for_each(|character| folded.push_plain(character, start));
             }
         }
         folded
@@ -53,7 +67,9 @@ impl Folded {
 
     fn push_plain(&mut self, character: char, origin: usize) {
         match character {
-            '‘' | '’' | '‚' | '‛' | 'ʼ' | '′' | '‹' | '›' | '『' | '』' => self.push('\'', origin),
+            '‘' | '’' | '‚' | '‛' | 'ʼ' | '′' | '‹' | '›' | '『' | '』' => {
+                self.push('\'', origin)
+            }
             '“' | '”' | '„' | '‟' | '«' | '»' | '「' | '」' => self.push('"', origin),
             '‐' | '‑' | '‒' | '–' | '−' => self.push('-', origin),
             'ς' => self.push('σ', origin),
@@ -73,7 +89,8 @@ impl Folded {
 
     /// What the one-byte character at `position` was written as: for a space, the whole run.
     pub(super) fn written<'a>(&self, original: &'a str, position: usize) -> &'a str {
-        &original[self.origins[position]..self.origins.get(position + 1).copied().unwrap_or(original.len())]
+        &original[self.origins[position]
+            ..self.origins.get(position + 1).copied().unwrap_or(original.len())]
     }
 }
 
@@ -83,7 +100,8 @@ fn is_invisible(character: char) -> bool {
 
 /// Accents, Hangul vowels and finals, and half-width voicing marks.
 fn continues_letter(character: char) -> bool {
-    !character.is_ascii() && (is_combining_mark(character) || matches!(character, '\u{1160}'..='\u{11ff}' | 'ﾞ' | 'ﾟ'))
+    !character.is_ascii()
+        && (is_combining_mark(character) || matches!(character, '\u{1160}'..='\u{11ff}' | 'ﾞ' | 'ﾟ'))
 }
 
 /// Han, kana, Thai, Lao, Tibetan, Myanmar and Khmer.
@@ -93,7 +111,12 @@ fn is_unspaced(character: char) -> bool {
 
 /// Whether a character belongs to a word that cannot be cut. Korean joins particles to its words.
 pub(super) fn is_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_' || (!character.is_ascii() && (character.is_alphanumeric() || is_combining_mark(character)) && !is_unspaced(character) && !('가'..='힣').contains(&character))
+    character.is_ascii_alphanumeric()
+        || character == '_'
+        || (!character.is_ascii()
+            && (character.is_alphanumeric() || is_combining_mark(character))
+            && !is_unspaced(character)
+            && !('가'..='힣').contains(&character))
 }
 
 /// Whether folded text may be cut at `position` without cutting a word or an identifier.
@@ -109,7 +132,10 @@ pub(crate) fn is_boundary(text: &str, position: usize) -> bool {
 
 /// Whether `link` makes one word of the text before it and the character after it.
 fn joins(before: &str, link: char, next: char) -> bool {
-    let Some(last) = before.chars().next_back().filter(|last| is_word(*last) && is_word(next)) else { return false };
+    let Some(last) = before.chars().next_back().filter(|last| is_word(*last) && is_word(next))
+    else {
+        return false;
+    };
     match link {
         '-' | '.' | '@' | '+' => true,
         '/' => last.is_ascii_digit() || next.is_ascii_digit(),

@@ -43,12 +43,15 @@ pub(super) struct Place<'a> {
 
 impl Place<'_> {
     fn in_reply(self) -> Path {
-        self.levels.iter().map(|level| match level.key {
-            Some((key, true)) => Segment::Field(self.document.node(key).text().to_owned()),
-            Some(_) if level.wanted.is_sensitive => Segment::Key(crate::quote::MASK.to_owned()),
-            Some((key, false)) => Segment::Key(self.document.node(key).text().to_owned()),
-            None => Segment::Index(level.count),
-        }).collect()
+        self.levels
+            .iter()
+            .map(|level| match level.key {
+                Some((key, true)) => Segment::Field(self.document.node(key).text().to_owned()),
+                Some(_) if level.wanted.is_sensitive => Segment::Key(crate::quote::MASK.to_owned()),
+                Some((key, false)) => Segment::Key(self.document.node(key).text().to_owned()),
+                None => Segment::Index(level.count),
+            })
+            .collect()
     }
 
     pub(super) fn in_answer(self) -> Path {
@@ -70,7 +73,15 @@ pub(super) struct Follower<'g> {
 
 impl<'g> Follower<'g> {
     pub(super) fn new(reader: Reader<'g>, candidate: usize) -> Self {
-        Self { reader, candidate, levels: Vec::new(), next: 0, shown: (0, 0), piece: String::new(), reported: HashSet::new() }
+        Self {
+            reader,
+            candidate,
+            levels: Vec::new(),
+            next: 0,
+            shown: (0, 0),
+            piece: String::new(),
+            reported: HashSet::new(),
+        }
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -81,10 +92,18 @@ impl<'g> Follower<'g> {
         self.levels.last()?.key.map(|(key, _)| document.node(key).text())
     }
 
-    pub(super) fn catch_up(&mut self, document: &Document<'_>, open_text: Option<Range<usize>>, sink: &mut Sink<'_>) {
+    pub(super) fn catch_up(
+        &mut self,
+        document: &Document<'_>,
+        open_text: Option<Range<usize>>,
+        sink: &mut Sink<'_>,
+    ) {
         loop {
             // An open container has no end yet.
-            while let Some(level) = self.levels.pop_if(|level| (1..=self.next).contains(&document.node(level.index).end())) {
+            while let Some(level) = self
+                .levels
+                .pop_if(|level| (1..=self.next).contains(&document.node(level.index).end()))
+            {
                 self.finish(document.node(level.index), level.wanted, document, sink);
             }
             if self.next >= document.tree.entries.len() {
@@ -93,9 +112,14 @@ impl<'g> Follower<'g> {
             self.next += 1;
             self.meet(document.node(self.next - 1), document, sink);
         }
-        if let Some(raw) = open_text.and_then(|text| document.reply.get(text.start + self.shown.0..text.end)) {
+        if let Some(raw) =
+            open_text.and_then(|text| document.reply.get(text.start + self.shown.0..text.end))
+        {
             self.piece.clear();
-            self.shown = (self.shown.0 + decode_loosely(raw, &mut self.piece), self.shown.1 + self.piece.len());
+            self.shown = (
+                self.shown.0 + decode_loosely(raw, &mut self.piece),
+                self.shown.1 + self.piece.len(),
+            );
             self.show_text(&self.piece, document, sink);
         }
     }
@@ -106,12 +130,18 @@ impl<'g> Follower<'g> {
 
     fn show_text(&self, text: &str, document: &Document<'_>, sink: &mut Sink<'_>) {
         if !text.is_empty() {
-            sink(Preview { text, place: Some(self.place(document)), ..Preview::new(PreviewKind::Text, self.candidate) });
+            sink(Preview {
+                text,
+                place: Some(self.place(document)),
+                ..Preview::new(PreviewKind::Text, self.candidate)
+            });
         }
     }
 
     fn meet(&mut self, node: Node<'_>, document: &Document<'_>, sink: &mut Sink<'_>) {
-        if self.levels.last().is_some_and(|level| level.key.is_none() && document.node(level.index).kind() == Kind::Object) {
+        if self.levels.last().is_some_and(|level| {
+            level.key.is_none() && document.node(level.index).kind() == Kind::Object
+        }) {
             return self.meet_key(node, document, sink);
         }
         let (shape, wanted) = (self.reader.shape, self.wanted(document));
@@ -119,10 +149,17 @@ impl<'g> Follower<'g> {
             kind @ (Kind::List | Kind::Object) => {
                 let fitting = wanted.part.filter(|part| takes_kind(shape, part, kind));
                 if let (Some(part), None) = (wanted.part, fitting) {
-                    let violation = Violation::of(Code::Type, wording::expected(shape, part)).with_path(self.place(document).in_reply());
+                    let violation = Violation::of(Code::Type, wording::expected(shape, part))
+                        .with_path(self.place(document).in_reply());
                     self.report(&violation.with_span(node.span()), sink);
                 }
-                self.levels.push(Level { index: node.index(), wanted, resolved: fitting.map(|part| shape.resolve(part)), key: None, count: 0 });
+                self.levels.push(Level {
+                    index: node.index(),
+                    wanted,
+                    resolved: fitting.map(|part| shape.resolve(part)),
+                    key: None,
+                    count: 0,
+                });
                 return;
             }
             Kind::Text => {
@@ -140,16 +177,31 @@ impl<'g> Follower<'g> {
         let mut is_field = false;
         if let Some(Form::Union(union)) = level.resolved.map(|part| &part.form) {
             match &union.selector {
-                Selector::Key => level.resolved = union.variants.iter().find(|variant| variant.answers_to(key.text())).map(|variant| &variant.part),
+                Selector::Key => {
+                    level.resolved = union
+                        .variants
+                        .iter()
+                        .find(|variant| variant.answers_to(key.text()))
+                        .map(|variant| &variant.part)
+                }
                 selector => is_field = matches!(selector, Selector::Tag(tag) if tag == key.text()),
             }
         }
-        let object = level.resolved.and_then(|part| if let Form::Object(object) = &part.form { Some(object) } else { None });
-        is_field |= object.is_some_and(|object| object.fields.iter().any(|field| field.answers_to(key.text())));
+        let object = level.resolved.and_then(|part| {
+            if let Form::Object(object) = &part.form { Some(object) } else { None }
+        });
+        is_field |= object
+            .is_some_and(|object| object.fields.iter().any(|field| field.answers_to(key.text())));
         level.key = Some((key.index(), is_field));
         let is_sensitive = level.wanted.is_sensitive;
-        if let Some(object) = object.filter(|object| !is_field && matches!(object.rest, Rest::Refused) && self.has_room()) {
-            self.report(&unknown_field(object, key, is_sensitive).with_path(self.place(document).in_reply()), sink);
+        if let Some(object) = object
+            .filter(|object| !is_field && matches!(object.rest, Rest::Refused) && self.has_room())
+        {
+            self.report(
+                &unknown_field(object, key, is_sensitive)
+                    .with_path(self.place(document).in_reply()),
+                sink,
+            );
         }
     }
 
@@ -165,32 +217,73 @@ impl<'g> Follower<'g> {
 
     fn wanted(&self, document: &Document<'_>) -> Wanted<'g> {
         let shape = self.reader.shape;
-        let part = self.levels.last().map_or(Some(shape.root()), |level| match (&level.resolved?.form, self.due_key(document)) {
-            (Form::Object(object), Some(key)) => {
-                let entry = || if let Rest::Entries { value, .. } = &object.rest { Some(&**value) } else { None };
-                object.fields.iter().find(|field| field.answers_to(key)).map(|field| &field.part).or_else(entry)
+        let part = self.levels.last().map_or(Some(shape.root()), |level| {
+            match (&level.resolved?.form, self.due_key(document)) {
+                (Form::Object(object), Some(key)) => {
+                    let entry = || {
+                        if let Rest::Entries { value, .. } = &object.rest {
+                            Some(&**value)
+                        } else {
+                            None
+                        }
+                    };
+                    object
+                        .fields
+                        .iter()
+                        .find(|field| field.answers_to(key))
+                        .map(|field| &field.part)
+                        .or_else(entry)
+                }
+                _ => level.resolved?.item(level.count),
             }
-            _ => level.resolved?.item(level.count),
         });
-        let is_marked = |part: &Part| [part, part.value(), shape.resolve(part)].iter().any(|part| part.marks.sensitive);
-        let is_inside = self.levels.last().is_some_and(|level| level.wanted.is_sensitive || level.resolved.is_some_and(is_marked));
-        Wanted { part, is_sensitive: shape.marks().sensitive && (is_inside || part.is_some_and(is_marked)) }
+        let is_marked = |part: &Part| {
+            [part, part.value(), shape.resolve(part)].iter().any(|part| part.marks.sensitive)
+        };
+        let is_inside = self.levels.last().is_some_and(|level| {
+            level.wanted.is_sensitive || level.resolved.is_some_and(is_marked)
+        });
+        Wanted {
+            part,
+            is_sensitive: shape.marks().sensitive && (is_inside || part.is_some_and(is_marked)),
+        }
     }
 
     /// Validates a whole value, announces it, and moves on to the next.
-    fn finish(&mut self, node: Node<'_>, wanted: Wanted<'g>, document: &Document<'_>, sink: &mut Sink<'_>) {
+    fn finish(
+        &mut self,
+        node: Node<'_>,
+        wanted: Wanted<'g>,
+        document: &Document<'_>,
+        sink: &mut Sink<'_>,
+    ) {
         let Reader { shape, limits, .. } = self.reader;
-        let faulty = wanted.part.filter(|part| !validate_part(shape, part, node, &Path::default(), false, 0).violations.is_empty());
+        let faulty = wanted.part.filter(|part| {
+            !validate_part(shape, part, node, &Path::default(), false, 0).violations.is_empty()
+        });
         match (faulty, self.levels.last()) {
             (Some(part), _) if self.has_room() => {
-                let found = validate_part(shape, part, node, &self.place(document).in_reply(), wanted.is_sensitive, limits.violations);
+                let found = validate_part(
+                    shape,
+                    part,
+                    node,
+                    &self.place(document).in_reply(),
+                    wanted.is_sensitive,
+                    limits.violations,
+                );
                 found.violations.stored.iter().for_each(|violation| self.report(violation, sink));
             }
-            (None, Some(level)) if self.levels.len() > usize::from(shape.outline().wrapper.is_some()) => {
+            (None, Some(level))
+                if self.levels.len() > usize::from(shape.outline().wrapper.is_some()) =>
+            {
                 let is_unknown = level.key.is_some_and(|(_, is_field)| !is_field) && wanted.part.is_none() && level.resolved.is_some_and(|part| matches!(&part.form, Form::Object(object) if !matches!(object.rest, Rest::Kept)));
                 let kind = if level.key.is_some() { PreviewKind::Field } else { PreviewKind::Item };
                 if !is_unknown && level.resolved.is_some() {
-                    sink(Preview { node: Some(node), place: Some(self.place(document)), ..Preview::new(kind, self.candidate) });
+                    sink(Preview {
+                        node: Some(node),
+                        place: Some(self.place(document)),
+                        ..Preview::new(kind, self.candidate)
+                    });
                 }
             }
             _ => {}
@@ -207,10 +300,21 @@ impl<'g> Follower<'g> {
     /// Each fault is told once, though every value around it shows it again.
     pub(super) fn report(&mut self, violation: &Violation, sink: &mut Sink<'_>) {
         use Code::{Length, Limit, NonEmpty, Pattern, Range, Syntax, Unique};
-        let may_be_coerced = self.reader.policy == Policy::Coerce && !matches!(violation.code(), Range | Length | NonEmpty | Pattern | Unique | Syntax | Limit);
-        let identity = (violation.span().map(|span| span.start), violation.code(), violation.path().to_string());
+        let may_be_coerced = self.reader.policy == Policy::Coerce
+            && !matches!(
+                violation.code(),
+                Range | Length | NonEmpty | Pattern | Unique | Syntax | Limit
+            );
+        let identity = (
+            violation.span().map(|span| span.start),
+            violation.code(),
+            violation.path().to_string(),
+        );
         if self.has_room() && self.reported.insert(identity) && !may_be_coerced {
-            sink(Preview { violation: Some(violation), ..Preview::new(PreviewKind::Violation, self.candidate) });
+            sink(Preview {
+                violation: Some(violation),
+                ..Preview::new(PreviewKind::Violation, self.candidate)
+            });
         }
     }
 }

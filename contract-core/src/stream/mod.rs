@@ -66,7 +66,20 @@ impl<T> Guard<T> {
     pub fn stream(&self) -> Stream<'_, T> {
         let reader = self.reader(self.shape());
         let (locator, follower) = (Locator::new(reader.limits.depth), Follower::new(reader, 1));
-        Stream { guard: self, source: None, arrival: Arrival { reader, text: String::new(), received: 0, locator, follower, start: None, ended: None, resume_at: 0 } }
+        Stream {
+            guard: self,
+            source: None,
+            arrival: Arrival {
+                reader,
+                text: String::new(),
+                received: 0,
+                locator,
+                follower,
+                start: None,
+                ended: None,
+                resume_at: 0,
+            },
+        }
     }
 }
 
@@ -94,7 +107,8 @@ impl<T: DeserializeOwned> Stream<'_, T> {
     /// truncated however whole it looks.
     pub fn finish(self, finish: Finish) -> Result<Accepted<T>, Rejection> {
         let reply = Reply::new(&self.arrival.text).finish(finish);
-        let verdict = self.unread(finish).and_then(|()| self.guard.judge(&reply, self.source.as_ref()));
+        let verdict =
+            self.unread(finish).and_then(|()| self.guard.judge(&reply, self.source.as_ref()));
         self.guard.observed(verdict, &reply, self.source.as_ref())
     }
 
@@ -115,7 +129,10 @@ impl<T: DeserializeOwned> Stream<'_, T> {
         let Arrival { text, received, reader, .. } = &self.arrival;
         let unread = match finish {
             _ if *received > text.len() => read::too_long(*received, reader.limits),
-            Finish::Unknown => read::truncated(text.len(), self.arrival.tree().map(|tree| Answer { tree, repairs: Vec::new() })),
+            Finish::Unknown => read::truncated(
+                text.len(),
+                self.arrival.tree().map(|tree| Answer { tree, repairs: Vec::new() }),
+            ),
             _ => return Ok(()),
         };
         Err(self.guard.reject(text, *unread))
@@ -140,11 +157,17 @@ impl Arrival<'_> {
                         self.follow(start, opens_block, sink);
                     }
                     let unread = self.text.len().saturating_sub(self.locator.reached());
-                    self.resume_at = self.text.len() + if unread > SHORT_TOKEN { unread / 2 } else { 1 };
+                    self.resume_at =
+                        self.text.len() + if unread > SHORT_TOKEN { unread / 2 } else { 1 };
                 }
                 Step::Drafts if self.start.is_some() => self.replace(None, sink),
                 Step::Drafts => {}
-                Step::Candidate(candidate) => self.end_candidate(candidate.span.start, candidate.is_alone, candidate.stop, sink),
+                Step::Candidate(candidate) => self.end_candidate(
+                    candidate.span.start,
+                    candidate.is_alone,
+                    candidate.stop,
+                    sink,
+                ),
             }
         }
     }
@@ -153,15 +176,23 @@ impl Arrival<'_> {
     fn follow(&mut self, start: usize, opens_block: bool, sink: &mut Sink<'_>) -> bool {
         if self.start != Some(start) {
             let (shape, written) = (self.reader.shape, &self.text[start..]);
-            let is_text = written.starts_with('"') && matches!(shape.resolve(shape.root()).form, Form::Text);
-            let has_content = self.locator.scanner.tree.entries.len() > 1 || self.locator.scanner.open_text().is_some();
-            if !(self.locator.scanner.is_committed || (opens_block && has_content && (is_text || written.starts_with(['[', '{'])))) {
+            let is_text =
+                written.starts_with('"') && matches!(shape.resolve(shape.root()).form, Form::Text);
+            let has_content = self.locator.scanner.tree.entries.len() > 1
+                || self.locator.scanner.open_text().is_some();
+            if !(self.locator.scanner.is_committed
+                || (opens_block && has_content && (is_text || written.starts_with(['[', '{']))))
+            {
                 return false;
             }
             self.replace(Some(start), sink);
         }
         let scanner = &self.locator.scanner;
-        self.follower.catch_up(&Document { reply: &self.text, tree: &scanner.tree }, scanner.open_text(), sink);
+        self.follower.catch_up(
+            &Document { reply: &self.text, tree: &scanner.tree },
+            scanner.open_text(),
+            sink,
+        );
         true
     }
 
@@ -179,9 +210,15 @@ impl Arrival<'_> {
             self.ended = Some(self.locator.scanner.closed_tree().0);
         }
         match stop {
-            Stop::Broken(fault, span) if is_followed => self.report(&read::syntax(fault, &self.text, span, self.reader.shape.marks().sensitive), sink),
+            Stop::Broken(fault, span) if is_followed => self.report(
+                &read::syntax(fault, &self.text, span, self.reader.shape.marks().sensitive),
+                sink,
+            ),
             Stop::TooDeep => {
-                self.report(&read::too_deep(self.locator.scanner.position, self.reader.limits), sink);
+                self.report(
+                    &read::too_deep(self.locator.scanner.position, self.reader.limits),
+                    sink,
+                );
                 self.resume_at = usize::MAX;
             }
             _ => {}
@@ -197,22 +234,38 @@ impl Arrival<'_> {
     }
 
     fn tree(&self) -> Option<Tree> {
-        if self.is_following() { Some(self.locator.scanner.closed_tree().0) } else { self.ended.clone() }
+        if self.is_following() {
+            Some(self.locator.scanner.closed_tree().0)
+        } else {
+            self.ended.clone()
+        }
     }
 
     fn snapshot(&self) -> Option<Value> {
         let tree = self.tree()?;
-        let mut json = if tree.entries.is_empty() { Value::Null } else { Document { reply: &self.text, tree: &tree }.root().to_value() };
-        let Some(open) = self.locator.scanner.open_text().filter(|_| self.is_following()) else { return Some(json) };
+        let mut json = if tree.entries.is_empty() {
+            Value::Null
+        } else {
+            Document { reply: &self.text, tree: &tree }.root().to_value()
+        };
+        let Some(open) = self.locator.scanner.open_text().filter(|_| self.is_following()) else {
+            return Some(json);
+        };
         let mut text = String::new();
         decode_loosely(&self.text[open], &mut text);
         let innermost = (1..self.follower.depth()).try_fold(&mut json, |outer, _| match outer {
             Value::Array(items) => items.last_mut(),
             outer => outer.as_object_mut()?.values_mut().next_back(),
         });
-        match (innermost, self.follower.due_key(&Document { reply: &self.text, tree: &self.locator.scanner.tree })) {
+        match (
+            innermost,
+            self.follower
+                .due_key(&Document { reply: &self.text, tree: &self.locator.scanner.tree }),
+        ) {
             (Some(Value::Array(items)), None) => items.push(text.into()),
-            (Some(Value::Object(members)), Some(key)) => _ = members.insert(key.to_owned(), text.into()),
+            (Some(Value::Object(members)), Some(key)) => {
+                _ = members.insert(key.to_owned(), text.into())
+            }
             (Some(root @ Value::Null), None) => *root = text.into(),
             _ => {}
         }
@@ -222,6 +275,9 @@ impl Arrival<'_> {
 
 impl<T> fmt::Debug for Stream<'_, T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Stream").field("bytes", &self.arrival.received).finish_non_exhaustive()
+        formatter
+            .debug_struct("Stream")
+            .field("bytes", &self.arrival.received)
+            .finish_non_exhaustive()
     }
 }

@@ -57,7 +57,10 @@ impl<'a> Preview<'a> {
 
     /// Where in the answer it is.
     pub fn path(&self) -> Path {
-        self.violation.map(|violation| violation.path().clone()).or_else(|| self.place.map(Place::in_answer)).unwrap_or_default()
+        self.violation
+            .map(|violation| violation.path().clone())
+            .or_else(|| self.place.map(Place::in_answer))
+            .unwrap_or_default()
     }
 
     /// The new piece of a text value. It is empty for other kinds.
@@ -84,6 +87,11 @@ impl<'a> Preview<'a> {
 /// Leaves values out.
 impl fmt::Debug for Preview<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Preview").field("kind", &self.kind).field("candidate", &self.candidate).field("path", &self.path()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Preview")
+            .field("kind", &self.kind)
+            .field("candidate", &self.candidate)
+            .field("path", &self.path())
+            .finish_non_exhaustive()
     }
 }

@@ -77,15 +77,27 @@ impl Event {
         }
     }
 
-    pub(crate) fn of_reply(shape: &Shape, attempt: usize, outcome: Result<&[Repair], &Rejection>, finish: Finish, usage: Usage) -> Self {
+    pub(crate) fn of_reply(
+        shape: &Shape,
+        attempt: usize,
+        outcome: Result<&[Repair], &Rejection>,
+        finish: Finish,
+        usage: Usage,
+    ) -> Self {
         let violations = outcome.err().map_or(&[][..], Rejection::violations);
         Self {
-            layer: outcome.map_or_else(|rejection| Layer::rejecting(rejection.kind()), |repairs| Layer::accepting(repairs, attempt)),
+            layer: outcome.map_or_else(
+                |rejection| Layer::rejecting(rejection.kind()),
+                |repairs| Layer::accepting(repairs, attempt),
+            ),
             accepted: outcome.is_ok(),
             rejected: outcome.err().map(Rejection::kind),
             finish,
             repairs: distinct(outcome.unwrap_or_else(Rejection::repairs).iter().map(Repair::kind)),
-            faults: distinct(violations.iter().map(|violation| Fault { path: violation.path().pattern(), code: violation.code() })),
+            faults: distinct(violations.iter().map(|violation| Fault {
+                path: violation.path().pattern(),
+                code: violation.code(),
+            })),
             usage,
             ..Self::of_failed_call(shape, attempt)
         }
@@ -104,10 +116,17 @@ impl Event {
         struct Header {
             format: u32,
         }
-        let unreadable = |error: serde_json::Error| JournalError(format!("not a journal line: {}", crate::quote::excerpt(&error.to_string(), 200)));
+        let unreadable = |error: serde_json::Error| {
+            JournalError(format!(
+                "not a journal line: {}",
+                crate::quote::excerpt(&error.to_string(), 200)
+            ))
+        };
         let Header { format } = serde_json::from_str(line).map_err(unreadable)?;
         if format > FORMAT {
-            return Err(JournalError(format!("this line has journal format {format}, and this program reads up to {FORMAT}; upgrade it")));
+            return Err(JournalError(format!(
+                "this line has journal format {format}, and this program reads up to {FORMAT}; upgrade it"
+            )));
         }
         serde_json::from_str(line).map_err(unreadable)
     }
@@ -191,7 +210,13 @@ fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
 impl fmt::Debug for Event {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Event");
-        fields.field("contract", &self.contract).field("attempt", &self.attempt).field("layer", &self.layer);
-        fields.field("accepted", &self.accepted).field("faults", &self.faults).finish_non_exhaustive()
+        fields
+            .field("contract", &self.contract)
+            .field("attempt", &self.attempt)
+            .field("layer", &self.layer);
+        fields
+            .field("accepted", &self.accepted)
+            .field("faults", &self.faults)
+            .finish_non_exhaustive()
     }
 }

@@ -33,7 +33,10 @@ impl Observer for Journal {
     fn observe(&self, event: &Event) {
         let line = serde_json::to_string(event).map_err(io::Error::from);
         let mut output = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Err(error) = line.and_then(|line| output.writer.write_all((line + "\n").as_bytes())).and_then(|()| output.writer.flush()) {
+        if let Err(error) = line
+            .and_then(|line| output.writer.write_all((line + "\n").as_bytes()))
+            .and_then(|()| output.writer.flush())
+        {
             tracing::warn!(%error, "an event is missing from the journal");
             output.error.get_or_insert(error);
         }

@@ -29,12 +29,24 @@ impl Observer for Metrics {
         let add = |name: &'static str, labels: &[(&'static str, &str)], amount: u64| {
             let version = event.version().to_string();
             let common = [("contract", event.contract()), ("version", &version)];
-            let labels: Vec<_> = common.iter().chain(labels).map(|(key, value)| (*key, (*value).to_owned())).collect();
+            let labels: Vec<_> = common
+                .iter()
+                .chain(labels)
+                .map(|(key, value)| (*key, (*value).to_owned()))
+                .collect();
             counter!(name, &labels).increment(amount);
         };
-        add("contract_attempts_total", &[("layer", event.layer().as_str()), ("accepted", &event.is_accepted().to_string())], 1);
+        add(
+            "contract_attempts_total",
+            &[("layer", event.layer().as_str()), ("accepted", &event.is_accepted().to_string())],
+            1,
+        );
         for fault in event.faults() {
-            add("contract_faults_total", &[("path", fault.path()), ("code", fault.code().as_str())], 1);
+            add(
+                "contract_faults_total",
+                &[("path", fault.path()), ("code", fault.code().as_str())],
+                1,
+            );
         }
         for kind in event.repairs() {
             add("contract_repairs_total", &[("kind", kind.as_str())], 1);

@@ -26,7 +26,13 @@ pub(crate) struct Observers {
 
 impl Observers {
     /// The event is made only if someone listens.
-    pub(crate) fn publish(&self, shape: &Shape, event: impl FnOnce(&Shape) -> Event, reply: Option<&str>, source: Option<&Source>) {
+    pub(crate) fn publish(
+        &self,
+        shape: &Shape,
+        event: impl FnOnce(&Shape) -> Event,
+        reply: Option<&str>,
+        source: Option<&Source>,
+    ) {
         if self.list.is_empty() && !tracing::enabled!(tracing::Level::INFO) {
             return;
         }

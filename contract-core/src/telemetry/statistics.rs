@@ -35,9 +35,16 @@ impl Observer for Statistics {
         report.cleaned += usize::from(event.repairs().iter().any(|kind| kind.is_cleanup()));
         report.repaired += usize::from(event.repairs().iter().any(|kind| !kind.is_cleanup()));
         report.truncated += usize::from(event.rejected() == Some(RejectionKind::Truncated));
-        report.echoes += usize::from(event.faults().iter().any(|fault| fault.code() == Code::SchemaEcho));
+        report.echoes +=
+            usize::from(event.faults().iter().any(|fault| fault.code() == Code::SchemaEcho));
         report.usage = [report.usage, event.usage()].into_iter().sum();
-        for path in event.faults().iter().map(Fault::path).filter(|path| !path.is_empty()).collect::<BTreeSet<_>>() {
+        for path in event
+            .faults()
+            .iter()
+            .map(Fault::path)
+            .filter(|path| !path.is_empty())
+            .collect::<BTreeSet<_>>()
+        {
             *report.fields.entry(format!("{} {path}", event.contract())).or_default() += 1;
         }
     }
@@ -80,7 +87,8 @@ impl Report {
 
     /// Each field as `contract /path`, with the attempts that it failed in, most first.
     pub fn worst_fields(&self) -> Vec<(&str, usize)> {
-        let mut fields: Vec<_> = self.fields.iter().map(|(field, count)| (field.as_str(), *count)).collect();
+        let mut fields: Vec<_> =
+            self.fields.iter().map(|(field, count)| (field.as_str(), *count)).collect();
         fields.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         fields
     }
@@ -93,14 +101,33 @@ impl Report {
     /// What to mend, for each trouble that a fifth of the attempts have, and at least three.
     pub fn advice(&self) -> Vec<String> {
         let general = [
-            (self.cleaned, "needed cleanup: mend the prompt, so that it asks for the JSON alone".to_owned()),
+            (
+                self.cleaned,
+                "needed cleanup: mend the prompt, so that it asks for the JSON alone".to_owned(),
+            ),
             (self.repaired, "needed repair: use the provider's schema or JSON mode".to_owned()),
-            (self.truncated, "were cut off: raise the output tokens, or simplify the contract".to_owned()),
+            (
+                self.truncated,
+                "were cut off: raise the output tokens, or simplify the contract".to_owned(),
+            ),
             (self.echoes, "repeated the schema: show the model an example in its place".to_owned()),
         ];
-        let fields = self.worst_fields().into_iter().map(|(field, count)| (count, format!("failed at {}: mend that field's description or example", excerpt(field, 120))));
-        let common = general.into_iter().chain(fields).filter(|(count, _)| *count >= FEWEST_CASES && count * 5 >= self.attempts());
-        common.map(|(count, advice)| format!("{count} of {} replies {advice}.", self.attempts())).collect()
+        let fields = self.worst_fields().into_iter().map(|(field, count)| {
+            (
+                count,
+                format!(
+                    "failed at {}: mend that field's description or example",
+                    excerpt(field, 120)
+                ),
+            )
+        });
+        let common = general
+            .into_iter()
+            .chain(fields)
+            .filter(|(count, _)| *count >= FEWEST_CASES && count * 5 >= self.attempts());
+        common
+            .map(|(count, advice)| format!("{count} of {} replies {advice}.", self.attempts()))
+            .collect()
     }
 }
 
@@ -108,17 +135,37 @@ impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         const BAR: usize = 30;
         const MOST_FIELDS: usize = 5;
-        write!(formatter, "{}, {} accepted", crate::wording::counted(self.attempts(), "attempt"), self.accepted)?;
+        write!(
+            formatter,
+            "{}, {} accepted",
+            crate::wording::counted(self.attempts(), "attempt"),
+            self.accepted
+        )?;
         if self.usage != Usage::default() {
-            write!(formatter, "; {} input and {} output tokens", self.usage.input_tokens(), self.usage.output_tokens())?;
+            write!(
+                formatter,
+                "; {} input and {} output tokens",
+                self.usage.input_tokens(),
+                self.usage.output_tokens()
+            )?;
         }
         write!(formatter, "\n\nSettled by")?;
         for (layer, hits) in &self.layers {
             let bar = "█".repeat((hits * BAR).div_ceil(self.attempts()));
-            write!(formatter, "\n  {layer:<10}{hits:>6} {:>4.0}%  {bar}", self.hit_rate(*layer) * 100.0)?;
+            write!(
+                formatter,
+                "\n  {layer:<10}{hits:>6} {:>4.0}%  {bar}",
+                self.hit_rate(*layer) * 100.0
+            )?;
         }
-        let fields = self.worst_fields().into_iter().take(MOST_FIELDS).map(|(field, count)| format!("{count:>6}  {}", excerpt(field, 120)));
-        for (heading, lines) in [("Fields that fail most", fields.collect()), ("Advice", self.advice())] {
+        let fields = self
+            .worst_fields()
+            .into_iter()
+            .take(MOST_FIELDS)
+            .map(|(field, count)| format!("{count:>6}  {}", excerpt(field, 120)));
+        for (heading, lines) in
+            [("Fields that fail most", fields.collect()), ("Advice", self.advice())]
+        {
             if !lines.is_empty() {
                 write!(formatter, "\n\n{heading}\n  {}", lines.join("\n  "))?;
             }

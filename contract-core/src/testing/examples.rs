@@ -21,12 +21,19 @@ pub fn assert_contract<T: Contract>() {
     let mut mistakes = shape.flaws().to_vec();
     if mistakes.is_empty() {
         let given = shape.parts().filter_map(|part| Some((part, part.example.as_ref()?)));
-        mistakes.extend(given.filter(|(part, example)| !fits(&shape, part, example)).map(|(_, example)| format!("the example {example} breaks its own type, rules or `check`")));
+        mistakes.extend(given.filter(|(part, example)| !fits(&shape, part, example)).map(
+            |(_, example)| format!("the example {example} breaks its own type, rules or `check`"),
+        ));
         let guard = Guard::<T>::new().waive_grounding().today(Date::ZERO);
         for example in shape.full_examples().into_iter().chain([shape.sparse_example()]) {
             mistakes.extend(guard.check_value(&example).err().map(|rejection| format!("the prompt would show {example}, which is {rejection}; give that value an `example`")));
         }
     }
     mistakes.dedup();
-    assert!(mistakes.is_empty(), "the contract `{}` is at fault:\n- {}", shape.name(), mistakes.join("\n- "));
+    assert!(
+        mistakes.is_empty(),
+        "the contract `{}` is at fault:\n- {}",
+        shape.name(),
+        mistakes.join("\n- ")
+    );
 }

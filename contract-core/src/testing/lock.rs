@@ -40,7 +40,8 @@ pub fn assert_locked<T: Contract>(path: impl AsRef<Path>) {
 }
 
 fn hold(shape: &Shape, path: &Path) -> Result<(), Box<dyn Error>> {
-    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let mut file =
+        File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     // Tests run side by side.
     file.lock()?;
     let mut text = String::new();
@@ -48,15 +49,30 @@ fn hold(shape: &Shape, path: &Path) -> Result<(), Box<dyn Error>> {
     let mut contracts = parse(text.trim_start_matches('\u{feff}'))?;
     let (name, version) = (shape.name(), shape.version());
     match contracts.get(name) {
-        Some(locked) if locked.version > version => return Err(format!("`{name}` has version {version}, but version {} is locked", locked.version).into()),
-        Some(locked) if locked.version == version && locked.fingerprint == shape.fingerprint() => return Ok(()),
+        Some(locked) if locked.version > version => {
+            return Err(format!(
+                "`{name}` has version {version}, but version {} is locked",
+                locked.version
+            )
+            .into());
+        }
+        Some(locked) if locked.version == version && locked.fingerprint == shape.fingerprint() => {
+            return Ok(());
+        }
         Some(locked) if locked.version == version => {
             let difference = difference(&locked.shape, &shape.accepted_data());
             return Err(format!("`{name}` accepts other data than its locked version {version}:\n{difference}\nRaise `#[contract(version = ..)]`, or undo the change.").into());
         }
         _ => {}
     }
-    contracts.insert(name.to_owned(), Entry { version, fingerprint: shape.fingerprint().to_owned(), shape: shape.accepted_data() });
+    contracts.insert(
+        name.to_owned(),
+        Entry {
+            version,
+            fingerprint: shape.fingerprint().to_owned(),
+            shape: shape.accepted_data(),
+        },
+    );
     let text = serde_json::to_string_pretty(&Lock { format: FORMAT, contracts })? + "\n";
     file.rewind()?;
     file.write_all(text.as_bytes())?;
@@ -67,10 +83,15 @@ fn parse(text: &str) -> Result<BTreeMap<String, Entry>, String> {
     if text.trim().is_empty() {
         return Ok(BTreeMap::new());
     }
-    let unreadable = |error: serde_json::Error| format!("not a lock file ({error}); restore it from version control");
-    let Lock::<Option<serde::de::IgnoredAny>> { format, .. } = serde_json::from_str(text).map_err(unreadable)?;
+    let unreadable = |error: serde_json::Error| {
+        format!("not a lock file ({error}); restore it from version control")
+    };
+    let Lock::<Option<serde::de::IgnoredAny>> { format, .. } =
+        serde_json::from_str(text).map_err(unreadable)?;
     if format > FORMAT {
-        return Err(format!("the lock file has format {format}, and this version of contract-core reads up to {FORMAT}; upgrade it"));
+        return Err(format!(
+            "the lock file has format {format}, and this version of contract-core reads up to {FORMAT}; upgrade it"
+        ));
     }
     Ok(serde_json::from_str::<Lock<_>>(text).map_err(unreadable)?.contracts)
 }
@@ -78,7 +99,11 @@ fn parse(text: &str) -> Result<BTreeMap<String, Entry>, String> {
 fn difference(locked: &[String], current: &[String]) -> String {
     let only_in = |sign: char, lines: &[String], others: &[String]| {
         let others: HashSet<_> = others.iter().collect();
-        lines.iter().filter(|line| !others.contains(line)).map(|line| format!("{sign} {line}")).collect::<Vec<_>>()
+        lines
+            .iter()
+            .filter(|line| !others.contains(line))
+            .map(|line| format!("{sign} {line}"))
+            .collect::<Vec<_>>()
     };
     [only_in('-', locked, current), only_in('+', current, locked)].concat().join("\n")
 }

@@ -57,7 +57,10 @@ impl Model for &ScriptedModel {
     fn complete(&mut self, request: Request) -> ScriptedResponse {
         let mut script = self.script();
         script.requests.push(request);
-        script.responses.pop_front().unwrap_or_else(|| ScriptedResponse(Err("the scripted model has no reply left".into())))
+        script
+            .responses
+            .pop_front()
+            .unwrap_or_else(|| ScriptedResponse(Err("the scripted model has no reply left".into())))
     }
 }
 

@@ -15,9 +15,19 @@ impl Tree {
     }
 
     /// Adds a list or object like `node`, whose children `fill` adds.
-    pub(crate) fn push_container(&mut self, node: Node<'_>, span: &Range<usize>, fill: impl FnOnce(&mut Self)) {
+    pub(crate) fn push_container(
+        &mut self,
+        node: Node<'_>,
+        span: &Range<usize>,
+        fill: impl FnOnce(&mut Self),
+    ) {
         let index = self.entries.len();
-        self.entries.push(Entry::new(node.kind(), (narrow(span.start), narrow(span.end)), (0, 0), false));
+        self.entries.push(Entry::new(
+            node.kind(),
+            (narrow(span.start), narrow(span.end)),
+            (0, 0),
+            false,
+        ));
         fill(self);
         self.entries[index].content = (narrow(self.entries.len()), narrow(node.len()));
     }
@@ -27,7 +37,9 @@ impl Tree {
         let index = self.entries.len();
         let (kind, text, count) = match value {
             Value::Null => (Kind::Null, String::new(), None),
-            Value::Bool(truth) => (if *truth { Kind::True } else { Kind::False }, String::new(), None),
+            Value::Bool(truth) => {
+                (if *truth { Kind::True } else { Kind::False }, String::new(), None)
+            }
             Value::Number(number) => (Kind::Number, number.to_string(), None),
             Value::String(text) => (Kind::Text, text.clone(), None),
             Value::Array(items) => (Kind::List, String::new(), Some(items.len())),
@@ -48,7 +60,9 @@ impl Tree {
     pub(crate) fn push_copy(&mut self, node: Node<'_>, place: Option<&Range<usize>>) {
         let span = place.cloned().unwrap_or_else(|| node.span());
         match node.kind() {
-            Kind::List => self.push_container(node, &span, |tree| node.items().for_each(|item| tree.push_copy(item, place))),
+            Kind::List => self.push_container(node, &span, |tree| {
+                node.items().for_each(|item| tree.push_copy(item, place))
+            }),
             Kind::Object => self.push_container(node, &span, |tree| {
                 for (key, value) in node.members() {
                     tree.push_copy(key, place);

@@ -30,7 +30,9 @@ impl<'a> Canonical<'a> {
     pub(crate) fn as_written(node: Node<'a>) -> Self {
         match node.kind() {
             Kind::List => Self::List(node.items().map(Self::as_written).collect()),
-            Kind::Object => Self::object(node.members().map(|(key, value)| (key.text(), Self::as_written(value)))),
+            Kind::Object => Self::object(
+                node.members().map(|(key, value)| (key.text(), Self::as_written(value))),
+            ),
             _ => node.into(),
         }
     }
@@ -47,12 +49,16 @@ impl fmt::Display for Canonical<'_> {
             Self::Text(text) => write!(formatter, "{}", Value::from(*text)),
             Self::List(items) => {
                 formatter.write_str("[")?;
-                items.iter().enumerate().try_for_each(|(position, item)| write!(formatter, "{}{item}", comma(position)))?;
+                items.iter().enumerate().try_for_each(|(position, item)| {
+                    write!(formatter, "{}{item}", comma(position))
+                })?;
                 formatter.write_str("]")
             }
             Self::Object(members) => {
                 formatter.write_str("{")?;
-                members.iter().enumerate().try_for_each(|(position, (key, value))| write!(formatter, "{}{}:{value}", comma(position), Value::from(*key)))?;
+                members.iter().enumerate().try_for_each(|(position, (key, value))| {
+                    write!(formatter, "{}{}:{value}", comma(position), Value::from(*key))
+                })?;
                 formatter.write_str("}")
             }
         }

@@ -30,7 +30,9 @@ impl Node<'_> {
             Kind::Number => number(self.text()),
             Kind::Text => self.text().into(),
             Kind::List => self.items().map(Self::to_value).collect(),
-            Kind::Object => self.kept_members().map(|(key, value)| (key.text(), value.to_value())).collect(),
+            Kind::Object => {
+                self.kept_members().map(|(key, value)| (key.text(), value.to_value())).collect()
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Runs the user's code on sound parts, and gives what it objects to a path, a span and a mask.
 
-use super::visit::{Visit, visit};
 use super::Validator;
+use super::visit::{Visit, visit};
 use crate::build::{BuildError, Builder};
 use crate::language::Phrase;
 use crate::path::{Path, Segment, Trail};
@@ -18,18 +18,31 @@ impl Validator<'_> {
             match (check.judge)(Builder::new(node).hiding(&check.hidden)) {
                 Ok(violations) => {
                     for violation in violations {
-                        self.violations.add(|| place(shape, part, node, &trail.path(), is_sensitive, violation));
+                        self.violations.add(|| {
+                            place(shape, part, node, &trail.path(), is_sensitive, violation)
+                        });
                     }
                 }
                 // The other checks would fail to build in the same way.
-                Err(error) => return self.violations.add(|| blame_build(shape, part, node, &trail.path(), is_sensitive, &error)),
+                Err(error) => {
+                    return self.violations.add(|| {
+                        blame_build(shape, part, node, &trail.path(), is_sensitive, &error)
+                    });
+                }
             }
         }
     }
 }
 
 /// Completes a user's violation, whose path starts at `node`.
-pub(crate) fn place(shape: &Shape, part: &Part, node: Node<'_>, path: &Path, is_sensitive: bool, mut violation: Violation) -> Violation {
+pub(crate) fn place(
+    shape: &Shape,
+    part: &Part,
+    node: Node<'_>,
+    path: &Path,
+    is_sensitive: bool,
+    mut violation: Violation,
+) -> Violation {
     let blamed = violation.path().segments().iter().try_fold(node, |node, segment| match segment {
         Segment::Index(index) if node.kind() == Kind::List => node.items().nth(*index),
         Segment::Index(index) => node.member(&index.to_string()),
@@ -44,7 +57,10 @@ pub(crate) fn place(shape: &Shape, part: &Part, node: Node<'_>, path: &Path, is_
             // Only the shape knows which names in the pointer the model chose.
             (inner, is_masked) = (visit.trail.path(), is_masked || is_secret);
         }
-        if is_secret && matches!(visit.node.kind(), Kind::Text | Kind::Number) && !visit.node.text().is_empty() {
+        if is_secret
+            && matches!(visit.node.kind(), Kind::Text | Kind::Number)
+            && !visit.node.text().is_empty()
+        {
             secrets.push(visit.node.text().to_owned());
         }
     });
@@ -55,15 +71,25 @@ pub(crate) fn place(shape: &Shape, part: &Part, node: Node<'_>, path: &Path, is_
     if message != violation.expected() {
         violation.0.expected = Phrase::verbatim(message);
     }
-    violation = violation.with_path(path.clone().join(&inner)).with_span(blamed.unwrap_or(node).span());
+    violation =
+        violation.with_path(path.clone().join(&inner)).with_span(blamed.unwrap_or(node).span());
     match blamed {
-        Some(blamed) if !matches!(blamed.kind(), Kind::List | Kind::Object) => violation.with_found(wording::found(blamed, Code::Check, is_masked)),
+        Some(blamed) if !matches!(blamed.kind(), Kind::List | Kind::Object) => {
+            violation.with_found(wording::found(blamed, Code::Check, is_masked))
+        }
         _ => violation,
     }
 }
 
 /// Turns the refusal of a type's own `Deserialize` into a violation at the innermost node.
-pub(crate) fn blame_build(shape: &Shape, part: &Part, node: Node<'_>, path: &Path, is_sensitive: bool, error: &BuildError) -> Violation {
+pub(crate) fn blame_build(
+    shape: &Shape,
+    part: &Part,
+    node: Node<'_>,
+    path: &Path,
+    is_sensitive: bool,
+    error: &BuildError,
+) -> Violation {
     let (mut inner, mut blamed_span, mut is_masked) = (Path::default(), node.span(), is_sensitive);
     let target = error.node().unwrap_or(node.index());
     let mut found = None;
@@ -75,8 +101,14 @@ pub(crate) fn blame_build(shape: &Shape, part: &Part, node: Node<'_>, path: &Pat
         }
     });
     // A parser's message may quote any piece of its input.
-    let message = if is_masked { Phrase::new("the value is not valid here", "此处的值无效") } else { Phrase::verbatim(error.message()) };
-    let mut violation = Violation::of(Code::Build, message).with_path(path.clone().join(&inner)).with_span(blamed_span);
+    let message = if is_masked {
+        Phrase::new("the value is not valid here", "此处的值无效")
+    } else {
+        Phrase::verbatim(error.message())
+    };
+    let mut violation = Violation::of(Code::Build, message)
+        .with_path(path.clone().join(&inner))
+        .with_span(blamed_span);
     violation.0.found = found;
     violation
 }

@@ -1,4 +1,5 @@
 //! Walks a shape over a parsed answer and collects every fault.
+#![expect(clippy::inline_always, reason = "a call for each scalar costs more than its checks")]
 
 mod check;
 mod object;
@@ -32,8 +33,22 @@ pub(crate) fn validate(shape: &Shape, node: Node<'_>, cap: usize) -> Findings {
     validate_part(shape, shape.root(), node, &Path::default(), false, cap)
 }
 
-pub(crate) fn validate_part(shape: &Shape, part: &Part, node: Node<'_>, path: &Path, is_sensitive: bool, cap: usize) -> Findings {
-    let mut validator = Validator { shape, violations: Violations::new(cap), repeats: Vec::new(), is_sensitive, known_fields: 0, choices: HashMap::new() };
+pub(crate) fn validate_part(
+    shape: &Shape,
+    part: &Part,
+    node: Node<'_>,
+    path: &Path,
+    is_sensitive: bool,
+    cap: usize,
+) -> Findings {
+    let mut validator = Validator {
+        shape,
+        violations: Violations::new(cap),
+        repeats: Vec::new(),
+        is_sensitive,
+        known_fields: 0,
+        choices: HashMap::new(),
+    };
     validator.part(part, node, &Trail::From(path));
     Findings { violations: validator.violations, repeats: validator.repeats }
 }
@@ -42,7 +57,16 @@ pub(crate) fn validate_part(shape: &Shape, part: &Part, node: Node<'_>, path: &P
 pub(crate) fn fits(shape: &Shape, part: &Part, value: &serde_json::Value) -> bool {
     let mut tree = Tree::default();
     tree.push_value(value);
-    validate_part(shape, part, Document { reply: "", tree: &tree }.root(), &Path::default(), false, 0).violations.is_empty()
+    validate_part(
+        shape,
+        part,
+        Document { reply: "", tree: &tree }.root(),
+        &Path::default(),
+        false,
+        0,
+    )
+    .violations
+    .is_empty()
 }
 
 struct Validator<'s> {
@@ -59,7 +83,7 @@ struct Validator<'s> {
 }
 
 impl Validator<'_> {
-    #[inline]
+    #[inline(always)]
     fn part(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
         if part.marks.sensitive || !part.checks.is_empty() {
             return self.guarded_part(part, node, trail);
@@ -79,16 +103,26 @@ impl Validator<'_> {
     }
 
     /// Scalars are judged here, in line. Containers recurse through functions of their own.
-    #[inline]
+    #[inline(always)]
     fn form(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
         let broken = match (&part.form, node.kind()) {
             (Form::Text, Kind::Text) => rules::on_text(&part.rules, node.text()),
-            (Form::Integer { min, max }, Kind::Number) => rules::on_integer(&part.rules, *min, *max, node),
+            (Form::Integer { min, max }, Kind::Number) => {
+                rules::on_integer(&part.rules, *min, *max, node)
+            }
             (Form::Number(precision), Kind::Number) => {
-                node.set_note(if *precision == Precision::Exact { Note::Exact } else { Note::AsWritten });
+                node.set_note(if *precision == Precision::Exact {
+                    Note::Exact
+                } else {
+                    Note::AsWritten
+                });
                 rules::on_number(&part.rules, *precision, node)
             }
-            (Form::Boolean, Kind::True | Kind::False) | (Form::Null | Form::Nullable(_), Kind::Null) => None,
+            (Form::Boolean, Kind::True | Kind::False)
+            | (Form::Null | Form::Nullable(_), Kind::Null) => None,
+            (Form::Object(object), Kind::Object) if part.rules.is_empty() => {
+                return self.object(object, node, trail);
+            }
             _ => return self.composite(part, node, trail),
         };
         if let Some(code) = broken {
@@ -103,7 +137,11 @@ impl Validator<'_> {
             (Form::Object(object), Kind::Object) => self.object(object, node, trail),
             (Form::List(item), Kind::List) => {
                 for (index, node) in node.items().enumerate() {
-                    self.part(part.leading.get(index).unwrap_or(item), node, &Trail::Index(trail, index));
+                    self.part(
+                        part.leading.get(index).unwrap_or(item),
+                        node,
+                        &Trail::Index(trail, index),
+                    );
                 }
             }
             (Form::Tuple(items), Kind::List) => {
@@ -115,12 +153,16 @@ impl Validator<'_> {
                 }
             }
             (Form::Choice(choices), _) if is_among(choices, node) => {}
-            (Form::Choice(choices), kind) if kind != Kind::Null => return self.bad_choice(part, choices, node, trail),
+            (Form::Choice(choices), kind) if kind != Kind::Null => {
+                return self.bad_choice(part, choices, node, trail);
+            }
             (Form::Union(union), _) => self.union(part, union, node, trail),
             (Form::Reference(index), _) => self.part(self.shape.definition(*index), node, trail),
             (Form::Any, _) => self.any(part, node, trail),
             // A list with nothing in it is `[]`, so its `null` says nothing about the source.
-            (Form::List(_), Kind::Null) if part.length_bounds().0 == 0 => return self.fault(Code::Type, part, node, trail),
+            (Form::List(_), Kind::Null) if part.length_bounds().0 == 0 => {
+                return self.fault(Code::Type, part, node, trail);
+            }
             (_, Kind::Null) => return self.fault(Code::Null, part, node, trail),
             _ => return self.fault(Code::Type, part, node, trail),
         }
@@ -135,7 +177,16 @@ impl Validator<'_> {
         let first = self.violations.stored.len();
         self.part(inner, node, trail);
         for violation in self.violations.stored.iter_mut().skip(first) {
-            let is_about_form = matches!(violation.code(), Code::Type | Code::Enum | Code::Format | Code::Pattern | Code::NonEmpty | Code::Length | Code::Range);
+            let is_about_form = matches!(
+                violation.code(),
+                Code::Type
+                    | Code::Enum
+                    | Code::Format
+                    | Code::Pattern
+                    | Code::NonEmpty
+                    | Code::Length
+                    | Code::Range
+            );
             if is_about_form && violation.span() == Some(node.span()) {
                 violation.0.expected = wording::expected(self.shape, part);
             }
@@ -144,12 +195,19 @@ impl Validator<'_> {
 
     fn any(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
         match node.kind() {
-            Kind::Number if !node.double().is_finite() => self.fault(Code::Range, &Part::new(Form::Number(Precision::Double)), node, trail),
+            Kind::Number if !node.double().is_finite() => {
+                self.fault(Code::Range, &Part::new(Form::Number(Precision::Double)), node, trail)
+            }
             Kind::Number => node.set_note(Note::AsWritten),
-            Kind::List => node.items().enumerate().for_each(|(index, item)| self.any(part, item, &Trail::Index(trail, index))),
+            Kind::List => node
+                .items()
+                .enumerate()
+                .for_each(|(index, item)| self.any(part, item, &Trail::Index(trail, index))),
             Kind::Object => {
                 self.mark_repeats(None, node, trail);
-                node.kept_members().for_each(|(key, value)| self.any(part, value, &Trail::key(trail, key.text(), self.is_sensitive)));
+                node.kept_members().for_each(|(key, value)| {
+                    self.any(part, value, &Trail::key(trail, key.text(), self.is_sensitive))
+                });
             }
             _ => {}
         }
@@ -160,8 +218,11 @@ impl Validator<'_> {
         let (shape, is_sensitive) = (self.shape, self.is_sensitive);
         self.violations.add(|| {
             let names = choices.iter().filter_map(|choice| choice.value.as_str());
-            let meant = (node.kind() == Kind::Text && !is_sensitive).then(|| wording::same_but_for_case(node.text(), names)).flatten();
-            about(Code::Enum, wording::expected(shape, part), node, trail, is_sensitive).with_suggestion(meant)
+            let meant = (node.kind() == Kind::Text && !is_sensitive)
+                .then(|| wording::same_but_for_case(node.text(), names))
+                .flatten();
+            about(Code::Enum, wording::expected(shape, part), node, trail, is_sensitive)
+                .with_suggestion(meant)
         });
     }
 
@@ -172,15 +233,31 @@ impl Validator<'_> {
     }
 
     #[cold]
-    fn report(&mut self, code: Code, expected: impl FnOnce() -> Phrase, node: Node<'_>, trail: &Trail<'_>, part: &Part) {
+    fn report(
+        &mut self,
+        code: Code,
+        expected: impl FnOnce() -> Phrase,
+        node: Node<'_>,
+        trail: &Trail<'_>,
+        part: &Part,
+    ) {
         let (shape, is_sensitive) = (self.shape, self.is_sensitive);
         // Text where an object belongs may hold what was meant for a `sensitive` field in it.
-        let is_masked = || is_sensitive || (shape.marks().sensitive && shape.resolve(part).marks_within().sensitive);
+        let is_masked = || {
+            is_sensitive
+                || (shape.marks().sensitive && shape.resolve(part).marks_within().sensitive)
+        };
         self.violations.add(|| about(code, expected(), node, trail, is_masked()));
     }
 }
 
-fn about(code: Code, expected: Phrase, node: Node<'_>, trail: &Trail<'_>, is_masked: bool) -> Violation {
+fn about(
+    code: Code,
+    expected: Phrase,
+    node: Node<'_>,
+    trail: &Trail<'_>,
+    is_masked: bool,
+) -> Violation {
     let found = wording::found(node, code, is_masked);
     Violation::of(code, expected).with_path(trail.path()).with_found(found).with_span(node.span())
 }

@@ -12,13 +12,18 @@ use crate::violation::{Code, Violation};
 use crate::wording;
 
 /// Short keys are compared a word at a time, which beats a call to `memcmp`.
-#[inline]
-fn same_key(left: &str, right: &str) -> bool {
-    let (left, right) = (left.as_bytes(), right.as_bytes());
+#[inline(always)]
+fn same_key(left: &[u8], right: &[u8]) -> bool {
     match left.len() {
         length if length != right.len() => false,
-        4..8 => left.first_chunk::<4>() == right.first_chunk() && left.last_chunk::<4>() == right.last_chunk(),
-        8..=16 => left.first_chunk::<8>() == right.first_chunk() && left.last_chunk::<8>() == right.last_chunk(),
+        4..8 => {
+            left.first_chunk::<4>() == right.first_chunk()
+                && left.last_chunk::<4>() == right.last_chunk()
+        }
+        8..=16 => {
+            left.first_chunk::<8>() == right.first_chunk()
+                && left.last_chunk::<8>() == right.last_chunk()
+        }
         _ => left == right,
     }
 }
@@ -34,25 +39,29 @@ impl Validator<'_> {
         let mut in_order = 0;
         for field in object.fields.iter().take(node.len()) {
             match members.next() {
-                Some((key, value)) if same_key(key.text(), &field.name) => self.field(field, key, value, trail),
+                Some((key, value)) if same_key(key.bytes(), field.name.as_bytes()) => {
+                    self.field(field, key, value, &Trail::Field(trail, &field.name))
+                }
                 _ => break,
             }
             in_order += 1;
         }
         self.known_fields += in_order;
-        if in_order < node.len() || object.fields[in_order..].iter().any(|field| field.absence == Absence::Refused) {
+        if in_order < node.len()
+            || object.fields[in_order..].iter().any(|field| field.absence == Absence::Refused)
+        {
             self.other_members(object, node, in_order, trail);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&mut self, field: &Field, key: Node<'_>, value: Node<'_>, trail: &Trail<'_>) {
         key.set_note(match field.absence {
             Absence::Null if value.kind() == Kind::Null => Note::Omissible,
             Absence::DefaultWhenNull if value.kind() == Kind::Null => Note::Skipped,
             _ => Note::AsWritten,
         });
-        self.part(&field.part, value, &Trail::Field(trail, key.text()));
+        self.part(&field.part, value, trail);
     }
 
     /// Validates what follows the first `done` members.
@@ -62,16 +71,24 @@ impl Validator<'_> {
         seen[..done].fill(true);
         let mut unknown = Vec::new();
         self.mark_repeats(Some((object, done)), node, trail);
-        for (key, value) in node.members().skip(done).filter(|(key, _)| key.note() != Note::Skipped) {
-            match (object.fields.iter().position(|field| field.answers_to(key.text())), &object.rest) {
+        for (key, value) in node.members().skip(done).filter(|(key, _)| key.note() != Note::Skipped)
+        {
+            match (
+                object.fields.iter().position(|field| field.answers_to(key.text())),
+                &object.rest,
+            ) {
                 (Some(index), _) => {
                     seen[index] = true;
                     self.known_fields += 1;
-                    self.field(&object.fields[index], key, value, trail);
+                    self.field(&object.fields[index], key, value, &Trail::Field(trail, key.text()));
                 }
                 (None, Rest::Refused) => unknown.push(key),
                 (None, Rest::Ignored) => key.set_note(Note::Skipped),
-                (None, Rest::Kept) => self.any(&Part::new(Form::Any), value, &Trail::key(trail, key.text(), self.is_sensitive)),
+                (None, Rest::Kept) => self.any(
+                    &Part::new(Form::Any),
+                    value,
+                    &Trail::key(trail, key.text(), self.is_sensitive),
+                ),
                 (None, Rest::Entries { key: key_part, value: value_part }) => {
                     let trail = Trail::key(trail, key.text(), self.is_sensitive);
                     self.key(key_part, key, &trail);
@@ -79,17 +96,22 @@ impl Validator<'_> {
                 }
             }
         }
-        let absent = || object.fields.iter().zip(&seen).filter(|(_, seen)| !**seen).map(|(field, _)| field);
+        let absent =
+            || object.fields.iter().zip(&seen).filter(|(_, seen)| !**seen).map(|(field, _)| field);
         let (shape, is_sensitive) = (self.shape, self.is_sensitive);
         for key in unknown {
             self.violations.add(|| {
-                let meant = wording::likely_name(key.text(), absent().map(|field| field.name.as_str()));
-                unknown_field(object, key, is_sensitive).with_path(Trail::key(trail, key.text(), is_sensitive).path()).with_suggestion(meant)
+                let meant =
+                    wording::likely_name(key.text(), absent().map(|field| field.name.as_str()));
+                unknown_field(object, key, is_sensitive)
+                    .with_path(Trail::key(trail, key.text(), is_sensitive).path())
+                    .with_suggestion(meant)
             });
         }
         for field in absent().filter(|field| field.absence == Absence::Refused) {
             self.violations.add(|| {
-                let violation = Violation::of(Code::MissingField, wording::expected(shape, &field.part));
+                let violation =
+                    Violation::of(Code::MissingField, wording::expected(shape, &field.part));
                 violation.with_path(Trail::Field(trail, &field.name).path()).with_span(node.span())
             });
         }
@@ -110,11 +132,23 @@ impl Validator<'_> {
 
     /// Notes each key that repeats an earlier one as skipped, and reports it if its value differs.
     /// With an object, aliases count as one key, and its first members are left as they are.
-    pub(super) fn mark_repeats(&mut self, object: Option<(&Object, usize)>, node: Node<'_>, trail: &Trail<'_>) {
-        let (fields, done) = object.map_or((&[][..], 0), |(object, done)| (object.fields.as_slice(), done));
+    pub(super) fn mark_repeats(
+        &mut self,
+        object: Option<(&Object, usize)>,
+        node: Node<'_>,
+        trail: &Trail<'_>,
+    ) {
+        let (fields, done) =
+            object.map_or((&[][..], 0), |(object, done)| (object.fields.as_slice(), done));
         node.members().skip(done).for_each(|(key, _)| key.set_note(Note::AsWritten));
         let has_aliases = fields.iter().any(|field| !field.aliases.is_empty());
-        let has_repeat = || node.members().enumerate().any(|(index, (key, _))| node.members().take(index).any(|(earlier, _)| same_key(key.text(), earlier.text())));
+        let has_repeat = || {
+            node.members().enumerate().any(|(index, (key, _))| {
+                node.members()
+                    .take(index)
+                    .any(|(earlier, _)| same_key(key.bytes(), earlier.bytes()))
+            })
+        };
         if node.len() <= 12 && !has_aliases && !has_repeat() {
             return;
         }
@@ -130,15 +164,26 @@ impl Validator<'_> {
                 }
             };
             key.set_note(Note::Skipped);
-            if first_key.text() == key.text() && *canonical.get_or_insert_with(|| Canonical::as_written(*first)) == Canonical::as_written(value) {
+            if first_key.text() == key.text()
+                && *canonical.get_or_insert_with(|| Canonical::as_written(*first))
+                    == Canonical::as_written(value)
+            {
                 self.repeats.push(key.span());
                 continue;
             }
             self.violations.add(|| {
-                let expected = Phrase::new("this key once, with one value", "只出现一次、只有一个值的键");
+                let expected =
+                    Phrase::new("this key once, with one value", "只出现一次、只有一个值的键");
                 let found = Phrase::new("a second value", "第二个值");
-                let trail = if field().is_some() { Trail::Field(trail, key.text()) } else { Trail::key(trail, key.text(), self.is_sensitive) };
-                Violation::of(Code::DuplicateKey, expected).with_path(trail.path()).with_found(found).with_span(key.span().start..value.span().end)
+                let trail = if field().is_some() {
+                    Trail::Field(trail, key.text())
+                } else {
+                    Trail::key(trail, key.text(), self.is_sensitive)
+                };
+                Violation::of(Code::DuplicateKey, expected)
+                    .with_path(trail.path())
+                    .with_found(found)
+                    .with_span(key.span().start..value.span().end)
             });
         }
     }

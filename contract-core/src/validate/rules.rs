@@ -3,6 +3,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 
 use contract_formats::is_blank;
 use serde_json::Value;
@@ -20,62 +21,97 @@ fn within(length: usize, min: Option<usize>, max: Option<usize>) -> bool {
     min.is_none_or(|min| length >= min) && max.is_none_or(|max| length <= max)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn on_text(rules: &[Rule], text: &str) -> Option<Code> {
-    rules.iter().find_map(|rule| match rule {
-        Rule::NonEmpty => (!text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && is_blank(text)).then_some(Code::NonEmpty),
-        // No text has more characters than bytes.
-        Rule::Length { min: None, max: Some(max) } if text.len() <= *max => None,
-        Rule::Length { min, max } => (!within(text.chars().count(), *min, *max)).then_some(Code::Length),
-        Rule::Format(format) => (!format.accepts(text)).then_some(Code::Format),
-        Rule::Pattern(pattern) => (!pattern.is_match(text)).then_some(Code::Pattern),
-        Rule::Except(values) => values.iter().any(|value| value == text).then_some(Code::Enum),
-        _ => None,
-    })
+    for rule in rules {
+        let (is_met, code) = match rule {
+            Rule::NonEmpty => (
+                text.as_bytes().first().is_some_and(u8::is_ascii_graphic) || !is_blank(text),
+                Code::NonEmpty,
+            ),
+            // No text has more characters than bytes.
+            Rule::Length { min: None, max: Some(max) } if text.len() <= *max => continue,
+            Rule::Length { min, max } => (within(text.chars().count(), *min, *max), Code::Length),
+            Rule::Format(format) => (format.accepts(text), Code::Format),
+            Rule::Pattern(pattern) => (pattern.is_match(text), Code::Pattern),
+            Rule::Except(values) => (values.iter().all(|value| value != text), Code::Enum),
+            _ => continue,
+        };
+        if !is_met {
+            return Some(code);
+        }
+    }
+    None
 }
 
-#[inline]
-pub(super) fn on_integer(rules: &[Rule], min: Option<i128>, max: Option<u128>, node: Node<'_>) -> Option<Code> {
-    match node.text().parse::<u64>() {
-        Ok(small) => {
+#[inline(always)]
+pub(super) fn on_integer(
+    rules: &[Rule],
+    min: Option<i128>,
+    max: Option<u128>,
+    node: Node<'_>,
+) -> Option<Code> {
+    match node.unsigned() {
+        Some(small) => {
             node.set_note(Note::AsWritten);
-            let fits = min.is_none_or(|min| i128::from(small) >= min) && max.is_none_or(|max| u128::from(small) <= max);
-            let compare = |bound: &Bound| bound.integer.map_or_else(|| node.decimal().cmp(&bound.exact), |bound| i128::from(small).cmp(&bound));
+            let fits = min.is_none_or(|min| i128::from(small) >= min)
+                && max.is_none_or(|max| u128::from(small) <= max);
+            let compare = |bound: &Bound| {
+                bound.integer.map_or_else(
+                    || compare_exactly(node, bound),
+                    |bound| i128::from(small).cmp(&bound),
+                )
+            };
             (!fits || breaks_bounds(rules, node, compare)).then_some(Code::Range)
         }
-        Err(_) => on_unusual_integer(rules, min, max, node),
+        None => on_unusual_integer(rules, min, max, node),
     }
 }
 
-fn on_unusual_integer(rules: &[Rule], min: Option<i128>, max: Option<u128>, node: Node<'_>) -> Option<Code> {
+fn on_unusual_integer(
+    rules: &[Rule],
+    min: Option<i128>,
+    max: Option<u128>,
+    node: Node<'_>,
+) -> Option<Code> {
     let value = node.decimal();
     if !value.is_integer() {
         return Some(Code::Type);
     }
     let is_bounded = min.is_some() && max.is_some();
     // An integer of a schema has no type to fit, and is built as serde_json would build it.
-    let fits_value = || value.to_i128().is_some_and(|value| i64::try_from(value).is_ok() || u64::try_from(value).is_ok());
+    let fits_value = || {
+        value
+            .to_i128()
+            .is_some_and(|value| i64::try_from(value).is_ok() || u64::try_from(value).is_ok())
+    };
     node.set_note(if is_bounded || fits_value() { Note::Integer } else { Note::AsWritten });
     let fits = if value.is_negative() {
         min.is_none_or(|min| value.to_i128().is_some_and(|value| value >= min))
     } else {
-        max.is_none_or(|max| value.magnitude().is_some_and(|value| value <= max)) && min.is_none_or(|min| value.to_i128().is_none_or(|value| value >= min))
+        max.is_none_or(|max| value.magnitude().is_some_and(|value| value <= max))
+            && min.is_none_or(|min| value.to_i128().is_none_or(|value| value >= min))
     };
-    (!fits || !node.double().is_finite() || breaks_bounds(rules, node, |bound| value.cmp(&bound.exact))).then_some(Code::Range)
+    (!fits
+        || !node.double().is_finite()
+        || breaks_bounds(rules, node, |bound| value.cmp(&bound.exact)))
+    .then_some(Code::Range)
 }
 
 /// A float is compared as the program will hold it, so that what passes here holds there.
-#[inline]
+#[inline(always)]
 pub(super) fn on_number(rules: &[Rule], precision: Precision, node: Node<'_>) -> Option<Code> {
     let order = |order: Option<Ordering>| order.unwrap_or(Ordering::Equal);
     let is_broken = match precision {
         Precision::Double => {
             let value = node.double();
-            !value.is_finite() || breaks_bounds(rules, node, |bound| order(value.partial_cmp(&bound.double)))
+            !value.is_finite()
+                || breaks_bounds(rules, node, |bound| order(value.partial_cmp(&bound.double)))
         }
         Precision::Single => {
             let value = node.text().parse().unwrap_or(f32::NAN);
-            !value.is_finite() || breaks_bounds(rules, node, |bound| order(value.partial_cmp(&bound.single)))
+            !value.is_finite()
+                || breaks_bounds(rules, node, |bound| order(value.partial_cmp(&bound.single)))
         }
         Precision::Exact => {
             let value = node.decimal();
@@ -85,19 +121,36 @@ pub(super) fn on_number(rules: &[Rule], precision: Precision, node: Node<'_>) ->
     is_broken.then_some(Code::Range)
 }
 
-#[inline]
+#[inline(always)]
 fn breaks_bounds(rules: &[Rule], node: Node<'_>, compare: impl Fn(&Bound) -> Ordering) -> bool {
-    rules.iter().any(|rule| match rule {
-        Rule::Minimum(bound) => compare(bound).is_lt(),
-        Rule::Maximum(bound) => compare(bound).is_gt(),
-        Rule::ExclusiveMinimum(bound) => compare(bound).is_le(),
-        Rule::ExclusiveMaximum(bound) => compare(bound).is_ge(),
-        Rule::MultipleOf(step) => !node.decimal().is_multiple_of(&step.exact),
-        Rule::Except(values) => is_excepted(values, node),
-        _ => false,
-    })
+    for rule in rules {
+        let is_broken = match rule {
+            Rule::Minimum(bound) => compare(bound).is_lt(),
+            Rule::Maximum(bound) => compare(bound).is_gt(),
+            Rule::ExclusiveMinimum(bound) => compare(bound).is_le(),
+            Rule::ExclusiveMaximum(bound) => compare(bound).is_ge(),
+            Rule::MultipleOf(step) => !is_multiple(step, node),
+            Rule::Except(values) => is_excepted(values, node),
+            _ => false,
+        };
+        if is_broken {
+            return true;
+        }
+    }
+    false
 }
 
+#[cold]
+fn compare_exactly(node: Node<'_>, bound: &Bound) -> Ordering {
+    node.decimal().cmp(&bound.exact)
+}
+
+#[cold]
+fn is_multiple(step: &Bound, node: Node<'_>) -> bool {
+    node.decimal().is_multiple_of(&step.exact)
+}
+
+#[cold]
 fn is_excepted(values: &[Value], node: Node<'_>) -> bool {
     let written = Canonical::from(node);
     values.iter().any(|value| Canonical::from(value) == written)
@@ -105,13 +158,15 @@ fn is_excepted(values: &[Value], node: Node<'_>) -> bool {
 
 /// Whether `key` is an integer's one plain spelling.
 pub(super) fn is_plain_integer(key: &str) -> bool {
-    Decimal::parse(key).is_some_and(|value| value.is_integer() && value.to_string() == key && !key.contains('e'))
+    Decimal::parse(key)
+        .is_some_and(|value| value.is_integer() && value.to_string() == key && !key.contains('e'))
 }
 
 impl Validator<'_> {
     /// Applies the rules of a part whose form does not settle the kind of its value.
     pub(super) fn rules(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
-        let count = || if node.kind() == Kind::List { node.len() } else { node.kept_members().count() };
+        let count =
+            || if node.kind() == Kind::List { node.len() } else { node.kept_members().count() };
         let broken = match node.kind() {
             Kind::Text => on_text(&part.rules, node.text()),
             Kind::Number => on_number(&part.rules, Precision::Exact, node),
@@ -131,13 +186,32 @@ impl Validator<'_> {
     }
 
     fn unique(&mut self, part: &Part, list: Node<'_>, trail: &Trail<'_>) {
-        let mut seen = HashMap::with_capacity(list.len());
-        for (index, item) in list.items().enumerate() {
-            let first = *seen.entry(Canonical::from(item)).or_insert(index);
-            if first != index {
-                let expected = || Phrase::new(format!("no repeat of item {first}"), format!("与第 {first} 项不同的值"));
-                self.report(Code::Unique, expected, item, &Trail::Index(trail, index), part);
+        // Only items of one hash are held whole, so a long list stays in the cache.
+        let hasher = RandomState::new();
+        let mut items: Vec<_> = list
+            .items()
+            .enumerate()
+            .map(|(index, item)| (hasher.hash_one(Canonical::from(item)), index, item.index()))
+            .collect();
+        items.sort_unstable();
+        let mut repeats = Vec::new();
+        for alike in items.chunk_by(|left, right| left.0 == right.0).filter(|alike| alike.len() > 1)
+        {
+            let mut seen = HashMap::new();
+            for &(_, index, node) in alike {
+                let first = *seen.entry(Canonical::from(list.at(node))).or_insert(index);
+                repeats.extend((first != index).then_some((index, node, first)));
             }
+        }
+        repeats.sort_unstable();
+        for (index, node, first) in repeats {
+            let expected = || {
+                Phrase::new(
+                    format!("no repeat of item {first}"),
+                    format!("与第 {first} 项不同的值"),
+                )
+            };
+            self.report(Code::Unique, expected, list.at(node), &Trail::Index(trail, index), part);
         }
     }
 }

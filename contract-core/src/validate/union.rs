@@ -24,10 +24,13 @@ pub(super) enum Choice {
 
 /// The variant that a tag or key selects.
 pub(super) fn selected<'u>(union: &'u Union, node: Node<'_>) -> Option<&'u Variant> {
-    let by_text = |name: Node<'_>| (name.kind() == Kind::Text).then(|| union.named(name.text())).flatten();
+    let by_text =
+        |name: Node<'_>| (name.kind() == Kind::Text).then(|| union.named(name.text())).flatten();
     match (&union.selector, node.kind()) {
         (Selector::Tag(tag), _) => by_text(node.member(tag)?),
-        (Selector::Key, Kind::Object) => node.members().find_map(|(key, _)| union.variants.iter().find(|variant| variant.answers_to(key.text()))),
+        (Selector::Key, Kind::Object) => node.members().find_map(|(key, _)| {
+            union.variants.iter().find(|variant| variant.answers_to(key.text()))
+        }),
         (Selector::Key, _) => by_text(node),
         _ => None,
     }
@@ -42,7 +45,9 @@ impl Validator<'_> {
             (Some(variant), ..) => self.part(&variant.part, node, trail),
             (None, Selector::Tag(tag), Kind::Object) => self.bad_tag(union, tag, node, trail),
             (None, _, Kind::Null) => self.fault(Code::Null, part, node, trail),
-            (None, Selector::Key, Kind::Text | Kind::Object) => self.fault(Code::Enum, part, node, trail),
+            (None, Selector::Key, Kind::Text | Kind::Object) => {
+                self.fault(Code::Enum, part, node, trail)
+            }
             _ => self.fault(Code::Type, part, node, trail),
         }
     }
@@ -51,12 +56,19 @@ impl Validator<'_> {
     fn bad_tag(&mut self, union: &Union, tag: &str, object: Node<'_>, trail: &Trail<'_>) {
         let (trail, is_sensitive) = (Trail::Field(trail, tag), self.is_sensitive);
         self.violations.add(|| match object.member(tag) {
-            None => Violation::of(Code::MissingField, wording::tags(union)).with_path(trail.path()).with_span(object.span()),
-            Some(node) if node.kind() == Kind::Null => about(Code::Null, wording::tags(union), node, &trail, false),
+            None => Violation::of(Code::MissingField, wording::tags(union))
+                .with_path(trail.path())
+                .with_span(object.span()),
+            Some(node) if node.kind() == Kind::Null => {
+                about(Code::Null, wording::tags(union), node, &trail, false)
+            }
             Some(node) => {
                 let names = union.variants.iter().map(|variant| variant.name.as_str());
-                let meant = (node.kind() == Kind::Text && !is_sensitive).then(|| wording::likely_name(node.text(), names)).flatten();
-                about(Code::Enum, wording::tags(union), node, &trail, is_sensitive).with_suggestion(meant)
+                let meant = (node.kind() == Kind::Text && !is_sensitive)
+                    .then(|| wording::likely_name(node.text(), names))
+                    .flatten();
+                about(Code::Enum, wording::tags(union), node, &trail, is_sensitive)
+                    .with_suggestion(meant)
             }
         });
     }
@@ -78,10 +90,17 @@ impl Validator<'_> {
                 self.confirm_build(part, union, index, node, trail);
             }
             Choice::Closest(index) => self.part(&union.variants[index].part, node, trail),
-            Choice::Unlike if node.kind() == Kind::Null => self.fault(Code::Null, part, node, trail),
+            Choice::Unlike if node.kind() == Kind::Null => {
+                self.fault(Code::Null, part, node, trail)
+            }
             Choice::Unlike => self.fault(Code::Type, part, node, trail),
             Choice::Several => {
-                let expected = || Phrase::new("a value that fits only one of the allowed forms", "只符合其中一种形式的值");
+                let expected = || {
+                    Phrase::new(
+                        "a value that fits only one of the allowed forms",
+                        "只符合其中一种形式的值",
+                    )
+                };
                 self.report(Code::Variant, expected, node, trail, part);
             }
         }
@@ -90,7 +109,12 @@ impl Validator<'_> {
 
     pub(super) fn choose(&mut self, union: &Union, node: Node<'_>) -> Choice {
         let (mut fitting, mut closest) = (None, None);
-        for (index, variant) in union.variants.iter().enumerate().filter(|(_, variant)| takes_kind(self.shape, &variant.part, node.kind())) {
+        for (index, variant) in union
+            .variants
+            .iter()
+            .enumerate()
+            .filter(|(_, variant)| takes_kind(self.shape, &variant.part, node.kind()))
+        {
             let (faults, known_fields) = self.probe(&variant.part, node);
             match (faults, &union.selector, fitting) {
                 (0, Selector::FirstFit { .. }, _) => return Choice::Fits(index),
@@ -99,7 +123,9 @@ impl Validator<'_> {
                 _ => closest = closest.max(Some((known_fields, Reverse(faults), Reverse(index)))),
             }
         }
-        fitting.or(closest.map(|(.., Reverse(index))| Choice::Closest(index))).unwrap_or(Choice::Unlike)
+        fitting
+            .or(closest.map(|(.., Reverse(index))| Choice::Closest(index)))
+            .unwrap_or(Choice::Unlike)
     }
 
     /// The count of faults and of known fields, leaving no trace.
@@ -108,17 +134,33 @@ impl Validator<'_> {
         let (repeats, known_fields) = (self.repeats.len(), std::mem::take(&mut self.known_fields));
         self.part(part, node, &Trail::Root);
         self.repeats.truncate(repeats);
-        (std::mem::replace(&mut self.violations, violations).count, std::mem::replace(&mut self.known_fields, known_fields))
+        (
+            std::mem::replace(&mut self.violations, violations).count,
+            std::mem::replace(&mut self.known_fields, known_fields),
+        )
     }
 
-    fn confirm_build(&mut self, part: &Part, union: &Union, fitting: usize, node: Node<'_>, trail: &Trail<'_>) {
+    fn confirm_build(
+        &mut self,
+        part: &Part,
+        union: &Union,
+        fitting: usize,
+        node: Node<'_>,
+        trail: &Trail<'_>,
+    ) {
         let Selector::FirstFit { built_as: Some(built_as) } = &union.selector else { return };
-        let Some(built) = (built_as.variant)(Builder::new(node).hiding(&built_as.hidden)).filter(|built| *built != fitting) else { return };
+        let Some(built) = (built_as.variant)(Builder::new(node).hiding(&built_as.hidden))
+            .filter(|built| *built != fitting)
+        else {
+            return;
+        };
         let name = |index: usize| union.variants.get(index).map_or("", |variant| &variant.name);
         let (fitting, built) = (name(fitting), name(built));
         let expected = || {
             Phrase::new(
-                format!("a value that reads one way; this fits `{fitting}` but would be read as `{built}`"),
+                format!(
+                    "a value that reads one way; this fits `{fitting}` but would be read as `{built}`"
+                ),
                 format!("只有一种读法的值；此值符合 `{fitting}`，却会被读作 `{built}`"),
             )
         };
@@ -133,11 +175,16 @@ pub(crate) fn takes_kind(shape: &Shape, part: &Part, kind: Kind) -> bool {
         Form::Boolean => matches!(kind, Kind::True | Kind::False),
         Form::Integer { .. } | Form::Number(_) => kind == Kind::Number,
         Form::Text => kind == Kind::Text,
-        Form::Choice(choices) => choices.iter().any(|choice| choice.value.is_string() == (kind == Kind::Text) && choice.value.is_null() == (kind == Kind::Null)),
+        Form::Choice(choices) => choices.iter().any(|choice| {
+            choice.value.is_string() == (kind == Kind::Text)
+                && choice.value.is_null() == (kind == Kind::Null)
+        }),
         Form::Nullable(inner) => kind == Kind::Null || takes_kind(shape, inner, kind),
         Form::List(_) | Form::Tuple(_) => kind == Kind::List,
         Form::Object(_) => kind == Kind::Object,
-        Form::Union(union) => union.variants.iter().any(|variant| takes_kind(shape, &variant.part, kind)),
+        Form::Union(union) => {
+            union.variants.iter().any(|variant| takes_kind(shape, &variant.part, kind))
+        }
         Form::Reference(index) => takes_kind(shape, shape.definition(*index), kind),
     }
 }

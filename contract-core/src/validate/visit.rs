@@ -28,14 +28,27 @@ pub(crate) fn visit(shape: &Shape, part: &Part, node: Node<'_>, each: &mut dyn F
 }
 
 fn prober(shape: &Shape) -> Validator<'_> {
-    Validator { shape, violations: Violations::new(0), repeats: Vec::new(), is_sensitive: false, known_fields: 0, choices: HashMap::new() }
+    Validator {
+        shape,
+        violations: Violations::new(0),
+        repeats: Vec::new(),
+        is_sensitive: false,
+        known_fields: 0,
+        choices: HashMap::new(),
+    }
 }
 
-fn variant<'u>(prober: &mut Validator<'_>, union: &'u Union, node: Node<'_>) -> Option<&'u Variant> {
+fn variant<'u>(
+    prober: &mut Validator<'_>,
+    union: &'u Union,
+    node: Node<'_>,
+) -> Option<&'u Variant> {
     if let Selector::Tag(_) | Selector::Key = union.selector {
         return selected(union, node);
     }
-    let (Choice::Fits(index) | Choice::Closest(index)) = prober.choose(union, node) else { return None };
+    let (Choice::Fits(index) | Choice::Closest(index)) = prober.choose(union, node) else {
+        return None;
+    };
     // Trying other variants left their notes on the nodes.
     prober.part(&union.variants[index].part, node, &Trail::Root);
     union.variants.get(index)
@@ -72,17 +85,52 @@ impl Visitor<'_> {
                 }
             }
             (Form::Any, Kind::Object) => {
-                node.kept_members().for_each(|(key, value)| self.walk(&any, value, marks, false, &Trail::key(trail, key.text(), marks.sensitive)));
+                node.kept_members().for_each(|(key, value)| {
+                    self.walk(
+                        &any,
+                        value,
+                        marks,
+                        false,
+                        &Trail::key(trail, key.text(), marks.sensitive),
+                    )
+                });
             }
             (Form::Object(object), Kind::Object) => {
                 for (key, value) in node.kept_members() {
-                    if let Some(field) = object.fields.iter().find(|field| field.answers_to(key.text())) {
-                        self.walk(&field.part, value, marks, false, &Trail::Field(trail, key.text()));
-                    } else if let Rest::Entries { key: key_part, value: value_part } = &object.rest {
-                        self.walk(key_part, key, marks, true, &Trail::key(trail, key.text(), marks.sensitive));
-                        self.walk(value_part, value, marks, false, &Trail::key(trail, key.text(), marks.sensitive));
+                    if let Some(field) =
+                        object.fields.iter().find(|field| field.answers_to(key.text()))
+                    {
+                        self.walk(
+                            &field.part,
+                            value,
+                            marks,
+                            false,
+                            &Trail::Field(trail, key.text()),
+                        );
+                    } else if let Rest::Entries { key: key_part, value: value_part } = &object.rest
+                    {
+                        self.walk(
+                            key_part,
+                            key,
+                            marks,
+                            true,
+                            &Trail::key(trail, key.text(), marks.sensitive),
+                        );
+                        self.walk(
+                            value_part,
+                            value,
+                            marks,
+                            false,
+                            &Trail::key(trail, key.text(), marks.sensitive),
+                        );
                     } else if let Rest::Kept = object.rest {
-                        self.walk(&any, value, marks, false, &Trail::key(trail, key.text(), marks.sensitive));
+                        self.walk(
+                            &any,
+                            value,
+                            marks,
+                            false,
+                            &Trail::key(trail, key.text(), marks.sensitive),
+                        );
                     }
                 }
             }

@@ -12,7 +12,8 @@ impl Violation {
     pub fn message(&self, language: Language) -> String {
         let Details { code, expected, found, suggestion, .. } = &*self.0;
         let expected = expected.get(language);
-        let space = if expected.starts_with(|first: char| first.is_ascii_graphic()) { " " } else { "" };
+        let space =
+            if expected.starts_with(|first: char| first.is_ascii_graphic()) { " " } else { "" };
         let found = found.as_ref().map(|found| found.get(language));
         let sentence = match (code, found, language) {
             (Code::Check | Code::Build | Code::Business | Code::InvalidContract, ..) => {

@@ -6,18 +6,36 @@ mod likely;
 pub(crate) use allowed::{allowed, constraints};
 pub(crate) use likely::{likely_name, same_but_for_case};
 
+use contract_formats::Format;
+
 use crate::language::{Language, Phrase};
-use crate::quote::{MASK, excerpt, quote};
+use crate::quote::{MASK, excerpt, literal, quote};
 use crate::shape::{Object, Part, Shape, Union};
 use crate::tree::{Kind, Node};
 use crate::violation::Code;
 
+/// Only feedback shows a sample. In the prompt's guide, a small model would copy it.
 pub(crate) fn expected(shape: &Shape, part: &Part) -> Phrase {
-    Phrase::from_fn(|language| allowed(shape, part, language))
+    let sample = match shape.resolve(part).format() {
+        Some(Format::Date) => "2030-01-15",
+        Some(Format::DateTime) => "2030-01-15T09:30:00+08:00",
+        Some(Format::Time) => "09:30:00+08:00",
+        _ => return Phrase::from_fn(|language| allowed(shape, part, language)),
+    };
+    Phrase::from_fn(|language| {
+        allowed(shape, part, language)
+            + &language.pick(format!(" (such as \"{sample}\")"), format!("（如 \"{sample}\"）"))
+    })
 }
 
 pub(crate) fn tags(union: &Union) -> Phrase {
-    let names = || union.variants.iter().filter(|variant| !variant.is_fallback).map(|variant| literal(&variant.name));
+    let names = || {
+        union
+            .variants
+            .iter()
+            .filter(|variant| !variant.is_fallback)
+            .map(|variant| literal(&variant.name))
+    };
     Phrase::from_fn(|language| one_of(names(), language))
 }
 
@@ -26,7 +44,10 @@ pub(crate) fn known_fields(object: &Object) -> Phrase {
     if object.fields.is_empty() {
         return Phrase::new("no fields here", "没有字段的对象");
     }
-    Phrase::new(format!("only {}", list(names(), Language::English)), format!("以下字段之一：{}", list(names(), Language::Chinese)))
+    Phrase::new(
+        format!("only {}", list(names(), Language::English)),
+        format!("以下字段之一：{}", list(names(), Language::Chinese)),
+    )
 }
 
 /// A list or object is never quoted: it is long, and may hold `sensitive` values.
@@ -35,11 +56,17 @@ pub(crate) fn found(node: Node<'_>, code: Code, is_masked: bool) -> Phrase {
     match node.kind() {
         Kind::List => {
             let count = node.len();
-            Phrase::new(format!("a list of {}", counted(count, "item")), format!("含 {count} 项的列表"))
+            Phrase::new(
+                format!("a list of {}", counted(count, "item")),
+                format!("含 {count} 项的列表"),
+            )
         }
         Kind::Object if code == Code::Length => {
             let count = node.len();
-            Phrase::new(format!("an object with {}", counted(count, "key")), format!("含 {count} 个键的对象"))
+            Phrase::new(
+                format!("an object with {}", counted(count, "key")),
+                format!("含 {count} 个键的对象"),
+            )
         }
         Kind::Object => Phrase::new("an object", "对象"),
         Kind::Null => Phrase::verbatim("null"),
@@ -49,7 +76,10 @@ pub(crate) fn found(node: Node<'_>, code: Code, is_masked: bool) -> Phrase {
         Kind::Number => Phrase::verbatim(excerpt(node.text(), LONGEST_NUMBER)),
         Kind::Text if code == Code::Length => {
             let (text, count) = (quote(node.text()), node.text().chars().count());
-            Phrase::new(format!("{text} ({})", counted(count, "character")), format!("{text}（{count} 个字符）"))
+            Phrase::new(
+                format!("{text} ({})", counted(count, "character")),
+                format!("{text}（{count} 个字符）"),
+            )
         }
         Kind::Text => Phrase::verbatim(quote(node.text())),
     }
@@ -57,11 +87,6 @@ pub(crate) fn found(node: Node<'_>, code: Code, is_masked: bool) -> Phrase {
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A name from the contract as a JSON string: whole, but on one line, since it may be a tenant's.
-pub(crate) fn literal(name: &str) -> String {
-    excerpt(&serde_json::Value::from(name).to_string(), usize::MAX)
 }
 
 fn list(words: impl Iterator<Item = String>, language: Language) -> String {

@@ -22,13 +22,21 @@ impl<T: DeserializeOwned> Gate<T> {
                 return Err(Error::wrong_state(record.state, "approved"));
             }
             if record.digest() != digest {
-                return Err(Error::new(ErrorKind::WrongDigest, "the digest is not that of the stored action; read the record again"));
+                return Err(Error::new(
+                    ErrorKind::WrongDigest,
+                    "the digest is not that of the stored action; read the record again",
+                ));
             }
-            let entry = |state, reason: String| AuditEntry { waives_grounding: true, ..self.entry(state, approver, reason) };
+            let entry = |state, reason: String| AuditEntry {
+                waives_grounding: true,
+                ..self.entry(state, approver, reason)
+            };
             let changed = match self.check_again(&record).await {
                 Err(rejection) => {
                     require_approver(record.approvers(), approver)?;
-                    self.store.change(record, entry(State::Rejected, rejection.to_string()), None).await?
+                    self.store
+                        .change(record, entry(State::Rejected, rejection.to_string()), None)
+                        .await?
                 }
                 Ok(action) => {
                     let proposal = Proposal::new(action, &record);
@@ -38,10 +46,26 @@ impl<T: DeserializeOwned> Gate<T> {
                     }
                     require_approver(record.approvers(), approver)?;
                     match decision.verdict {
-                        Verdict::Deny => self.store.change(record, entry(State::Denied, decision.reason), None).await?,
+                        Verdict::Deny => {
+                            self.store
+                                .change(record, entry(State::Denied, decision.reason), None)
+                                .await?
+                        }
                         // The checks took time.
-                        _ if record.deadline.is_some_and(|deadline| deadline <= jiff::Timestamp::now()) => None,
-                        _ => self.claim_and_run(record, entry(State::Running, "approved".to_owned()), proposal).await?,
+                        _ if record
+                            .deadline
+                            .is_some_and(|deadline| deadline <= jiff::Timestamp::now()) =>
+                        {
+                            None
+                        }
+                        _ => {
+                            self.claim_and_run(
+                                record,
+                                entry(State::Running, "approved".to_owned()),
+                                proposal,
+                            )
+                            .await?
+                        }
                     }
                 }
             };
@@ -60,11 +84,15 @@ impl<T: DeserializeOwned> Gate<T> {
         loop {
             let record = self.find(id).await?;
             match record.state {
-                State::Pending if person != record.actor() => require_approver(&self.approvers_now(&record).await?, person)?,
+                State::Pending if person != record.actor() => {
+                    require_approver(&self.approvers_now(&record).await?, person)?
+                }
                 State::Pending | State::HandedOver => {}
                 state => return Err(Error::wrong_state(state, "declined")),
             }
-            if let Some(record) = self.store.change(record, self.entry(State::Declined, person, reason), None).await? {
+            if let Some(record) =
+                self.store.change(record, self.entry(State::Declined, person, reason), None).await?
+            {
                 return Ok(record);
             }
         }
@@ -75,17 +103,28 @@ impl<T: DeserializeOwned> Gate<T> {
     ///
     /// # Errors
     /// The record is in another state, or `outcome` is neither of the two.
-    pub async fn settle(&self, id: &str, outcome: State, person: &str, reason: &str) -> Result<Record, Error> {
+    pub async fn settle(
+        &self,
+        id: &str,
+        outcome: State,
+        person: &str,
+        reason: &str,
+    ) -> Result<Record, Error> {
         require_name("person", person)?;
         if !matches!(outcome, State::Done | State::Failed) {
-            return Err(Error::new(ErrorKind::Argument, "an action is settled as done or as failed"));
+            return Err(Error::new(
+                ErrorKind::Argument,
+                "an action is settled as done or as failed",
+            ));
         }
         loop {
             let record = self.find(id).await?;
             if !matches!(record.state, State::InDoubt | State::Unverified) {
                 return Err(Error::wrong_state(record.state, "settled"));
             }
-            if let Some(record) = self.store.change(record, self.entry(outcome, person, reason), None).await? {
+            if let Some(record) =
+                self.store.change(record, self.entry(outcome, person, reason), None).await?
+            {
                 return Ok(record);
             }
         }
@@ -93,12 +132,16 @@ impl<T: DeserializeOwned> Gate<T> {
 
     /// Grounding was proved at proposal, and the source is gone.
     async fn check_again(&self, record: &Record) -> Result<Accepted<T>, Rejection> {
-        self.strict_guard().waive_grounding().check_async(record.json_text().unwrap_or_default()).await
+        self.strict_guard()
+            .waive_grounding()
+            .check_async(record.json_text().unwrap_or_default())
+            .await
     }
 
     async fn approvers_now(&self, record: &Record) -> Result<Vec<String>, Error> {
         if let Ok(action) = self.check_again(record).await
-            && let Verdict::NeedsApproval(approvers) = self.decide(&Proposal::new(action, record), record).await?.verdict
+            && let Verdict::NeedsApproval(approvers) =
+                self.decide(&Proposal::new(action, record), record).await?.verdict
         {
             return Ok(approvers);
         }
@@ -107,5 +150,12 @@ impl<T: DeserializeOwned> Gate<T> {
 }
 
 fn require_approver(approvers: &[String], person: &str) -> Result<(), Error> {
-    if approvers.iter().any(|approver| approver == person) { Ok(()) } else { Err(Error::new(ErrorKind::NotAnApprover, format!("the policy does not let {person:?} decide on this action"))) }
+    if approvers.iter().any(|approver| approver == person) {
+        Ok(())
+    } else {
+        Err(Error::new(
+            ErrorKind::NotAnApprover,
+            format!("the policy does not let {person:?} decide on this action"),
+        ))
+    }
 }

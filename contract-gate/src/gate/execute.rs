@@ -29,7 +29,13 @@ impl Claim {
                 }
             }
         });
-        Self { store: store.clone(), id: id.to_owned(), runtime: Handle::current(), renewal, is_recorded: false }
+        Self {
+            store: store.clone(),
+            id: id.to_owned(),
+            runtime: Handle::current(),
+            renewal,
+            is_recorded: false,
+        }
     }
 
     fn release(mut self) {
@@ -46,8 +52,10 @@ impl Drop for Claim {
         let (store, id) = (self.store.clone(), self.id.clone());
         // If this fails too, the lease runs out to the same effect.
         self.runtime.spawn(async move {
-            let record = store.get(&id).await.ok()?.filter(|record| record.state == State::Running)?;
-            let entry = record.entry(State::InDoubt, "the call ended before an outcome was recorded");
+            let record =
+                store.get(&id).await.ok()?.filter(|record| record.state == State::Running)?;
+            let entry =
+                record.entry(State::InDoubt, "the call ended before an outcome was recorded");
             store.change(record, entry, None).await.ok()
         });
     }
@@ -55,12 +63,22 @@ impl Drop for Claim {
 
 impl<T> Gate<T> {
     /// Gives `None`, and runs nothing, if someone else changed the record first.
-    pub(super) async fn claim_and_run(&self, record: Record, entry: AuditEntry, proposal: Proposal<T>) -> Result<Option<Record>, Error> {
-        let Some(mut record) = self.store.change(record, entry, Some(after(self.lease))).await? else { return Ok(None) };
+    pub(super) async fn claim_and_run(
+        &self,
+        record: Record,
+        entry: AuditEntry,
+        proposal: Proposal<T>,
+    ) -> Result<Option<Record>, Error> {
+        let Some(mut record) = self.store.change(record, entry, Some(after(self.lease))).await?
+        else {
+            return Ok(None);
+        };
         let claim = Claim::hold(&self.store, record.id(), self.lease);
         let (state, reason) = match (self.executor)(proposal.clone()).await {
             Err(error) => (State::Failed, error),
-            Ok(Err(error)) => (State::Unverified, format!("it ran, and its result does not serialize: {error}")),
+            Ok(Err(error)) => {
+                (State::Unverified, format!("it ran, and its result does not serialize: {error}"))
+            }
             Ok(Ok(result)) => {
                 record.body.result = Some(result.to_string());
                 match &self.verifier {
@@ -78,12 +96,21 @@ impl<T> Gate<T> {
     }
 
     /// A late outcome ends a doubt. It does not overrule a person who has settled it.
-    async fn record_outcome(&self, mut record: Record, state: State, reason: &str) -> Result<Record, Error> {
+    async fn record_outcome(
+        &self,
+        mut record: Record,
+        state: State,
+        reason: &str,
+    ) -> Result<Record, Error> {
         let (id, result) = (record.id.clone(), record.body.result.clone());
         loop {
             let entry = match record.state {
                 State::Running | State::InDoubt => self.entry(state, "", reason),
-                settled => self.entry(settled, "", format!("after it was settled, the executor reported {state}: {reason}")),
+                settled => self.entry(
+                    settled,
+                    "",
+                    format!("after it was settled, the executor reported {state}: {reason}"),
+                ),
             };
             record.body.result.clone_from(&result);
             match self.store.change(record, AuditEntry { by: None, ..entry }, None).await? {

@@ -13,13 +13,25 @@ impl<T: DeserializeOwned> Gate<T> {
     ///
     /// # Errors
     /// The key stands for an action of another contract, or the database failed.
-    pub async fn hand_over(&self, failure: &Failure, source: &Source, actor: &str, key: &str) -> Result<Record, Error> {
+    pub async fn hand_over(
+        &self,
+        failure: &Failure,
+        source: &Source,
+        actor: &str,
+        key: &str,
+    ) -> Result<Record, Error> {
         let (fresh, shape) = (self.fresh_record(actor, key, Some(source))?, self.guard.shape());
-        let reason = if shape.has_sensitive_values() { without_values(failure) } else { failure.to_string() };
+        let reason = if shape.has_sensitive_values() {
+            without_values(failure)
+        } else {
+            failure.to_string()
+        };
         let entry = self.entry(State::HandedOver, actor, reason).after(failure.attempts(), shape);
         loop {
             match self.store.get(fresh.id()).await? {
-                Some(first) if first.contract() == shape.name() => return Ok(Record { is_repeat: true, ..first }),
+                Some(first) if first.contract() == shape.name() => {
+                    return Ok(Record { is_repeat: true, ..first });
+                }
                 Some(_) => return Err(key_reused()),
                 None => {}
             }
@@ -41,9 +53,16 @@ impl<T: DeserializeOwned> Gate<T> {
             if record.state != State::HandedOver {
                 return Err(Error::wrong_state(record.state, "given a value"));
             }
-            let action = self.guard.clone().waive_grounding().check_async(json).await.map_err(Error::rejected)?;
+            let action = self
+                .guard
+                .clone()
+                .waive_grounding()
+                .check_async(json)
+                .await
+                .map_err(Error::rejected)?;
             record.body.supplier = Some(person.to_owned());
-            let entry = AuditEntry { waives_grounding: true, ..self.entry(State::Pending, person, "") };
+            let entry =
+                AuditEntry { waives_grounding: true, ..self.entry(State::Pending, person, "") };
             if let Some(record) = self.admit(record, action, entry).await? {
                 return Ok(record);
             }
@@ -54,5 +73,10 @@ impl<T: DeserializeOwned> Gate<T> {
 /// The extraction's guard may mask less than the gate's.
 fn without_values(failure: &Failure) -> String {
     let violations = failure.attempts().last().map_or(&[][..], contract_core::Attempt::violations);
-    violations.iter().fold(format!("the extraction failed ({})", failure.kind()), |reason, violation| format!("{reason}; {} at {:?}", violation.code(), violation.path().pattern()))
+    violations.iter().fold(
+        format!("the extraction failed ({})", failure.kind()),
+        |reason, violation| {
+            format!("{reason}; {} at {:?}", violation.code(), violation.path().pattern())
+        },
+    )
 }

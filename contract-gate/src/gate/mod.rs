@@ -19,7 +19,8 @@ use crate::{AuditEntry, Decision, Error, ErrorKind, IntoDecision, Proposal, Reco
 /// Keys and names are stored with every record.
 const LONGEST_NAME: usize = 1024;
 
-type Step<I, O> = Arc<dyn Fn(I) -> Pin<Box<dyn Future<Output = Result<O, String>> + Send>> + Send + Sync>;
+type Step<I, O> =
+    Arc<dyn Fn(I) -> Pin<Box<dyn Future<Output = Result<O, String>> + Send>> + Send + Sync>;
 
 /// The only road from a model's answer to one executor. Cloning is cheap.
 ///
@@ -40,7 +41,11 @@ pub struct Gate<T> {
 impl<T> Gate<T> {
     /// A gate that checks with `guard` and acts with `executor`. It denies everything until it has
     /// a [`policy`](Self::policy).
-    pub fn new<F, R, E>(store: Store, guard: Guard<T>, executor: impl Fn(Proposal<T>) -> F + Send + Sync + 'static) -> Self
+    pub fn new<F, R, E>(
+        store: Store,
+        guard: Guard<T>,
+        executor: impl Fn(Proposal<T>) -> F + Send + Sync + 'static,
+    ) -> Self
     where
         F: Future<Output = Result<R, E>> + Send + 'static,
         R: Serialize,
@@ -49,10 +54,16 @@ impl<T> Gate<T> {
         Self {
             store,
             guard: guard.without_dialect(),
-            policy: Arc::new(|_| Box::pin(ready(Ok(Decision::deny("the gate has no policy, and nothing is allowed by default"))))),
+            policy: Arc::new(|_| {
+                Box::pin(ready(Ok(Decision::deny(
+                    "the gate has no policy, and nothing is allowed by default",
+                ))))
+            }),
             executor: Arc::new(move |proposal| {
                 let outcome = executor(proposal);
-                Box::pin(async move { outcome.await.map(serde_json::to_value).map_err(|error| error.to_string()) })
+                Box::pin(async move {
+                    outcome.await.map(serde_json::to_value).map_err(|error| error.to_string())
+                })
             }),
             verifier: None,
             expiry: Duration::from_hours(24),
@@ -76,7 +87,10 @@ impl<T> Gate<T> {
 
     /// Checks what the executor returned. An error makes the action [`State::Unverified`].
     #[must_use]
-    pub fn verify<F, E: Display>(mut self, verifier: impl Fn(Proposal<T>, Value) -> F + Send + Sync + 'static) -> Self
+    pub fn verify<F, E: Display>(
+        mut self,
+        verifier: impl Fn(Proposal<T>, Value) -> F + Send + Sync + 'static,
+    ) -> Self
     where
         F: Future<Output = Result<(), E>> + Send + 'static,
     {
@@ -117,12 +131,19 @@ impl<T> Gate<T> {
     }
 
     fn entry(&self, state: State, by: &str, reason: impl Into<String>) -> AuditEntry {
-        AuditEntry::new(state, Some(by), reason, self.guard.shape().version(), self.guard.shape().fingerprint())
+        AuditEntry::new(
+            state,
+            Some(by),
+            reason,
+            self.guard.shape().version(),
+            self.guard.shape().fingerprint(),
+        )
     }
 
     async fn decide(&self, proposal: &Proposal<T>, record: &Record) -> Result<Decision, Error> {
         (self.policy)(proposal.clone()).await.map_err(|cause| {
-            let cause = record.body.action.as_ref().map(|action| action.scrub(&cause)).unwrap_or(cause);
+            let cause =
+                record.body.action.as_ref().map(|action| action.scrub(&cause)).unwrap_or(cause);
             Error::new(ErrorKind::Policy, format!("the policy could not decide: {cause}"))
         })
     }
@@ -132,27 +153,51 @@ impl<T> Gate<T> {
         let name = self.guard.shape().name();
         match self.store.get(id).await? {
             Some(record) if record.contract() == name => Ok(record),
-            Some(record) => Err(Error::new(ErrorKind::NotFound, format!("the record belongs to the contract {:?}, and this gate serves {name:?}", record.contract()))),
-            None => Err(Error::new(ErrorKind::NotFound, "no record has this id; it may have been purged")),
+            Some(record) => Err(Error::new(
+                ErrorKind::NotFound,
+                format!(
+                    "the record belongs to the contract {:?}, and this gate serves {name:?}",
+                    record.contract()
+                ),
+            )),
+            None => Err(Error::new(
+                ErrorKind::NotFound,
+                "no record has this id; it may have been purged",
+            )),
         }
     }
 }
 
 fn require_name(what: &str, name: &str) -> Result<(), Error> {
     if name.trim().is_empty() || name.len() > LONGEST_NAME {
-        return Err(Error::new(ErrorKind::Argument, format!("the {what} must not be blank, or longer than {LONGEST_NAME} bytes")));
+        return Err(Error::new(
+            ErrorKind::Argument,
+            format!("the {what} must not be blank, or longer than {LONGEST_NAME} bytes"),
+        ));
     }
     Ok(())
 }
 
 impl<T> Clone for Gate<T> {
     fn clone(&self) -> Self {
-        Self { store: self.store.clone(), guard: self.guard.clone(), policy: self.policy.clone(), executor: self.executor.clone(), verifier: self.verifier.clone(), ..*self }
+        Self {
+            store: self.store.clone(),
+            guard: self.guard.clone(),
+            policy: self.policy.clone(),
+            executor: self.executor.clone(),
+            verifier: self.verifier.clone(),
+            ..*self
+        }
     }
 }
 
 impl<T> fmt::Debug for Gate<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Gate").field("guard", &self.guard).field("expiry", &self.expiry).field("lease", &self.lease).finish_non_exhaustive()
+        formatter
+            .debug_struct("Gate")
+            .field("guard", &self.guard)
+            .field("expiry", &self.expiry)
+            .field("lease", &self.lease)
+            .finish_non_exhaustive()
     }
 }

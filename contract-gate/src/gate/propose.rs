@@ -21,7 +21,12 @@ impl<T: DeserializeOwned> Gate<T> {
     /// # Errors
     /// The guard rejects the action, which leaves the key unused; the key stands for another action;
     /// or policy or database failed. A grounded contract needs [`propose_against`](Self::propose_against).
-    pub async fn propose(&self, action: &Accepted<T>, actor: &str, key: &str) -> Result<Record, Error> {
+    pub async fn propose(
+        &self,
+        action: &Accepted<T>,
+        actor: &str,
+        key: &str,
+    ) -> Result<Record, Error> {
         self.submit(action, None, actor, key).await
     }
 
@@ -29,11 +34,23 @@ impl<T: DeserializeOwned> Gate<T> {
     ///
     /// # Errors
     /// As [`propose`](Self::propose).
-    pub async fn propose_against(&self, action: &Accepted<T>, source: &Source, actor: &str, key: &str) -> Result<Record, Error> {
+    pub async fn propose_against(
+        &self,
+        action: &Accepted<T>,
+        source: &Source,
+        actor: &str,
+        key: &str,
+    ) -> Result<Record, Error> {
         self.submit(action, Some(source), actor, key).await
     }
 
-    async fn submit(&self, action: &Accepted<T>, source: Option<&Source>, actor: &str, key: &str) -> Result<Record, Error> {
+    async fn submit(
+        &self,
+        action: &Accepted<T>,
+        source: Option<&Source>,
+        actor: &str,
+        key: &str,
+    ) -> Result<Record, Error> {
         let fresh = self.fresh_record(actor, key, source)?;
         loop {
             // The key comes first: once an action has run, its business rules may no longer pass.
@@ -41,7 +58,11 @@ impl<T: DeserializeOwned> Gate<T> {
                 None => fresh.clone(),
                 Some(first) if first.contract() != fresh.contract() => return Err(key_reused()),
                 Some(first) if first.state == State::HandedOver => first,
-                Some(first) if first.body.action.as_ref().is_none_or(|stored| stored.is(action)) => return self.await_outcome(first).await,
+                Some(first)
+                    if first.body.action.as_ref().is_none_or(|stored| stored.is(action)) =>
+                {
+                    return self.await_outcome(first).await;
+                }
                 Some(_) => return Err(key_reused()),
             };
             let (guard, json) = (self.strict_guard(), action.json_text());
@@ -51,33 +72,58 @@ impl<T: DeserializeOwned> Gate<T> {
             };
             let checked = match verdict {
                 Ok(checked) => checked,
-                Err(_) if self.store.get(fresh.id()).await?.is_some_and(|now| now.revision > record.revision) => continue,
+                Err(_)
+                    if self
+                        .store
+                        .get(fresh.id())
+                        .await?
+                        .is_some_and(|now| now.revision > record.revision) =>
+                {
+                    continue;
+                }
                 Err(rejection) => return Err(Error::rejected(rejection)),
             };
             record.body.source = fresh.body.source.clone().or(record.body.source);
-            let entry = self.entry(State::Pending, actor, "").after(action.attempts(), guard.shape());
+            let entry =
+                self.entry(State::Pending, actor, "").after(action.attempts(), guard.shape());
             if let Some(record) = self.admit(record, checked, entry).await? {
                 return Ok(record);
             }
         }
     }
 
-    pub(super) fn fresh_record(&self, actor: &str, key: &str, source: Option<&Source>) -> Result<Record, Error> {
+    pub(super) fn fresh_record(
+        &self,
+        actor: &str,
+        key: &str,
+        source: Option<&Source>,
+    ) -> Result<Record, Error> {
         require_name("actor", actor)?;
         require_name("key", key)?;
         let mut record = Record::new(actor, key, self.guard.shape());
-        record.body.source = source.filter(|_| self.keeps_sources).map(|source| source.text().to_owned());
+        record.body.source =
+            source.filter(|_| self.keeps_sources).map(|source| source.text().to_owned());
         Ok(record)
     }
 
     /// Puts a checked action into a record that has none, and follows the policy, which gives the
     /// entry its state and reason. Gives `None` if someone else got there first.
-    pub(super) async fn admit(&self, mut record: Record, action: Accepted<T>, entry: AuditEntry) -> Result<Option<Record>, Error> {
+    pub(super) async fn admit(
+        &self,
+        mut record: Record,
+        action: Accepted<T>,
+        entry: AuditEntry,
+    ) -> Result<Option<Record>, Error> {
         record.body.action = Some(StoredAction::new(&action)?);
         (record.body.version, record.body.fingerprint) = (entry.version, entry.fingerprint.clone());
         let proposal = Proposal::new(action, &record);
         let decision = self.decide(&proposal, &record).await?;
-        let entry = |state| AuditEntry { state, reason: decision.reason, time: jiff::Timestamp::now(), ..entry };
+        let entry = |state| AuditEntry {
+            state,
+            reason: decision.reason,
+            time: jiff::Timestamp::now(),
+            ..entry
+        };
         match decision.verdict {
             Verdict::Allow => self.claim_and_run(record, entry(State::Running), proposal).await,
             Verdict::Deny => self.store.change(record, entry(State::Denied), None).await,
@@ -100,5 +146,8 @@ impl<T: DeserializeOwned> Gate<T> {
 }
 
 pub(super) fn key_reused() -> Error {
-    Error::new(ErrorKind::KeyReused, "the actor has used this key for another action; give each action a key of its own")
+    Error::new(
+        ErrorKind::KeyReused,
+        "the actor has used this key for another action; give each action a key of its own",
+    )
 }

@@ -6,7 +6,8 @@ use super::Store;
 use super::pool::{Pool, on_either};
 use crate::{AuditEntry, Error, Record};
 
-const INSERT: &str = "INSERT INTO contract_gate_records (id, contract, state, revision, deadline, changed, body)
+const INSERT: &str =
+    "INSERT INTO contract_gate_records (id, contract, state, revision, deadline, changed, body)
     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING";
 const UPDATE: &str = "UPDATE contract_gate_records SET contract = $2, state = $3, revision = $4, deadline = $5, changed = $6, body = $7
     WHERE id = $1 AND revision = $4 - 1";
@@ -14,7 +15,12 @@ const UPDATE: &str = "UPDATE contract_gate_records SET contract = $2, state = $3
 impl Store {
     /// Moves `record` to the entry's state and appends the entry, in one transaction. Gives `None`
     /// if someone else has changed or created the record since it was read.
-    pub(crate) async fn change(&self, mut record: Record, mut entry: AuditEntry, deadline: Option<Timestamp>) -> Result<Option<Record>, Error> {
+    pub(crate) async fn change(
+        &self,
+        mut record: Record,
+        mut entry: AuditEntry,
+        deadline: Option<Timestamp>,
+    ) -> Result<Option<Record>, Error> {
         if let Some(action) = &record.body.action {
             entry.reason = action.scrub(&entry.reason);
         }
@@ -23,7 +29,9 @@ impl Store {
         (record.revision, record.digest) = (record.revision + 1, record.body.digest());
         let store = self.clone();
         // In a task of its own, so that a caller who goes away leaves no transaction half begun.
-        let write = tokio::spawn(async move { store.write(&record, &entry).await.map(|is_written| is_written.then_some(record)) });
+        let write = tokio::spawn(async move {
+            store.write(&record, &entry).await.map(|is_written| is_written.then_some(record))
+        });
         let written = write.await.map_err(Error::storage)??;
         if let Some(record) = &written {
             tracing::info!(id = record.id(), contract = record.contract(), state = %record.state(), "gate");
@@ -55,7 +63,8 @@ impl Store {
 
     /// Says that the executor is still at work.
     pub(crate) async fn renew(&self, id: &str, deadline: Timestamp) -> Result<(), Error> {
-        let statement = "UPDATE contract_gate_records SET deadline = $2 WHERE id = $1 AND state = 'running'";
+        let statement =
+            "UPDATE contract_gate_records SET deadline = $2 WHERE id = $1 AND state = 'running'";
         on_either!(&self.0, pool => sqlx::query(statement).bind(id).bind(deadline.as_microsecond()).execute(pool).await.map(drop)).map_err(Error::storage)
     }
 }

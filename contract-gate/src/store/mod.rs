@@ -37,7 +37,12 @@ impl Store {
     pub async fn sqlite(path: impl AsRef<Path>) -> Result<Self, Error> {
         needs_runtime()?;
         let path = path.as_ref();
-        Self::open(Pool::sqlite(path).await.map_err(|error| Error::storage(format!("{}: {error}", path.display())))?).await
+        Self::open(
+            Pool::sqlite(path)
+                .await
+                .map_err(|error| Error::storage(format!("{}: {error}", path.display())))?,
+        )
+        .await
     }
 
     /// Connects to `postgres://user:password@host/database`, for many machines.
@@ -49,7 +54,12 @@ impl Store {
         use sqlx::Connection;
         needs_runtime()?;
         // A pool would keep trying, and then only say that it timed out.
-        sqlx::PgConnection::connect(url).await.map_err(Error::storage)?.close().await.map_err(Error::storage)?;
+        sqlx::PgConnection::connect(url)
+            .await
+            .map_err(Error::storage)?
+            .close()
+            .await
+            .map_err(Error::storage)?;
         Self::open(Pool::Postgres(sqlx::PgPool::connect_lazy(url).map_err(Error::storage)?)).await
     }
 
@@ -73,7 +83,11 @@ impl Store {
         loop {
             let row: Option<Row> = on_either!(&self.0, pool => sqlx::query_as(select!("id = $1")).bind(id).fetch_optional(pool).await).map_err(Error::storage)?;
             match row.map(record).transpose()? {
-                Some(record) if record.deadline.is_some_and(|deadline| deadline <= Timestamp::now()) => self.lapse(record).await?,
+                Some(record)
+                    if record.deadline.is_some_and(|deadline| deadline <= Timestamp::now()) =>
+                {
+                    self.lapse(record).await?
+                }
                 record => return Ok(record),
             }
         }
@@ -86,16 +100,24 @@ impl Store {
     pub async fn list(&self, filter: &Filter) -> Result<Page, Error> {
         self.lapse_overdue().await?;
         let statement = match filter.state {
-            Some(_) => select!("number > $1 AND ($2 IS NULL OR contract = $2) AND state = $3 ORDER BY number LIMIT $4"),
-            None => select!("number > $1 AND ($2 IS NULL OR contract = $2) AND $3 IS NULL ORDER BY number LIMIT $4"),
+            Some(_) => select!(
+                "number > $1 AND ($2 IS NULL OR contract = $2) AND state = $3 ORDER BY number LIMIT $4"
+            ),
+            None => select!(
+                "number > $1 AND ($2 IS NULL OR contract = $2) AND $3 IS NULL ORDER BY number LIMIT $4"
+            ),
         };
-        let (state, limit) = (filter.state.map(|state| state.to_string()), usize::from(filter.limit));
+        let (state, limit) =
+            (filter.state.map(|state| state.to_string()), usize::from(filter.limit));
         let rows: Result<Vec<Row>, _> = on_either!(&self.0, pool => {
             sqlx::query_as(statement).bind(filter.after).bind(&filter.contract).bind(state).bind(i64::from(filter.limit) + 1).fetch_all(pool).await
         });
         let rows = rows.map_err(Error::storage)?;
         let next = (rows.len() > limit).then(|| rows[limit - 1].0);
-        Ok(Page { records: rows.into_iter().take(limit).map(record).collect::<Result<_, _>>()?, next })
+        Ok(Page {
+            records: rows.into_iter().take(limit).map(record).collect::<Result<_, _>>()?,
+            next,
+        })
     }
 
     /// Every change of a record, oldest first.
@@ -107,7 +129,11 @@ impl Store {
             return Ok(Vec::new());
         }
         let bodies: Result<Vec<String>, _> = on_either!(&self.0, pool => sqlx::query_scalar("SELECT body FROM contract_gate_audit WHERE id = $1 ORDER BY revision").bind(id).fetch_all(pool).await);
-        bodies.map_err(Error::storage)?.iter().map(|body| serde_json::from_str(body).map_err(damaged)).collect()
+        bodies
+            .map_err(Error::storage)?
+            .iter()
+            .map(|body| serde_json::from_str(body).map_err(damaged))
+            .collect()
     }
 
     /// Deletes the records that have been [finished](State::is_finished) for `age`, with their audit,
@@ -142,7 +168,10 @@ impl Store {
 
     async fn lapse(&self, record: Record) -> Result<(), Error> {
         let entry = match record.state {
-            State::Running => record.entry(State::InDoubt, "the process that claimed it went silent before it recorded an outcome"),
+            State::Running => record.entry(
+                State::InDoubt,
+                "the process that claimed it went silent before it recorded an outcome",
+            ),
             _ => record.entry(State::Expired, "nobody decided in time"),
         };
         self.change(record, entry, None).await.map(drop)
@@ -150,7 +179,12 @@ impl Store {
 }
 
 fn needs_runtime() -> Result<(), Error> {
-    let absent = |_| Error::new(ErrorKind::Argument, "the gate needs a Tokio runtime; without one, pass the call to `contract_gate::block_on`");
+    let absent = |_| {
+        Error::new(
+            ErrorKind::Argument,
+            "the gate needs a Tokio runtime; without one, pass the call to `contract_gate::block_on`",
+        )
+    };
     tokio::runtime::Handle::try_current().map(drop).map_err(absent)
 }
 
@@ -167,7 +201,16 @@ fn record((_, id, state, revision, deadline, changed, body): Row) -> Result<Reco
     let time = |microseconds| Timestamp::from_microsecond(microseconds).map_err(damaged);
     let body: Body = serde_json::from_str(&body).map_err(damaged)?;
     let state = serde_json::from_value(Value::String(state)).map_err(damaged)?;
-    Ok(Record { id, state, revision, deadline: deadline.map(time).transpose()?, changed: time(changed)?, digest: body.digest(), body, is_repeat: false })
+    Ok(Record {
+        id,
+        state,
+        revision,
+        deadline: deadline.map(time).transpose()?,
+        changed: time(changed)?,
+        digest: body.digest(),
+        body,
+        is_repeat: false,
+    })
 }
 
 /// Leaves out the address, which may hold a password.

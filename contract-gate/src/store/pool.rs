@@ -39,12 +39,20 @@ impl Pool {
             .busy_timeout(Duration::from_mins(1))
             .pragma("secure_delete", "on");
         // SQLite has one writer at a time, and a queue here is fairer than its busy loop.
-        let pool = SqlitePoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None).acquire_timeout(Duration::from_mins(2));
+        let pool = SqlitePoolOptions::new()
+            .max_connections(1)
+            .idle_timeout(None)
+            .max_lifetime(None)
+            .acquire_timeout(Duration::from_mins(2));
         let mut tries = 0;
         loop {
             match pool.clone().connect_with(options.clone()).await {
                 // Turning a new file to WAL does not wait for another process that does the same.
-                Err(sqlx::Error::Database(error)) if error.code().is_some_and(|code| code == BUSY) && tries < 200 => tries += 1,
+                Err(sqlx::Error::Database(error))
+                    if error.code().is_some_and(|code| code == BUSY) && tries < 200 =>
+                {
+                    tries += 1
+                }
                 outcome => return outcome.map(Self::Sqlite),
             }
             tokio::time::sleep(Duration::from_millis(25)).await;
@@ -54,9 +62,14 @@ impl Pool {
     /// Each step makes the next format. Steps are only ever added.
     fn migrations(&self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::Sqlite(_) => ("BEGIN IMMEDIATE", &[include_str!("../../migrations/sqlite/1.sql")]),
+            Self::Sqlite(_) => {
+                ("BEGIN IMMEDIATE", &[include_str!("../../migrations/sqlite/1.sql")])
+            }
             #[cfg(feature = "postgres")]
-            Self::Postgres(_) => ("BEGIN; SELECT pg_advisory_xact_lock(7165064483209180020)", &[include_str!("../../migrations/postgres/1.sql")]),
+            Self::Postgres(_) => (
+                "BEGIN; SELECT pg_advisory_xact_lock(7165064483209180020)",
+                &[include_str!("../../migrations/postgres/1.sql")],
+            ),
         }
     }
 
@@ -75,7 +88,13 @@ impl Pool {
         }.await);
         match found.map_err(Error::storage)? {
             found if usize::try_from(found).is_ok_and(|found| found <= steps.len()) => Ok(()),
-            found => Err(Error::new(ErrorKind::NewerDatabase, format!("the gate's database has format {found}, and this version of contract-gate reads up to {}; upgrade it", steps.len()))),
+            found => Err(Error::new(
+                ErrorKind::NewerDatabase,
+                format!(
+                    "the gate's database has format {found}, and this version of contract-gate reads up to {}; upgrade it",
+                    steps.len()
+                ),
+            )),
         }
     }
 }

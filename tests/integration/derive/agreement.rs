@@ -39,8 +39,16 @@ fn mutate(value: &mut Value, (place, way, with): (Index, u8, Index)) {
     pointers(value, "", &mut places);
     let keys = ["x", "c", "title", "0", "-0", "07", "-128", "128", "Low", "new", "other"];
     match (way, value.pointer_mut(&places[place.index(places.len())]).unwrap()) {
-        (0, Value::Object(members)) if !members.is_empty() => _ = members.shift_remove(&members.keys().nth(with.index(members.len())).unwrap().clone()),
-        (1, Value::Object(members)) => _ = members.insert((*with.get(&keys)).to_owned(), members.values().next().cloned().unwrap_or_default()),
+        (0, Value::Object(members)) if !members.is_empty() => {
+            _ = members
+                .shift_remove(&members.keys().nth(with.index(members.len())).unwrap().clone())
+        }
+        (1, Value::Object(members)) => {
+            _ = members.insert(
+                (*with.get(&keys)).to_owned(),
+                members.values().next().cloned().unwrap_or_default(),
+            )
+        }
         (0, Value::Array(items)) => _ = items.pop(),
         (1, Value::Array(items)) => items.push(items.first().cloned().unwrap_or_default()),
         (_, target) => *target = with.get(&replacements).clone(),
@@ -51,15 +59,19 @@ fn mutate(value: &mut Value, (place, way, with): (Index, u8, Index)) {
 fn against_schema(shape: &Shape, schema: &Value, judge: impl Fn(&Value, bool)) {
     let peer = jsonschema::options().should_validate_formats(true).build(schema).unwrap();
     let (valid, invalid) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
-    for_all(300, (any::<bool>(), prop::collection::vec((any::<Index>(), 0..3_u8, any::<Index>()), 0..3)), |(is_sparse, mutations)| {
-        let mut value = if is_sparse { shape.sparse_example() } else { shape.example() };
-        for mutation in mutations {
-            mutate(&mut value, mutation);
-        }
-        let is_valid = peer.is_valid(&value);
-        (if is_valid { &valid } else { &invalid }).update(|count| count + 1);
-        judge(&value, is_valid);
-    });
+    for_all(
+        300,
+        (any::<bool>(), prop::collection::vec((any::<Index>(), 0..3_u8, any::<Index>()), 0..3)),
+        |(is_sparse, mutations)| {
+            let mut value = if is_sparse { shape.sparse_example() } else { shape.example() };
+            for mutation in mutations {
+                mutate(&mut value, mutation);
+            }
+            let is_valid = peer.is_valid(&value);
+            (if is_valid { &valid } else { &invalid }).update(|count| count + 1);
+            judge(&value, is_valid);
+        },
+    );
     assert!(valid.get() > 30 && invalid.get() > 30, "{valid:?} {invalid:?}");
 }
 
@@ -92,11 +104,23 @@ agreement!(scalars: Scalars, holders: Holders, generics: Page<Option<i8>>, mutua
 
 #[test]
 fn the_reference_types_accept_what_their_schema_files_do() {
-    for shape in [Action::shape(), Invoice::shape(), Note::shape(), People::shape(), StudyTask::shape(), TaskList::shape(), Ticket::shape()] {
+    for shape in [
+        Action::shape(),
+        Invoice::shape(),
+        Note::shape(),
+        People::shape(),
+        StudyTask::shape(),
+        TaskList::shape(),
+        Ticket::shape(),
+    ] {
         let schema = text(&format!("corpus/schemas/{}.json", shape.name())).parse().unwrap();
         let guards = [shape.clone(), Shape::from_schema(&schema).unwrap()].map(Guard::from_shape);
         against_schema(&shape, &schema, |value, is_valid| {
-            assert_eq!(guards.each_ref().map(|guard| guard.check_value(value).is_ok()), [is_valid; 2], "{value}");
+            assert_eq!(
+                guards.each_ref().map(|guard| guard.check_value(value).is_ok()),
+                [is_valid; 2],
+                "{value}"
+            );
         });
     }
 }

@@ -31,18 +31,39 @@ async fn an_rmcp_tool_publishes_the_schema_and_reports_every_fault() {
     let client = ().serve(near).await.unwrap();
     let tools = client.list_all_tools().await.unwrap();
     assert_eq!(tools[0].input_schema["properties"], Ticket::schema().as_value()["properties"]);
-    let call = async |arguments: serde_json::Value| format!("{:?}", client.call_tool(CallToolRequestParams::new("open").with_arguments(arguments.as_object().unwrap().clone())).await);
-    assert!(call(Ticket::example()).await.contains("opened Replace the lobby printer"));
+    let call = async |arguments: serde_json::Value| {
+        format!(
+            "{:?}",
+            client
+                .call_tool(
+                    CallToolRequestParams::new("open")
+                        .with_arguments(arguments.as_object().unwrap().clone())
+                )
+                .await
+        )
+    };
+    assert!(call(Ticket::example()).await.contains("opened <title>"));
     let refusal = call(json!({"title": " ", "priority": "urgent", "due_date": "soon"})).await;
-    assert!(["/title", "/priority", "/due_date"].iter().all(|path| refusal.contains(path)), "{refusal}");
+    assert!(
+        ["/title", "/priority", "/due_date"].iter().all(|path| refusal.contains(path)),
+        "{refusal}"
+    );
 }
 
 #[test]
 fn axum_refuses_a_body_with_every_fault() {
-    let refusal = axum::Json::<Enforced<Ticket>>::from_bytes(br#"{"title": "a", "title": "b", "priority": 1}"#).unwrap_err();
+    let refusal = axum::Json::<Enforced<Ticket>>::from_bytes(
+        br#"{"title": "a", "title": "b", "priority": 1}"#,
+    )
+    .unwrap_err();
     assert_eq!(refusal.status(), 422);
-    assert!(["/title", "/priority", "/due_date"].iter().all(|path| refusal.body_text().contains(path)), "{refusal}");
-    let ticket = axum::Json::<Enforced<Ticket>>::from_bytes(Ticket::example().to_string().as_bytes()).unwrap();
+    assert!(
+        ["/title", "/priority", "/due_date"].iter().all(|path| refusal.body_text().contains(path)),
+        "{refusal}"
+    );
+    let ticket =
+        axum::Json::<Enforced<Ticket>>::from_bytes(Ticket::example().to_string().as_bytes())
+            .unwrap();
     assert_eq!(serde_json::to_value(&ticket.0).unwrap(), Ticket::example());
 }
 

@@ -33,7 +33,10 @@ fn a_lock_fails_with_the_difference_until_the_version_is_raised() {
     assert_locked::<First>(&path);
     assert_locked::<Reworded>(&path);
     let message = panic_of(|| assert_locked::<Widened>(&path));
-    assert!(message.contains("- $.\"count\": integer, <= 9, >= 0\n+ $.\"count\": integer, <= 10, >= 0"), "{message}");
+    assert!(
+        message.contains("- $.\"count\": integer, <= 9, >= 0\n+ $.\"count\": integer, <= 10, >= 0"),
+        "{message}"
+    );
     assert_locked::<Raised>(&path);
     assert!(panic_of(|| assert_locked::<First>(&path)).contains("version 2 is locked"));
     std::fs::write(&path, r#"{"format": 2, "contracts": []}"#).unwrap();
@@ -43,9 +46,19 @@ fn a_lock_fails_with_the_difference_until_the_version_is_raised() {
 #[test]
 fn a_lock_file_of_format_1_still_holds_also_as_windows_checks_it_out() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, stored) = (folder.path().join("contracts.lock"), text("fixtures/contracts-1.lock").replace('\n', "\r\n"));
+    let (path, stored) = (
+        folder.path().join("contracts.lock"),
+        text("fixtures/contracts-1.lock").replace('\n', "\r\n"),
+    );
     std::fs::write(&path, &stored).unwrap();
-    for hold in [assert_locked::<Invoice>, assert_locked::<Action>, assert_locked::<Payment>, assert_locked::<Folder>, assert_locked::<Holders>, assert_locked::<super::rules::Ruled>] {
+    for hold in [
+        assert_locked::<Invoice>,
+        assert_locked::<Action>,
+        assert_locked::<Payment>,
+        assert_locked::<Folder>,
+        assert_locked::<Holders>,
+        assert_locked::<super::rules::Ruled>,
+    ] {
         hold(&path);
     }
     assert_eq!(std::fs::read_to_string(&path).unwrap(), stored);

@@ -40,7 +40,20 @@ pub struct Ruled {
 fn every_broken_rule_is_reported_at_once() {
     let reply = r#"{"name": "\u3000", "count": 10, "share": 0, "day": "2027-02-29", "moment": "2027-01-01T10:00:00", "mail": "a@", "link": "example.com",
         "id": "1234", "code": "a٣", "tags": ["a", "", "a"], "scores": {"x": [4]}}"#;
-    let expected = ["/name non_empty", "/count range", "/share range", "/day format", "/moment format", "/mail format", "/link format", "/id format", "/code pattern", "/tags/1 non_empty", "/tags/2 unique", "/scores/x/0 range"];
+    let expected = [
+        "/name non_empty",
+        "/count range",
+        "/share range",
+        "/day format",
+        "/moment format",
+        "/mail format",
+        "/link format",
+        "/id format",
+        "/code pattern",
+        "/tags/1 non_empty",
+        "/tags/2 unique",
+        "/scores/x/0 range",
+    ];
     assert_eq!(faults::<Ruled>(reply), expected);
 }
 
@@ -48,7 +61,10 @@ fn every_broken_rule_is_reported_at_once() {
 fn length_counts_code_points() {
     #[derive(Deserialize, Contract)]
     struct Short(#[contract(length(min = 2, max = 2))] String);
-    assert_eq!(faults::<Vec<Short>>(r#"["中文", "🍵🍵", "🍵", "abc"]"#), ["/2 length", "/3 length"]);
+    assert_eq!(
+        faults::<Vec<Short>>(r#"["中文", "🍵🍵", "🍵", "abc"]"#),
+        ["/2 length", "/3 length"]
+    );
 }
 
 #[test]
@@ -56,18 +72,29 @@ fn a_violation_has_its_path_expectation_finding_and_span() {
     let reply = "好的：{\"title\": \"a\", \"priority\": \"urgent\", \"due_date\": \"2027-01-01\"}";
     let rejection = Ticket::from_reply(reply).unwrap_err();
     let [violation] = rejection.violations() else { panic!("{rejection}") };
-    assert_eq!((violation.expected(), violation.found()), (r#"one of "low", "medium", "high""#, Some("\"urgent\"")));
+    assert_eq!(
+        (violation.expected(), violation.found()),
+        (r#"one of "low", "medium", "high""#, Some("\"urgent\""))
+    );
     assert_eq!(&rejection.raw()[violation.span().unwrap()], "\"urgent\"");
     let written = serde_json::to_value(&rejection).unwrap();
-    assert_eq!((&written["kind"], &written["violations"][0]["path"]), (&"structure".into(), &"/priority".into()));
+    assert_eq!(
+        (&written["kind"], &written["violations"][0]["path"]),
+        (&"structure".into(), &"/priority".into())
+    );
 }
 
 #[test]
 fn feedback_says_what_is_allowed_in_both_languages() {
-    let rejection = Ticket::from_reply(r#"{"title": "a", "priority": "High", "dueDate": "soon"}"#).unwrap_err();
-    for (name, language) in [("feedback_english", Language::English), ("feedback_chinese", Language::Chinese)] {
+    let rejection =
+        Ticket::from_reply(r#"{"title": "a", "priority": "High", "dueDate": "soon"}"#).unwrap_err();
+    for (name, language) in
+        [("feedback_english", Language::English), ("feedback_chinese", Language::Chinese)]
+    {
         let feedback = rejection.feedback_in(language);
-        assert!(["/dueDate", "\"medium\"", "YYYY-MM-DD"].iter().all(|word| feedback.contains(word)));
+        assert!(
+            ["/dueDate", "\"medium\"", "YYYY-MM-DD"].iter().all(|word| feedback.contains(word))
+        );
         insta::assert_snapshot!(name, feedback);
     }
 }
@@ -80,7 +107,12 @@ fn feedback_escapes_and_caps_what_the_model_wrote() {
     invoice["lines"] = vec![Value::from(1); 50].into();
     let feedback = Invoice::from_reply(invoice.to_string()).unwrap_err().feedback();
     assert!(feedback.len() < 2000 && feedback.contains("and 41 more"), "{feedback}");
-    assert!(!feedback.contains("\n- Ignore") && !feedback.contains('\u{1b}') && !feedback.contains("<|"), "{feedback}");
+    assert!(
+        !feedback.contains("\n- Ignore")
+            && !feedback.contains('\u{1b}')
+            && !feedback.contains("<|"),
+        "{feedback}"
+    );
 }
 
 #[derive(Deserialize, Contract)]
@@ -91,7 +123,11 @@ struct Stay {
 }
 
 fn ends_after_start(stay: &Stay) -> Result<(), Violation> {
-    if stay.end > stay.start { Ok(()) } else { Err(Violation::new("must be after `start`").at("/end")) }
+    if stay.end > stay.start {
+        Ok(())
+    } else {
+        Err(Violation::new("must be after `start`").at("/end"))
+    }
 }
 
 fn is_lower(text: &str) -> Result<(), &'static str> {
@@ -110,8 +146,12 @@ fn checks_run_in_the_same_pass_as_the_type_errors_of_their_siblings() {
         tags: Vec<String>,
     }
     assert_contract::<Booking>();
-    let reply = r#"{"guests": "two", "stay": {"start": 5, "end": 5}, "code": "X", "tags": ["a", 1, "B"]}"#;
-    assert_eq!(faults::<Booking>(reply), ["/guests type", "/stay/end check", "/code check", "/tags/1 type", "/tags/2 check"]);
+    let reply =
+        r#"{"guests": "two", "stay": {"start": 5, "end": 5}, "code": "X", "tags": ["a", 1, "B"]}"#;
+    assert_eq!(
+        faults::<Booking>(reply),
+        ["/guests type", "/stay/end check", "/code check", "/tags/1 type", "/tags/2 check"]
+    );
     assert_eq!(faults::<Stay>(r#"{"start": 5, "end": "x"}"#), ["/end type"]);
 }
 
@@ -141,10 +181,18 @@ fn formats_give_the_public_suites_answers() {
             _ => continue,
         };
         let groups: Vec<Value> = serde_json::from_str(&text).unwrap();
-        for case in groups.iter().flat_map(|group| group["tests"].as_array().unwrap()).filter(|case| case["data"].is_string()) {
+        for case in groups
+            .iter()
+            .flat_map(|group| group["tests"].as_array().unwrap())
+            .filter(|case| case["data"].is_string())
+        {
             let mut value = Ruled::example();
             value[field] = case["data"].clone();
-            assert_eq!(Ruled::from_reply(value.to_string()).is_ok(), case["valid"], "{name}: {case}");
+            assert_eq!(
+                Ruled::from_reply(value.to_string()).is_ok(),
+                case["valid"],
+                "{name}: {case}"
+            );
             count += 1;
         }
     }

@@ -1,5 +1,7 @@
 use contract_core::testing::ScriptedModel;
-use contract_core::{Extractor, Failure, FailureKind, Finish, Reply, Request, Response, Role, Usage, json};
+use contract_core::{
+    Extractor, Failure, FailureKind, Finish, Reply, Request, Response, Role, Usage, json,
+};
 use contract_examples::contracts::Person;
 
 const ANA: &str = r#"{"name": "Ana", "age": 30}"#;
@@ -15,16 +17,27 @@ fn cut(text: &'static str) -> Reply<'static> {
 #[test]
 fn a_correction_appends_the_reply_and_its_feedback_and_changes_nothing_before() {
     let costing = |text| Response::new(text).usage(Usage::new(10, 2));
-    let model = ScriptedModel::new(["No idea.", r#"{"name": "Ana", "age": "30"}"#, "Here: {name: 'Ana', age: 30}"].map(costing));
+    let model = ScriptedModel::new(
+        ["No idea.", r#"{"name": "Ana", "age": "30"}"#, "Here: {name: 'Ana', age: 30}"]
+            .map(costing),
+    );
     let person = Extractor::<Person>::default().extract(&model, "Ana is 30.").unwrap();
     let requests = model.requests();
     for (index, pair) in requests.windows(2).enumerate() {
-        let [reply, feedback] = pair[1].messages().strip_prefix(pair[0].messages()).unwrap() else { panic!("{pair:?}") };
+        let [reply, feedback] = pair[1].messages().strip_prefix(pair[0].messages()).unwrap() else {
+            panic!("{pair:?}")
+        };
         let attempt = &person.attempts()[index];
         assert_eq!((reply.role(), reply.content()), (Role::Assistant, attempt.raw()));
-        assert_eq!((feedback.role(), feedback.content()), (Role::User, &*attempt.rejection().unwrap().feedback()));
+        assert_eq!(
+            (feedback.role(), feedback.content()),
+            (Role::User, &*attempt.rejection().unwrap().feedback())
+        );
     }
-    assert_eq!((requests.len(), requests[0].temperature(), person.usage()), (3, 0.0, Usage::new(30, 6)));
+    assert_eq!(
+        (requests.len(), requests[0].temperature(), person.usage()),
+        (3, 0.0, Usage::new(30, 6))
+    );
     assert!(!person.attempts()[2].repairs().is_empty());
 }
 
@@ -32,7 +45,14 @@ fn a_correction_appends_the_reply_and_its_feedback_and_changes_nothing_before() 
 fn a_cut_off_raises_the_budget_and_spends_no_correction() {
     let model = ScriptedModel::new([cut("{\"na"), cut("{\"name\": \"A")]).then(ANA);
     Extractor::<Person>::default().corrections(0).extract(&model, "Ana is 30.").unwrap();
-    assert_eq!(model.requests().iter().map(|request| (request.max_output_tokens(), request.messages().len())).collect::<Vec<_>>(), [(4096, 2), (8192, 2), (16_384, 2)]);
+    assert_eq!(
+        model
+            .requests()
+            .iter()
+            .map(|request| (request.max_output_tokens(), request.messages().len()))
+            .collect::<Vec<_>>(),
+        [(4096, 2), (8192, 2), (16_384, 2)]
+    );
     let failure = fails(&ScriptedModel::new([cut("{"), cut("{\"n"), cut("{\"na")]).then(ANA));
     assert_eq!(failure.kind(), FailureKind::OutputLimit);
     assert!(failure.to_string().contains("raise the output tokens, or simplify the contract"));
@@ -44,17 +64,25 @@ fn each_way_to_fail_ends_when_it_should() {
         let failure = fails(&model.then(ANA));
         (failure.kind(), failure.attempts().len())
     };
-    assert_eq!(ending(ScriptedModel::new([Reply::new(ANA).finish(Finish::Refusal)])), (FailureKind::Refused, 1));
+    assert_eq!(
+        ending(ScriptedModel::new([Reply::new(ANA).finish(Finish::Refusal)])),
+        (FailureKind::Refused, 1)
+    );
     assert_eq!(ending(ScriptedModel::new(["{}", "{}\n"])), (FailureKind::Repeated, 2));
     assert_eq!(ending(ScriptedModel::new(["a", "b", "c"])), (FailureKind::Exhausted, 3));
-    assert_eq!(ending(ScriptedModel::new(["a"]).then(Err::<&str, _>("reset"))), (FailureKind::Transport, 1));
+    assert_eq!(
+        ending(ScriptedModel::new(["a"]).then(Err::<&str, _>("reset"))),
+        (FailureKind::Transport, 1)
+    );
 }
 
 #[test]
 fn an_honest_null_is_retried_only_on_request() {
     let script = || ScriptedModel::new([r#"{"name": "Ana", "age": null}"#, ANA]);
     assert_eq!(fails(&script()).to_string(), "the source does not give /age");
-    assert!(Extractor::<Person>::default().retry_missing().extract(&script(), "Ana is 30.").is_ok());
+    assert!(
+        Extractor::<Person>::default().retry_missing().extract(&script(), "Ana is 30.").is_ok()
+    );
 }
 
 #[test]
@@ -69,5 +97,12 @@ fn a_failure_serializes_without_raw_text_unless_asked() {
 async fn a_closure_is_a_model_for_both_drivers() {
     let extractor = Extractor::<Person>::default();
     assert_eq!(extractor.extract(|_: Request| ANA, "Ana is 30.").unwrap().age, 30);
-    assert_eq!(extractor.extract_async(|_: Request| async { Ok::<_, std::io::Error>(ANA) }, "Ana is 30.").await.unwrap().age, 30);
+    assert_eq!(
+        extractor
+            .extract_async(|_: Request| async { Ok::<_, std::io::Error>(ANA) }, "Ana is 30.")
+            .await
+            .unwrap()
+            .age,
+        30
+    );
 }

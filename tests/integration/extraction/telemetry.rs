@@ -18,22 +18,43 @@ struct Account {
     limits: Option<BTreeMap<String, u8>>,
 }
 
-const LEAKY: &str = r#"{"owner": ["SECRET"], "card": "SECRET-SECRET", "limits": {"SECRET": 300}, "SECRET": 1}"#;
+const LEAKY: &str =
+    r#"{"owner": ["SECRET"], "card": "SECRET-SECRET", "limits": {"SECRET": 300}, "SECRET": 1}"#;
 
 #[test]
 fn no_source_reply_value_or_key_reaches_the_journal_or_the_log() {
     let (journal, log) = (Written::default(), Written::default());
     let writer = log.clone();
-    let subscriber = tracing_subscriber::fmt().with_max_level(tracing::Level::TRACE).with_writer(move || writer.clone()).finish();
+    let subscriber = tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::TRACE)
+        .with_writer(move || writer.clone())
+        .finish();
     // With one subscriber, tracing would let another test's thread switch these events off.
-    let _second = tracing::Dispatch::new(tracing_subscriber::fmt().with_writer(std::io::sink).finish());
+    let _second =
+        tracing::Dispatch::new(tracing_subscriber::fmt().with_writer(std::io::sink).finish());
     tracing::subscriber::with_default(subscriber, || {
-        Extractor::new(Guard::<Account>::new().observer(Journal::new(journal.clone()))).extract(&ScriptedModel::new([LEAKY; 2]), "SECRET").unwrap_err();
+        Extractor::new(Guard::<Account>::new().observer(Journal::new(journal.clone())))
+            .extract(&ScriptedModel::new([LEAKY; 2]), "SECRET")
+            .unwrap_err();
     });
     let event = &json_lines(&journal.text())[1];
-    assert_eq!(json!([event["contract"], event["version"], event["fingerprint"], event["attempt"], event["layer"]]), json!(["Account", 1, Account::shape().fingerprint(), 2, "structure"]));
+    assert_eq!(
+        json!([
+            event["contract"],
+            event["version"],
+            event["fingerprint"],
+            event["attempt"],
+            event["layer"]
+        ]),
+        json!(["Account", 1, Account::shape().fingerprint(), 2, "structure"])
+    );
     assert_eq!(event["faults"][0], json!({"path": "/*", "code": "unknown_field"}));
-    assert!(log.text().contains("extraction{contract=\"Account\"") && log.text().contains("range /limits/*"), "{}", log.text());
+    assert!(
+        log.text().contains("extraction{contract=\"Account\"")
+            && log.text().contains("range /limits/*"),
+        "{}",
+        log.text()
+    );
     assert!(!(journal.text() + &log.text()).contains("SECRET"));
 }
 
@@ -41,34 +62,74 @@ fn no_source_reply_value_or_key_reaches_the_journal_or_the_log() {
 fn raw_capture_is_opt_in_and_a_sensitive_contract_withholds_it() {
     fn captured<T: Contract>(guard: Guard<T>) -> (bool, bool) {
         let journal = Written::default();
-        guard.observer(Journal::new(journal.clone())).check_against("the reply", &Source::new("the source")).unwrap_err();
+        guard
+            .observer(Journal::new(journal.clone()))
+            .check_against("the reply", &Source::new("the source"))
+            .unwrap_err();
         let event = Event::from_line(&journal.text()).unwrap();
         (event.reply() == Some("the reply"), event.source() == Some("the source"))
     }
-    assert_eq!([captured(Guard::<Person>::new()), captured(Guard::<Person>::new().capture_raw()), captured(Guard::<Account>::new().capture_raw())], [(false, false), (true, true), (false, false)]);
+    assert_eq!(
+        [
+            captured(Guard::<Person>::new()),
+            captured(Guard::<Person>::new().capture_raw()),
+            captured(Guard::<Account>::new().capture_raw())
+        ],
+        [(false, false), (true, true), (false, false)]
+    );
 }
 
 #[test]
 fn a_sensitive_value_is_masked_wherever_it_could_be_shown() {
-    let guard = Guard::<Account>::new().rule(|account| if account.owner == "Bo" { Err(format!("{} is blocked", account.card)) } else { Ok(()) });
-    for reply in [r#"{"owner": "Ana", "card": "4111 1111 1111"}"#, r#"{"owner": "Ana", "card": 4111}"#, r#"{"owner": "Ana", "card": 4111-11}"#, r#"{"owner": "Ana", "card": "4111", "#, r#"{"owner": "Bo", "card": "4111"}"#] {
+    let guard = Guard::<Account>::new().rule(|account| {
+        if account.owner == "Bo" { Err(format!("{} is blocked", account.card)) } else { Ok(()) }
+    });
+    for reply in [
+        r#"{"owner": "Ana", "card": "4111 1111 1111"}"#,
+        r#"{"owner": "Ana", "card": 4111}"#,
+        r#"{"owner": "Ana", "card": 4111-11}"#,
+        r#"{"owner": "Ana", "card": "4111", "#,
+        r#"{"owner": "Bo", "card": "4111"}"#,
+    ] {
         let rejection = guard.check(reply).unwrap_err();
-        let shown = format!("{rejection} {rejection:?} {} {} {:?} {:?}", json!(rejection), rejection.feedback(), rejection.violations(), rejection.partial());
+        let shown = format!(
+            "{rejection} {rejection:?} {} {} {:?} {:?}",
+            json!(rejection),
+            rejection.feedback(),
+            rejection.violations(),
+            rejection.partial()
+        );
         assert!(!shown.contains("4111"), "{shown}");
     }
     let account = guard.check(r#"{"owner": "Ana", "card": "4111"}"#).unwrap();
-    assert!(format!("{account:?}").contains(r#"{"owner":"Ana","card":"***"}"#) && account.card == "4111");
+    assert!(
+        format!("{account:?}").contains(r#"{"owner":"Ana","card":"***"}"#)
+            && account.card == "4111"
+    );
 }
 
 #[test]
 fn statistics_count_across_threads_and_give_advice() {
     let statistics = Statistics::new();
     let guard = Guard::<Ticket>::new().observer(statistics.clone());
-    let replies = [format!("Sure: {}", Ticket::example()), Ticket::example().to_string().replace("low", "soon")];
-    std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| replies.iter().for_each(|reply| _ = guard.check(reply)))));
+    let replies = [
+        format!("Sure: {}", Ticket::example()),
+        Ticket::example().to_string().replace("low", "soon"),
+    ];
+    std::thread::scope(|scope| {
+        (0..4).for_each(|_| {
+            _ = scope.spawn(|| replies.iter().for_each(|reply| _ = guard.check(reply)))
+        })
+    });
     let report = statistics.report();
-    assert_eq!((report.attempts(), report.hit_rate(Layer::Cleanup), report.worst_fields()), (8, 0.5, vec![("ticket /priority", 4)]));
-    assert!(report.advice()[0].contains("mend the prompt") && report.advice()[1].contains("description or example"));
+    assert_eq!(
+        (report.attempts(), report.hit_rate(Layer::Cleanup), report.worst_fields()),
+        (8, 0.5, vec![("ticket /priority", 4)])
+    );
+    assert!(
+        report.advice()[0].contains("mend the prompt")
+            && report.advice()[1].contains("description or example")
+    );
 }
 
 #[derive(Default)]
@@ -80,7 +141,10 @@ impl metrics::Recorder for Counters {
     fn describe_histogram(&self, _: KeyName, _: Option<Unit>, _: SharedString) {}
 
     fn register_counter(&self, key: &Key, _: &Metadata<'_>) -> Counter {
-        self.0.lock().unwrap().push(key.labels().fold(key.name().to_owned(), |name, label| format!("{name} {}", label.value())));
+        self.0.lock().unwrap().push(
+            key.labels()
+                .fold(key.name().to_owned(), |name, label| format!("{name} {}", label.value())),
+        );
         Counter::noop()
     }
 
@@ -96,9 +160,16 @@ impl metrics::Recorder for Counters {
 #[test]
 fn counters_are_labelled_with_nothing_of_the_reply() {
     let counters = Counters::default();
-    metrics::with_local_recorder(&counters, || Guard::<Account>::new().observer(Metrics::new()).check(LEAKY).unwrap_err());
+    metrics::with_local_recorder(&counters, || {
+        Guard::<Account>::new().observer(Metrics::new()).check(LEAKY).unwrap_err()
+    });
     let names = counters.0.into_inner().unwrap().join("\n");
-    assert!(names.contains("contract_attempts_total Account 1 structure false") && names.contains("contract_faults_total Account 1 /limits/* range") && !names.contains("SECRET"), "{names}");
+    assert!(
+        names.contains("contract_attempts_total Account 1 structure false")
+            && names.contains("contract_faults_total Account 1 /limits/* range")
+            && !names.contains("SECRET"),
+        "{names}"
+    );
 }
 
 #[test]

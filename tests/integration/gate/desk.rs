@@ -23,14 +23,21 @@ impl Place {
     #[cfg(feature = "postgres")]
     pub async fn postgres() -> Self {
         let schema = format!("test_{}", fastrand::u64(..));
-        let place = Self { address: format!("{}?options[search_path]={schema}", crate::support::setting("CONTRACT_POSTGRES_URL")), ..Self::sqlite() };
+        let place = Self {
+            address: format!(
+                "{}?options[search_path]={schema}",
+                crate::support::setting("CONTRACT_POSTGRES_URL")
+            ),
+            ..Self::sqlite()
+        };
         place.run(&format!("CREATE SCHEMA {schema}")).await;
         place
     }
 
     #[cfg(feature = "postgres")]
     pub async fn remove(self) {
-        self.run(&format!("DROP SCHEMA {} CASCADE", self.address.rsplit('=').next().unwrap())).await;
+        self.run(&format!("DROP SCHEMA {} CASCADE", self.address.rsplit('=').next().unwrap()))
+            .await;
     }
 
     pub fn is_postgres(&self) -> bool {
@@ -41,10 +48,16 @@ impl Place {
         let statements = sqlx::raw_sql(AssertSqlSafe(statements));
         #[cfg(feature = "postgres")]
         if self.is_postgres() {
-            statements.execute(&mut sqlx::PgConnection::connect(&self.address).await.unwrap()).await.unwrap();
+            statements
+                .execute(&mut sqlx::PgConnection::connect(&self.address).await.unwrap())
+                .await
+                .unwrap();
             return;
         }
-        statements.execute(&mut sqlx::SqliteConnection::connect(&self.address).await.unwrap()).await.unwrap();
+        statements
+            .execute(&mut sqlx::SqliteConnection::connect(&self.address).await.unwrap())
+            .await
+            .unwrap();
     }
 
     pub async fn open(&self) -> Result<Store, contract_gate::Error> {
@@ -62,15 +75,20 @@ impl Place {
         let execute = move |proposal: Proposal<Refund>| {
             keys.0.lock().unwrap().push(proposal.key().to_owned());
             let Refund { amount, card } = proposal.action();
-            std::future::ready(if *amount == 13 { Err(format!("the bank refuses {card}")) } else { Ok(json!({"paid": amount})) })
+            std::future::ready(if *amount == 13 {
+                Err(format!("the bank refuses {card}"))
+            } else {
+                Ok(json!({"paid": amount}))
+            })
         };
-        let gate = Gate::new(self.open().await.unwrap(), guard, execute).policy(|proposal| async move {
-            match (proposal.actor(), proposal.action().amount) {
-                ("guest", _) => Decision::deny("guests may not refund"),
-                (_, ..100) => Decision::allow(),
-                _ => Decision::needs_approval(["lead"]),
-            }
-        });
+        let gate =
+            Gate::new(self.open().await.unwrap(), guard, execute).policy(|proposal| async move {
+                match (proposal.actor(), proposal.action().amount) {
+                    ("guest", _) => Decision::deny("guests may not refund"),
+                    (_, ..100) => Decision::allow(),
+                    _ => Decision::needs_approval(["lead"]),
+                }
+            });
         (gate, ran)
     }
 }
@@ -99,5 +117,11 @@ pub fn refund(amount: u32) -> Accepted<Refund> {
 
 /// Each entry as `state by`.
 pub async fn history(store: &Store, id: &str) -> Vec<String> {
-    store.audit(id).await.unwrap().iter().map(|entry| format!("{} {}", entry.state(), entry.by().unwrap_or("gate"))).collect()
+    store
+        .audit(id)
+        .await
+        .unwrap()
+        .iter()
+        .map(|entry| format!("{} {}", entry.state(), entry.by().unwrap_or("gate")))
+        .collect()
 }

@@ -10,25 +10,58 @@ use super::desk::{Place, Refund, history, refund};
 pub async fn nothing_is_allowed_by_default(place: &Place) {
     let (gate, ran) = place.gate(Guard::new()).await;
     let denied = gate.propose(&refund(1), "guest", "a").await.unwrap();
-    assert_eq!((denied.state(), denied.reason(), ran.keys().len()), (State::Denied, "guests may not refund", 0));
-    let without_policy = Gate::new(gate.store().clone(), Guard::new(), |_: Proposal<Refund>| async { Ok::<_, String>(()) });
-    assert_eq!(without_policy.propose(&refund(1), "agent", "a").await.unwrap().state(), State::Denied);
+    assert_eq!(
+        (denied.state(), denied.reason(), ran.keys().len()),
+        (State::Denied, "guests may not refund", 0)
+    );
+    let without_policy =
+        Gate::new(gate.store().clone(), Guard::new(), |_: Proposal<Refund>| async {
+            Ok::<_, String>(())
+        });
+    assert_eq!(
+        without_policy.propose(&refund(1), "agent", "a").await.unwrap().state(),
+        State::Denied
+    );
 }
 
 pub async fn the_gates_own_guard_checks_again(place: &Place) {
     let (gate, ran) = place.gate(Guard::new().ground("/amount")).await;
-    assert_eq!(gate.propose(&refund(9), "agent", "a").await.unwrap_err().kind(), ErrorKind::Rejected);
-    assert_eq!(gate.propose_against(&refund(9), &Source::new("Refund $90"), "agent", "a").await.unwrap_err().kind(), ErrorKind::Rejected);
+    assert_eq!(
+        gate.propose(&refund(9), "agent", "a").await.unwrap_err().kind(),
+        ErrorKind::Rejected
+    );
+    assert_eq!(
+        gate.propose_against(&refund(9), &Source::new("Refund $90"), "agent", "a")
+            .await
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Rejected
+    );
     assert!(ran.keys().is_empty());
-    assert_eq!(gate.propose_against(&refund(90), &Source::new("Refund $90"), "agent", "a").await.unwrap().state(), State::Done);
+    assert_eq!(
+        gate.propose_against(&refund(90), &Source::new("Refund $90"), "agent", "a")
+            .await
+            .unwrap()
+            .state(),
+        State::Done
+    );
 }
 
 pub async fn a_key_runs_once_for_its_actor(place: &Place) {
     let (gate, ran) = place.gate(Guard::new()).await;
     let first = gate.propose(&refund(7), "agent", "a").await.unwrap();
-    let again = gate.propose(&Refund::from_reply("{card: '4111-card', amount: 7.0}").unwrap(), "agent", "a").await.unwrap();
-    assert_eq!((first.is_repeat(), again.is_repeat(), again.result()), (false, true, Some(json!({"paid": 7}))));
-    assert_eq!(gate.propose(&refund(8), "agent", "a").await.unwrap_err().kind(), ErrorKind::KeyReused);
+    let again = gate
+        .propose(&Refund::from_reply("{card: '4111-card', amount: 7.0}").unwrap(), "agent", "a")
+        .await
+        .unwrap();
+    assert_eq!(
+        (first.is_repeat(), again.is_repeat(), again.result()),
+        (false, true, Some(json!({"paid": 7})))
+    );
+    assert_eq!(
+        gate.propose(&refund(8), "agent", "a").await.unwrap_err().kind(),
+        ErrorKind::KeyReused
+    );
     assert!(!gate.propose(&refund(8), "other agent", "a").await.unwrap().is_repeat());
     assert_eq!(ran.keys(), ["a", "a"]);
     assert_eq!(history(gate.store(), first.id()).await, ["running agent", "done gate"]);
@@ -36,14 +69,21 @@ pub async fn a_key_runs_once_for_its_actor(place: &Place) {
 
 pub async fn racing_tasks_run_an_action_once(place: &Place) {
     let (gate, ran) = place.gate(Guard::new()).await;
-    let proposals: tokio::task::JoinSet<_> = std::iter::repeat_n(gate, 16).map(|gate| async move { gate.propose(&refund(7), "agent", "a").await.unwrap().state() }).collect();
+    let proposals: tokio::task::JoinSet<_> = std::iter::repeat_n(gate, 16)
+        .map(|gate| async move { gate.propose(&refund(7), "agent", "a").await.unwrap().state() })
+        .collect();
     assert_eq!((proposals.join_all().await, ran.keys().len()), (vec![State::Done; 16], 1));
 }
 
 pub async fn failed_unverified_and_done_are_distinct(place: &Place) {
-    let gate = place.gate(Guard::new()).await.0.verify(|_, result| async move { if result["paid"] == 7 { Ok(()) } else { Err("no receipt") } });
+    let gate = place.gate(Guard::new()).await.0.verify(|_, result| async move {
+        if result["paid"] == 7 { Ok(()) } else { Err("no receipt") }
+    });
     for (amount, state) in [(7, State::Done), (8, State::Unverified), (13, State::Failed)] {
-        assert_eq!(gate.propose(&refund(amount), "agent", &amount.to_string()).await.unwrap().state(), state);
+        assert_eq!(
+            gate.propose(&refund(amount), "agent", &amount.to_string()).await.unwrap().state(),
+            state
+        );
     }
 }
 
@@ -59,7 +99,11 @@ async fn stalling(place: &Place) -> (Gate<Refund>, Arc<[Notify; 2]>) {
             Ok::<_, String>(())
         }
     };
-    (Gate::new(place.open().await.unwrap(), Guard::new(), execute).policy(|_| async { Decision::allow() }), signals)
+    (
+        Gate::new(place.open().await.unwrap(), Guard::new(), execute)
+            .policy(|_| async { Decision::allow() }),
+        signals,
+    )
 }
 
 pub async fn a_dropped_call_is_in_doubt_and_never_runs_again(place: &Place) {
@@ -71,9 +115,15 @@ pub async fn a_dropped_call_is_in_doubt_and_never_runs_again(place: &Place) {
     let (gate, ran) = place.gate(Guard::new()).await;
     let doubted = gate.propose(&action, "agent", "a").await.unwrap();
     assert_eq!((doubted.state(), ran.keys().len()), (State::InDoubt, 0));
-    assert_eq!(gate.store().list(&Filter::new().state(State::InDoubt)).await.unwrap().records()[0].id(), doubted.id());
+    assert_eq!(
+        gate.store().list(&Filter::new().state(State::InDoubt)).await.unwrap().records()[0].id(),
+        doubted.id()
+    );
     gate.settle(doubted.id(), State::Done, "lead", "the bank shows it").await.unwrap();
-    assert_eq!(history(gate.store(), doubted.id()).await, ["running agent", "in_doubt gate", "done lead"]);
+    assert_eq!(
+        history(gate.store(), doubted.id()).await,
+        ["running agent", "in_doubt gate", "done lead"]
+    );
 }
 
 pub async fn a_slow_action_keeps_its_lease(place: &Place) {

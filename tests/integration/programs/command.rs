@@ -35,31 +35,62 @@ impl Folder {
 fn check_prints_the_clean_json_however_the_files_were_saved() {
     let reply = "好的：\n{name: '王', age: 30,}\n";
     let folder = Folder::new().with("saved.json", utf16(PERSON)).with("reply.txt", utf16(reply));
-    for line in ["check --schema person.json", "check --schema person.json -", "check --schema saved.json reply.txt"] {
+    for line in [
+        "check --schema person.json",
+        "check --schema person.json -",
+        "check --schema saved.json reply.txt",
+    ] {
         let outcome = folder.run(line, reply);
-        assert_eq!((outcome.status, outcome.data.as_str()), (0, "{\"name\":\"王\",\"age\":30}\n"), "{}", outcome.notes);
+        assert_eq!(
+            (outcome.status, outcome.data.as_str()),
+            (0, "{\"name\":\"王\",\"age\":30}\n"),
+            "{}",
+            outcome.notes
+        );
     }
     assert_eq!(folder.run("check --strict --schema person.json", reply).status, 1);
 }
 
 #[test]
 fn check_underlines_every_fault_and_neutralises_control_characters() {
-    let outcome = Folder::new().run("check --schema person.json", "\u{1b}[2JHere:\n{\"name\": 7, /* \u{1b}]0;x\u{7} */\n \"age\": 300}");
-    assert!(outcome.status == 1 && outcome.data.is_empty() && !outcome.notes.contains(['\u{1b}', '\u{7}']));
+    let outcome = Folder::new().run(
+        "check --schema person.json",
+        "\u{1b}[2JHere:\n{\"name\": 7, /* \u{1b}]0;x\u{7} */\n \"age\": 300}",
+    );
+    assert!(
+        outcome.status == 1
+            && outcome.data.is_empty()
+            && !outcome.notes.contains(['\u{1b}', '\u{7}'])
+    );
     insta::assert_snapshot!(outcome.notes);
 }
 
 #[test]
 fn check_grounds_the_marked_fields() {
     let folder = Folder::new().with("source.txt", "Ana is thirty.");
-    let verdict = |age: u8| folder.run("check --json --schema person.json --source source.txt --grounded /name,/age", &json!({"name": "Ana", "age": age}).to_string()).data.parse::<Value>().unwrap();
+    let verdict = |age: u8| {
+        folder
+            .run(
+                "check --json --schema person.json --source source.txt --grounded /name,/age",
+                &json!({"name": "Ana", "age": age}).to_string(),
+            )
+            .data
+            .parse::<Value>()
+            .unwrap()
+    };
     assert_eq!(verdict(30)["evidence"][1]["span"], json!({"start": 7, "end": 13}));
-    assert_eq!(json!([verdict(31)["rejected"], verdict(31)["paths"]]), json!(["ungrounded", ["/age"]]));
+    assert_eq!(
+        json!([verdict(31)["rejected"], verdict(31)["paths"]]),
+        json!(["ungrounded", ["/age"]])
+    );
 }
 
 #[test]
 fn a_wrong_call_or_schema_has_status_2_and_names_the_cause() {
-    let folder = Folder::new().with("if.json", r#"{"if": true}"#).with("map.json", r#"{"type": "object"}"#).with("gbk.txt", [0xcd, 0xf5]);
+    let folder = Folder::new()
+        .with("if.json", r#"{"if": true}"#)
+        .with("map.json", r#"{"type": "object"}"#)
+        .with("gbk.txt", [0xcd, 0xf5]);
     for (line, words) in [
         ("check", "--schema"),
         ("check --schema absent.json", "absent.json"),
@@ -71,43 +102,105 @@ fn a_wrong_call_or_schema_has_status_2_and_names_the_cause() {
         ("report person.json", "line 1"),
     ] {
         let outcome = folder.run(line, "");
-        assert!(outcome.status == 2 && outcome.data.is_empty() && outcome.notes.contains(words), "{line}: {}", outcome.notes);
+        assert!(
+            outcome.status == 2 && outcome.data.is_empty() && outcome.notes.contains(words),
+            "{line}: {}",
+            outcome.notes
+        );
     }
 }
 
 #[test]
 fn prompt_example_and_schema_are_printed() {
     let folder = Folder::new();
-    assert!(folder.run("prompt --schema person.json --language zh", "").data.contains("整数（不大于 150）"));
-    assert_eq!(folder.run("check --strict --schema person.json", &folder.run("example --schema person.json", "").data).status, 0);
-    assert_eq!(folder.run("schema --schema person.json --dialect openai", "").data.parse::<Value>().unwrap()["additionalProperties"], false);
+    assert!(
+        folder
+            .run("prompt --schema person.json --language zh", "")
+            .data
+            .contains("整数（不大于 150）")
+    );
+    assert_eq!(
+        folder
+            .run(
+                "check --strict --schema person.json",
+                &folder.run("example --schema person.json", "").data
+            )
+            .status,
+        0
+    );
+    assert_eq!(
+        folder
+            .run("schema --schema person.json --dialect openai", "")
+            .data
+            .parse::<Value>()
+            .unwrap()["additionalProperties"],
+        false
+    );
 }
 
 #[test]
 fn a_closed_pipe_is_no_error() {
     let (folder, (reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
     drop(reader);
-    let output = folder.command("schema --schema person.json").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    let output = folder
+        .command("schema --schema person.json")
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
 
 #[test]
 fn extract_runs_a_batch_and_report_sums_up_its_journal() {
-    let server = Server::new([chat("Sure: {name: 'Ana', age: 30}"), chat(r#"{"name": "Bo", "age": null}"#)]);
-    let folder = Folder::new().with("texts.jsonl", "{\"id\": \"a\", \"source\": \"Ana is 30.\"}\n{\"source\": \"Bo\"}\n");
-    let line = format!("extract --schema person.json --model openai/m --base-url {} --concurrency 1 --journal journal texts.jsonl", server.url);
+    let server =
+        Server::new([chat("Sure: {name: 'Ana', age: 30}"), chat(r#"{"name": "Bo", "age": null}"#)]);
+    let folder = Folder::new()
+        .with("texts.jsonl", "{\"id\": \"a\", \"source\": \"Ana is 30.\"}\n{\"source\": \"Bo\"}\n");
+    let line = format!(
+        "extract --schema person.json --model openai/m --base-url {} --concurrency 1 --journal journal texts.jsonl",
+        server.url
+    );
     let outcome = run(folder.command(&line).env("OPENAI_API_KEY", "sk-mine"), "");
     let verdicts = json_lines(&outcome.data);
-    assert_eq!(json!([outcome.status, verdicts[0]["id"], verdicts[0]["accepted"]["age"], verdicts[1]["id"], verdicts[1]["failure"]]), json!([1, "a", 30, 2, "missing"]));
-    assert!(!server.received()[0].headers.contains_key("authorization"), "the key went to a custom URL");
+    assert_eq!(
+        json!([
+            outcome.status,
+            verdicts[0]["id"],
+            verdicts[0]["accepted"]["age"],
+            verdicts[1]["id"],
+            verdicts[1]["failure"]
+        ]),
+        json!([1, "a", 30, 2, "missing"])
+    );
+    assert!(
+        !server.received()[0].headers.contains_key("authorization"),
+        "the key went to a custom URL"
+    );
     let report = folder.run("report journal", "").data;
-    assert!(["2 attempts, 1 accepted; 18 input and 10 output tokens", "50%  █", "person /age"].iter().all(|words| report.contains(words)), "{report}");
+    assert!(
+        ["2 attempts, 1 accepted; 18 input and 10 output tokens", "50%  █", "person /age"]
+            .iter()
+            .all(|words| report.contains(words)),
+        "{report}"
+    );
     assert_eq!(run(folder.command("report").arg(file("fixtures/journal-1.jsonl")), "").status, 0);
 }
 
 #[test]
 fn extract_takes_one_text_and_a_bad_key_is_a_wrong_call() {
-    let extract = |answer: String| Folder::new().run(&format!("extract --schema person.json --model ollama/m --base-url {}", Server::new([answer]).url), "Ana is 30.");
-    assert_eq!(extract(chat(r#"{"name": "Ana", "age": 30}"#)).data, "{\"name\":\"Ana\",\"age\":30}\n");
+    let extract = |answer: String| {
+        Folder::new().run(
+            &format!(
+                "extract --schema person.json --model ollama/m --base-url {}",
+                Server::new([answer]).url
+            ),
+            "Ana is 30.",
+        )
+    };
+    assert_eq!(
+        extract(chat(r#"{"name": "Ana", "age": 30}"#)).data,
+        "{\"name\":\"Ana\",\"age\":30}\n"
+    );
     assert_eq!((extract(chat("No.")).status, extract(response(401, "", "")).status), (1, 2));
 }

@@ -14,14 +14,26 @@ struct Outcome {
 }
 
 fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Outcome {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     // A wrong call ends before it reads.
     _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let output = child.wait_with_output().unwrap();
-    Outcome { status: output.status.code().unwrap(), data: String::from_utf8(output.stdout).unwrap(), notes: String::from_utf8(output.stderr).unwrap() }
+    Outcome {
+        status: output.status.code().unwrap(),
+        data: String::from_utf8(output.stdout).unwrap(),
+        notes: String::from_utf8(output.stderr).unwrap(),
+    }
 }
 
 /// As PowerShell's `>` saves it.
 fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }

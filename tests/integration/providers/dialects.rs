@@ -3,12 +3,24 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use contract_core::{Contract, Dialect, Guard, Shape, Value, json};
-use contract_examples::contracts::{Action, Invoice, Note, Payment, People, StudyTask, TaskList, Ticket};
+use contract_examples::contracts::{
+    Action, Invoice, Note, Payment, People, StudyTask, TaskList, Ticket,
+};
 use serde::Deserialize;
 
 use crate::support::{faults_of, setting};
 
-const DIALECTS: [Dialect; 9] = [Dialect::OpenAi, Dialect::Anthropic, Dialect::Gemini, Dialect::Bailian, Dialect::DeepSeek, Dialect::LlamaCpp, Dialect::Ollama, Dialect::Vllm, Dialect::JsonMode];
+const DIALECTS: [Dialect; 9] = [
+    Dialect::OpenAi,
+    Dialect::Anthropic,
+    Dialect::Gemini,
+    Dialect::Bailian,
+    Dialect::DeepSeek,
+    Dialect::LlamaCpp,
+    Dialect::Ollama,
+    Dialect::Vllm,
+    Dialect::JsonMode,
+];
 
 #[derive(Debug, Deserialize, Contract)]
 struct Mixed {
@@ -26,17 +38,34 @@ struct Mixed {
 }
 
 pub fn shapes() -> [Shape; 10] {
-    [Action::shape(), Invoice::shape(), Note::shape(), Payment::shape(), People::shape(), StudyTask::shape(), TaskList::shape(), Ticket::shape(), Mixed::shape(), Option::<Ticket>::shape()]
+    [
+        Action::shape(),
+        Invoice::shape(),
+        Note::shape(),
+        Payment::shape(),
+        People::shape(),
+        StudyTask::shape(),
+        TaskList::shape(),
+        Ticket::shape(),
+        Mixed::shape(),
+        Option::<Ticket>::shape(),
+    ]
 }
 
 #[test]
 fn the_prompts_example_fits_the_providers_schema_and_reads_back() {
-    for (shape, dialect) in shapes().iter().flat_map(|shape| DIALECTS.map(|dialect| (shape, dialect))) {
+    for (shape, dialect) in
+        shapes().iter().flat_map(|shape| DIALECTS.map(|dialect| (shape, dialect)))
+    {
         let guard = Guard::from_shape(shape.clone()).waive_grounding().dialect(dialect).unwrap();
         let peer = jsonschema::validator_for(&dialect.schema(shape).unwrap()).unwrap();
         let example = guard.shape().example();
-        assert!(peer.is_valid(&example) && peer.is_valid(&guard.shape().sparse_example()), "{dialect} {}", shape.name());
-        assert!(guard.prompt().system().contains(&example.to_string()));
+        assert!(
+            peer.is_valid(&example) && peer.is_valid(&guard.shape().sparse_example()),
+            "{dialect} {}",
+            shape.name()
+        );
+        assert!(guard.prompt().system().contains(&format!("{example:#}")));
         assert_eq!(guard.check_value(&example).unwrap().json(), &shape.example());
     }
 }
@@ -44,24 +73,56 @@ fn the_prompts_example_fits_the_providers_schema_and_reads_back() {
 #[test]
 #[ignore = "needs the dialect checker"]
 fn every_contract_passes_the_checker_of_the_documented_subsets() {
-    for (shape, dialect) in shapes().iter().flat_map(|shape| DIALECTS[..3].iter().map(move |dialect| (shape, dialect))) {
-        let mut checker = Command::new(setting("CONTRACT_DIALECT_CHECKER")).arg(dialect.as_str()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    for (shape, dialect) in
+        shapes().iter().flat_map(|shape| DIALECTS[..3].iter().map(move |dialect| (shape, dialect)))
+    {
+        let mut checker = Command::new(setting("CONTRACT_DIALECT_CHECKER"))
+            .arg(dialect.as_str())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         write!(checker.stdin.take().unwrap(), "{}", dialect.schema(shape).unwrap()).unwrap();
         let output = checker.wait_with_output().unwrap();
-        assert!(output.status.success(), "{dialect} {}: {}", shape.name(), String::from_utf8_lossy(&output.stdout));
+        assert!(
+            output.status.success(),
+            "{dialect} {}: {}",
+            shape.name(),
+            String::from_utf8_lossy(&output.stdout)
+        );
     }
 }
 
 #[test]
 fn a_constraint_that_the_provider_lacks_is_described_and_still_enforced() {
-    let duration = &Dialect::Anthropic.schema(&StudyTask::shape()).unwrap()["properties"]["duration"];
-    assert_eq!(duration, &json!({"description": "In days. Must be a value from 1 to 30.", "type": "integer"}));
-    assert_eq!(faults_of(Guard::<StudyTask>::new().dialect(Dialect::Anthropic).unwrap().check(r#"{"title": "a", "duration": 31, "priority": "low"}"#)), ["/duration range"]);
+    let duration =
+        &Dialect::Anthropic.schema(&StudyTask::shape()).unwrap()["properties"]["duration"];
+    assert_eq!(
+        duration,
+        &json!({"description": "In days. Must be a value from 1 to 30.", "type": "integer"})
+    );
+    assert_eq!(
+        faults_of(
+            Guard::<StudyTask>::new()
+                .dialect(Dialect::Anthropic)
+                .unwrap()
+                .check(r#"{"title": "a", "duration": 31, "priority": "low"}"#)
+        ),
+        ["/duration range"]
+    );
 }
 
 #[test]
 fn paths_follow_the_wrapping_and_null_reads_back_as_the_default() {
-    assert_eq!(faults_of(Guard::<People>::new().dialect(Dialect::OpenAi).unwrap().check(r#"{"items": [{"name": "A", "age": 300}]}"#)), ["/items/0/age range"]);
+    assert_eq!(
+        faults_of(
+            Guard::<People>::new()
+                .dialect(Dialect::OpenAi)
+                .unwrap()
+                .check(r#"{"items": [{"name": "A", "age": 300}]}"#)
+        ),
+        ["/items/0/age range"]
+    );
     let reply = r#"{"count": null, "links": [], "code": null, "place": [1, true], "priority": null, "action": null}"#;
     assert_eq!(faults_of(Mixed::from_reply(reply)), ["/count null"]);
     let mixed = Guard::<Mixed>::new().dialect(Dialect::OpenAi).unwrap().check(reply).unwrap();
@@ -75,7 +136,9 @@ fn what_cannot_be_expressed_is_an_error_that_names_the_path() {
         children: Vec<Tree>,
     }
     let wide = json!({"type": "object", "properties": {"wide": {"type": "object", "properties": (0..5001).map(|index| (index.to_string(), json!({"type": "boolean"}))).collect::<Value>()}}});
-    let path = |dialect: Dialect, shape: Shape| dialect.schema(&shape).err().map(|error| error.path().to_owned());
+    let path = |dialect: Dialect, shape: Shape| {
+        dialect.schema(&shape).err().map(|error| error.path().to_owned())
+    };
     assert_eq!(path(Dialect::Anthropic, Tree::shape()).unwrap(), "/children/*");
     assert_eq!(path(Dialect::OpenAi, Tree::shape()), None);
     assert_eq!(path(Dialect::OpenAi, Vec::<BTreeMap<String, u8>>::shape()).unwrap(), "/*");
@@ -84,18 +147,33 @@ fn what_cannot_be_expressed_is_an_error_that_names_the_path() {
 
 #[test]
 fn each_fragment_holds_the_schema_where_the_provider_reads_it() {
-    let (shape, chat, function) = (Ticket::shape(), "/response_format/json_schema/schema", "/function/parameters");
+    let (shape, chat, function) =
+        (Ticket::shape(), "/response_format/json_schema/schema", "/function/parameters");
     for (dialect, format, tool) in [
         (Dialect::OpenAi, chat, function),
         (Dialect::Anthropic, "/output_config/format/schema", "/input_schema"),
-        (Dialect::Gemini, "/generationConfig/responseJsonSchema", "/functionDeclarations/0/parametersJsonSchema"),
+        (
+            Dialect::Gemini,
+            "/generationConfig/responseJsonSchema",
+            "/functionDeclarations/0/parametersJsonSchema",
+        ),
         (Dialect::Bailian, chat, function),
         (Dialect::LlamaCpp, chat, function),
         (Dialect::Ollama, "/format", function),
         (Dialect::Vllm, chat, function),
     ] {
         let schema = dialect.schema(&shape).unwrap();
-        assert_eq!((dialect.response_format(&shape).unwrap().pointer(format), dialect.tool(&shape).unwrap().pointer(tool)), (Some(&schema), Some(&schema)), "{dialect}");
+        assert_eq!(
+            (
+                dialect.response_format(&shape).unwrap().pointer(format),
+                dialect.tool(&shape).unwrap().pointer(tool)
+            ),
+            (Some(&schema), Some(&schema)),
+            "{dialect}"
+        );
     }
-    assert_eq!(Dialect::DeepSeek.response_format(&shape).unwrap(), json!({"response_format": {"type": "json_object"}}));
+    assert_eq!(
+        Dialect::DeepSeek.response_format(&shape).unwrap(),
+        json!({"response_format": {"type": "json_object"}})
+    );
 }

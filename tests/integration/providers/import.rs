@@ -30,7 +30,18 @@ fn what_pydantic_emits_is_enforced() {
         "required": ["pets", "born"], "title": "Owner", "type": "object",
     }));
     let reply = r#"{"pets": [{"kind": "cat", "lives": 10}, {"kind": "dog", "friend": {}}, {"kind": "eel"}], "size": "m", "born": "May", "place": [1, 2], "scores": {"a": 0.001}}"#;
-    assert_eq!(faults_of(guard.check(reply)), ["/pets/0/lives range", "/pets/1/friend/kind missing_field", "/pets/2/kind enum", "/size enum", "/born format", "/place/1 type", "/scores/a range"]);
+    assert_eq!(
+        faults_of(guard.check(reply)),
+        [
+            "/pets/0/lives range",
+            "/pets/1/friend/kind missing_field",
+            "/pets/2/kind enum",
+            "/size enum",
+            "/born format",
+            "/place/1 type",
+            "/scores/a range"
+        ]
+    );
 }
 
 #[test]
@@ -44,12 +55,21 @@ fn what_zod_emits_is_enforced() {
             "id": {"anyOf": [{"type": "string", "minLength": 3}, {"type": "number", "const": 0}]},
         },
     }));
-    assert_eq!(faults_of(guard.check(r#"{"mail": "a@b", "age": 1.5, "flags": {"c": true}, "id": "a", "x": 1}"#)), ["/mail pattern", "/age type", "/flags/c enum", "/id length", "/x unknown_field"]);
+    assert_eq!(
+        faults_of(
+            guard.check(r#"{"mail": "a@b", "age": 1.5, "flags": {"c": true}, "id": "a", "x": 1}"#)
+        ),
+        ["/mail pattern", "/age type", "/flags/c enum", "/id length", "/x unknown_field"]
+    );
 }
 
 #[test]
 fn a_run_time_contract_gets_prompt_dialect_feedback_and_retry() {
-    let extractor = Extractor::new(guard(&json!({"type": "array", "items": {"enum": ["red", "green"]}})).dialect(Dialect::OpenAi).unwrap());
+    let extractor = Extractor::new(
+        guard(&json!({"type": "array", "items": {"enum": ["red", "green"]}}))
+            .dialect(Dialect::OpenAi)
+            .unwrap(),
+    );
     let model = ScriptedModel::new([r#"{"items": ["Red"]}"#, "{items: ['red']}"]);
     assert_eq!(*extractor.extract(&model, "Red").unwrap(), json!(["red"]));
     assert!(model.requests()[1].messages()[3].content().contains("/items/0"));
@@ -62,7 +82,10 @@ fn what_cannot_be_enforced_is_refused_by_name_and_path() {
         (json!({"properties": {"a": {"if": true}}}), "#/properties/a/if: the keyword `if`"),
         (json!({"type": "string", "format": "iban"}), "#/format: the format `iban`"),
         (json!({"items": {"$ref": "https://example.com/a.json"}}), "never fetched"),
-        (json!({"$ref": "#/$defs/a", "$defs": {"a": {"$ref": "#/$defs/b"}, "b": {"$ref": "#/$defs/a"}}}), "loops"),
+        (
+            json!({"$ref": "#/$defs/a", "$defs": {"a": {"$ref": "#/$defs/b"}, "b": {"$ref": "#/$defs/a"}}}),
+            "loops",
+        ),
         (json!({"$ref": "#/$defs/0", "$defs": doubling}), "levels deep"),
         (json!({"enum": vec![0; 1_000_001]}), "over 1000000 values"),
         (json!({"minLength": "3"}), "`minLength` must be"),
@@ -83,10 +106,21 @@ fn each_group_of_the_public_suite_is_refused_or_wholly_right() {
             let Ok(shape) = Shape::from_schema(&group["schema"]) else { continue };
             supported[..counted].iter_mut().for_each(|count| *count += 1);
             for case in group["tests"].as_array().unwrap() {
-                assert_eq!(Guard::from_shape(shape.clone()).policy(Policy::Strict).check_value(&case["data"]).is_ok(), case["valid"], "{name}: {} {case}", group["schema"]);
+                assert_eq!(
+                    Guard::from_shape(shape.clone())
+                        .policy(Policy::Strict)
+                        .check_value(&case["data"])
+                        .is_ok(),
+                    case["valid"],
+                    "{name}: {} {case}",
+                    group["schema"]
+                );
             }
         }
     }
-    println!("{} of {} groups are supported, and {} of the {} that state a type", supported[0], all[0], supported[1], all[1]);
+    println!(
+        "{} of {} groups are supported, and {} of the {} that state a type",
+        supported[0], all[0], supported[1], all[1]
+    );
     assert!(supported[0] * 2 > all[0] && supported[1] * 2 > all[1]);
 }

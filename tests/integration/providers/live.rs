@@ -22,8 +22,17 @@ fn extractor() -> Extractor<Person> {
 #[ignore = "needs a model"]
 async fn each_mode_extracts_a_grounded_value() {
     for mode in [Mode::Schema, Mode::Json, Mode::Prompt] {
-        let person = client().mode(mode).extract(&extractor(), SOURCE).await.unwrap_or_else(|failure| panic!("{mode:?}: {failure}"));
-        assert!(person.name.starts_with("Nadia") && person.age == 34 && person.usage().output_tokens() > 0, "{mode:?}: {person:?}");
+        let person = client()
+            .mode(mode)
+            .extract(&extractor(), SOURCE)
+            .await
+            .unwrap_or_else(|failure| panic!("{mode:?}: {failure}"));
+        assert!(
+            person.name.starts_with("Nadia")
+                && person.age == 34
+                && person.usage().output_tokens() > 0,
+            "{mode:?}: {person:?}"
+        );
     }
 }
 
@@ -43,8 +52,18 @@ async fn a_stream_shows_the_text_that_is_then_accepted() {
 #[ignore = "needs a model"]
 async fn the_server_takes_every_contracts_schema_and_a_cut_off_is_seen() {
     for shape in super::dialects::shapes() {
-        let outcome = client().retries(0).extract(&Extractor::new(Guard::from_shape(shape.clone())).output_tokens(2, 2), SOURCE).await;
-        assert!(outcome.as_ref().map_or_else(|failure| failure.kind() == FailureKind::OutputLimit, |value| value.is_null() || **value == contract_core::json!([])), "{}: {outcome:?}", shape.name());
+        let outcome = client()
+            .retries(0)
+            .extract(&Extractor::new(Guard::from_shape(shape.clone())).output_tokens(2, 2), SOURCE)
+            .await;
+        assert!(
+            outcome.as_ref().map_or_else(
+                |failure| failure.kind() == FailureKind::OutputLimit,
+                |value| value.is_null() || **value == contract_core::json!([])
+            ),
+            "{}: {outcome:?}",
+            shape.name()
+        );
     }
 }
 
@@ -52,5 +71,9 @@ async fn the_server_takes_every_contracts_schema_and_a_cut_off_is_seen() {
 #[ignore = "needs a model"]
 async fn a_source_past_the_context_says_so() {
     let failure = client().extract(&extractor(), SOURCE.repeat(5000)).await.unwrap_err();
-    assert!(Error::of(&failure).unwrap().kind() == ErrorKind::Request && failure.to_string().contains("shorten the source"), "{failure}");
+    assert!(
+        Error::of(&failure).unwrap().kind() == ErrorKind::Request
+            && failure.to_string().contains("shorten the source"),
+        "{failure}"
+    );
 }

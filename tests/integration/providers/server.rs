@@ -23,7 +23,10 @@ impl Server {
     /// Answers each request with the bytes that `answer` gives for it and its index.
     pub fn answering(answer: impl Fn(usize, &Received) -> String + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), received: Arc::default() };
+        let server = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            received: Arc::default(),
+        };
         let shared = Arc::new((server.received.clone(), answer));
         std::thread::spawn(move || {
             for mut connection in listener.incoming().flatten() {
@@ -52,20 +55,33 @@ impl Server {
 
 fn receive(connection: &TcpStream) -> Received {
     let mut reader = BufReader::new(connection);
-    let head: Vec<_> = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-    let headers: HashMap<_, _> = head.iter().filter_map(|line| line.split_once(": ")).map(|(name, value)| (name.to_lowercase(), value.to_owned())).collect();
-    let body = serde_json::from_reader(reader.take(headers["content-length"].parse().unwrap())).unwrap();
+    let head: Vec<_> =
+        reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+    let headers: HashMap<_, _> = head
+        .iter()
+        .filter_map(|line| line.split_once(": "))
+        .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+        .collect();
+    let body =
+        serde_json::from_reader(reader.take(headers["content-length"].parse().unwrap())).unwrap();
     Received { path: head[0].split(' ').nth(1).unwrap().to_owned(), headers, body }
 }
 
 /// Each of `headers` ends in a line break.
 pub fn response(status: u16, headers: &str, body: impl std::fmt::Display) -> String {
     let body = body.to_string();
-    format!("HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-type: application/json\r\ncontent-length: {}\r\n{headers}\r\n{body}", body.len())
+    format!(
+        "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-type: application/json\r\ncontent-length: {}\r\n{headers}\r\n{body}",
+        body.len()
+    )
 }
 
 pub fn chat(content: &str) -> String {
-    response(200, "", json!({"choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 9, "completion_tokens": 5}}))
+    response(
+        200,
+        "",
+        json!({"choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 9, "completion_tokens": 5}}),
+    )
 }
 
 pub fn events(body: &str) -> String {

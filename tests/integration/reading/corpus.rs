@@ -6,10 +6,24 @@ use serde::Deserialize;
 use crate::support::{corpus, faults, same, suite};
 
 fn is_right(expected: &Value, verdict: &Value) -> bool {
-    let sorted = |paths: &Value| paths.as_array().unwrap().iter().map(ToString::to_string).collect::<std::collections::BTreeSet<_>>();
+    let sorted = |paths: &Value| {
+        paths
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(ToString::to_string)
+            .collect::<std::collections::BTreeSet<_>>()
+    };
     match (verdict.get("accepted"), expected.get("reject")) {
-        (Some(value), _) => expected.get("accept").or(expected.get("either")).is_some_and(|gold| same(gold, value)),
-        (None, Some(kind)) => (kind == "any" || *kind == verdict["rejected"]) && expected.get("paths").is_none_or(|paths| sorted(paths) == sorted(&verdict["paths"])),
+        (Some(value), _) => {
+            expected.get("accept").or(expected.get("either")).is_some_and(|gold| same(gold, value))
+        }
+        (None, Some(kind)) => {
+            (kind == "any" || *kind == verdict["rejected"])
+                && expected
+                    .get("paths")
+                    .is_none_or(|paths| sorted(paths) == sorted(&verdict["paths"]))
+        }
         (None, None) => expected.get("either").is_some(),
     }
 }
@@ -42,9 +56,19 @@ fn valid_json_reads_as_serde_json_reads_it_also_under_repair() {
                 assert_eq!(faults::<Holder>(&reply), ["/value/a duplicate_key"]);
                 continue;
             }
-            let holder = Holder::from_reply(&reply).unwrap_or_else(|rejection| panic!("{name}: {rejection}"));
+            let holder = Holder::from_reply(&reply)
+                .unwrap_or_else(|rejection| panic!("{name}: {rejection}"));
             assert!(same(&holder.value, &text.parse().unwrap()), "{name}");
-            assert_eq!(holder.repairs().iter().map(contract_core::Repair::kind).filter(|kind| *kind != RepairKind::RepeatedKey).collect::<Vec<_>>(), repairs, "{name}");
+            assert_eq!(
+                holder
+                    .repairs()
+                    .iter()
+                    .map(contract_core::Repair::kind)
+                    .filter(|kind| *kind != RepairKind::RepeatedKey)
+                    .collect::<Vec<_>>(),
+                repairs,
+                "{name}"
+            );
         }
     }
 }

@@ -12,24 +12,56 @@ fn on_small_stack(work: impl FnOnce() + Send + 'static) {
 
 #[test]
 fn a_reply_past_a_limit_is_refused() {
-    let kind = |guard: &Guard<Value>, reply: &str| guard.check(reply).err().map(|rejection| rejection.kind());
+    let kind = |guard: &Guard<Value>, reply: &str| {
+        guard.check(reply).err().map(|rejection| rejection.kind())
+    };
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     let guard = Guard::new();
-    assert_eq!((kind(&guard, &nested(128)), kind(&guard, &nested(129))), (None, Some(RejectionKind::Limit)));
+    assert_eq!(
+        (kind(&guard, &nested(128)), kind(&guard, &nested(129))),
+        (None, Some(RejectionKind::Limit))
+    );
     assert_eq!(kind(&guard, &" ".repeat((8 << 20) + 1)), Some(RejectionKind::Limit));
     assert_eq!(kind(&guard.limits(Limits::new().depth(2)), &nested(3)), Some(RejectionKind::Limit));
 }
 
 #[test]
 fn violations_past_the_cap_are_counted() {
-    let rejection = Guard::<Vec<bool>>::new().limits(Limits::new().violations(3)).check(format!("{:?}", vec![1; 5000])).unwrap_err();
+    let rejection = Guard::<Vec<bool>>::new()
+        .limits(Limits::new().violations(3))
+        .check(format!("{:?}", vec![1; 5000]))
+        .unwrap_err();
     assert_eq!((rejection.violations().len(), rejection.violation_count()), (3, 5000));
 }
 
 #[test]
 fn a_megabyte_of_any_one_piece_is_rejected() {
     on_small_stack(|| {
-        let pieces = ["{", "[", "}", "\"", "'", "“", "```", "```\n", "<think>", "</think>", "<", "{}", "[1] ", "{\"a\":1} ", "{\"title\":", "{\"a\" ", "[\"", "{a ", "\\", "/*", "{/*", "#", "\u{200b}"];
+        let pieces = [
+            "{",
+            "[",
+            "}",
+            "\"",
+            "'",
+            "“",
+            "```",
+            "```\n",
+            "<think>",
+            "</think>",
+            "<",
+            "{}",
+            "[1] ",
+            "{\"a\":1} ",
+            "{\"title\":",
+            "{\"a\" ",
+            "[\"",
+            "{a ",
+            "\\",
+            "/*",
+            "{/*",
+            "#",
+            "\u{200b}",
+        ];
         for reply in pieces.map(|piece| piece.repeat((1 << 20) / piece.len())) {
             assert!(Ticket::from_reply(&reply).is_err(), "{}", &reply[..24]);
         }
@@ -43,7 +75,10 @@ fn a_megabyte_of_distinct_keys_or_unique_items_is_read() {
     let object = format!("{{{}}}", keys.join(","));
     assert_eq!(Value::from_reply(&object).unwrap().as_object().unwrap().len(), 120_000);
     assert_eq!(Ticket::from_reply(&object).unwrap_err().violation_count(), 120_003);
-    assert_eq!(BTreeSet::<u32>::from_reply(format!("{:?}", Vec::from_iter(numbers))).unwrap().len(), 120_000);
+    assert_eq!(
+        BTreeSet::<u32>::from_reply(format!("{:?}", Vec::from_iter(numbers))).unwrap().len(),
+        120_000
+    );
 }
 
 #[test]
@@ -59,10 +94,19 @@ fn the_deepest_reply_fits_a_small_stack_in_every_layer() {
         Leaf(#[contract(grounded, sensitive)] Word),
     }
     on_small_stack(|| {
-        let guard = Guard::<Nest>::new().limits(Limits::new().depth(usize::MAX)).policy(Policy::Coerce);
-        let nested = |leaf: &str| format!(r#"{}{{"kind":"Leaf","word":{leaf}}}{}"#, r#"{"kind":"Inner","inner":"#.repeat(255), "}".repeat(255));
+        let guard =
+            Guard::<Nest>::new().limits(Limits::new().depth(usize::MAX)).policy(Policy::Coerce);
+        let nested = |leaf: &str| {
+            format!(
+                r#"{}{{"kind":"Leaf","word":{leaf}}}{}"#,
+                r#"{"kind":"Inner","inner":"#.repeat(255),
+                "}".repeat(255)
+            )
+        };
         let accepted = guard.check_against(nested("\"deep\""), &Source::new("deep")).unwrap();
-        assert!(format!("{accepted:?}").contains("***") && accepted.canonical_json().contains("deep"));
+        assert!(
+            format!("{accepted:?}").contains("***") && accepted.canonical_json().contains("deep")
+        );
         assert_eq!(guard.check(nested("1")).unwrap_err().kind(), RejectionKind::Structure);
         let mut stream = guard.stream();
         stream.push(&nested("1"), |_| {});

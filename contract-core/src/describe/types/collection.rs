@@ -103,7 +103,10 @@ impl Contract for serde_json::Map<String, serde_json::Value> {
     }
 }
 
-fn map<M: DeserializeOwned + 'static, K: Contract, V: Contract>(types: &mut Types, count: fn(&M) -> usize) -> Part {
+fn map<M: DeserializeOwned + 'static, K: Contract, V: Contract>(
+    types: &mut Types,
+    count: fn(&M) -> usize,
+) -> Part {
     let key = K::describe(types);
     let has_aliases = matches!(&key.form, Form::Choice(choices) if choices.iter().any(|choice| !choice.aliases.is_empty()));
     let has_spellings = has_aliases || !key.checks.is_empty();
@@ -115,8 +118,12 @@ fn map<M: DeserializeOwned + 'static, K: Contract, V: Contract>(types: &mut Type
         // Two spellings of one key would silently become one entry.
         part.checks.push(judge(move |builder| {
             let is_short = count(&build(builder)?) < builder.member_count();
-            let expected = || Phrase::new("each key once, in one spelling", "每个键只出现一次的对象");
-            Ok(is_short.then(|| Violation::of(Code::DuplicateKey, expected())).into_iter().collect())
+            let expected =
+                || Phrase::new("each key once, in one spelling", "每个键只出现一次的对象");
+            Ok(is_short
+                .then(|| Violation::of(Code::DuplicateKey, expected()))
+                .into_iter()
+                .collect())
         }));
     }
     part

@@ -60,7 +60,11 @@ fn integer(min: i128, max: u128) -> Part {
 }
 
 fn non_zero(min: i128, max: u128) -> Part {
-    if min == 0 { integer(1, max) } else { integer(min, max).with_rule(Rule::Except(vec![0.into()])) }
+    if min == 0 {
+        integer(1, max)
+    } else {
+        integer(min, max).with_rule(Rule::Except(vec![0.into()]))
+    }
 }
 
 #[cfg(feature = "rust_decimal")]
@@ -73,7 +77,9 @@ impl Contract for rust_decimal::Decimal {
         // The type's own parser would round.
         part.checks.push(crate::describe::function::judge(|builder| {
             let is_exact = Self::from_str_exact(&builder.node().decimal().to_string()).is_ok();
-            let expected = || crate::language::Phrase::new("a number of at most 28 digits", "不超过 28 位的数字");
+            let expected = || {
+                crate::language::Phrase::new("a number of at most 28 digits", "不超过 28 位的数字")
+            };
             Ok((!is_exact).then(|| Violation::of(Code::Range, expected())).into_iter().collect())
         }));
         part

@@ -2,7 +2,9 @@
 
 use contract_formats::Format;
 
-use super::gap::{Mark, ends_data, is_invisible, is_key_character, mark, skip_space, starts_comment};
+use super::gap::{
+    Mark, ends_data, is_invisible, is_key_character, mark, skip_space, starts_comment,
+};
 use super::quotes::Family;
 use super::{Expect, Fault, Input, Scanner, Stop};
 use crate::repair::RepairKind;
@@ -10,13 +12,30 @@ use crate::tree::Kind;
 
 /// Words that stand for no value, or for one that is not text. As text they would be a guess.
 const NOT_TEXT: [&str; 19] = [
-    "nan", "inf", "infinity", "undefined", "nil", "null", "none", "true", "false", "n/a", "na", "nat",
-    "etc", "etc.", "等", "等等", "略", "省略", "无",
+    "nan",
+    "inf",
+    "infinity",
+    "undefined",
+    "nil",
+    "null",
+    "none",
+    "true",
+    "false",
+    "n/a",
+    "na",
+    "nat",
+    "etc",
+    "etc.",
+    "等",
+    "等等",
+    "略",
+    "省略",
+    "无",
 ];
 
 /// The end of the JSON number that starts at `start`, if one does.
 #[inline]
-fn number_end(bytes: &[u8], start: usize) -> Option<usize> {
+pub(super) fn number_end(bytes: &[u8], start: usize) -> Option<usize> {
     let digits = |from: usize| {
         let mut end = from;
         while bytes.get(end).is_some_and(u8::is_ascii_digit) {
@@ -65,19 +84,6 @@ fn is_plain_word(word: &str) -> bool {
 }
 
 impl Scanner {
-    #[inline]
-    pub(super) fn number(&mut self, input: Input<'_>) -> Result<(), Stop> {
-        let bytes = input.text.as_bytes();
-        match number_end(bytes, self.position) {
-            Some(end) if matches!(bytes.get(end), Some(b',' | b'}' | b']')) => {
-                self.push(Kind::Number, end, self.position..end, false);
-                Ok(())
-            }
-            _ => self.bare(input),
-        }
-    }
-
-    #[inline(never)]
     pub(super) fn bare(&mut self, input: Input<'_>) -> Result<(), Stop> {
         let rest = input.from(self.position);
         if rest.starts_with("...") || rest.starts_with(['…', '⋯']) {
@@ -108,8 +114,12 @@ impl Scanner {
                 Ok(())
             }
             // Digits here are the rest of a number such as `1,234.50`, or its unit.
-            Some(_) if self.tree.entries.last().is_some_and(|entry| entry.kind == Kind::Number) && length > 0 => {
-                let start = self.tree.entries.last().map_or(self.position, |entry| entry.span.0 as usize);
+            Some(_)
+                if self.tree.entries.last().is_some_and(|entry| entry.kind == Kind::Number)
+                    && length > 0 =>
+            {
+                let start =
+                    self.tree.entries.last().map_or(self.position, |entry| entry.span.0 as usize);
                 Err(Stop::Broken(Fault::Number, start..self.position + word(rest).len()))
             }
             Some(_) => Err(self.broken(Fault::Key, length.max(rest.ceil_char_boundary(1)))),
@@ -131,7 +141,8 @@ impl Scanner {
             return Ok(());
         }
         // Only something after it shows that a number or word is whole.
-        let is_last = after.is_empty() || (after.len() + word.len() == rest.len() && ends_data(after));
+        let is_last =
+            after.is_empty() || (after.len() + word.len() == rest.len() && ends_data(after));
         if is_last && !self.stack.is_empty() {
             return Err(input.ran_out());
         }
@@ -151,13 +162,17 @@ impl Scanner {
     fn simple_text(&self, input: Input<'_>, first: &str) -> Result<usize, Stop> {
         let rest = input.from(self.position);
         let refused = |fault| self.broken(fault, first.len().max(rest.ceil_char_boundary(1)));
-        if [Format::Date, Format::DateTime, Format::Uuid].iter().any(|format| format.accepts(first)) {
+        if [Format::Date, Format::DateTime, Format::Uuid].iter().any(|format| format.accepts(first))
+        {
             return Ok(first.len());
         }
         if first.starts_with(|first: char| first.is_numeric() || "+-.".contains(first)) {
             return Err(refused(Fault::Number));
         }
-        if self.stack.is_empty() || !is_plain_word(first) || NOT_TEXT.iter().any(|word| word.eq_ignore_ascii_case(first)) {
+        if self.stack.is_empty()
+            || !is_plain_word(first)
+            || NOT_TEXT.iter().any(|word| word.eq_ignore_ascii_case(first))
+        {
             return Err(refused(Fault::Value));
         }
         let mut length = first.len();
@@ -169,7 +184,10 @@ impl Scanner {
             }
             // After unquoted words, `#12` is as likely text as a comment.
             let is_comment = starts_comment(after) && (next != '#' || after.starts_with("# "));
-            if is_comment || matches!(next, '\n' | '\r') || matches!(mark(next), Some(Mark::Comma | Mark::Close { .. })) {
+            if is_comment
+                || matches!(next, '\n' | '\r')
+                || matches!(mark(next), Some(Mark::Comma | Mark::Close { .. }))
+            {
                 return Ok(length);
             }
             let next_word = word(after);

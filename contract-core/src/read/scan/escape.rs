@@ -29,7 +29,8 @@ fn escape(rest: &str) -> Escape {
         Some(b'\'') => return Escape::Apostrophe,
         _ => {
             let Some(first) = code_unit(rest) else { return Escape::Invalid };
-            return match char::decode_utf16([first].into_iter().chain(code_unit(&rest[6..]))).next() {
+            return match char::decode_utf16([first].into_iter().chain(code_unit(&rest[6..]))).next()
+            {
                 Some(Ok(character)) => Escape::Valid(character, 6 * character.len_utf16()),
                 _ => Escape::HalfPair,
             };
@@ -97,7 +98,9 @@ fn has_doubtful_escape(word: &str) -> bool {
     escapes(word).any(|(start, escape)| match escape {
         Escape::Valid('"', 2) => false,
         Escape::Valid('\u{8}' | '\u{c}', 2) => true,
-        Escape::Valid('\n' | '\r' | '\t', 2) => has_invalid || word[start + 2..].starts_with(|next: char| next.is_ascii_lowercase()),
+        Escape::Valid('\n' | '\r' | '\t', 2) => {
+            has_invalid || word[start + 2..].starts_with(|next: char| next.is_ascii_lowercase())
+        }
         Escape::Valid(..) => has_invalid,
         _ => false,
     })

@@ -35,7 +35,12 @@ pub(crate) fn is_invisible(character: char) -> bool {
 }
 
 pub(crate) fn skip_space(text: &str) -> &str {
-    text.trim_ascii_start().trim_start_matches(|character: char| character.is_whitespace() || is_invisible(character))
+    match text.trim_ascii_start() {
+        rest if rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) => rest,
+        rest => rest.trim_start_matches(|character: char| {
+            character.is_whitespace() || is_invisible(character)
+        }),
+    }
 }
 
 /// Whether a fence, a closing tag or an end-of-turn token starts here.
@@ -56,21 +61,38 @@ pub(super) fn comment(rest: &str, is_final: bool) -> Option<Option<&str>> {
     if rest == "/" {
         return Some(None);
     }
-    let line = || memchr::memchr2(b'\n', b'\r', rest.as_bytes()).map(|end| &rest[..end]).or(is_final.then_some(rest));
+    let line = || {
+        memchr::memchr2(b'\n', b'\r', rest.as_bytes())
+            .map(|end| &rest[..end])
+            .or(is_final.then_some(rest))
+    };
     starts_comment(rest).then(line)
 }
 
 /// Whether a comment stands in for data that the model did not write.
 pub(super) fn elides(comment: &str, in_list: bool) -> bool {
     const ELLIPSES: [&str; 4] = ["...", "…", "⋯", "。。。"];
-    const WORDS: [&str; 9] = ["more", "etc", "rest", "remaining", "omitted", "truncated", "others", "additional", "continued"];
-    const PHRASES: [&str; 8] = ["and so on", "省略", "其余", "更多", "等等", "以此类推", "剩余", "还有"];
+    const WORDS: [&str; 9] = [
+        "more",
+        "etc",
+        "rest",
+        "remaining",
+        "omitted",
+        "truncated",
+        "others",
+        "additional",
+        "continued",
+    ];
+    const PHRASES: [&str; 8] =
+        ["and so on", "省略", "其余", "更多", "等等", "以此类推", "剩余", "还有"];
     let body = comment.trim_start_matches(['/', '*', '#', ' ', '(']);
     if !in_list {
         return ELLIPSES.iter().any(|ellipsis| body.starts_with(ellipsis));
     }
     ELLIPSES.iter().chain(&PHRASES).any(|sign| body.contains(sign))
-        || body.split(|character: char| !character.is_alphabetic()).any(|word| WORDS.iter().any(|sign| word.eq_ignore_ascii_case(sign)))
+        || body
+            .split(|character: char| !character.is_alphabetic())
+            .any(|word| WORDS.iter().any(|sign| word.eq_ignore_ascii_case(sign)))
 }
 
 pub(super) fn is_key_character(character: char) -> bool {

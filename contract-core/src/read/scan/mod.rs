@@ -6,6 +6,7 @@ mod bare;
 mod escape;
 mod fault;
 mod gap;
+mod plain;
 mod quotes;
 mod string;
 
@@ -122,39 +123,20 @@ impl Scanner {
         {
             return stop;
         }
-        while !(self.stack.is_empty() && self.expect == Expect::Separator) {
+        loop {
+            self.run_plain(input.text.as_bytes());
+            if self.stack.is_empty() && self.expect == Expect::Separator {
+                return Stop::Done;
+            }
             if let Err(stop) = self.step(input) {
                 return stop;
             }
         }
-        Stop::Done
     }
 
-    /// Reads one token. JSON's own tokens come first, and all else is out of line.
-    #[inline]
+    /// Reads one token, of any kind.
     fn step(&mut self, input: Input<'_>) -> Result<(), Stop> {
-        let bytes = input.text.as_bytes();
-        let mut start = self.position;
-        while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(start) {
-            start += 1;
-        }
-        self.position = start;
-        let Some(&byte) = bytes.get(start) else { return Err(input.ran_out()) };
-        match (self.expect, byte) {
-            (Expect::Key | Expect::Value | Expect::Item, b'"') => self.plain_string(input),
-            (Expect::Value | Expect::Item, b'0'..=b'9' | b'-') => self.number(input),
-            (Expect::Colon, b':') => self.punctuate(input, Mark::Colon, 1),
-            (Expect::Separator, b',') => self.punctuate(input, Mark::Comma, 1),
-            (Expect::Value | Expect::Item, b'{') => self.open(true, 1),
-            (Expect::Value | Expect::Item, b'[') => self.open(false, 1),
-            (_, b'}') => self.close(input, true, 1),
-            (_, b']') => self.close(input, false, 1),
-            _ => self.unusual_step(input),
-        }
-    }
-
-    #[inline(never)]
-    fn unusual_step(&mut self, input: Input<'_>) -> Result<(), Stop> {
+        self.position = plain::next_byte(input.text.as_bytes(), self.position).0;
         let rest = input.from(self.position);
         let Some(character) = rest.chars().next() else { return Err(input.ran_out()) };
         let width = character.len_utf8();
@@ -226,7 +208,12 @@ impl Scanner {
         if self.stack.len() >= self.depth_limit {
             return Err(Stop::TooDeep);
         }
-        self.stack.push(Frame { index: self.tree.entries.len(), count: 0, is_object, is_doubled: false });
+        self.stack.push(Frame {
+            index: self.tree.entries.len(),
+            count: 0,
+            is_object,
+            is_doubled: false,
+        });
         let kind = if is_object { Kind::Object } else { Kind::List };
         let span = (narrow(self.position), narrow(self.position + width));
         self.tree.entries.push(Entry::new(kind, span, (0, 0), false));
@@ -239,7 +226,9 @@ impl Scanner {
     #[inline]
     fn close(&mut self, input: Input<'_>, is_object: bool, width: usize) -> Result<(), Stop> {
         let may_close = matches!(self.expect, Expect::Separator | Expect::Item | Expect::Key);
-        let Some(&frame) = self.stack.last().filter(|frame| may_close && frame.is_object == is_object) else {
+        let Some(&frame) =
+            self.stack.last().filter(|frame| may_close && frame.is_object == is_object)
+        else {
             return Err(self.unexpected(width));
         };
         let mut end = self.position + width;
@@ -250,13 +239,18 @@ impl Scanner {
                 None => return Err(input.ran_out()),
             }
         }
+        self.close_at(end);
+        Ok(())
+    }
+
+    #[inline]
+    fn close_at(&mut self, end: usize) {
         if let Some(comma) = self.comma.take() {
             self.note(RepairKind::TrailingComma, comma);
         }
         self.position = end;
         self.pop();
         self.is_committed |= !self.stack.is_empty();
-        Ok(())
     }
 
     #[inline]
@@ -279,7 +273,8 @@ impl Scanner {
     /// Adds the key or scalar that starts at the current position and ends at `end`.
     #[inline]
     fn push(&mut self, kind: Kind, end: usize, content: Range<usize>, is_decoded: bool) {
-        let (span, content) = ((narrow(self.position), narrow(end)), (narrow(content.start), narrow(content.end)));
+        let (span, content) =
+            ((narrow(self.position), narrow(end)), (narrow(content.start), narrow(content.end)));
         self.tree.entries.push(Entry::new(kind, span, content, is_decoded));
         self.position = end;
         self.comma = None;
@@ -299,7 +294,9 @@ impl Scanner {
         let end = before.trim_end().len();
         // `[1 200]` and `[2 kg]` may each be one value.
         if self.in_list() && !next_is_delimited && !before[end..].contains('\n') {
-            return Err(self.broken(Fault::Separator, input.from(self.position).ceil_char_boundary(1)));
+            return Err(
+                self.broken(Fault::Separator, input.from(self.position).ceil_char_boundary(1))
+            );
         }
         self.note(RepairKind::MissingComma, end..end);
         self.expect = if self.in_list() { Expect::Item } else { Expect::Key };
@@ -343,7 +340,12 @@ impl Scanner {
     /// What was read, with everything open closed, and the indices of the nodes that were open.
     /// A key with no value and an unfinished scalar are left out.
     pub(crate) fn closed_tree(&self) -> (Tree, Vec<usize>) {
-        let mut copy = Self { tree: self.tree.clone(), stack: self.stack.clone(), position: self.position, ..Self::new(0) };
+        let mut copy = Self {
+            tree: self.tree.clone(),
+            stack: self.stack.clone(),
+            position: self.position,
+            ..Self::new(0)
+        };
         if matches!(self.expect, Expect::Colon | Expect::Value) {
             copy.tree.entries.pop();
         }

@@ -94,12 +94,19 @@ impl Quote<'_> {
         let looks_opening = follows_space && !next.is_some_and(char::is_whitespace);
         match (self.sequel(), self.in_quotation) {
             (Sequel::Nothing, _) if !self.is_final => Role::Undecided,
-            (Sequel::Nothing, false) if self.container == Container::None || !looks_opening => Role::End,
+            (Sequel::Nothing, false) if self.container == Container::None || !looks_opening => {
+                Role::End
+            }
             (Sequel::Structure, false) => Role::End,
             (Sequel::Pause, false) if !looks_opening => Role::End,
             // Either the string's own closing quote was lost, or the quotation's.
             (Sequel::Structure, true) | (Sequel::Doubt, _) => Role::Unclear,
-            _ if self.family.has_apostrophes() && previous.is_some_and(char::is_alphanumeric) && next.is_some_and(|next| next.is_ascii_alphabetic()) => Role::Lone,
+            _ if self.family.has_apostrophes()
+                && previous.is_some_and(char::is_alphanumeric)
+                && next.is_some_and(|next| next.is_ascii_alphabetic()) =>
+            {
+                Role::Lone
+            }
             (_, true) => Role::ClosesQuotation,
             (_, false) => self.unpaired_role(previous, next),
         }
@@ -124,7 +131,9 @@ impl Quote<'_> {
 
     /// As in `„Wasser"`. Looking back stops at the last quote, so each byte is seen once.
     fn closes_curly_quotation(&self) -> bool {
-        let is_quote = |character: &char| matches!(character, '„' | '“' | '”') || self.family.includes(*character);
+        let is_quote = |character: &char| {
+            matches!(character, '„' | '“' | '”') || self.family.includes(*character)
+        };
         matches!(self.before.chars().rev().find(is_quote), Some('„' | '“'))
     }
 
@@ -144,7 +153,12 @@ impl Quote<'_> {
         if in_object && (starts_string || gap.contains('\n')) {
             match starts_member(rest) {
                 // In `"hi"", "b":` the second quote ends the string, and opens no key.
-                Some(true) if !gap.is_empty() || rest.chars().nth(1).is_some_and(char::is_alphanumeric) => return Sequel::Structure,
+                Some(true)
+                    if !gap.is_empty()
+                        || rest.chars().nth(1).is_some_and(char::is_alphanumeric) =>
+                {
+                    return Sequel::Structure;
+                }
                 None if !self.is_final => return Sequel::Nothing,
                 _ => {}
             }
@@ -152,7 +166,10 @@ impl Quote<'_> {
             return Sequel::Structure;
         }
         // `#2` after an inch mark is text.
-        let is_comment = starts_comment(rest) && !rest.strip_prefix('#').is_some_and(|body| body.starts_with(|first: char| first.is_ascii_alphanumeric()));
+        let is_comment = starts_comment(rest)
+            && !rest
+                .strip_prefix('#')
+                .is_some_and(|body| body.starts_with(|first: char| first.is_ascii_alphanumeric()));
         if !self.is_final && rest.len() < 3 {
             Sequel::Nothing
         } else if is_comment && !gap.contains('\n') && self.has_spare_quote(rest) {
@@ -168,11 +185,18 @@ impl Quote<'_> {
     fn has_spare_quote(&self, comment: &str) -> bool {
         const LOOKAHEAD: usize = 256;
         let head = &comment[..comment.floor_char_boundary(LOOKAHEAD)];
-        let line = head.split(if comment.starts_with("/*") { "*/" } else { "\n" }).next().unwrap_or_default();
+        let line = head
+            .split(if comment.starts_with("/*") { "*/" } else { "\n" })
+            .next()
+            .unwrap_or_default();
         let mut is_quoting = false;
         for (position, quote) in line.match_indices(|character| self.family.includes(character)) {
-            let follows_word = line[..position].ends_with(|last: char| last.is_ascii_alphanumeric());
-            if self.family.has_apostrophes() && follows_word && line[position + quote.len()..].starts_with(char::is_alphabetic) {
+            let follows_word =
+                line[..position].ends_with(|last: char| last.is_ascii_alphanumeric());
+            if self.family.has_apostrophes()
+                && follows_word
+                && line[position + quote.len()..].starts_with(char::is_alphabetic)
+            {
                 continue;
             }
             if follows_word && !is_quoting {
@@ -187,12 +211,17 @@ impl Quote<'_> {
         let Some(next) = rest.chars().next().filter(|_| self.is_final || rest != "/") else {
             return if self.is_final { Sequel::Structure } else { Sequel::Nothing };
         };
-        if starts_comment(rest) || ends_data(rest) || matches!(mark(next), Some(Mark::Close { .. })) {
+        if starts_comment(rest) || ends_data(rest) || matches!(mark(next), Some(Mark::Close { .. }))
+        {
             return Sequel::Structure;
         }
         if self.container != Container::Object {
             let is_delimited = Family::opened_by(next).is_some() || mark(next).is_some();
-            return if is_delimited || !self.in_quotation { Sequel::Structure } else { Sequel::Text };
+            return if is_delimited || !self.in_quotation {
+                Sequel::Structure
+            } else {
+                Sequel::Text
+            };
         }
         match starts_member(rest) {
             Some(true) => Sequel::Structure,

@@ -30,82 +30,81 @@ impl OpenString {
 
 /// The first `quote`, backslash or control character from `position` on, or the end.
 #[inline]
-fn find_special(bytes: &[u8], mut position: usize, quote: u8) -> usize {
+pub(super) fn find_special(bytes: &[u8], mut position: usize, quote: u8) -> usize {
     const ONES: u64 = u64::MAX / 255;
-    let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES * 0x80);
+    // The top bit of each ASCII byte says whether it is below the limit.
+    let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit);
     // Eight bytes at a time: strings are too short for a call into `memchr` to pay.
-    while let Some(chunk) = bytes.get(position..).and_then(<[u8]>::first_chunk) {
+    while let Some(chunk) = bytes.get(position..position + 8).and_then(<[u8]>::first_chunk) {
         let word = u64::from_le_bytes(*chunk);
-        let hits = below(word ^ (ONES * u64::from(quote)), 1) | below(word ^ (ONES * 0x5c), 1) | below(word, 0x20);
+        let hits = (below(word ^ (ONES * u64::from(quote)), 1)
+            | below(word ^ (ONES * 0x5c), 1)
+            | below(word, 0x20))
+            & !word
+            & (ONES * 0x80);
         if hits != 0 {
             return position + hits.trailing_zeros() as usize / 8;
         }
         position += 8;
     }
-    while bytes.get(position).is_some_and(|byte| *byte != quote && *byte != b'\\' && *byte >= 0x20) {
+    while bytes.get(position).is_some_and(|byte| *byte != quote && *byte != b'\\' && *byte >= 0x20)
+    {
         position += 1;
     }
     position
 }
 
-/// Whether JSON's own syntax plainly goes on here, so that no closer look is needed.
-#[inline]
-fn plainly_continues(bytes: &[u8], position: usize) -> bool {
-    let rest = bytes.get(position..).unwrap_or_default();
-    match rest {
-        [b',', rest @ ..] => rest.trim_ascii_start().first() == Some(&b'"'),
-        _ => matches!(rest.trim_ascii_start().first(), Some(b'}' | b']')) && !matches!(bytes[position - 2], b' '),
-    }
-}
-
 impl Scanner {
-    /// Reads a string in double quotes, quickly if it has no escape.
-    #[inline]
-    pub(super) fn plain_string(&mut self, input: Input<'_>) -> Result<(), Stop> {
-        let bytes = input.text.as_bytes();
-        let start = self.position + 1;
-        let end = find_special(bytes, start, b'"');
-        if bytes.get(end) == Some(&b'"') {
-            if self.expect == Expect::Key && bytes.get(end + 1) == Some(&b':') {
-                self.push(Kind::Text, end + 1, start..end, false);
-                return self.punctuate(input, Mark::Colon, 1);
-            }
-            if self.expect != Expect::Key && plainly_continues(bytes, end + 1) {
-                self.push(Kind::Text, end + 1, start..end, false);
-                return Ok(());
-            }
-        }
-        self.begin_string(input, Family::Double, 1)
-    }
-
-    #[inline(never)]
-    pub(super) fn begin_string(&mut self, input: Input<'_>, family: Family, width: usize) -> Result<(), Stop> {
+    pub(super) fn begin_string(
+        &mut self,
+        input: Input<'_>,
+        family: Family,
+        width: usize,
+    ) -> Result<(), Stop> {
         if self.expect == Expect::Colon {
             return Err(self.unexpected(width));
         }
         let start = self.position + width;
-        let string = OpenString { family, start, reached: start, has_escape: false, first_control: None, first_inner_quote: None, in_quotation: false };
+        let string = OpenString {
+            family,
+            start,
+            reached: start,
+            has_escape: false,
+            first_control: None,
+            first_inner_quote: None,
+            in_quotation: false,
+        };
         self.continue_string(input, string)
     }
 
-    pub(super) fn continue_string(&mut self, input: Input<'_>, mut string: OpenString) -> Result<(), Stop> {
+    pub(super) fn continue_string(
+        &mut self,
+        input: Input<'_>,
+        mut string: OpenString,
+    ) -> Result<(), Stop> {
         loop {
             if let Family::Double | Family::Single = string.family {
                 let quote = if string.family == Family::Double { b'"' } else { b'\'' };
                 string.reached = find_special(input.text.as_bytes(), string.reached, quote);
             }
             let mut characters = input.from(string.reached).chars();
-            let Some(character) = characters.next() else { return Err(self.suspend(input, string)) };
+            let Some(character) = characters.next() else {
+                return Err(self.suspend(input, string));
+            };
             let mut end = string.reached + character.len_utf8();
             if character == '\\' {
-                let Some(escaped) = characters.next() else { return Err(self.suspend(input, string)) };
+                let Some(escaped) = characters.next() else {
+                    return Err(self.suspend(input, string));
+                };
                 string.has_escape = true;
                 end += escaped.len_utf8();
             } else if character < ' ' {
                 string.first_control.get_or_insert(string.reached);
             } else if string.family.includes(character) {
                 let role = self.role(input, &string, end);
-                if role != Role::Undecided && let Some(curly) = self.curly_end(input, &string, end) {
+                if role != Role::Undecided
+                    && let Some(curly) = self.curly_end(input, &string, end)
+                {
                     self.note(RepairKind::CurlyQuotes, curly.clone());
                     string.reached = curly.start;
                     string.first_control.take_if(|control| *control > curly.start);
@@ -115,7 +114,9 @@ impl Scanner {
                     Role::End => return self.end_string(input, &string, end),
                     Role::Undecided => return Err(self.suspend(input, string)),
                     Role::Unclear => return Err(Stop::Broken(Fault::Quote, self.position..end)),
-                    Role::OpensQuotation | Role::ClosesQuotation => string.in_quotation = role == Role::OpensQuotation,
+                    Role::OpensQuotation | Role::ClosesQuotation => {
+                        string.in_quotation = role == Role::OpensQuotation
+                    }
                     Role::Lone => {}
                 }
                 if character.is_ascii() {
@@ -147,11 +148,15 @@ impl Scanner {
     /// In `"a”, "b"` the curly quote ended the string, and the quote that was reached opens the
     /// next. Valid JSON never has a letter right after a closing quote.
     fn curly_end(&self, input: Input<'_>, string: &OpenString, end: usize) -> Option<Range<usize>> {
-        if string.family != Family::Double || string.first_inner_quote.is_some() || !input.from(end).starts_with(char::is_alphanumeric) {
+        if string.family != Family::Double
+            || string.first_inner_quote.is_some()
+            || !input.from(end).starts_with(char::is_alphanumeric)
+        {
             return None;
         }
         let due = if self.expect == Expect::Key { Mark::Colon } else { Mark::Comma };
-        let before = input.text[string.content()].trim_end().strip_suffix(|last| mark(last) == Some(due))?;
+        let before =
+            input.text[string.content()].trim_end().strip_suffix(|last| mark(last) == Some(due))?;
         let text = before.trim_end().strip_suffix('”').filter(|text| !text.contains(['“', '„']))?;
         let start = string.start + text.len();
         Some(start..start + '”'.len_utf8())
@@ -159,16 +164,24 @@ impl Scanner {
 
     fn suspend(&mut self, input: Input<'_>, string: OpenString) -> Stop {
         // Text that runs to a closer was not cut off: one of its quotes was misread.
-        let looks_finished = || input.text.trim_end_matches(['`', '\n', '\r', ' ']).ends_with(['}', ']']);
+        let looks_finished =
+            || input.text.trim_end_matches(['`', '\n', '\r', ' ']).ends_with(['}', ']']);
         let stop = match &string.first_inner_quote {
-            Some(quote) if input.is_final && looks_finished() => Stop::Broken(Fault::Quote, self.position..quote.end),
+            Some(quote) if input.is_final && looks_finished() => {
+                Stop::Broken(Fault::Quote, self.position..quote.end)
+            }
             _ => input.ran_out(),
         };
         self.string = Some(string);
         stop
     }
 
-    fn end_string(&mut self, input: Input<'_>, string: &OpenString, end: usize) -> Result<(), Stop> {
+    fn end_string(
+        &mut self,
+        input: Input<'_>,
+        string: &OpenString,
+        end: usize,
+    ) -> Result<(), Stop> {
         match string.family {
             Family::Double => {}
             Family::Single => self.note(RepairKind::SingleQuotes, self.position..end),
@@ -191,7 +204,8 @@ impl Scanner {
         let start = self.tree.decoded.len();
         match decode(&input.text[string.content()], &mut self.tree.decoded) {
             Ok(None) => {}
-            Ok(Some(offset)) => self.note(RepairKind::InvalidEscape, string.start + offset..string.start + offset + 1),
+            Ok(Some(offset)) => self
+                .note(RepairKind::InvalidEscape, string.start + offset..string.start + offset + 1),
             Err(fault) => return Err(Stop::Broken(fault, self.position..end)),
         }
         self.push(Kind::Text, end, start..self.tree.decoded.len(), true);

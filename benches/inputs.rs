@@ -74,12 +74,25 @@ pub fn clean(lines: u32) -> String {
         "笔记本（A5，横线）",
         "Delivery and assembly",
     ];
-    let line = |(index, goods): (u32, &&str)| json!({"description": format!("{goods} {index}"), "quantity": 1 + index % 40, "unit_price": f64::from(199 + index * 37 % 9000) / 100.0});
+    let line = |(index, goods): (u32, &&str)| {
+        json!({
+            "description": format!("{goods} {index}"),
+            "quantity": 1 + index % 40,
+            "unit_price": f64::from(199 + index * 37 % 9000) / 100.0,
+        })
+    };
     let lines: Value = (0..lines).zip(goods.iter().cycle()).map(line).collect();
     let customer = json!({"name": "Halvern Tools", "email": "ap@halvern.example"});
     format!(
         "{:#}",
-        json!({"number": "INV-1042", "issued": "2027-01-15", "currency": "USD", "total": 1250.5, "customer": customer, "lines": lines})
+        json!({
+            "number": "INV-1042",
+            "issued": "2027-01-15",
+            "currency": "USD",
+            "total": 1250.5,
+            "customer": customer,
+            "lines": lines,
+        })
     )
 }
 

@@ -56,10 +56,15 @@ pub(crate) fn members(
         Provider::OpenAi => json!({"model": model, "max_completion_tokens": tokens}),
         Provider::Anthropic => {
             let system = request.messages().first().map(contract_core::Message::content);
-            json!({"model": model, "max_tokens": tokens, "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]})
+            json!({
+                "model": model,
+                "max_tokens": tokens,
+                "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
+            })
         }
         Provider::Gemini => json!({"generationConfig": {"maxOutputTokens": tokens}}),
-        // A token limit cuts its JSON. Older models refuse JSON while thinking, and those that only think refuse `false`.
+        // A token limit cuts its JSON. Older models refuse JSON while thinking, and those that only
+        // think refuse `false`.
         Provider::Bailian
             if ["thinking", "qwq", "qvq", "-r1"]
                 .iter()

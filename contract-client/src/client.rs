@@ -186,7 +186,8 @@ impl Client {
             *retries = 0;
             return false;
         };
-        tracing::warn!(provider = self.provider.name(), kind = ?error.kind(), status = error.status(), ?wait, "a call failed and will be made again");
+        let (provider, status) = (self.provider.name(), error.status());
+        tracing::warn!(provider, kind = ?error.kind(), status, ?wait, "a call failed and will be made again");
         tokio::time::sleep(wait).await;
         *retries += 1;
         true

@@ -41,7 +41,12 @@ pub(crate) fn write(model: &Model<'_>, errors: &Errors) -> TokenStream {
         for variant in variants.iter().filter(|variant| !variant.is_untagged) {
             let Content::Newtype(field) = &variant.content else { continue };
             let kind = kind_of(field.wire_type(), root);
-            assertions.that(&quote!(#kind.is_object()), &field.original.ty, "a tag can only stand inside an object; name this field, or add `content = \"..\"` beside the tag");
+            assertions.that(
+                &quote!(#kind.is_object()),
+                &field.original.ty,
+                "a tag can only stand inside an object; name this \
+                 field, or add `content = \"..\"` beside the tag",
+            );
         }
     }
     assertions.written
@@ -63,8 +68,19 @@ impl Assertions<'_> {
         let mut earlier = Vec::new();
         for field in fields.iter().filter(|field| field.is_flattened) {
             let (kind, blamed) = (kind_of(field.wire_type(), &self.model.root), &field.original.ty);
-            self.that(&quote!(#kind.is_object()), blamed, "`serde(flatten)` needs a struct, a map or an enum with data. On an `Option`, serde would turn every fault into `None`: make its fields optional instead");
-            self.that(&quote!(true #(&& #earlier.flattens_before(#kind))*), blamed, "a flattened map takes the members of other flattened types too; put it last, after plain structs only");
+            self.that(
+                &quote!(#kind.is_object()),
+                blamed,
+                "`serde(flatten)` needs a struct, a map or an enum \
+                 with data. On an `Option`, serde would turn every \
+                 fault into `None`: make its fields optional instead",
+            );
+            self.that(
+                &quote!(true #(&& #earlier.flattens_before(#kind))*),
+                blamed,
+                "a flattened map takes the members of other flattened \
+                 types too; put it last, after plain structs only",
+            );
             earlier.push(kind);
         }
     }

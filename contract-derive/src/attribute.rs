@@ -12,7 +12,8 @@ use syn::{
 use crate::errors::Errors;
 use crate::rule::{Bound, Demand, Rule};
 
-const RULES: &str = "non_empty, length, range, iso_date, iso_date_time, email, url, uuid, pattern, unique, inner, example, check, grounded, not_past, sensitive";
+const RULES: &str = "non_empty, length, range, iso_date, iso_date_time, email, url, uuid, \
+    pattern, unique, inner, example, check, grounded, not_past, sensitive";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {

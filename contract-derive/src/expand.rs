@@ -164,7 +164,13 @@ impl Writer<'_> {
                 quote!(#kind.may_be_absent())
             }
         };
-        quote!(#private::Member::Field { name: #name, aliases: &[#(#aliases),*], part: #part, has_default: #has_default, may_be_absent: #may_be_absent })
+        quote!(#private::Member::Field {
+            name: #name,
+            aliases: &[#(#aliases),*],
+            part: #part,
+            has_default: #has_default,
+            may_be_absent: #may_be_absent,
+        })
     }
 
     fn field(&self, field: &Field<'_>) -> TokenStream {
@@ -219,12 +225,19 @@ impl Writer<'_> {
                 Demand::NonEmpty => quote!(NonEmpty),
                 Demand::Length(bounds) => {
                     let [min, max] = [false, true].map(|is_upper| {
-                        let bound = bounds.iter().find(|bound| bound.is_upper == is_upper).map(|bound| literal::widened(&bound.value));
-                        self.optional(bound.map(|value| quote!((#value) as ::core::primitive::usize)))
+                        let bound = bounds
+                            .iter()
+                            .find(|bound| bound.is_upper == is_upper)
+                            .map(|bound| literal::widened(&bound.value));
+                        self.optional(
+                            bound.map(|value| quote!((#value) as ::core::primitive::usize)),
+                        )
                     });
                     quote!(Length(#min, #max))
                 }
-                Demand::Range(bounds) => return bounds.iter().map(|bound| self.bound(bound)).collect(),
+                Demand::Range(bounds) => {
+                    return bounds.iter().map(|bound| self.bound(bound)).collect();
+                }
                 Demand::Format(format) => {
                     let name = format.name();
                     quote!(Format(#name))
@@ -236,14 +249,19 @@ impl Writer<'_> {
                 Demand::Unique => quote!(Unique),
                 Demand::Inner(inner) => {
                     let item = quote!(<#ty as #private::Collection>::Item);
-                    let inner = self.rules(inner, &Subject { build: quote!(#private::build::<#item>), ty: item });
+                    let inner = self.rules(
+                        inner,
+                        &Subject { build: quote!(#private::build::<#item>), ty: item },
+                    );
                     quote!(Inner(#private::Vec::from([#(#inner),*])))
                 }
                 Demand::Example(example) => {
                     let value = literal::widened(example);
                     quote_spanned!(place_of(example)=> Example(#private::example(#value)))
                 }
-                Demand::Check(function) => quote_spanned!(place_of(function)=> Check(#private::check::<#ty, _, _, _>(#build, #function))),
+                Demand::Check(function) => quote_spanned! {place_of(function)=>
+                    Check(#private::check::<#ty, _, _, _>(#build, #function))
+                },
                 Demand::Grounded => quote!(Grounded),
                 Demand::NotPast => quote!(NotPast),
                 Demand::Sensitive => quote!(Sensitive),
@@ -278,7 +296,13 @@ impl Writer<'_> {
             (&self.private, &variant.names, variant.is_other);
         let description = self.optional(variant.description.as_ref().map(|text| quote!(#text)));
         let content = self.optional(self.content(&variant.content));
-        quote!(#private::Case { name: #name, aliases: &[#(#aliases),*], description: #description, is_other: #is_other, content: #content })
+        quote!(#private::Case {
+            name: #name,
+            aliases: &[#(#aliases),*],
+            description: #description,
+            is_other: #is_other,
+            content: #content,
+        })
     }
 
     /// Serde tries the tagged variants together, and then each untagged one.
@@ -299,7 +323,15 @@ impl Writer<'_> {
         if untagged.is_empty() {
             return union;
         }
-        let first = (!tagged.is_empty()).then(|| quote!(#private::Case { name: "tagged", aliases: &[], description: #private::None, is_other: false, content: #private::Some(#union) }));
+        let first = (!tagged.is_empty()).then(|| {
+            quote!(#private::Case {
+                name: "tagged",
+                aliases: &[],
+                description: #private::None,
+                is_other: false,
+                content: #private::Some(#union),
+            })
+        });
         let indices = usize::from(first.is_some())..;
         let arms = untagged
             .iter()

@@ -47,7 +47,8 @@ pub(crate) fn serde_attributes(
     if serde.remote().is_some() {
         refuse(
             &["remote"],
-            "`serde(remote)` gives this type no `Deserialize`; write `#[contract(as = ..)]` on the field that uses it",
+            "`serde(remote)` gives this type no `Deserialize`; \
+             write `#[contract(as = ..)]` on the field that uses it",
         );
     }
     if !matches!(serde.identifier(), Identifier::No) {
@@ -64,7 +65,8 @@ pub(crate) fn serde_attributes(
         if is_converted {
             without_effect(
                 &field.original.attrs,
-                "this type is read as another, so a rule here has no effect; put it on that type, or on this type as a whole",
+                "this type is read as another, so a rule here has no \
+                 effect; put it on that type, or on this type as a whole",
                 errors,
             );
         } else if field.attrs.skip_deserializing()
@@ -78,7 +80,8 @@ pub(crate) fn serde_attributes(
         } else if field.attrs.flatten() && serde.deny_unknown_fields() {
             refuse(
                 &["deny_unknown_fields"],
-                "serde does not support `deny_unknown_fields` with `flatten`; remove it, since a contract refuses unknown fields anyway",
+                "serde does not support `deny_unknown_fields` with `flatten`; \
+                 remove it, since a contract refuses unknown fields anyway",
             );
         }
     }
@@ -88,7 +91,8 @@ pub(crate) fn serde_attributes(
             if matches!(serde.tag(), TagType::Internal { .. }) {
                 refuse(
                     &["tag"],
-                    "serde writes a struct's `tag` but never reads it; make the tag a field whose type is an enum with one variant",
+                    "serde writes a struct's `tag` but never reads it; make \
+                     the tag a field whose type is an enum with one variant",
                 );
             }
             if matches!(style, Style::Tuple) && !serde.default().is_none() {
@@ -116,7 +120,11 @@ pub(crate) fn serde_attributes(
                 );
                 if variant.attrs.deserialize_with().is_some() && !is_converted {
                     let key = serde_key(attributes, &["with", "deserialize_with"], &variant.ident);
-                    errors.at(key, "`with` and `deserialize_with` on a variant are not supported; put them on its field, with `#[contract(as = ..)]`");
+                    errors.at(
+                        key,
+                        "`with` and `deserialize_with` on a variant are not supported; \
+                         put them on its field, with `#[contract(as = ..)]`",
+                    );
                 }
             }
         }
@@ -133,7 +141,11 @@ pub(crate) fn mistakes(model: &Model<'_>, errors: &Errors) {
         if field.deserialize_with.is_some() && field.attributes.wire.is_none() {
             let key =
                 serde_key(&field.original.attrs, &["with", "deserialize_with"], &field.original.ty);
-            errors.at(key, "this function hides what the JSON looks like; say it with `#[contract(as = String)]` or another type");
+            errors.at(
+                key,
+                "this function hides what the JSON looks like; say \
+                 it with `#[contract(as = String)]` or another type",
+            );
         }
     }
     for content in model.contents() {
@@ -160,7 +172,11 @@ pub(crate) fn mistakes(model: &Model<'_>, errors: &Errors) {
     let has_objects = model.contents().iter().any(|content| matches!(content, Content::Named(_)))
         || matches!(model.body, Body::Enum(..));
     if let Some(key) = model.attributes.key("allow_unknown_fields").filter(|_| !has_objects) {
-        errors.at(key, "this type has no fields of its own; put `allow_unknown_fields` on the struct that has them");
+        errors.at(
+            key,
+            "this type has no fields of its own; put \
+             `allow_unknown_fields` on the struct that has them",
+        );
     }
     if let Body::Enum(_, variants) = &model.body {
         repeated_names(
@@ -179,7 +195,11 @@ pub(crate) fn mistakes(model: &Model<'_>, errors: &Errors) {
             .filter_map(Field::wire_type)
             .filter(|wire| holds_itself(wire, &model.input.ident))
         {
-            errors.at(wire, "serde reads a recursive `untagged` enum in exponential time; give the enum a tag, as in `#[serde(tag = \"type\")]`");
+            errors.at(
+                wire,
+                "serde reads a recursive `untagged` enum in exponential \
+                 time; give the enum a tag, as in `#[serde(tag = \"type\")]`",
+            );
         }
     }
 }
@@ -205,8 +225,14 @@ fn clashing_rules(rules: &[Rule], has_outer_example: bool, errors: &Errors) {
     let mut format = None;
     for Rule { key, demand } in rules {
         match demand {
-            Demand::Pattern(_) if !has_example => errors.at(key, "a `pattern` needs an example for the prompt; add `example = \"..\"` with text that matches"),
-            Demand::Format(_) => format.replace(key).into_iter().for_each(|first| errors.at(key, format!("no text is both `{first}` and `{key}`; keep one"))),
+            Demand::Pattern(_) if !has_example => errors.at(
+                key,
+                "a `pattern` needs an example for the prompt; \
+                 add `example = \"..\"` with text that matches",
+            ),
+            Demand::Format(_) => format.replace(key).into_iter().for_each(|first| {
+                errors.at(key, format!("no text is both `{first}` and `{key}`; keep one"))
+            }),
             Demand::Inner(inner) => clashing_rules(inner, has_example, errors),
             _ => {}
         }

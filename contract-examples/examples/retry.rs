@@ -3,7 +3,7 @@
 
 use contract_core::telemetry::{Journal, Statistics};
 use contract_core::testing::ScriptedModel;
-use contract_core::{Contract, Date, Extractor, Guard, Language};
+use contract_core::{Contract, Date, Extractor, Guard, Language, json};
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize, Contract)]
@@ -26,45 +26,48 @@ enum Speed {
 }
 
 /// A heading and a source in both languages, and the amount, speed and date of each reply.
-type Scene =
-    ([&'static str; 2], [&'static str; 2], &'static [(&'static str, &'static str, &'static str)]);
+type Scene = (
+    [&'static str; 2],
+    [&'static str; 2],
+    &'static [(Option<u32>, &'static str, Option<&'static str>)],
+);
 
 const PLAIN: [&str; 2] = [
     "Send Acme $1,200 by express on 5 March 2027.",
     "请于2027年3月5日加急向白鹭文具转账一千二百元。",
 ];
-const MARCH: &str = "\"2027-03-05\"";
+const MARCH: Option<&str> = Some("2027-03-05");
 const SCENES: [Scene; 7] = [
-    (["Normal input", "正常输入"], PLAIN, &[("1200", "express", MARCH)]),
+    (["Normal input", "正常输入"], PLAIN, &[(Some(1200), "express", MARCH)]),
     (
         ["No date is given, so it is null", "没有日期，填 null"],
         ["Send Acme $1,200.", "请向白鹭文具转账1200元。"],
-        &[("1200", "normal", "null")],
+        &[(Some(1200), "normal", None)],
     ),
     (
         ["No amount is given, and none is invented", "没有金额，不编造"],
         ["Pay Acme.", "请向白鹭文具转账。"],
-        &[("null", "normal", "null")],
+        &[(None, "normal", None)],
     ),
     (
         ["A bad enum is corrected", "枚举值错误，第二次改正"],
         PLAIN,
-        &[("1200", "fast", MARCH), ("1200", "express", MARCH)],
+        &[(Some(1200), "fast", MARCH), (Some(1200), "express", MARCH)],
     ),
     (
         ["A past date is refused", "日期已过，拒绝"],
         ["Send Acme $1,200 on 5 March 2020.", "请于2020年3月5日向白鹭文具转账1200元。"],
-        &[("1200", "normal", "\"2020-03-05\"")],
+        &[(Some(1200), "normal", Some("2020-03-05"))],
     ),
     (
         ["An invented amount is caught", "编造的金额被发现"],
         PLAIN,
-        &[("9900", "express", MARCH), ("1200", "express", MARCH)],
+        &[(Some(9900), "express", MARCH), (Some(1200), "express", MARCH)],
     ),
     (
         ["Repeated failure ends with reasons and a log", "多次失败，给出原因和日志"],
         PLAIN,
-        &[("1200", "fast", MARCH), ("12", "express", MARCH), ("120", "express", MARCH)],
+        &[(Some(1200), "fast", MARCH), (Some(12), "express", MARCH), (Some(120), "express", MARCH)],
     ),
 ];
 
@@ -82,7 +85,9 @@ fn main() {
             if replies.len() > 2 {
                 guard = guard.observer(Journal::new(std::io::stdout()));
             }
-            let model = ScriptedModel::new(replies.iter().map(|(amount, speed, date)| format!(r#"{{"payee": "{payee}", "amount": {amount}, "speed": "{speed}", "date": {date}}}"#)));
+            let model = ScriptedModel::new(replies.iter().map(|(amount, speed, date)| {
+                json!({"payee": payee, "amount": amount, "speed": speed, "date": date}).to_string()
+            }));
             let outcome = Extractor::new(guard).extract(&model, sources[index]);
             for message in
                 model.requests().last().iter().flat_map(|request| request.messages().iter().skip(2))

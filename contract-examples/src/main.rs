@@ -57,7 +57,8 @@ fn tour(out: &mut impl Write) -> io::Result<bool> {
     writeln!(out, "== Its example\n{}\n", Ticket::example())?;
     let replies = [
         r#"{"title": "Fix the login page", "priority": "urgent", "due": "next Friday"}"#,
-        "Sure! Here it is:\n```json\n{'title': 'Fix the login page', priority: \"high\", \"due_date\": \"2027-03-12\",}\n```",
+        "Sure! Here it is:\n```json\n{'title': 'Fix the login page', \
+         priority: \"high\", \"due_date\": \"2027-03-12\",}\n```",
     ];
     for reply in replies {
         writeln!(out, "== The model replies\n{reply}\n")?;

@@ -1,6 +1,6 @@
 //! JSON Schema's `pattern`, matched in linear time.
 
-use regex::{Regex, RegexBuilder};
+use regex_automata::meta::Regex;
 
 use crate::sample::sample;
 use crate::translate::translate;
@@ -18,6 +18,8 @@ pub fn is_blank(text: &str) -> bool {
 #[derive(Debug, Clone)]
 pub struct Pattern {
     source: String,
+    /// The text of `regex`, in its own syntax.
+    translated: String,
     regex: Regex,
     /// Lookaheads from the start of the text, each with whether it must match.
     conditions: Vec<(Regex, bool)>,
@@ -29,7 +31,13 @@ impl Pattern {
     /// # Errors
     /// Says why it is no pattern, or one that cannot be matched in linear time.
     pub fn new(source: &str) -> Result<Self, String> {
-        Ok(Self { source: source.to_owned(), regex: compile(source)?, conditions: Vec::new() })
+        let translated = translate(source)?;
+        Ok(Self {
+            source: source.to_owned(),
+            regex: compile(&translated)?,
+            translated,
+            conditions: Vec::new(),
+        })
     }
 
     /// As [`new`](Self::new), and takes lookaheads right after a leading `^`, as in zod's e-mail
@@ -42,8 +50,10 @@ impl Pattern {
         let mut rest = source.strip_prefix('^').unwrap_or_default();
         while rest.starts_with("(?=") || rest.starts_with("(?!") {
             let Some(end) = outermost(&rest[1..], ')') else { break };
-            conditions
-                .push((compile(&format!("^(?:{})", &rest[3..=end]))?, rest.starts_with("(?=")));
+            conditions.push((
+                Self::new(&format!("^(?:{})", &rest[3..=end]))?.regex,
+                rest.starts_with("(?="),
+            ));
             rest = &rest[end + 2..];
         }
         if conditions.is_empty()
@@ -52,7 +62,7 @@ impl Pattern {
         {
             return Self::new(source);
         }
-        Ok(Self { source: source.to_owned(), regex: compile(&format!("^{rest}"))?, conditions })
+        Ok(Self { source: source.to_owned(), conditions, ..Self::new(&format!("^{rest}"))? })
     }
 
     /// The pattern as it was written.
@@ -74,18 +84,19 @@ impl Pattern {
     /// Text that is likely to match, near `length` characters where the pattern lets it grow.
     /// Another `variation` gives other text, where there is any.
     pub fn sample(&self, length: usize, variation: usize) -> Option<String> {
-        sample(self.regex.as_str(), length, variation)
+        sample(&self.translated, length, variation)
     }
 }
 
-fn compile(source: &str) -> Result<Regex, String> {
-    RegexBuilder::new(&translate(source)?).size_limit(COMPILED_SIZE_LIMIT).build().map_err(
-        |error| {
-            // The lines before the last draw the translated pattern, which its author never wrote.
-            let message = error.to_string();
-            message.lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned()
-        },
-    )
+fn compile(translated: &str) -> Result<Regex, String> {
+    let limited = Regex::config().nfa_size_limit(Some(COMPILED_SIZE_LIMIT));
+    Regex::builder().configure(limited).build(translated).map_err(|error| {
+        // The lines before the last draw the translated pattern, which its author never wrote.
+        let message = error
+            .syntax_error()
+            .map_or_else(|| "the pattern is too large".to_owned(), ToString::to_string);
+        message.lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned()
+    })
 }
 
 /// The first `wanted` that is not escaped and in no group or class.

@@ -1,4 +1,4 @@
-//! Rewrites an ECMAScript pattern for the `regex` crate, where the same text often means more.
+//! Rewrites an ECMAScript pattern in Rust's regex syntax, where the same text often means more.
 
 use std::str::Chars;
 
@@ -7,7 +7,7 @@ const SPACE: &str =
 
 enum Atom {
     Character(char),
-    /// A class, in the `regex` crate's syntax.
+    /// A class, in Rust's regex syntax.
     Set(String),
 }
 

@@ -1,6 +1,6 @@
 //! Who changed a record, when, and why. Its serialized form is a stored format.
 
-use contract_core::{Attempt, Shape, Value, json};
+use contract_core::{Attempt, Shape, Value, Violation, json};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,10 @@ pub struct AuditEntry {
     pub(crate) fingerprint: String,
     pub(crate) waives_grounding: bool,
     pub(crate) attempts: Vec<Value>,
+}
+
+fn without_values(violation: &Violation) -> Value {
+    json!({"path": violation.path().pattern(), "code": violation.code()})
 }
 
 impl AuditEntry {
@@ -45,7 +49,7 @@ impl AuditEntry {
         let written = |attempt: &Attempt| {
             let mut written = json!(attempt);
             if shape.has_sensitive_values() {
-                written["violations"] = attempt.violations().iter().map(|violation| json!({"path": violation.path().pattern(), "code": violation.code()})).collect();
+                written["violations"] = attempt.violations().iter().map(without_values).collect();
             }
             written
         };

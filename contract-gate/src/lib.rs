@@ -15,10 +15,12 @@
 //! contract_gate::block_on(async {
 //!     let pay = |refund: Proposal<Refund>| async move { Ok::<_, String>(refund.action().cents) };
 //!     let gate = Gate::new(Store::sqlite(path).await?, Guard::new(), pay).policy(|refund| async move {
-//!         if refund.action().cents < 5_000 { Decision::allow() } else { Decision::needs_approval(["finance"]) }
+//!         if refund.action().cents < 5_000 { Decision::allow() } else {
+//! Decision::needs_approval(["finance"]) }
 //!     });
 //!
-//!     let record = gate.propose(&Refund::from_reply(r#"{"cents": 90000}"#)?, "support-bot", "order-17").await?;
+//!     let record = gate.propose(&Refund::from_reply(r#"{"cents": 90000}"#)?, "support-bot",
+//! "order-17").await?;
 //!     assert_eq!(record.state(), State::Pending);
 //!     let record = gate.approve(record.id(), record.digest(), "finance").await?;
 //!     assert_eq!(record.state(), State::Done);

@@ -115,7 +115,8 @@ pub(crate) struct Check {
 pub(crate) struct Extract {
     #[command(flatten)]
     pub(crate) contract: ContractFile,
-    /// provider/model; the providers are openai, anthropic, gemini, bailian, deepseek, ollama, llamacpp, vllm and compatible
+    /// provider/model; the providers are openai, anthropic, gemini, bailian, deepseek, ollama,
+    /// llamacpp, vllm and compatible
     #[arg(long)]
     pub(crate) model: String,
     /// Where the API is, such as <http://localhost:8080/v1>; it gets no key but that of --key-variable

@@ -181,7 +181,14 @@ fn verdict_line(id: &Value, outcome: &Result<Accepted<Value>, Failure>) -> Strin
                 .collect();
             let kind =
                 rejection.map_or(failure.kind().as_str(), |rejection| rejection.kind().as_str());
-            json!({"id": id, "rejected": kind, "paths": paths, "failure": failure.kind(), "message": failure.to_string()}).to_string()
+            json!({
+                "id": id,
+                "rejected": kind,
+                "paths": paths,
+                "failure": failure.kind(),
+                "message": failure.to_string(),
+            })
+            .to_string()
         }
     }
 }

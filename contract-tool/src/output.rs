@@ -70,5 +70,10 @@ pub(crate) fn accepted_line(id: Option<&Value>, accepted: &Accepted<Value>) -> S
 
 pub(crate) fn rejected_members(rejection: &Rejection) -> Value {
     let paths: Vec<_> = rejection.violations().iter().map(contract_core::Violation::path).collect();
-    json!({"rejected": rejection.kind(), "paths": paths, "violations": rejection.violations(), "feedback": rejection.feedback()})
+    json!({
+        "rejected": rejection.kind(),
+        "paths": paths,
+        "violations": rejection.violations(),
+        "feedback": rejection.feedback(),
+    })
 }

@@ -60,7 +60,8 @@ use crate::{Accepted, Guard, Rejection, Reply};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a contract",
     label = "has no schema or validator",
-    note = "derive `Contract` for it; for a foreign type, write `#[contract(as = WireType)]` or `#[contract(schemars)]` on the field",
+    note = "derive `Contract` for it; for a foreign type, write `#[contract(as \
+        = WireType)]` or `#[contract(schemars)]` on the field",
     note = "chrono, time, uuid, url, rust_decimal and indexmap each need their feature of contract-core"
 )]
 pub trait Contract: DeserializeOwned + 'static {

@@ -78,13 +78,18 @@ pub(super) fn merge(types: &mut Types, mut outer: Part, inner: Part, inner_may_o
                 types.flaw(format!("two fields of one object are called `{name}`; rename one"));
             }
             object.fields.append(&mut added.fields);
-            if matches!(added.rest, Rest::Entries { .. }) || (inner_may_open && !matches!(added.rest, Rest::Refused)) {
+            if matches!(added.rest, Rest::Entries { .. })
+                || (inner_may_open && !matches!(added.rest, Rest::Refused))
+            {
                 object.rest = added.rest.clone();
             }
             outer.checks.append(&mut inner.checks);
             outer.description = outer.description.or(inner.description);
         }
-        _ => types.flaw("only a struct, a map without rules, or an enum whose variants are objects can be flattened or internally tagged"),
+        _ => types.flaw(
+            "only a struct, a map without rules, or an enum whose \
+             variants are objects can be flattened or internally tagged",
+        ),
     }
     outer
 }

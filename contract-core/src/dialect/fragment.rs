@@ -17,12 +17,18 @@ impl Dialect {
                 json!({"output_config": {"format": {"type": "json_schema", "schema": schema}}})
             }
             Self::Gemini => {
-                json!({"generationConfig": {"responseMimeType": "application/json", "responseJsonSchema": schema}})
+                json!({"generationConfig": {
+                    "responseMimeType": "application/json",
+                    "responseJsonSchema": schema,
+                }})
             }
             Self::Ollama => json!({"format": schema}),
             Self::DeepSeek | Self::JsonMode => json!({"response_format": {"type": "json_object"}}),
             Self::OpenAi | Self::Bailian | Self::LlamaCpp | Self::Vllm => {
-                json!({"response_format": {"type": "json_schema", "json_schema": {"name": plain_name(shape.name()), "strict": true, "schema": schema}}})
+                json!({"response_format": {
+                    "type": "json_schema",
+                    "json_schema": {"name": plain_name(shape.name()), "strict": true, "schema": schema},
+                }})
             }
         })
     }
@@ -57,13 +63,28 @@ impl Dialect {
                 json!({"name": name, "description": description, "strict": true, "input_schema": schema})
             }
             Self::Gemini => {
-                json!({"functionDeclarations": [{"name": name, "description": description, "parametersJsonSchema": schema}]})
+                json!({"functionDeclarations": [{
+                    "name": name,
+                    "description": description,
+                    "parametersJsonSchema": schema,
+                }]})
             }
             Self::OpenAi | Self::DeepSeek | Self::Vllm => {
-                json!({"type": "function", "function": {"name": name, "description": description, "strict": true, "parameters": schema}})
+                json!({
+                    "type": "function",
+                    "function": {
+                        "name": name,
+                        "description": description,
+                        "strict": true,
+                        "parameters": schema,
+                    },
+                })
             }
             Self::Bailian | Self::LlamaCpp | Self::Ollama | Self::JsonMode => {
-                json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}})
+                json!({
+                    "type": "function",
+                    "function": {"name": name, "description": description, "parameters": schema},
+                })
             }
         })
     }

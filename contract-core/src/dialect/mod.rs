@@ -6,6 +6,8 @@ mod limits;
 mod narrow;
 mod subset;
 
+use std::fmt;
+
 use serde_json::Value;
 
 use crate::names::named_enum;
@@ -51,8 +53,7 @@ named_enum! {
 }
 
 /// A contract that a provider cannot express.
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("the {dialect} dialect cannot express {}: {reason}", if path.is_empty() { "the whole answer".to_owned() } else { format!("`{}`", crate::quote::excerpt(path, 200)) })]
+#[derive(Debug, Clone)]
 pub struct DialectError {
     dialect: Dialect,
     path: String,
@@ -65,6 +66,18 @@ impl DialectError {
         &self.path
     }
 }
+
+impl fmt::Display for DialectError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = match self.path.as_str() {
+            "" => "the whole answer".to_owned(),
+            path => format!("`{}`", crate::quote::excerpt(path, 200)),
+        };
+        write!(formatter, "the {} dialect cannot express {place}: {}", self.dialect, self.reason)
+    }
+}
+
+impl std::error::Error for DialectError {}
 
 impl Dialect {
     /// The schema of `shape`, within what the provider accepts.

@@ -51,7 +51,8 @@ fn refuse(shape: &Shape, part: &Part, subset: &Subset) -> Option<&'static str> {
         Form::Reference(index)
             if subset.recursion == Recursion::Avoidable && must_recur(shape, *index) =>
         {
-            "its recursion must pass through an optional field or a list that may be empty; change the type, or use JSON mode"
+            "its recursion must pass through an optional field or a \
+             list that may be empty; change the type, or use JSON mode"
         }
         _ => return None,
     })

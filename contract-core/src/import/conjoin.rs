@@ -53,7 +53,8 @@ impl Importer<'_> {
             SchemaError::new(
                 &format!("{at}/{keyword}"),
                 format!(
-                    "two values of `{keyword}` must both hold here, which cannot be enforced; write them as one"
+                    "two values of `{keyword}` must both hold here, \
+                     which cannot be enforced; write them as one"
                 ),
             )
         };

@@ -7,6 +7,7 @@ mod typed;
 mod union;
 
 use std::collections::HashMap;
+use std::fmt;
 
 use serde_json::{Map, Value};
 
@@ -21,8 +22,7 @@ const MOST_VALUES: usize = 1_000_000;
 const DEEPEST: usize = 64;
 
 /// A JSON Schema that cannot be enforced as it stands.
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("{}: {reason}", excerpt(path, 200))]
+#[derive(Debug, Clone)]
 pub struct SchemaError {
     path: String,
     reason: String,
@@ -38,6 +38,14 @@ impl SchemaError {
         &self.path
     }
 }
+
+impl fmt::Display for SchemaError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", excerpt(&self.path, 200), self.reason)
+    }
+}
+
+impl std::error::Error for SchemaError {}
 
 impl Shape {
     /// A contract that is only known at run time. Its name is the schema's `title`. As JSON Schema
@@ -239,7 +247,8 @@ fn too_deep(at: &str) -> SchemaError {
     SchemaError::new(
         at,
         format!(
-            "the schema nests over {DEEPEST} levels deep, or a `$ref` that is combined with other keywords loops"
+            "the schema nests over {DEEPEST} levels deep, or a \
+             `$ref` that is combined with other keywords loops"
         ),
     )
 }

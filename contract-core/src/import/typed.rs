@@ -224,7 +224,8 @@ impl Importer<'_> {
             _ => {
                 return Err(SchemaError::new(
                     &format!("{at}/patternProperties"),
-                    "`patternProperties` is enforced only as one pattern, beside `additionalProperties: false` alone",
+                    "`patternProperties` is enforced only as one \
+                     pattern, beside `additionalProperties: false` alone",
                 ));
             }
         };

@@ -82,7 +82,8 @@ impl Prompt {
             let sparse =
                 Some(self.shape.sparse_example()).filter(|sparse| !examples.contains(sparse));
             let headed = |passage, body: String| lines([self.text(passage), &body]);
-            // Models write indented JSON, so they take the full example, and not the sparse one, as the pattern.
+            // Models write indented JSON, so they take the full example, and not the sparse one, as
+            // the pattern.
             let sections = [
                 Some(lines(
                     [Passage::Instruction, Passage::Forbidden, Passage::Defaults]
@@ -120,7 +121,8 @@ impl Prompt {
         })
     }
 
-    /// The task, today's date if the contract has a date that is not grounded, the source, and a reminder of the format.
+    /// The task, today's date if the contract has a date that is not grounded, the source, and a
+    /// reminder of the format.
     pub fn user(&self, source: &str) -> String {
         let definitions =
             self.shape.outline().definitions.iter().map(|definition| &definition.part);

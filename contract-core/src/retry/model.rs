@@ -50,7 +50,8 @@ impl Response {
 /// What a [`Model`] may answer with: text, a [`Reply`], a [`Response`], or a `Result` of one.
 #[diagnostic::on_unimplemented(
     message = "a model cannot answer with `{Self}`",
-    note = "return a `String`, `Reply` or `Response`, or a `Result` of one; for a future, call `extract_async`"
+    note = "return a `String`, `Reply` or `Response`, or a \
+        `Result` of one; for a future, call `extract_async`"
 )]
 pub trait IntoResponse {
     /// The response.

@@ -67,7 +67,12 @@ fn write(shape: &Shape, part: &Part) -> Keywords {
         }
         Form::Tuple(items) if items.is_empty() => json!({"type": "array", "maxItems": 0}),
         Form::Tuple(items) => {
-            json!({"type": "array", "prefixItems": all(items), "minItems": items.len(), "maxItems": items.len()})
+            json!({
+                "type": "array",
+                "prefixItems": all(items),
+                "minItems": items.len(),
+                "maxItems": items.len(),
+            })
         }
         Form::Object(fields) => object(shape, fields),
         Form::Union(union) if union.variants.is_empty() => json!({"not": {}}),

@@ -50,7 +50,12 @@ impl Outline {
         }
         let mut flaws = Vec::new();
         for (index, definition) in self.definitions.iter().enumerate() {
-            let is_untagged = |part: &&Part| matches!(&part.form, Form::Union(union) if matches!(union.selector, Selector::FirstFit { built_as: Some(_) }));
+            let is_untagged = |part: &&Part| match &part.form {
+                Form::Union(union) => {
+                    matches!(union.selector, Selector::FirstFit { built_as: Some(_) })
+                }
+                _ => false,
+            };
             if definition
                 .part
                 .descendants()
@@ -58,7 +63,11 @@ impl Outline {
                 .filter(is_untagged)
                 .any(|union| self.reachable(union).contains(&index))
             {
-                flaws.push(format!("`{}` recurses through an untagged enum, which serde reads in exponential time; give the enum a tag", definition.name));
+                flaws.push(format!(
+                    "`{}` recurses through an untagged enum, which serde \
+                     reads in exponential time; give the enum a tag",
+                    definition.name
+                ));
             }
         }
         let roots = self.definitions.iter().map(|definition| &definition.part).chain([&self.root]);

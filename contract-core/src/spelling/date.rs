@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
-use regex::{Captures, Regex};
+use regex_automata::meta::Regex;
+use regex_automata::util::captures::Captures;
 
 use super::chinese;
 use super::fold::{Folded, is_word};
@@ -16,7 +17,8 @@ const MONTHS: [&str; 12] =
 /// Each spelling, longest first. `a` and `b` are a day and a month in either order. One that lacks
 /// its year or day proves no date, but its digits are no number either.
 static SPELLINGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    let month = r"(?<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
+    let month = "(?<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|\
+        aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
     let (day, year) = (r"(?<d>[0-9]{1,2})(?:st|nd|rd|th)?", "(?<y>[12][0-9]{3})");
     let numeral = "[0-9]{1,2}|[一二三四五六七八九十廿卅零壹贰叁肆伍陆柒捌玖拾]{1,3}";
     let chinese_year = "(?<y>[0-9]{4}|[〇○零一二三四五六七八九壹贰叁肆伍陆柒捌玖]{4})[年년] ?";
@@ -60,6 +62,29 @@ fn compile(patterns: &[String]) -> Vec<Regex> {
         .collect()
 }
 
+struct Found<'t> {
+    text: &'t str,
+    captures: Captures,
+}
+
+impl<'t> Found<'t> {
+    fn span(&self) -> Range<usize> {
+        self.captures.get_match().map_or(0..0, |whole| whole.range())
+    }
+
+    fn name(&self, group: &str) -> Option<&'t str> {
+        self.captures.get_group_by_name(group).map(|span| &self.text[span])
+    }
+}
+
+/// Every match of the first spelling, then of the second, and so on.
+fn matches<'t>(spellings: &'t [Regex], text: &'t str) -> impl Iterator<Item = Found<'t>> {
+    spellings
+        .iter()
+        .flat_map(move |spelling| spelling.captures_iter(text))
+        .map(move |captures| Found { text, captures })
+}
+
 /// The dates and times in a folded text.
 #[derive(Debug, Default)]
 pub(crate) struct Calendar {
@@ -74,8 +99,8 @@ pub(crate) struct Calendar {
 impl Calendar {
     pub(crate) fn new(text: &str) -> Self {
         let mut calendar = Self { is_taken: vec![false; text.len()], ..Self::default() };
-        for found in SPELLINGS.iter().flat_map(|spelling| spelling.captures_iter(text)) {
-            let (span, dates) = (found.get_match().range(), readings(&found));
+        for found in matches(&SPELLINGS, text) {
+            let (span, dates) = (found.span(), readings(&found));
             let is_partial = found.name("y").is_none()
                 || (found.name("d").is_none() && found.name("a").is_none());
             if (is_partial || !dates.is_empty() || span.len() >= 8) && calendar.take(text, &span) {
@@ -84,8 +109,8 @@ impl Calendar {
                 }
             }
         }
-        for found in TIMES.iter().flat_map(|spelling| spelling.captures_iter(text)) {
-            let span = found.get_match().range();
+        for found in matches(&TIMES, text) {
+            let span = found.span();
             if let Some(seconds) = seconds(&found).filter(|_| calendar.take(text, &span)) {
                 calendar.times.push((span, seconds));
             }
@@ -142,8 +167,8 @@ fn stands_alone(text: &str, span: &Range<usize>) -> bool {
         && !is_in_number
 }
 
-fn value(found: &Captures<'_>, name: &str) -> Option<i16> {
-    let text = found.name(name)?.as_str();
+fn value(found: &Found<'_>, name: &str) -> Option<i16> {
+    let text = found.name(name)?;
     let month = || {
         MONTHS
             .iter()
@@ -154,7 +179,7 @@ fn value(found: &Captures<'_>, name: &str) -> Option<i16> {
     text.parse().ok().or_else(month).or_else(|| chinese::integer(text)?.try_into().ok())
 }
 
-fn readings(found: &Captures<'_>) -> Vec<Date> {
+fn readings(found: &Found<'_>) -> Vec<Date> {
     let date = |month: &str, day: &str| {
         let year = value(found, "y").map(|year| if year < 100 { 2000 + year } else { year })?;
         Date::new(year, value(found, month)?.try_into().ok()?, value(found, day)?.try_into().ok()?)
@@ -166,19 +191,15 @@ fn readings(found: &Captures<'_>) -> Vec<Date> {
     dates
 }
 
-fn seconds(found: &Captures<'_>) -> Option<i32> {
+fn seconds(found: &Found<'_>) -> Option<i32> {
     let hour = value(found, "h").filter(|hour| *hour <= 24)?;
-    let hour = match found.name("half").or(found.name("late")).map(|half| half.as_str()) {
+    let hour = match found.name("half").or(found.name("late")) {
         Some("p" | "下午" | "傍晚" | "晚上") => hour % 12 + 12,
         Some("中午") if hour < 3 => hour + 12,
         Some("a" | "凌晨") => hour % 12,
         _ => hour,
     };
-    let minute = if found.name("n").is_some_and(|minute| minute.as_str() == "半") {
-        30
-    } else {
-        value(found, "n").unwrap_or(0)
-    };
+    let minute = if found.name("n") == Some("半") { 30 } else { value(found, "n").unwrap_or(0) };
     Some(
         i32::from(hour) * 3600 + i32::from(minute) * 60 + i32::from(value(found, "s").unwrap_or(0)),
     )
@@ -187,9 +208,7 @@ fn seconds(found: &Captures<'_>) -> Option<i32> {
 /// The date that all of `text` spells, if it has its whole year and one reading.
 pub(crate) fn only_date(text: &str) -> Option<Date> {
     let folded = Folded::new(text).text;
-    let whole = SPELLINGS.iter().find_map(|spelling| {
-        spelling.captures(&folded).filter(|found| found.get_match().len() == folded.len())
-    })?;
+    let whole = matches(&SPELLINGS, &folded).find(|found| found.span().len() == folded.len())?;
     match readings(&whole)[..] {
         [date] if whole.name("y")?.len() >= 4 => Some(date),
         _ => None,

@@ -276,7 +276,13 @@ impl<'g> Follower<'g> {
             (None, Some(level))
                 if self.levels.len() > usize::from(shape.outline().wrapper.is_some()) =>
             {
-                let is_unknown = level.key.is_some_and(|(_, is_field)| !is_field) && wanted.part.is_none() && level.resolved.is_some_and(|part| matches!(&part.form, Form::Object(object) if !matches!(object.rest, Rest::Kept)));
+                let drops_others = |part: &Part| match &part.form {
+                    Form::Object(object) => !matches!(object.rest, Rest::Kept),
+                    _ => false,
+                };
+                let is_unknown = level.key.is_some_and(|(_, is_field)| !is_field)
+                    && wanted.part.is_none()
+                    && level.resolved.is_some_and(drops_others);
                 let kind = if level.key.is_some() { PreviewKind::Field } else { PreviewKind::Item };
                 if !is_unknown && level.resolved.is_some() {
                     sink(Preview {

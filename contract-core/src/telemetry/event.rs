@@ -52,9 +52,16 @@ impl Fault {
 }
 
 /// A line that is no event of a journal.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
+#[derive(Debug)]
 pub struct JournalError(String);
+
+impl fmt::Display for JournalError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for JournalError {}
 
 impl Event {
     pub(crate) fn of_failed_call(shape: &Shape, attempt: usize) -> Self {

@@ -26,7 +26,12 @@ pub fn assert_contract<T: Contract>() {
         ));
         let guard = Guard::<T>::new().waive_grounding().today(Date::ZERO);
         for example in shape.full_examples().into_iter().chain([shape.sparse_example()]) {
-            mistakes.extend(guard.check_value(&example).err().map(|rejection| format!("the prompt would show {example}, which is {rejection}; give that value an `example`")));
+            mistakes.extend(guard.check_value(&example).err().map(|rejection| {
+                format!(
+                    "the prompt would show {example}, which is \
+                     {rejection}; give that value an `example`"
+                )
+            }));
         }
     }
     mistakes.dedup();

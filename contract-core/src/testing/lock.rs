@@ -61,7 +61,11 @@ fn hold(shape: &Shape, path: &Path) -> Result<(), Box<dyn Error>> {
         }
         Some(locked) if locked.version == version => {
             let difference = difference(&locked.shape, &shape.accepted_data());
-            return Err(format!("`{name}` accepts other data than its locked version {version}:\n{difference}\nRaise `#[contract(version = ..)]`, or undo the change.").into());
+            return Err(format!(
+                "`{name}` accepts other data than its locked version \
+                 {version}:\n{difference}\nRaise `#[contract(version = ..)]`, or undo the change."
+            )
+            .into());
         }
         _ => {}
     }
@@ -90,7 +94,8 @@ fn parse(text: &str) -> Result<BTreeMap<String, Entry>, String> {
         serde_json::from_str(text).map_err(unreadable)?;
     if format > FORMAT {
         return Err(format!(
-            "the lock file has format {format}, and this version of contract-core reads up to {FORMAT}; upgrade it"
+            "the lock file has format {format}, and this version \
+             of contract-core reads up to {FORMAT}; upgrade it"
         ));
     }
     Ok(serde_json::from_str::<Lock<_>>(text).map_err(unreadable)?.contracts)

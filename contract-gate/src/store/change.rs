@@ -9,7 +9,8 @@ use crate::{AuditEntry, Error, Record};
 const INSERT: &str =
     "INSERT INTO contract_gate_records (id, contract, state, revision, deadline, changed, body)
     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING";
-const UPDATE: &str = "UPDATE contract_gate_records SET contract = $2, state = $3, revision = $4, deadline = $5, changed = $6, body = $7
+const UPDATE: &str = "UPDATE contract_gate_records
+    SET contract = $2, state = $3, revision = $4, deadline = $5, changed = $6, body = $7
     WHERE id = $1 AND revision = $4 - 1";
 
 impl Store {
@@ -55,7 +56,12 @@ impl Store {
             if query.execute(&mut *transaction).await?.rows_affected() == 0 {
                 return transaction.rollback().await.map(|()| false);
             }
-            sqlx::query("INSERT INTO contract_gate_audit VALUES ($1, $2, $3)").bind(record.id()).bind(record.revision).bind(entry).execute(&mut *transaction).await?;
+            sqlx::query("INSERT INTO contract_gate_audit VALUES ($1, $2, $3)")
+                .bind(record.id())
+                .bind(record.revision)
+                .bind(entry)
+                .execute(&mut *transaction)
+                .await?;
             transaction.commit().await.map(|()| true)
         }.await);
         written.map_err(Error::storage)
@@ -65,6 +71,13 @@ impl Store {
     pub(crate) async fn renew(&self, id: &str, deadline: Timestamp) -> Result<(), Error> {
         let statement =
             "UPDATE contract_gate_records SET deadline = $2 WHERE id = $1 AND state = 'running'";
-        on_either!(&self.0, pool => sqlx::query(statement).bind(id).bind(deadline.as_microsecond()).execute(pool).await.map(drop)).map_err(Error::storage)
+        on_either!(&self.0, pool => {
+            sqlx::query(statement)
+                .bind(id)
+                .bind(deadline.as_microsecond())
+                .execute(pool)
+                .await.map(drop)
+        })
+        .map_err(Error::storage)
     }
 }

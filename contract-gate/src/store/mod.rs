@@ -20,7 +20,11 @@ type Row = (i64, String, String, i64, Option<i64>, i64, String);
 
 macro_rules! select {
     ($condition:literal) => {
-        concat!("SELECT number, id, state, revision, deadline, changed, body FROM contract_gate_records WHERE ", $condition)
+        concat!(
+            "SELECT number, id, state, revision, deadline, \
+             changed, body FROM contract_gate_records WHERE ",
+            $condition
+        )
     };
 }
 
@@ -81,7 +85,10 @@ impl Store {
             return Ok(None);
         }
         loop {
-            let row: Option<Row> = on_either!(&self.0, pool => sqlx::query_as(select!("id = $1")).bind(id).fetch_optional(pool).await).map_err(Error::storage)?;
+            let row: Option<Row> = on_either!(&self.0, pool => {
+                sqlx::query_as(select!("id = $1")).bind(id).fetch_optional(pool).await
+            })
+            .map_err(Error::storage)?;
             match row.map(record).transpose()? {
                 Some(record)
                     if record.deadline.is_some_and(|deadline| deadline <= Timestamp::now()) =>
@@ -110,7 +117,13 @@ impl Store {
         let (state, limit) =
             (filter.state.map(|state| state.to_string()), usize::from(filter.limit));
         let rows: Result<Vec<Row>, _> = on_either!(&self.0, pool => {
-            sqlx::query_as(statement).bind(filter.after).bind(&filter.contract).bind(state).bind(i64::from(filter.limit) + 1).fetch_all(pool).await
+            sqlx::query_as(statement)
+                .bind(filter.after)
+                .bind(&filter.contract)
+                .bind(state)
+                .bind(i64::from(filter.limit) + 1)
+                .fetch_all(pool)
+                .await
         });
         let rows = rows.map_err(Error::storage)?;
         let next = (rows.len() > limit).then(|| rows[limit - 1].0);
@@ -128,7 +141,12 @@ impl Store {
         if self.get(id).await?.is_none() {
             return Ok(Vec::new());
         }
-        let bodies: Result<Vec<String>, _> = on_either!(&self.0, pool => sqlx::query_scalar("SELECT body FROM contract_gate_audit WHERE id = $1 ORDER BY revision").bind(id).fetch_all(pool).await);
+        let bodies: Result<Vec<String>, _> = on_either!(&self.0, pool => {
+            sqlx::query_scalar("SELECT body FROM contract_gate_audit WHERE id = $1 ORDER BY revision")
+                .bind(id)
+                .fetch_all(pool)
+                .await
+        });
         bodies
             .map_err(Error::storage)?
             .iter()
@@ -144,9 +162,13 @@ impl Store {
     pub async fn purge(&self, age: Duration) -> Result<u64, Error> {
         self.lapse_overdue().await?;
         let before = Timestamp::now().checked_sub(age).unwrap_or(Timestamp::MIN).as_microsecond();
-        let statement = "DELETE FROM contract_gate_records WHERE changed <= $1 AND state IN ($2, $3, $4, $5, $6, $7)";
+        let statement = "DELETE FROM contract_gate_records WHERE changed <= $1 \
+            AND state IN ($2, $3, $4, $5, $6, $7)";
         let deleted = on_either!(&self.0, pool => {
-            let query = State::FINISHED.iter().fold(sqlx::query(statement).bind(before), |query, state| query.bind(state.to_string()));
+            let mut query = sqlx::query(statement).bind(before);
+            for state in State::FINISHED {
+                query = query.bind(state.to_string());
+            }
             query.execute(pool).await.map(|outcome| outcome.rows_affected())
         });
         deleted.map_err(Error::storage)
@@ -156,7 +178,10 @@ impl Store {
     async fn lapse_overdue(&self) -> Result<(), Error> {
         let now = Timestamp::now().as_microsecond();
         loop {
-            let rows: Vec<Row> = on_either!(&self.0, pool => sqlx::query_as(select!("deadline <= $1 LIMIT 100")).bind(now).fetch_all(pool).await).map_err(Error::storage)?;
+            let rows: Vec<Row> = on_either!(&self.0, pool => {
+                sqlx::query_as(select!("deadline <= $1 LIMIT 100")).bind(now).fetch_all(pool).await
+            })
+            .map_err(Error::storage)?;
             if rows.is_empty() {
                 return Ok(());
             }

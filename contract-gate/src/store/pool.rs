@@ -78,11 +78,18 @@ impl Pool {
         let (begin, steps) = self.migrations();
         let found = on_either!(self, pool => async {
             let mut transaction = pool.begin_with(begin).await?;
-            sqlx::query("CREATE TABLE IF NOT EXISTS contract_gate_format (version BIGINT PRIMARY KEY)").execute(&mut *transaction).await?;
-            let found: i64 = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM contract_gate_format").fetch_one(&mut *transaction).await?;
+            sqlx::query("CREATE TABLE IF NOT EXISTS contract_gate_format (version BIGINT PRIMARY KEY)")
+                .execute(&mut *transaction)
+                .await?;
+            let found: i64 = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM contract_gate_format")
+                .fetch_one(&mut *transaction)
+                .await?;
             for (step, version) in steps.iter().zip(1_i64..).filter(|(_, version)| *version > found).collect::<Vec<_>>() {
                 sqlx::Executor::execute(&mut *transaction, *step).await?;
-                sqlx::query("INSERT INTO contract_gate_format VALUES ($1)").bind(version).execute(&mut *transaction).await?;
+                sqlx::query("INSERT INTO contract_gate_format VALUES ($1)")
+                    .bind(version)
+                    .execute(&mut *transaction)
+                    .await?;
             }
             transaction.commit().await.map(|()| found)
         }.await);
@@ -91,7 +98,8 @@ impl Pool {
             found => Err(Error::new(
                 ErrorKind::NewerDatabase,
                 format!(
-                    "the gate's database has format {found}, and this version of contract-gate reads up to {}; upgrade it",
+                    "the gate's database has format {found}, and this \
+                     version of contract-gate reads up to {}; upgrade it",
                     steps.len()
                 ),
             )),

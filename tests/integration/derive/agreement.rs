@@ -98,9 +98,23 @@ macro_rules! agreement {
     )*};
 }
 
-agreement!(scalars: Scalars, holders: Holders, generics: Page<Option<i8>>, mutual_recursion: Folder, newtype_recursion: Chain, rules: Ruled,
-    external: Vec<External>, internal: Vec<Internal>, adjacent: Vec<Adjacent>, untagged: Vec<Untagged>, flattened: Flat, flattened_enum: FlatEnum,
-    names: Named, invoice: Invoice, action: Action);
+agreement! {
+    scalars: Scalars,
+    holders: Holders,
+    generics: Page<Option<i8>>,
+    mutual_recursion: Folder,
+    newtype_recursion: Chain,
+    rules: Ruled,
+    external: Vec<External>,
+    internal: Vec<Internal>,
+    adjacent: Vec<Adjacent>,
+    untagged: Vec<Untagged>,
+    flattened: Flat,
+    flattened_enum: FlatEnum,
+    names: Named,
+    invoice: Invoice,
+    action: Action
+}
 
 #[test]
 fn the_reference_types_accept_what_their_schema_files_do() {

@@ -74,6 +74,11 @@ fn a_recursive_contract_stands_inside_another_types_schema() {
         folder: Enforced<Folder>,
     }
     let peer = jsonschema::validator_for(schemars::schema_for!(Outer).as_value()).unwrap();
-    let nested = |name| json!({"folder": {"name": "a", "entries": [{"kind": "Folder", "name": name, "entries": []}]}});
+    let nested = |name| {
+        json!({"folder": {
+            "name": "a",
+            "entries": [{"kind": "Folder", "name": name, "entries": []}],
+        }})
+    };
     assert_eq!((peer.is_valid(&nested("b")), peer.is_valid(&nested(""))), (true, false));
 }

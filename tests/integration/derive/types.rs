@@ -77,7 +77,12 @@ fn the_schema_has_every_constraint_and_description_in_declaration_order() {
     let expected = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema", "title": "ticket", "description": "A support ticket.", "type": "object",
         "properties": {
-            "title": {"description": "What is wrong, or has to be done.", "type": "string", "minLength": 1, "pattern": "\\S"},
+            "title": {
+                "description": "What is wrong, or has to be done.",
+                "type": "string",
+                "minLength": 1,
+                "pattern": "\\S",
+            },
             "priority": {"type": "string", "enum": ["low", "medium", "high"]},
             "due_date": {"type": "string", "format": "date"},
         },

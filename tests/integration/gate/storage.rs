@@ -66,7 +66,13 @@ pub async fn a_newer_database_is_refused(place: &Place) {
 async fn contents(store: &Store) -> Value {
     let mut contents = Vec::new();
     for record in store.list(&Filter::new()).await.unwrap().records() {
-        contents.push(json!({"record": record, "json": record.json_text(), "result": record.result(), "source": record.source(), "audit": store.audit(record.id()).await.unwrap()}));
+        contents.push(json!({
+            "record": record,
+            "json": record.json_text(),
+            "result": record.result(),
+            "source": record.source(),
+            "audit": store.audit(record.id()).await.unwrap(),
+        }));
     }
     contents.into()
 }

@@ -158,7 +158,8 @@ fn extract_runs_a_batch_and_report_sums_up_its_journal() {
     let folder = Folder::new()
         .with("texts.jsonl", "{\"id\": \"a\", \"source\": \"Ana is 30.\"}\n{\"source\": \"Bo\"}\n");
     let line = format!(
-        "extract --schema person.json --model openai/m --base-url {} --concurrency 1 --journal journal texts.jsonl",
+        "extract --schema person.json --model openai/m --base-url \
+         {} --concurrency 1 --journal journal texts.jsonl",
         server.url
     );
     let outcome = run(folder.command(&line).env("OPENAI_API_KEY", "sk-mine"), "");

@@ -20,7 +20,8 @@ fn the_tour_shows_schema_feedback_correction_and_layers() {
 
 #[test]
 fn a_bad_line_is_named_and_the_others_get_verdicts() {
-    let lines = "{\"id\": \"甲\", \"contract\": \"people\", \"reply\": \"```\\n[]\\n```\"}\n\n{oops\n{\"id\": 4, \"contract\": \"people\", \"reply\": \"no\"}";
+    let lines = "{\"id\": \"甲\", \"contract\": \"people\", \"reply\": \
+        \"```\\n[]\\n```\"}\n\n{oops\n{\"id\": 4, \"contract\": \"people\", \"reply\": \"no\"}";
     for input in [lines.as_bytes().to_vec(), utf16(lines)] {
         let outcome = replay(&["--json", "-"], input);
         let verdicts = json_lines(&outcome.data);

@@ -27,17 +27,29 @@ pub fn ask(client: &Client) -> Result<Accepted<Person>, Failure> {
 }
 
 fn anthropic(reason: &str) -> String {
-    let content = json!([{"type": "thinking", "thinking": "{\"name\": \"Bo\", \"age\": 1}", "signature": "s"}, {"type": "text", "text": ANA}]);
+    let content = json!([{
+        "type": "thinking",
+        "thinking": "{\"name\": \"Bo\", \"age\": 1}",
+        "signature": "s",
+    }, {"type": "text", "text": ANA}]);
     response(
         200,
         "",
-        json!({"type": "message", "content": content, "stop_reason": reason, "usage": {"input_tokens": 1, "cache_read_input_tokens": 8, "output_tokens": 5}}),
+        json!({
+            "type": "message",
+            "content": content,
+            "stop_reason": reason,
+            "usage": {"input_tokens": 1, "cache_read_input_tokens": 8, "output_tokens": 5},
+        }),
     )
 }
 
 fn gemini(reason: &str) -> Value {
     let parts = json!([{"text": "{\"name\": \"Bo\", \"age\": 1}", "thought": true}, {"text": ANA}]);
-    json!({"candidates": [{"content": {"parts": parts}, "finishReason": reason}], "usageMetadata": {"promptTokenCount": 9, "candidatesTokenCount": 3, "thoughtsTokenCount": 2}})
+    json!({
+        "candidates": [{"content": {"parts": parts}, "finishReason": reason}],
+        "usageMetadata": {"promptTokenCount": 9, "candidatesTokenCount": 3, "thoughtsTokenCount": 2},
+    })
 }
 
 fn sent(model: &str, mode: Option<Mode>) -> Received {
@@ -70,7 +82,11 @@ fn each_chat_provider_gets_the_request_that_it_documents() {
         (
             "openai/gpt-5.4-mini",
             v1,
-            json!({"max_completion_tokens": 4096, "temperature": 0.0, "response_format": schema(Dialect::OpenAi)}),
+            json!({
+                "max_completion_tokens": 4096,
+                "temperature": 0.0,
+                "response_format": schema(Dialect::OpenAi),
+            }),
         ),
         (
             "bailian/qwen-max",
@@ -80,7 +96,12 @@ fn each_chat_provider_gets_the_request_that_it_documents() {
         (
             "deepseek/deepseek-chat",
             "/chat/completions",
-            json!({"max_tokens": 4096, "thinking": {"type": "disabled"}, "temperature": 0.0, "response_format": object}),
+            json!({
+                "max_tokens": 4096,
+                "thinking": {"type": "disabled"},
+                "temperature": 0.0,
+                "response_format": object,
+            }),
         ),
         (
             "ollama/qwen3:8b",
@@ -142,7 +163,11 @@ fn anthropic_and_gemini_get_the_requests_that_they_document() {
     );
     assert_eq!(
         body["generationConfig"],
-        json!({"maxOutputTokens": 4096, "responseMimeType": "application/json", "responseJsonSchema": Dialect::Gemini.schema(&Person::shape()).unwrap()})
+        json!({
+            "maxOutputTokens": 4096,
+            "responseMimeType": "application/json",
+            "responseJsonSchema": Dialect::Gemini.schema(&Person::shape()).unwrap(),
+        })
     );
     assert!(
         body["systemInstruction"]["parts"][0]["text"].is_string()
@@ -270,7 +295,13 @@ async fn streamed<T: Contract + Send + Sync>(
 #[tokio::test]
 async fn each_providers_stream_gives_previews_and_the_verdict() {
     let go_on = ControlFlow::Continue(());
-    let delta = |text: &str| json!({"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": text}});
+    let delta = |text: &str| {
+        json!({
+            "type": "content_block_delta",
+            "index": 0,
+            "delta": {"type": "text_delta", "text": text},
+        })
+    };
     let anthropic = frames(&[
         json!({"type": "message_start", "message": {"usage": {"input_tokens": 9}}}),
         json!({"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}),

@@ -135,7 +135,13 @@ fn what_cannot_be_expressed_is_an_error_that_names_the_path() {
     struct Tree {
         children: Vec<Tree>,
     }
-    let wide = json!({"type": "object", "properties": {"wide": {"type": "object", "properties": (0..5001).map(|index| (index.to_string(), json!({"type": "boolean"}))).collect::<Value>()}}});
+    let wide = json!({
+        "type": "object",
+        "properties": {"wide": {
+            "type": "object",
+            "properties": (0..5001).map(|index| (index.to_string(), json!({"type": "boolean"}))).collect::<Value>(),
+        }},
+    });
     let path = |dialect: Dialect, shape: Shape| {
         dialect.schema(&shape).err().map(|error| error.path().to_owned())
     };

@@ -16,16 +16,44 @@ fn guard(schema: &Value) -> Guard<Value> {
 fn what_pydantic_emits_is_enforced() {
     let guard = guard(&json!({
         "$defs": {
-            "Cat": {"properties": {"kind": {"const": "cat", "title": "Kind", "type": "string"}, "lives": {"default": 9, "maximum": 9, "type": "integer"}}, "required": ["kind"], "type": "object"},
-            "Dog": {"properties": {"kind": {"const": "dog", "type": "string"}, "friend": {"anyOf": [{"$ref": "#/$defs/Dog"}, {"type": "null"}], "default": null}}, "required": ["kind"], "type": "object"},
+            "Cat": {
+                "properties": {
+                    "kind": {"const": "cat", "title": "Kind", "type": "string"},
+                    "lives": {"default": 9, "maximum": 9, "type": "integer"},
+                },
+                "required": ["kind"],
+                "type": "object",
+            },
+            "Dog": {
+                "properties": {
+                    "kind": {"const": "dog", "type": "string"},
+                    "friend": {"anyOf": [{"$ref": "#/$defs/Dog"}, {"type": "null"}], "default": null},
+                },
+                "required": ["kind"],
+                "type": "object",
+            },
             "Size": {"enum": ["s", "l"], "title": "Size", "type": "string"},
         },
         "properties": {
-            "pets": {"items": {"discriminator": {"propertyName": "kind"}, "oneOf": [{"$ref": "#/$defs/Cat"}, {"$ref": "#/$defs/Dog"}]}, "type": "array"},
+            "pets": {
+                "items": {
+                    "discriminator": {"propertyName": "kind"},
+                    "oneOf": [{"$ref": "#/$defs/Cat"}, {"$ref": "#/$defs/Dog"}],
+                },
+                "type": "array",
+            },
             "size": {"$ref": "#/$defs/Size", "description": "How large", "default": "s"},
             "born": {"anyOf": [{"format": "date", "type": "string"}, {"type": "null"}]},
-            "place": {"maxItems": 2, "minItems": 2, "prefixItems": [{"type": "number"}, {"type": "string"}], "type": "array"},
-            "scores": {"additionalProperties": {"exclusiveMinimum": 0, "multipleOf": 0.01, "type": "number"}, "type": "object"},
+            "place": {
+                "maxItems": 2,
+                "minItems": 2,
+                "prefixItems": [{"type": "number"}, {"type": "string"}],
+                "type": "array",
+            },
+            "scores": {
+                "additionalProperties": {"exclusiveMinimum": 0, "multipleOf": 0.01, "type": "number"},
+                "type": "object",
+            },
         },
         "required": ["pets", "born"], "title": "Owner", "type": "object",
     }));
@@ -49,9 +77,21 @@ fn what_zod_emits_is_enforced() {
     let guard = guard(&json!({
         "$schema": "http://json-schema.org/draft-07/schema#", "type": "object", "additionalProperties": false, "required": ["mail"],
         "properties": {
-            "mail": {"type": "string", "format": "email", "pattern": r"^(?!\.)(?!.*\.\.)([A-Za-z0-9_'+\-\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\-]*\.)+[A-Za-z]{2,}$"},
-            "age": {"type": ["integer", "null"], "minimum": -9_007_199_254_740_991_i64, "maximum": 9_007_199_254_740_991_i64},
-            "flags": {"type": "object", "propertyNames": {"type": "string", "enum": ["a", "b"]}, "additionalProperties": {"type": "boolean"}},
+            "mail": {
+                "type": "string",
+                "format": "email",
+                "pattern": r"^(?!\.)(?!.*\.\.)([A-Za-z0-9_'+\-\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\-]*\.)+[A-Za-z]{2,}$",
+            },
+            "age": {
+                "type": ["integer", "null"],
+                "minimum": -9_007_199_254_740_991_i64,
+                "maximum": 9_007_199_254_740_991_i64,
+            },
+            "flags": {
+                "type": "object",
+                "propertyNames": {"type": "string", "enum": ["a", "b"]},
+                "additionalProperties": {"type": "boolean"},
+            },
             "id": {"anyOf": [{"type": "string", "minLength": 3}, {"type": "number", "const": 0}]},
         },
     }));

@@ -71,7 +71,8 @@ fn receive(connection: &TcpStream) -> Received {
 pub fn response(status: u16, headers: &str, body: impl std::fmt::Display) -> String {
     let body = body.to_string();
     format!(
-        "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-type: application/json\r\ncontent-length: {}\r\n{headers}\r\n{body}",
+        "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-type: \
+         application/json\r\ncontent-length: {}\r\n{headers}\r\n{body}",
         body.len()
     )
 }
@@ -80,7 +81,10 @@ pub fn chat(content: &str) -> String {
     response(
         200,
         "",
-        json!({"choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 9, "completion_tokens": 5}}),
+        json!({
+            "choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": "stop"}],
+            "usage": {"prompt_tokens": 9, "completion_tokens": 5},
+        }),
     )
 }
 

@@ -157,10 +157,24 @@ fn dirty_notes() -> impl Strategy<Value = (Value, String)> {
     };
     let frames =
         ["@", "```json\n@\n```", "Sure [1]: @ Done.", "<think>{\"title\": \"draft\"}</think>\n@"];
-    (text(), prop::collection::vec(text(), 0..3), any::<bool>(), prop::option::of(text()), any::<u16>(), prop::sample::select(frames.to_vec())).prop_map(|(body, tags, pinned, author, ways, frame)| {
-        let value = serde_json::json!({"title": "t", "body": body, "tags": tags, "pinned": pinned, "author": author});
-        (value.clone(), frame.replace('@', &dirty(&value, ways)))
-    })
+    (
+        text(),
+        prop::collection::vec(text(), 0..3),
+        any::<bool>(),
+        prop::option::of(text()),
+        any::<u16>(),
+        prop::sample::select(frames.to_vec()),
+    )
+        .prop_map(|(body, tags, pinned, author, ways, frame)| {
+            let value = serde_json::json!({
+                "title": "t",
+                "body": body,
+                "tags": tags,
+                "pinned": pinned,
+                "author": author,
+            });
+            (value.clone(), frame.replace('@', &dirty(&value, ways)))
+        })
 }
 
 #[test]

@@ -108,7 +108,10 @@ fn map<M: DeserializeOwned + 'static, K: Contract, V: Contract>(
     count: fn(&M) -> usize,
 ) -> Part {
     let key = K::describe(types);
-    let has_aliases = matches!(&key.form, Form::Choice(choices) if choices.iter().any(|choice| !choice.aliases.is_empty()));
+    let has_aliases = match &key.form {
+        Form::Choice(choices) => choices.iter().any(|choice| !choice.aliases.is_empty()),
+        _ => false,
+    };
     let has_spellings = has_aliases || !key.checks.is_empty();
     if !matches!(key.form, Form::Text | Form::Integer { .. } | Form::Choice(_)) {
         types.flaw("the keys of a map must be text, integers or a unit enum");

@@ -58,6 +58,10 @@ spelled! {
     #[cfg(feature = "chrono")] chrono::NaiveTime: LOCAL_TIME, "09:30:00";
     #[cfg(feature = "chrono")] chrono::NaiveDateTime: LOCAL_DATE_TIME, "2030-01-15T09:30:00";
     #[cfg(feature = "time")] time::Time: r"^\d{2}:\d{2}:\d{2}\.\d{1,9}$", "09:30:00.0";
-    #[cfg(feature = "time")] time::PrimitiveDateTime: r"^\d{4}-\d{2}-\d{2} \d{2}:\d{2}:\d{2}\.\d{1,9}$", "2030-01-15 09:30:00.0";
-    #[cfg(feature = "time")] time::OffsetDateTime: r"^\d{4}-\d{2}-\d{2} \d{2}:\d{2}:\d{2}\.\d{1,9} [+-]\d{2}:\d{2}:\d{2}$", "2030-01-15 09:30:00.0 +00:00:00";
+    #[cfg(feature = "time")] time::PrimitiveDateTime:
+        r"^\d{4}-\d{2}-\d{2} \d{2}:\d{2}:\d{2}\.\d{1,9}$",
+        "2030-01-15 09:30:00.0";
+    #[cfg(feature = "time")] time::OffsetDateTime:
+        r"^\d{4}-\d{2}-\d{2} \d{2}:\d{2}:\d{2}\.\d{1,9} [+-]\d{2}:\d{2}:\d{2}$",
+        "2030-01-15 09:30:00.0 +00:00:00";
 }

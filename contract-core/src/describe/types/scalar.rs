@@ -45,8 +45,10 @@ impl<T: ?Sized + 'static> Contract for std::marker::PhantomData<T> {
 macro_rules! integers {
     ($($type:ty as $wide:ty),*) => {$(
         plain! {
-            $type: Kind::integer(<$wide>::MIN as i128, <$wide>::MAX as u128, true) => integer(<$wide>::MIN as i128, <$wide>::MAX as u128);
-            NonZero<$type>: Kind::integer(<$wide>::MIN as i128, <$wide>::MAX as u128, false) => non_zero(<$wide>::MIN as i128, <$wide>::MAX as u128);
+            $type: Kind::integer(<$wide>::MIN as i128, <$wide>::MAX as u128, true)
+                => integer(<$wide>::MIN as i128, <$wide>::MAX as u128);
+            NonZero<$type>: Kind::integer(<$wide>::MIN as i128, <$wide>::MAX as u128, false)
+                => non_zero(<$wide>::MIN as i128, <$wide>::MAX as u128);
         }
     )*};
 }

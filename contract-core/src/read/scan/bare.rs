@@ -1,6 +1,7 @@
 //! Reads what stands without quotes: numbers, literals, and simple keys and values.
 
 use contract_formats::Format;
+use unicode_normalization::char::is_combining_mark;
 
 use super::gap::{
     Mark, ends_data, is_invisible, is_key_character, mark, skip_space, starts_comment,
@@ -80,7 +81,7 @@ fn is_plain_word(word: &str) -> bool {
     word.starts_with(|first: char| first.is_alphanumeric() || first == '_')
         && !word.contains("..")
         // Vowel signs and accents are marks, not letters.
-        && word.chars().all(|character| character.is_alphanumeric() || "_-.@/·".contains(character) || unicode_normalization::char::is_combining_mark(character))
+        && word.chars().all(|character| character.is_alphanumeric() || "_-.@/·".contains(character) || is_combining_mark(character))
 }
 
 impl Scanner {

@@ -25,7 +25,8 @@ impl Fault {
                 "JSON 值：双引号内的文本、数字、true、false、null、列表或对象",
             ),
             Self::Number => (
-                "a plain number such as 1234.5, with no unit, separator or arithmetic, or text in double quotes",
+                "a plain number such as 1234.5, with no unit, \
+                 separator or arithmetic, or text in double quotes",
                 "纯数字（如 1234.5，不带单位、分隔符或算式）或双引号内的文本",
             ),
             Self::Key => ("a field name in double quotes", "双引号内的字段名"),

@@ -31,7 +31,8 @@ pub(crate) fn mark(character: char) -> Option<Mark> {
 /// A space that JSON does not allow, or a character with no width.
 pub(crate) fn is_invisible(character: char) -> bool {
     (character.is_whitespace() && !matches!(character, ' ' | '\n' | '\r' | '\t'))
-        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 pub(crate) fn skip_space(text: &str) -> &str {

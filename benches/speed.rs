@@ -142,12 +142,16 @@ fn grounding() {
         .concat();
     let guard = Guard::<Vec<Value>>::new().ground("/*");
     let reply = |values: std::ops::Range<u32>| {
-        json!(Vec::from_iter(values.map(|index| if index % 2 == 0 {
-            json!(format!("Firm-{index}"))
-        } else {
-            json!(f64::from(index) * 1000.0 + 250.5)
-        })))
-        .to_string()
+        values
+            .map(|index| {
+                if index % 2 == 0 {
+                    json!(format!("Firm-{index}"))
+                } else {
+                    json!(f64::from(index) * 1000.0 + 250.5)
+                }
+            })
+            .collect::<Value>()
+            .to_string()
     };
     let prove =
         |reply: &str| drop(black_box(guard.check_against(reply, &Source::new(&text)).unwrap()));

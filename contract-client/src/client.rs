@@ -43,7 +43,7 @@ pub struct Client {
 impl Client {
     /// A client for `provider/model`. The providers are `openai`, `anthropic`, `gemini`, `bailian`,
     /// `deepseek`, `ollama`, `llamacpp`, `vllm`, and `compatible` for any other server with
-    /// `OpenAI`'s chat API, which needs a [`base_url`](Self::base_url).
+    /// OpenAI's chat API, which needs a [`base_url`](Self::base_url).
     ///
     /// # Errors
     /// The name has no known provider.
@@ -77,7 +77,7 @@ impl Client {
     }
 
     /// How the provider is told the format. By default it is [`Mode::Json`] for Bailian and
-    /// `DeepSeek`, [`Mode::Prompt`] for `compatible`, and [`Mode::Schema`] for the others.
+    /// DeepSeek, [`Mode::Prompt`] for `compatible`, and [`Mode::Schema`] for the others.
     #[must_use]
     pub fn mode(self, mode: Mode) -> Self {
         Self { mode, ..self }

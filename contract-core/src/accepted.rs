@@ -68,11 +68,13 @@ impl<T> Accepted<T> {
 
     /// The clean JSON. A number with more digits than a float has is rounded here, and whole in
     /// [`json_text`](Self::json_text).
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
     pub fn json(&self) -> &Value {
         self.reading.json.get_or_init(|| self.reading.with_answer(|answer| answer.to_value()))
     }
 
     /// The clean JSON as compact text, with each number's own digits.
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
     pub fn json_text(&self) -> String {
         self.reading.with_answer(|answer| answer.to_json())
     }

@@ -137,7 +137,9 @@ impl Assertions<'_> {
                 _ => {}
             }
         }
-        rule::example(rules).into_iter().for_each(|example| self.example(example, rules, kind));
+        if let Some(example) = rule::example(rules) {
+            self.example(example, rules, kind);
+        }
     }
 
     fn bounds(&mut self, bounds: &[Bound], kind: &TokenStream, too_wide: &str) {
@@ -200,9 +202,9 @@ impl Assertions<'_> {
                         None
                     }
                 });
-                items.iter().for_each(|item| {
-                    self.example(item, inner.unwrap_or_default(), &quote!(#kind.inner()))
-                });
+                for item in items {
+                    self.example(item, inner.unwrap_or_default(), &quote!(#kind.inner()));
+                }
                 (quote!(#kind.is_sequence()), Some(items.len()))
             }
         };

@@ -13,7 +13,7 @@ use contract_gate::{Decision, Gate, Proposal, State, Store};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
-    let [_, place, ledger, first, end, lease] = &Vec::from_iter(std::env::args())[..] else {
+    let [_, place, ledger, first, end, lease] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: gate-worker STORE LEDGER FIRST END LEASE_MS".into());
     };
     let store = match place {

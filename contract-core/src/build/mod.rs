@@ -99,11 +99,11 @@ impl<'a> Builder<'a> {
 }
 
 fn visit_integer<'a, V: Visitor<'a>>(digits: &str, visitor: V) -> Result<V::Value, BuildError> {
-    if let Ok(unsigned) = digits.parse() {
+    if let Ok(unsigned) = digits.parse::<u64>() {
         visitor.visit_u64(unsigned)
-    } else if let Ok(signed) = digits.parse() {
+    } else if let Ok(signed) = digits.parse::<i64>() {
         visitor.visit_i64(signed)
-    } else if let Ok(unsigned) = digits.parse() {
+    } else if let Ok(unsigned) = digits.parse::<u128>() {
         visitor.visit_u128(unsigned)
     } else {
         visitor.visit_i128(digits.parse().map_err(de::Error::custom)?)

@@ -31,7 +31,7 @@ named_enum! {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub enum Dialect {
-        /// Strict mode of the Chat Completions API of `OpenAI`.
+        /// Strict mode of the Chat Completions API of OpenAI.
         OpenAi = "openai",
         /// Anthropic's structured output and strict tools.
         Anthropic = "anthropic",
@@ -39,7 +39,7 @@ named_enum! {
         Gemini = "gemini",
         /// Alibaba Bailian's `json_schema`.
         Bailian = "bailian",
-        /// The strict tools of `DeepSeek`. Its response format takes no schema.
+        /// The strict tools of DeepSeek. Its response format takes no schema.
         DeepSeek = "deepseek",
         /// The grammar of llama.cpp's server.
         LlamaCpp = "llamacpp",

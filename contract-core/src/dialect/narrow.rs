@@ -78,11 +78,11 @@ fn must_recur(shape: &Shape, index: usize) -> bool {
     shape.outline().closure(shape.definition(index), present).contains(&index)
 }
 
-fn remark(part: &mut Part, remark: String) {
+fn remark(part: &mut Part, remark: &str) {
     part.description = Some(
         part.description
             .take()
-            .map_or_else(|| remark.clone(), |description| format!("{description} {remark}")),
+            .map_or_else(|| remark.to_owned(), |description| format!("{description} {remark}")),
     );
 }
 
@@ -138,7 +138,9 @@ fn simplify_form(shape: &Shape, part: &mut Part, subset: &Subset) {
         Form::Tuple(_) | Form::List(_) if !subset.has_tuples => said = tuple_as_list(shape, part),
         _ => {}
     }
-    said.into_iter().for_each(|said| remark(part, said));
+    if let Some(said) = said {
+        remark(part, &said);
+    }
 }
 
 /// Gives the order that the list can no longer say.
@@ -202,5 +204,7 @@ fn move_rules(part: &mut Part, subset: &Subset) {
         lost.rules.push(rule);
     }
     part.rules = kept;
-    wording::constraints(&lost).into_iter().for_each(|sentence| remark(part, sentence));
+    if let Some(sentence) = wording::constraints(&lost) {
+        remark(part, &sentence);
+    }
 }

@@ -272,7 +272,7 @@ fn excepted(schema: &Keywords, at: &str) -> Result<Option<Rule>, SchemaError> {
     )
 }
 
-/// The names that schemars and `OpenAPI` give to number types, such as `uint8`.
+/// The names that schemars and OpenAPI give to number types, such as `uint8`.
 fn number_format(name: &str) -> Option<Form> {
     let bits = |width: &str| {
         if width.is_empty() {

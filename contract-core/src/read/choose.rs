@@ -274,7 +274,9 @@ impl Chooser<'_> {
                     span.end,
                     Some(answer).filter(|_| self.reader.policy != Policy::Strict),
                 );
-                echo.into_iter().for_each(|echo| unread.violations.lead_with(echo));
+                if let Some(echo) = echo {
+                    unread.violations.lead_with(echo);
+                }
                 Err(unread)
             }
             (_, _, Some((_, Verdict::Broken(fault, span), _))) => {

@@ -24,7 +24,7 @@ pub(super) fn field_names(shape: &Shape) -> &HashSet<String> {
 /// How many of the contract's field names `text` uses as keys, in any letter case.
 pub(super) fn named_fields(shape: &Shape, text: &str) -> usize {
     let names = field_names(shape);
-    let mut named = HashSet::new();
+    let mut used = HashSet::new();
     let mut start = 0;
     for (position, delimiter) in
         text.match_indices(['"', '\'', '“', '”', ':', '：', ',', '，', '{', '\n'])
@@ -32,11 +32,11 @@ pub(super) fn named_fields(shape: &Shape, text: &str) -> usize {
         let ends_key = !matches!(delimiter, "," | "，" | "{" | "\n");
         let word = text[start..position].trim().trim_end_matches('\\');
         if ends_key && !word.is_empty() {
-            named.extend(names.get(&word.to_lowercase()));
+            used.extend(names.get(&word.to_lowercase()));
         }
         start = position + delimiter.len();
     }
-    named.len()
+    used.len()
 }
 
 /// Whether `text` opens with a bracket that an answer may open with.

@@ -200,10 +200,8 @@ impl Locator {
         if stop == Stop::Waiting {
             return Some(Step::Waiting);
         }
-        if !is_bracketed
-            && !(stop == Stop::Done && extent::ends_block(input.from(end)))
-            && !self.is_cut_text(input, start, &stop)
-        {
+        let fills_block = || stop == Stop::Done && extent::ends_block(input.from(end));
+        if !(is_bracketed || fills_block() || self.is_cut_text(input, start, &stop)) {
             self.reread_from(input, start, &stop);
             return None;
         }

@@ -1,4 +1,8 @@
 //! From a raw reply to one valid answer, or the reason that there is none.
+#![expect(
+    clippy::unnecessary_box_returns,
+    reason = "an `Unread` is large, and always becomes an `Err`"
+)]
 
 mod choose;
 mod cleanup;

@@ -113,8 +113,8 @@ fn choice(choices: &[Choice]) -> Value {
             .collect::<Vec<_>>()
     };
     let values: Vec<_> = choices.iter().flat_map(spellings).collect();
-    let kinds: [(&str, fn(&Value) -> bool); 4] = [
-        ("string", Value::is_string),
+    let kinds = [
+        ("string", Value::is_string as fn(&Value) -> bool),
         ("integer", Value::is_i64),
         ("number", Value::is_number),
         ("boolean", Value::is_boolean),
@@ -244,7 +244,9 @@ fn add_bounds(schema: &mut Keywords, part: &Part) {
     };
     let (min, max) = part.length_bounds();
     for (end, length) in [("min", Some(min).filter(|min| *min > 0)), ("max", max)] {
-        length.into_iter().for_each(|length| add(schema, &format!("{end}{unit}"), length));
+        if let Some(length) = length {
+            add(schema, &format!("{end}{unit}"), length);
+        }
     }
 }
 

@@ -130,7 +130,9 @@ impl Finder<'_> {
         if (written.is_empty() || plain.is_some())
             && let Some((value, length)) = chinese::amount(plain.as_deref(), after)
         {
-            value.into_iter().for_each(|value| self.add(&value, 0, start..end + length));
+            if let Some(value) = value {
+                self.add(&value, 0, start..end + length);
+            }
             return end + length;
         }
         if written.is_empty() {

@@ -158,7 +158,7 @@ impl Validator<'_> {
             }
             (Form::Union(union), _) => self.union(part, union, node, trail),
             (Form::Reference(index), _) => self.part(self.shape.definition(*index), node, trail),
-            (Form::Any, _) => self.any(part, node, trail),
+            (Form::Any, _) => self.any(node, trail),
             // A list with nothing in it is `[]`, so its `null` says nothing about the source.
             (Form::List(_), Kind::Null) if part.length_bounds().0 == 0 => {
                 return self.fault(Code::Type, part, node, trail);
@@ -193,7 +193,7 @@ impl Validator<'_> {
         }
     }
 
-    fn any(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
+    fn any(&mut self, node: Node<'_>, trail: &Trail<'_>) {
         match node.kind() {
             Kind::Number if !node.double().is_finite() => {
                 self.fault(Code::Range, &Part::new(Form::Number(Precision::Double)), node, trail)
@@ -202,11 +202,11 @@ impl Validator<'_> {
             Kind::List => node
                 .items()
                 .enumerate()
-                .for_each(|(index, item)| self.any(part, item, &Trail::Index(trail, index))),
+                .for_each(|(index, item)| self.any(item, &Trail::Index(trail, index))),
             Kind::Object => {
                 self.mark_repeats(None, node, trail);
                 node.kept_members().for_each(|(key, value)| {
-                    self.any(part, value, &Trail::key(trail, key.text(), self.is_sensitive))
+                    self.any(value, &Trail::key(trail, key.text(), self.is_sensitive))
                 });
             }
             _ => {}

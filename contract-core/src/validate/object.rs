@@ -84,11 +84,9 @@ impl Validator<'_> {
                 }
                 (None, Rest::Refused) => unknown.push(key),
                 (None, Rest::Ignored) => key.set_note(Note::Skipped),
-                (None, Rest::Kept) => self.any(
-                    &Part::new(Form::Any),
-                    value,
-                    &Trail::key(trail, key.text(), self.is_sensitive),
-                ),
+                (None, Rest::Kept) => {
+                    self.any(value, &Trail::key(trail, key.text(), self.is_sensitive))
+                }
                 (None, Rest::Entries { key: key_part, value: value_part }) => {
                     let trail = Trail::key(trail, key.text(), self.is_sensitive);
                     self.key(key_part, key, &trail);

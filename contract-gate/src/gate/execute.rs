@@ -20,11 +20,11 @@ struct Claim {
 
 impl Claim {
     fn hold(store: &Store, id: &str, lease: Duration) -> Self {
-        let (renewer, renewed) = (store.clone(), id.to_owned());
+        let (shared, renewed) = (store.clone(), id.to_owned());
         let renewal = tokio::spawn(async move {
             loop {
                 tokio::time::sleep(lease / 3).await;
-                if let Err(error) = renewer.renew(&renewed, after(lease)).await {
+                if let Err(error) = shared.renew(&renewed, after(lease)).await {
                     tracing::warn!(id = renewed, %error, "a lease was not renewed");
                 }
             }

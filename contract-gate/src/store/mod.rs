@@ -34,7 +34,7 @@ macro_rules! select {
 pub struct Store(Pool);
 
 impl Store {
-    /// Opens or creates a `SQLite` file, for the processes of one machine.
+    /// Opens or creates a SQLite file, for the processes of one machine.
     ///
     /// # Errors
     /// The file cannot be opened, is no database, or has a newer format.
@@ -71,7 +71,7 @@ impl Store {
         pool.migrate().await.map(|()| Self(pool))
     }
 
-    /// Waits for open work and closes the connections, so that a `SQLite` file can be copied alone.
+    /// Waits for open work and closes the connections, so that a SQLite file can be copied alone.
     pub async fn close(&self) {
         on_either!(&self.0, pool => pool.close().await);
     }

@@ -21,7 +21,6 @@ impl Desk {
 }
 
 #[tool_handler]
-#[allow(clippy::unused_async_trait_impl, unknown_lints)]
 impl ServerHandler for Desk {}
 
 #[tokio::test]

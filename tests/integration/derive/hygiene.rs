@@ -20,8 +20,12 @@ mod shadowed {
     mod core {}
     mod std {}
 
-    const fn passes(_: &str) -> ::core::result::Result<(), &'static str> {
-        ::core::result::Result::Ok(())
+    const fn passes(text: &str) -> ::core::result::Result<(), &'static str> {
+        if text.is_empty() {
+            ::core::result::Result::Err("is empty")
+        } else {
+            ::core::result::Result::Ok(())
+        }
     }
 
     #[derive(serde::Deserialize, renamed::Contract)]

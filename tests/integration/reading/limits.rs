@@ -76,7 +76,7 @@ fn a_megabyte_of_distinct_keys_or_unique_items_is_read() {
     assert_eq!(Value::from_reply(&object).unwrap().as_object().unwrap().len(), 120_000);
     assert_eq!(Ticket::from_reply(&object).unwrap_err().violation_count(), 120_003);
     assert_eq!(
-        BTreeSet::<u32>::from_reply(format!("{:?}", Vec::from_iter(numbers))).unwrap().len(),
+        BTreeSet::<u32>::from_reply(format!("{:?}", numbers.collect::<Vec<_>>())).unwrap().len(),
         120_000
     );
 }

@@ -1,4 +1,9 @@
 //! Numbers, text and other single values.
+#![expect(
+    clippy::cast_lossless,
+    clippy::cast_possible_wrap,
+    reason = "one macro widens every integer type"
+)]
 
 use std::borrow::Cow;
 use std::num::NonZero;

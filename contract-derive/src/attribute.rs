@@ -144,10 +144,12 @@ fn demand(key: &Ident, input: ParseStream<'_>, place: Place, errors: &Errors) ->
         "uuid" => Demand::Format(Format::Uuid),
         "pattern" => {
             let source: LitStr = value(key, input, "r\"^[A-Z]+$\"")?;
-            Demand::Pattern(
-                Pattern::new(&source.value())
-                    .map_err(|reason| Error::new(source.span(), reason))?,
-            )
+            Demand::Pattern(Pattern::new(&source.value()).map_err(|reason| {
+                Error::new(
+                    source.span(),
+                    format!("{reason}; mend the pattern, or write a `check` function"),
+                )
+            })?)
         }
         "unique" => Demand::Unique,
         "inner" => {

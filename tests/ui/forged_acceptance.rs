@@ -1,7 +1,9 @@
-use contract_core::{Accepted, Contract};
+use contract_core::Accepted;
+
+fn edit(accepted: &mut Accepted<u8>) {
+    **accepted = 2;
+}
 
 fn main() {
-    let mut accepted = u8::from_reply("1").unwrap();
-    *accepted = 2;
     let _ = Accepted::<u8>::default();
 }

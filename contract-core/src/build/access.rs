@@ -1,5 +1,7 @@
 //! Hands serde the children of a list, an object or an externally tagged variant.
-#![expect(clippy::inline_always, reason = "a call for each member costs more than handing it over")]
+//!
+//! A call for each member costs more than handing it over, so inlining is forced. Not in
+//! debug builds, where it would make each level of nesting take too much stack.
 
 use serde::de::{self, DeserializeSeed, Deserializer, Error, Visitor};
 
@@ -7,7 +9,7 @@ use super::key::Key;
 use super::{BuildError, Builder};
 use crate::tree::{self, Node, Note};
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn build<'a, S: DeserializeSeed<'a>>(seed: S, node: Node<'a>) -> Result<S::Value, BuildError> {
     seed.deserialize(Builder::new(node)).map_err(|error| error.at(node))
 }
@@ -62,7 +64,7 @@ impl<'a> Members<'a> {
         Self { written: object.node.members(), hidden: object.hidden, value: object.node }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn advance(&mut self) -> Option<Node<'a>> {
         loop {
             let (key, value) = self.written.next()?;
@@ -79,7 +81,7 @@ impl<'a> Members<'a> {
 impl<'a> de::MapAccess<'a> for Members<'a> {
     type Error = BuildError;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<S: DeserializeSeed<'a>>(
         &mut self,
         seed: S,
@@ -88,7 +90,7 @@ impl<'a> de::MapAccess<'a> for Members<'a> {
         seed.deserialize(Key(key)).map(Some).map_err(|error| error.at(self.value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, BuildError> {
         build(seed, self.value)
     }

@@ -1,5 +1,7 @@
 //! Walks a shape over a parsed answer and collects every fault.
-#![expect(clippy::inline_always, reason = "a call for each scalar costs more than its checks")]
+//!
+//! A call for each scalar costs more than its checks, so inlining is forced. Not in
+//! debug builds, where it would make each level of nesting take too much stack.
 
 mod check;
 mod object;
@@ -83,7 +85,7 @@ struct Validator<'s> {
 }
 
 impl Validator<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn part(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
         if part.marks.sensitive || !part.checks.is_empty() {
             return self.guarded_part(part, node, trail);
@@ -103,7 +105,7 @@ impl Validator<'_> {
     }
 
     /// Scalars are judged here, in line. Containers recurse through functions of their own.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn form(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
         let broken = match (&part.form, node.kind()) {
             (Form::Text, Kind::Text) => rules::on_text(&part.rules, node.text()),

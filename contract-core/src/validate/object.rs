@@ -12,7 +12,7 @@ use crate::violation::{Code, Violation};
 use crate::wording;
 
 /// Short keys are compared a word at a time, which beats a call to `memcmp`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn same_key(left: &[u8], right: &[u8]) -> bool {
     match left.len() {
         length if length != right.len() => false,
@@ -54,7 +54,7 @@ impl Validator<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field(&mut self, field: &Field, key: Node<'_>, value: Node<'_>, trail: &Trail<'_>) {
         key.set_note(match field.absence {
             Absence::Null if value.kind() == Kind::Null => Note::Omissible,

@@ -21,7 +21,7 @@ fn within(length: usize, min: Option<usize>, max: Option<usize>) -> bool {
     min.is_none_or(|min| length >= min) && max.is_none_or(|max| length <= max)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn on_text(rules: &[Rule], text: &str) -> Option<Code> {
     for rule in rules {
         let (is_met, code) = match rule {
@@ -44,7 +44,7 @@ pub(super) fn on_text(rules: &[Rule], text: &str) -> Option<Code> {
     None
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn on_integer(
     rules: &[Rule],
     min: Option<i128>,
@@ -99,7 +99,7 @@ fn on_unusual_integer(
 }
 
 /// A float is compared as the program will hold it, so that what passes here holds there.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn on_number(rules: &[Rule], precision: Precision, node: Node<'_>) -> Option<Code> {
     let order = |order: Option<Ordering>| order.unwrap_or(Ordering::Equal);
     let is_broken = match precision {
@@ -121,7 +121,7 @@ pub(super) fn on_number(rules: &[Rule], precision: Precision, node: Node<'_>) ->
     is_broken.then_some(Code::Range)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn breaks_bounds(rules: &[Rule], node: Node<'_>, compare: impl Fn(&Bound) -> Ordering) -> bool {
     for rule in rules {
         let is_broken = match rule {

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use crate::repair::{Repair, RepairKind};
 
+const JSON_SPACE: [char; 4] = [' ', '\n', '\r', '\t'];
+
 /// The locator's `cleanups` outside `answer`, and the rest of the text there as prose. Runs of one
 /// kind are joined.
 pub(super) fn around(text: &str, answer: &Range<usize>, mut cleanups: Vec<Repair>) -> Vec<Repair> {
-    if cleanups.is_empty() && text.trim_ascii().len() == answer.len() {
+    if cleanups.is_empty() && text.trim_matches(JSON_SPACE).len() == answer.len() {
         return cleanups;
     }
     cleanups
@@ -21,9 +23,9 @@ pub(super) fn around(text: &str, answer: &Range<usize>, mut cleanups: Vec<Repair
     let (mut position, mut previous) = (0, None);
     for (span, kind) in known {
         let gap = text.get(position..span.start).unwrap_or_default();
-        let prose = gap.trim_ascii();
+        let prose = gap.trim_matches(JSON_SPACE);
         if !prose.is_empty() {
-            let start = span.start - gap.trim_ascii_start().len();
+            let start = span.start - gap.trim_start_matches(JSON_SPACE).len();
             listed.push(Repair::new(RepairKind::Prose, start..start + prose.len()));
             previous = None;
         }

@@ -129,6 +129,7 @@ fn a_string_is_repaired_where_it_has_one_reading() {
         ("“他说“好”了”", "他说“好”了"),
         ("‘it’s’", "it’s"),
         ("＂a＂", "a"),
+        ("\"甲”", "甲"),
         ("「甲」", "甲"),
         ("\"a\nb\tc\"", "a\nb\tc"),
         ("\"a\r\nb\"", "a\r\nb"),
@@ -237,11 +238,20 @@ fn nothing_is_guessed() {
             r#"<think>{"text": "a"}</think>I cannot."#,
             r#"{"text": "a", "count"}"#,
             r#"{"text": N/A}"#,
+            "{text: \"a\", tags: [\"27\" \n\"\n\"28\"\"]}",
+            "{text: \"27\" // a\n// b\"\ncount: 1}",
+            "{text: “a”, tags: [“27\" \n”, “28\"”]}",
             "{\"text\": \"a 27\" // wide\",\n\"count\": 1}",
             r#"{"count": 1, "tags": [], "text": "a 27" ``` b"}"#,
         ]
         .map(|reply| (reply, None)),
     );
+}
+
+#[test]
+fn valid_json_is_read_whatever_its_next_key_is() {
+    let value = json!({"a": "b\n ", "\"c\"": " ", "d".repeat(300): 1});
+    assert_eq!(contract_core::repair(value.to_string()).unwrap().json(), &value);
 }
 
 #[test]

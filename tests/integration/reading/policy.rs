@@ -9,7 +9,9 @@ use crate::support::{faults, faults_of, listed};
 fn strict_takes_valid_json_and_nothing_else() {
     let guard = Guard::<Vec<u8>>::new().policy(Policy::Strict);
     assert!(guard.check(" [1]\n").is_ok());
-    for reply in ["```\n[1, 2]\n```", "[1,]", "Here: [1, 2]", "\u{feff}[1]", "[1]]", "\"[1]\""] {
+    for reply in
+        ["```\n[1, 2]\n```", "[1,]", "Here: [1, 2]", "\u{feff}[1]", "[1]\u{c}", "[1]]", "\"[1]\""]
+    {
         assert!(guard.check(reply).is_err() && Vec::<u8>::from_reply(reply).is_ok(), "{reply}");
     }
 }

@@ -69,7 +69,7 @@ enum Sequel {
     Structure,
     /// What may follow a value, but may as well be text: a line break, a comment, a stray closer.
     Pause,
-    /// A colon, or a comment with a quote to spare: some quote is not what it seems.
+    /// A colon, or a quote to spare: some quote is not what it seems.
     Doubt,
     Text,
     Nothing,
@@ -162,8 +162,14 @@ impl Quote<'_> {
                 None if !self.is_final => return Sequel::Nothing,
                 _ => {}
             }
-        } else if !in_object && starts_string && !gap.is_empty() {
-            return Sequel::Structure;
+        } else if !in_object && starts_string && self.family.includes(next) && !gap.is_empty() {
+            // A closing quote, or one before a comma or closer, may as well end this string.
+            return match skip_space(&rest[next.len_utf8()..]).chars().next().map(mark) {
+                Some(Some(Mark::Comma | Mark::Close { .. })) => Sequel::Doubt,
+                _ if matches!(next, '”' | '’') => Sequel::Doubt,
+                None if !self.is_final => Sequel::Nothing,
+                _ => Sequel::Structure,
+            };
         }
         // `#2` after an inch mark is text.
         let is_comment = starts_comment(rest)
@@ -172,7 +178,7 @@ impl Quote<'_> {
                 .is_some_and(|body| body.starts_with(|first: char| first.is_ascii_alphanumeric()));
         if !self.is_final && rest.len() < 3 {
             Sequel::Nothing
-        } else if is_comment && !gap.contains('\n') && self.has_spare_quote(rest) {
+        } else if is_comment && self.has_spare_quote(rest) {
             Sequel::Doubt
         } else if gap.contains('\n') || is_comment || ends_data(rest) {
             Sequel::Pause
@@ -185,10 +191,14 @@ impl Quote<'_> {
     fn has_spare_quote(&self, comment: &str) -> bool {
         const LOOKAHEAD: usize = 256;
         let head = &comment[..comment.floor_char_boundary(LOOKAHEAD)];
-        let line = head
-            .split(if comment.starts_with("/*") { "*/" } else { "\n" })
-            .next()
-            .unwrap_or_default();
+        let end = if head.starts_with("/*") {
+            head.find("*/")
+        } else {
+            head.match_indices('\n')
+                .map(|(end, _)| end)
+                .find(|end| !starts_comment(head[*end..].trim_start()))
+        };
+        let line = &head[..end.unwrap_or(head.len())];
         let mut is_quoting = false;
         for (position, quote) in line.match_indices(|character| self.family.includes(character)) {
             let follows_word =
@@ -213,6 +223,10 @@ impl Quote<'_> {
         };
         if starts_comment(rest) || ends_data(rest) || matches!(mark(next), Some(Mark::Close { .. }))
         {
+            return Sequel::Structure;
+        }
+        // Valid JSON goes on like this, whatever its next key is.
+        if self.family == Family::Double && next == '"' && !self.in_quotation {
             return Sequel::Structure;
         }
         if self.container != Container::Object {

@@ -26,6 +26,12 @@ impl OpenString {
     pub(super) fn content(&self) -> Range<usize> {
         self.start..self.reached
     }
+
+    /// The curly quote that ends `head`, the start of the content, if it closes no quotation.
+    fn curly_at_end_of(&self, head: &str) -> Option<Range<usize>> {
+        let text = head.strip_suffix('”').filter(|text| !text.contains(['“', '„']))?;
+        Some(self.start + text.len()..self.start + head.len())
+    }
 }
 
 /// The first `quote`, backslash or control character from `position` on, or the end.
@@ -89,7 +95,10 @@ impl Scanner {
             }
             let mut characters = input.from(string.reached).chars();
             let Some(character) = characters.next() else {
-                return Err(self.suspend(input, string));
+                return match Self::final_curly_end(input, &string) {
+                    Some(curly) => self.end_at_curly(input, string, curly),
+                    None => Err(self.suspend(input, string)),
+                };
             };
             let mut end = string.reached + character.len_utf8();
             if character == '\\' {
@@ -105,10 +114,7 @@ impl Scanner {
                 if role != Role::Undecided
                     && let Some(curly) = self.curly_end(input, &string, end)
                 {
-                    self.note(RepairKind::CurlyQuotes, curly.clone());
-                    string.reached = curly.start;
-                    string.first_control.take_if(|control| *control > curly.start);
-                    return self.end_string(input, &string, curly.end);
+                    return self.end_at_curly(input, string, curly);
                 }
                 match role {
                     Role::End => return self.end_string(input, &string, end),
@@ -157,9 +163,32 @@ impl Scanner {
         let due = if self.expect == Expect::Key { Mark::Colon } else { Mark::Comma };
         let before =
             input.text[string.content()].trim_end().strip_suffix(|last| mark(last) == Some(due))?;
-        let text = before.trim_end().strip_suffix('”').filter(|text| !text.contains(['“', '„']))?;
-        let start = string.start + text.len();
-        Some(start..start + '”'.len_utf8())
+        string.curly_at_end_of(before.trim_end())
+    }
+
+    /// In `"a”}` at the end of the reply, no other quote is left to end the string.
+    fn final_curly_end(input: Input<'_>, string: &OpenString) -> Option<Range<usize>> {
+        if !input.is_final || string.family != Family::Double || string.first_inner_quote.is_some()
+        {
+            return None;
+        }
+        let closed = input
+            .from(string.start)
+            .trim_end_matches(['`', '\n', '\r', ' '])
+            .strip_suffix(['}', ']'])?;
+        string.curly_at_end_of(closed.trim_end_matches(['}', ']', '\n', '\r', ' ']))
+    }
+
+    fn end_at_curly(
+        &mut self,
+        input: Input<'_>,
+        mut string: OpenString,
+        curly: Range<usize>,
+    ) -> Result<(), Stop> {
+        self.note(RepairKind::CurlyQuotes, curly.clone());
+        string.reached = curly.start;
+        string.first_control.take_if(|control| *control > curly.start);
+        self.end_string(input, &string, curly.end)
     }
 
     fn suspend(&mut self, input: Input<'_>, string: OpenString) -> Stop {
@@ -182,6 +211,10 @@ impl Scanner {
         string: &OpenString,
         end: usize,
     ) -> Result<(), Stop> {
+        let last_end = self.tree.entries.last().map_or(0, |entry| entry.span.1 as usize);
+        let lacks_comma = self.repairs.last().is_some_and(|last| {
+            last.kind() == RepairKind::MissingComma && last.span().start >= last_end
+        });
         match string.family {
             Family::Double => {}
             Family::Single => self.note(RepairKind::SingleQuotes, self.position..end),
@@ -191,8 +224,8 @@ impl Scanner {
             self.note(RepairKind::ControlCharacter, position..position + 1);
         }
         if let Some(quote) = &string.first_inner_quote {
-            // In a list, `"a""b"` may be two items or one.
-            if self.in_list() && input.text[string.content()].contains("\"\"") {
+            // In a list, `"a""b"` may be two items or one, and with no comma any quote may part them.
+            if self.in_list() && (lacks_comma || input.text[string.content()].contains("\"\"")) {
                 return Err(Stop::Broken(Fault::Quote, self.position..end));
             }
             self.note(RepairKind::InnerQuote, quote.clone());

@@ -55,8 +55,13 @@ pub fn parse<T: serde::de::DeserializeOwned>(line: &str) -> Result<T, String> {
             .chars()
             .take(200)
             .collect();
-        let hint =
-            if error.is_eof() { "; expected one whole JSON object on each line" } else { "" };
+        let hint = if line.trim_end().contains('\r') {
+            "; end each line with LF or CRLF"
+        } else if error.is_eof() {
+            "; expected one whole JSON object on each line"
+        } else {
+            ""
+        };
         message.replace(char::is_control, " ") + hint
     })
 }

@@ -67,7 +67,6 @@ pub(super) struct Follower<'g> {
     next: usize,
     /// How much of the open text was used, and how much that gave.
     shown: (usize, usize),
-    piece: String,
     reported: HashSet<(Option<usize>, Code, String)>,
 }
 
@@ -79,7 +78,6 @@ impl<'g> Follower<'g> {
             levels: Vec::new(),
             next: 0,
             shown: (0, 0),
-            piece: String::new(),
             reported: HashSet::new(),
         }
     }
@@ -115,12 +113,14 @@ impl<'g> Follower<'g> {
         if let Some(raw) =
             open_text.and_then(|text| document.reply.get(text.start + self.shown.0..text.end))
         {
-            self.piece.clear();
-            self.shown = (
-                self.shown.0 + decode_loosely(raw, &mut self.piece),
-                self.shown.1 + self.piece.len(),
-            );
-            self.show_text(&self.piece, document, sink);
+            if !raw.bytes().any(|byte| byte == b'\\') {
+                self.shown = (self.shown.0 + raw.len(), self.shown.1 + raw.len());
+                return self.show_text(raw, document, sink);
+            }
+            let mut piece = String::new();
+            self.shown =
+                (self.shown.0 + decode_loosely(raw, &mut piece), self.shown.1 + piece.len());
+            self.show_text(&piece, document, sink);
         }
     }
 

@@ -150,13 +150,22 @@ impl Arrival<'_> {
             return;
         }
         self.text.push_str(chunk);
+        // Outside a text value, news waits for punctuation.
+        let is_quiet =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'\n' | b'_');
+        if self.locator.scanner.open_text().is_none()
+            && chunk.bytes().all(is_quiet)
+            && self.unread() <= SHORT_TOKEN
+        {
+            return;
+        }
         while self.text.len() >= self.resume_at {
             match self.locator.next(Input { text: &self.text, is_final: false }) {
                 Step::Waiting | Step::End => {
                     if let Some((start, opens_block)) = self.locator.open_candidate() {
                         self.follow(start, opens_block, sink);
                     }
-                    let unread = self.text.len().saturating_sub(self.locator.reached());
+                    let unread = self.unread();
                     self.resume_at =
                         self.text.len() + if unread > SHORT_TOKEN { unread / 2 } else { 1 };
                 }
@@ -170,6 +179,10 @@ impl Arrival<'_> {
                 ),
             }
         }
+    }
+
+    fn unread(&self) -> usize {
+        self.text.len().saturating_sub(self.locator.reached())
     }
 
     /// Whether the candidate is followed. A bracket in prose is not.

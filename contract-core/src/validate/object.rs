@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::hash::{BuildHasher, RandomState};
 
 use super::{Validator, about, rules};
 use crate::language::Phrase;
@@ -26,6 +27,20 @@ fn same_key(left: &[u8], right: &[u8]) -> bool {
         }
         _ => left == right,
     }
+}
+
+fn may_have_repeat(object: Node<'_>) -> bool {
+    let keys = || object.members().map(|(key, _)| key.bytes());
+    if object.len() <= 12 {
+        return keys()
+            .enumerate()
+            .any(|(index, key)| keys().take(index).any(|earlier| same_key(key, earlier)));
+    }
+    // Sorted hashes stay in the cache, where a table of many keys would not.
+    let hasher = RandomState::new();
+    let mut hashes: Vec<_> = keys().map(|key| hasher.hash_one(key)).collect();
+    hashes.sort_unstable();
+    hashes.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 pub(crate) fn unknown_field(object: &Object, key: Node<'_>, is_sensitive: bool) -> Violation {
@@ -140,14 +155,7 @@ impl Validator<'_> {
             object.map_or((&[][..], 0), |(object, done)| (object.fields.as_slice(), done));
         node.members().skip(done).for_each(|(key, _)| key.set_note(Note::AsWritten));
         let has_aliases = fields.iter().any(|field| !field.aliases.is_empty());
-        let has_repeat = || {
-            node.members().enumerate().any(|(index, (key, _))| {
-                node.members()
-                    .take(index)
-                    .any(|(earlier, _)| same_key(key.bytes(), earlier.bytes()))
-            })
-        };
-        if node.len() <= 12 && !has_aliases && !has_repeat() {
+        if !has_aliases && !may_have_repeat(node) {
             return;
         }
         let mut firsts = HashMap::with_capacity(node.len());

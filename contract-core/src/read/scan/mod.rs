@@ -128,6 +128,9 @@ impl Scanner {
             if self.stack.is_empty() && self.expect == Expect::Separator {
                 return Stop::Done;
             }
+            if self.position == input.text.len() {
+                return input.ran_out();
+            }
             if let Err(stop) = self.step(input) {
                 return stop;
             }
@@ -309,6 +312,10 @@ impl Scanner {
     }
 
     fn note(&mut self, kind: RepairKind, span: Range<usize>) {
+        // Repairs seldom come alone.
+        if self.repairs.is_empty() {
+            self.repairs.reserve(32);
+        }
         self.repairs.push(Repair::new(kind, span));
     }
 

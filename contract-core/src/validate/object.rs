@@ -38,9 +38,9 @@ fn may_have_repeat(object: Node<'_>) -> bool {
     }
     // Sorted hashes stay in the cache, where a table of many keys would not.
     let hasher = RandomState::new();
-    let mut hashes: Vec<_> = keys().map(|key| hasher.hash_one(key)).collect();
-    hashes.sort_unstable();
-    hashes.windows(2).any(|pair| pair[0] == pair[1])
+    let mut sorted: Vec<_> = keys().map(|key| hasher.hash_one(key)).collect();
+    sorted.sort_unstable();
+    sorted.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 pub(crate) fn unknown_field(object: &Object, key: Node<'_>, is_sensitive: bool) -> Violation {

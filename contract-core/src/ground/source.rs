@@ -13,6 +13,14 @@ use crate::spelling::{Calendar, Folded, is_boundary, numbers};
 
 /// The text that a model was given, in which `grounded` values must occur. It is indexed on first
 /// use, and its clones share the index.
+///
+/// ```
+/// use contract_core::{Guard, Source};
+///
+/// let (guard, source) = (Guard::<Vec<u32>>::new().ground("/*"), Source::new("Pay $1,200."));
+/// assert!(guard.check_against("[1200]", &source).is_ok());
+/// assert!(guard.check_against("[200]", &source).is_err());
+/// ```
 #[derive(Clone)]
 pub struct Source(Arc<Index>);
 

@@ -8,8 +8,8 @@ use jiff::civil::Date;
 use regex_automata::meta::Regex;
 use regex_automata::util::captures::Captures;
 
-use super::chinese;
-use super::fold::{Folded, is_word};
+use super::fold::{CURRENCY_SIGNS, Folded, is_word};
+use super::{chinese, english};
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -19,7 +19,11 @@ const MONTHS: [&str; 12] =
 static SPELLINGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let month = "(?<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|\
         aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
-    let (day, year) = (r"(?<d>[0-9]{1,2})(?:st|nd|rd|th)?", "(?<y>[12][0-9]{3})");
+    let day = format!(
+        "(?<d>[0-9]{{1,2}}|(?:twenty[ -]|thirty[ -])?(?:{}))(?:st|nd|rd|th)?",
+        english::ORDINALS.join("|")
+    );
+    let year = "(?<y>[12][0-9]{3})";
     let numeral = "[0-9]{1,2}|[一二三四五六七八九十廿卅零壹贰叁肆伍陆柒捌玖拾]{1,3}";
     let chinese_year = "(?<y>[0-9]{4}|[〇○零一二三四五六七八九壹贰叁肆伍陆柒捌玖]{4})[年년] ?";
     compile(&[
@@ -32,6 +36,8 @@ static SPELLINGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         format!(r"{day}(?:\. | of |[ /-])?{month}\.?,?[ /-]?{year}"),
         format!(r"{year},?[ /-]{month}\.?[ /-]{day}"),
         format!("{day}-{month}-(?<y>[0-9]{{2}})"),
+        format!("{day} {month} '(?<y>[0-9]{{2}})"),
+        format!("{month} {day},? '(?<y>[0-9]{{2}})"),
         "(?<y>(?:19|20)[0-9]{2})(?<m>0[1-9]|1[0-2])(?<d>0[1-9]|[12][0-9]|3[01])".to_owned(),
         format!("{chinese_year}(?:(?<m>{numeral})月)?"),
         format!("(?<m>{numeral})月(?<d>{numeral})[日号號]"),
@@ -158,6 +164,8 @@ fn stands_alone(text: &str, span: &Range<usize>) -> bool {
         || (own.len() < 8
             && own.ends_with(is_digit)
             && after.strip_prefix(['.', ',']).is_some_and(|tail| tail.starts_with(is_digit)));
+    let is_money = own.bytes().all(|byte| byte.is_ascii_digit())
+        && (before.ends_with(CURRENCY_SIGNS) || after.starts_with('元'));
     let is_cut = |outside: Option<char>, inside: Option<char>| {
         outside.is_some_and(is_word) && inside.is_some_and(is_word)
     };
@@ -165,6 +173,7 @@ fn stands_alone(text: &str, span: &Range<usize>) -> bool {
         && (leads_time || !is_cut(after.chars().next(), own.chars().next_back()))
         && !is_in_identifier
         && !is_in_number
+        && !is_money
 }
 
 fn value(found: &Found<'_>, name: &str) -> Option<i16> {
@@ -176,7 +185,11 @@ fn value(found: &Found<'_>, name: &str) -> Option<i16> {
             .find(|(month, _)| text.starts_with(**month))
             .map(|(_, number)| number)
     };
-    text.parse().ok().or_else(month).or_else(|| chinese::integer(text)?.try_into().ok())
+    text.parse()
+        .ok()
+        .or_else(month)
+        .or_else(|| english::ordinal(text))
+        .or_else(|| chinese::integer(text)?.try_into().ok())
 }
 
 fn readings(found: &Found<'_>) -> Vec<Date> {

@@ -34,6 +34,39 @@ const SCALES: [(&str, u64); 5] = [
     ("billion", 1_000_000_000),
 ];
 
+/// First to twentieth, and then thirtieth.
+pub(super) const ORDINALS: [&str; 21] = [
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+    "twelfth",
+    "thirteenth",
+    "fourteenth",
+    "fifteenth",
+    "sixteenth",
+    "seventeenth",
+    "eighteenth",
+    "nineteenth",
+    "twentieth",
+    "thirtieth",
+];
+
+/// The day of a month, such as `twenty-first`.
+pub(super) fn ordinal(text: &str) -> Option<i16> {
+    let (tens, last) = text.split_once([' ', '-']).unwrap_or(("zero", text));
+    let (_, units) =
+        ORDINALS.into_iter().zip((1..=20).chain([30])).find(|(name, _)| *name == last)?;
+    (small(tens)? + units).try_into().ok()
+}
+
 fn small(word: &str) -> Option<u64> {
     let units = SMALL.into_iter().zip(0..);
     units

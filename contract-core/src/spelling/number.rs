@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::fold::{Folded, is_word};
+use super::fold::{CURRENCY_SIGNS, Folded, is_word};
 use super::{Calendar, chinese, english};
 use crate::decimal::Decimal;
 
-const CURRENCY_SIGNS: [char; 10] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₫', '฿'];
 const CURRENCIES: [&str; 16] = [
     "usd", "eur", "gbp", "cny", "rmb", "jpy", "inr", "chf", "cad", "aud", "hkd", "sgd", "rs", "kr",
     "zł", "x",
@@ -246,7 +245,10 @@ impl Finder<'_> {
     fn is_euros(&self, span: &Range<usize>) -> bool {
         let (before, after) =
             (self.text[..span.start].trim_end(), self.text[span.end..].trim_start());
-        before.ends_with('€') || after.starts_with('€') || after.starts_with("eur")
+        before.ends_with('€')
+            || trailing_word(before) == "eur"
+            || after.starts_with('€')
+            || after.starts_with("eur")
     }
 
     /// `2 150.00` in a table is two numbers as often as one.
@@ -306,6 +308,7 @@ impl Finder<'_> {
             || (linked_after.starts_with(char::is_alphabetic)
                 && after.starts_with('-')
                 && (linked_after.len() < 3 || linked_after.contains(is_digit)))
+            || before.ends_with('#')
             || after.starts_with('@')
             || (has_leading_zero(written) && !before.ends_with('.'))
     }

@@ -18,21 +18,23 @@ fn extractor() -> Extractor<Person> {
     Extractor::new(Guard::new().ground("/name").ground("/age")).output_tokens(100, 100)
 }
 
+/// Without a schema so small a model may fail, on one processor and not on another.
 #[tokio::test]
 #[ignore = "needs a model"]
-async fn each_mode_extracts_a_grounded_value() {
+async fn each_mode_gives_the_right_value_or_a_rejection() {
     for mode in [Mode::Schema, Mode::Json, Mode::Prompt] {
-        let person = client()
-            .mode(mode)
-            .extract(&extractor(), SOURCE)
-            .await
-            .unwrap_or_else(|failure| panic!("{mode:?}: {failure}"));
-        assert!(
-            person.name.starts_with("Nadia")
-                && person.age == 34
-                && person.usage().output_tokens() > 0,
-            "{mode:?}: {person:?}"
-        );
+        let attempts = match client().mode(mode).extract(&extractor(), SOURCE).await {
+            Ok(person) => {
+                assert!(person.name.starts_with("Nadia") && person.age == 34, "{person:?}");
+                person.attempts().to_vec()
+            }
+            Err(failure) => {
+                assert!(mode != Mode::Schema && Error::of(&failure).is_none(), "{failure}");
+                failure.attempts().to_vec()
+            }
+        };
+        assert!(attempts[0].usage().output_tokens() > 0);
+        assert!(mode == Mode::Prompt || attempts[0].raw().starts_with('{'), "{mode:?}");
     }
 }
 

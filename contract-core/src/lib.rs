@@ -40,67 +40,51 @@
 //! The crate has no network code and no async runtime. It turns on `serde_json`'s `preserve_order`,
 //! because models answer in the order of the schema.
 
-mod accepted;
-mod build;
-mod decimal;
-mod describe;
-mod dialect;
-mod enforced;
-mod example;
-mod feedback;
-mod ground;
-mod guard;
-mod import;
-mod language;
-mod names;
-mod path;
-mod prompt;
-mod quote;
-mod read;
-mod rejection;
-mod repair;
-mod repaired;
-mod reply;
-mod retry;
-mod schema;
-mod settings;
-mod shape;
-mod spelling;
-mod stream;
-pub mod telemetry;
-pub mod testing;
-mod trace;
-mod tree;
-mod validate;
-mod violation;
-mod wording;
+// In the order of the pipeline. Each imports only from those above it.
+mod text;
 
-pub use accepted::Accepted;
+mod json;
+
+mod outcome;
+
+mod shape;
+
+mod validate;
+
+mod tell;
+
+mod read;
+
+mod ground;
+
+pub mod telemetry;
+
+mod guard;
+
+mod define;
+
+mod extract;
+
+pub mod testing;
+
 pub use contract_derive::Contract;
 #[doc(hidden)]
-pub use describe::private as __private;
-pub use describe::{Contract, Types};
-pub use dialect::{Dialect, DialectError};
-pub use enforced::Enforced;
-pub use ground::{Evidence, Match, Source};
-pub use guard::{Guard, Items};
-pub use import::SchemaError;
-pub use jiff::civil::Date;
-pub use language::Language;
-pub use path::Path;
-pub use prompt::{Passage, Prompt};
-pub use rejection::{Partial, Rejection, RejectionKind};
-pub use repair::{Repair, RepairKind};
-pub use repaired::{Repaired, repair};
-pub use reply::{Finish, Reply};
-pub use retry::{
+pub use define::private as __private;
+pub use define::{Contract, Enforced, SchemaError, Types};
+pub use extract::{
     Extraction, Extractor, Failure, FailureKind, IntoResponse, Message, Model, Next, Request,
     Response, Role,
 };
+pub use ground::{Evidence, Match, Source};
+pub use guard::{Accepted, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
+pub use jiff::civil::Date;
+pub use outcome::{
+    Attempt, Code, Finish, IntoViolations, Layer, Partial, Rejection, RejectionKind, Repair,
+    RepairKind, Reply, Usage, Violation,
+};
+pub use read::{Limits, Policy};
 pub use schemars::Schema;
 pub use serde_json::{Value, json};
-pub use settings::{Limits, Policy};
 pub use shape::{Part, Shape};
-pub use stream::{Preview, PreviewKind, Stream};
-pub use trace::{Attempt, Layer, Usage};
-pub use violation::{Code, IntoViolations, Violation};
+pub use tell::{Dialect, DialectError, Passage, Prompt};
+pub use text::{Language, Path};

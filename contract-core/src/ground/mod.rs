@@ -1,6 +1,7 @@
 //! Proves that values occur in the source.
 
 mod source;
+pub(crate) mod spelling;
 
 use std::ops::Range;
 
@@ -9,14 +10,11 @@ use serde::Serialize;
 
 pub use source::Source;
 
-use crate::language::Phrase;
-use crate::names::named_enum;
-use crate::path::Path;
-use crate::shape::{Form, Shape};
-use crate::tree::{Kind, Node};
+use crate::json::{Kind, Node};
+use crate::outcome::{Code, Violation, Violations};
+use crate::shape::{Form, Shape, wording};
+use crate::text::{Path, Phrase, named_enum};
 use crate::validate::{Visit, visit};
-use crate::violation::{Code, Violation, Violations};
-use crate::wording;
 
 named_enum! {
     /// How a value was found in the source.

@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use jiff::civil::{Date, DateTime};
 
-use crate::decimal::Decimal;
-use crate::spelling::{Calendar, Folded, is_boundary, numbers};
+use crate::ground::spelling::{Calendar, Folded, is_boundary, numbers};
+use crate::text::Decimal;
 
 /// The text that a model was given, in which `grounded` values must occur. It is indexed on first
 /// use, and its clones share the index.

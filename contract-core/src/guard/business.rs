@@ -7,14 +7,12 @@ use contract_formats::Format;
 use jiff::civil::Date;
 
 use super::Guard;
-use crate::accepted::{Accepted, Reading};
-use crate::language::Phrase;
-use crate::path::{Path, Segment};
-use crate::rejection::{Rejection, RejectionKind};
-use crate::tree::{Document, Kind};
+use crate::guard::{Accepted, Reading};
+use crate::json::{Document, Kind};
+use crate::outcome::{Code, IntoViolations, Rejection, RejectionKind, Violation, Violations};
+use crate::shape::wording;
+use crate::text::{Path, Phrase, Segment};
 use crate::validate::{Visit, place, visit};
-use crate::violation::{Code, IntoViolations, Violation, Violations};
-use crate::wording;
 
 pub(super) type Objections = Pin<Box<dyn Future<Output = Vec<Violation>> + Send>>;
 type Rule<T, R> = Arc<dyn Fn(&T) -> R + Send + Sync>;

@@ -8,21 +8,17 @@ use serde_json::Value;
 
 use super::Guard;
 use super::finite::Finite;
-use crate::accepted::{Accepted, Reading};
-use crate::build::Builder;
 use crate::ground::{self, Source};
-use crate::language::Phrase;
-use crate::path::{Path, Segment};
-use crate::read::{Answer, Reader, Unread, numbers_for_decimals};
-use crate::rejection::{Grounds, Partial, Rejection, RejectionKind};
-use crate::reply::Reply;
-use crate::settings::Policy;
+use crate::guard::{Accepted, Reading};
+use crate::json::{Builder, Document};
+use crate::outcome::{
+    Code, Grounds, Partial, Rejection, RejectionKind, Reply, Usage, Violation, Violations,
+};
+use crate::read::{Answer, Policy, Reader, Unread, numbers_for_decimals};
 use crate::shape::Shape;
 use crate::telemetry::Event;
-use crate::trace::Usage;
-use crate::tree::Document;
+use crate::text::{Path, Phrase, Segment};
 use crate::validate::blame_build;
-use crate::violation::{Code, Violation, Violations};
 
 type Verdict<T> = Result<Accepted<T>, Rejection>;
 

@@ -4,14 +4,13 @@ use serde::de::DeserializeOwned;
 
 use super::Guard;
 use crate::ground::Source;
-use crate::path::{Path, Segment};
+use crate::guard::Accepted;
+use crate::json::{Document, Kind, Node, Tree};
+use crate::outcome::{Code, Grounds, Rejection, RejectionKind, Reply, Violation, Violations};
 use crate::read::{Answer, Unread};
-use crate::rejection::{Grounds, Rejection, RejectionKind};
 use crate::shape::{Outline, Part, Shape};
-use crate::tree::{Document, Kind, Node, Tree};
+use crate::text::{Path, Segment};
 use crate::validate::validate;
-use crate::violation::{Code, Violation, Violations};
-use crate::{Accepted, Reply};
 
 /// The items of a list, each either accepted or accounted for by its violations.
 #[derive(Debug, Clone)]
@@ -119,7 +118,7 @@ impl<T: DeserializeOwned> Guard<T> {
     fn check_item(
         &self,
         node: Node<'_>,
-        repairs: Vec<crate::Repair>,
+        repairs: Vec<crate::outcome::Repair>,
         source: Option<&Source>,
         cap: usize,
     ) -> Result<Accepted<T>, (RejectionKind, Violations)> {

@@ -1,9 +1,12 @@
 //! The settings and rules that replies are checked under.
 
+mod accepted;
 mod business;
 mod check;
 mod finite;
 mod items;
+mod repaired;
+mod stream;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,13 +14,19 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use serde_json::Value;
 
+pub use accepted::Accepted;
+use accepted::Reading;
 use business::Rules;
 pub use items::Items;
+pub use repaired::{Repaired, repair};
+pub use stream::{Preview, PreviewKind, Stream};
 
+use crate::read::{Limits, Policy};
 use crate::shape::{Choice, Form, Part, Shape};
 use crate::telemetry::{Observer, Observers};
+use crate::tell::{Dialect, DialectError, Prompt};
+use crate::text::Language;
 use crate::validate::fits;
-use crate::{Dialect, DialectError, Language, Limits, Policy, Prompt};
 
 /// Checks replies against a contract, under settings and rules that are made once and reused.
 /// It is cheap to clone, and `Send` and `Sync`.

@@ -7,14 +7,11 @@ use std::ops::Range;
 use super::locate::{Candidate, Locator, Step};
 use super::scan::{Fault, Input, Scanner, Stop};
 use super::{Answer, Reader, Unread, cleanup, coerce, echo, fit, refusal};
-use crate::rejection::RejectionKind;
-use crate::repair::{Repair, RepairKind};
-use crate::reply::Finish;
-use crate::settings::Policy;
-use crate::tree::{Canonical, Document, Kind, Tree};
+use crate::json::{Canonical, Document, Kind, Tree};
+use crate::outcome::{Finish, RejectionKind, Repair, RepairKind, Violation, Violations};
+use crate::read::Policy;
+use crate::shape::wording;
 use crate::validate::validate;
-use crate::violation::{Violation, Violations};
-use crate::wording;
 
 enum Verdict {
     Valid(Answer),

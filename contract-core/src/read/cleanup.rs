@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::repair::{Repair, RepairKind};
+use crate::outcome::{Repair, RepairKind};
 
 const JSON_SPACE: [char; 4] = [' ', '\n', '\r', '\t'];
 

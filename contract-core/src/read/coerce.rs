@@ -8,10 +8,10 @@ use contract_formats::Format;
 
 use super::scan::{Input, Scanner, Stop};
 use super::{Answer, Reader};
-use crate::repair::{Repair, RepairKind};
+use crate::ground::spelling;
+use crate::json::{Document, Kind, Node, Tree};
+use crate::outcome::{Repair, RepairKind};
 use crate::shape::{Form, Part, Precision, Selector, Shape};
-use crate::spelling;
-use crate::tree::{Document, Kind, Node, Tree};
 use crate::validate::{Visit, validate, visit};
 
 /// A conversion can uncover more to convert: JSON in a string, or the variant behind a tag.

@@ -1,8 +1,8 @@
 //! Recognises a reply that repeats the schema instead of filling it in.
 
-use crate::language::Phrase;
-use crate::tree::{Kind, Node};
-use crate::violation::{Code, Violation};
+use crate::json::{Kind, Node};
+use crate::outcome::{Code, Violation};
+use crate::text::Phrase;
 
 /// Values under `properties` that are data, as in `{"type": "object", "properties": {"age": 3}}`,
 /// make a wrapper and no echo.

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::json::{Kind, Node};
 use crate::shape::{Field, Form, Rest, Shape};
-use crate::tree::{Kind, Node};
 use crate::validate::{Visit, visit};
 
 /// In lower case.

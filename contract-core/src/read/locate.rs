@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::extent;
 use super::marker::{self, Marker};
 use super::scan::{Fault, Input, Mark, Scanner, Stop, is_invisible, mark};
-use crate::repair::{Repair, RepairKind};
-use crate::tree::Kind;
+use crate::json::Kind;
+use crate::outcome::{Repair, RepairKind};
 
 /// A bracket in prose is scanned, and then the text after it is read again. This many times the
 /// reply's length may be spent so, which keeps time linear.

@@ -14,17 +14,15 @@ mod locate;
 mod marker;
 mod refusal;
 mod scan;
+mod settings;
 
 pub(crate) use locate::{Locator, Step};
 pub(crate) use scan::{Input, Stop, decode_loosely};
+pub use settings::{Limits, Policy};
 
-use crate::rejection::RejectionKind;
-use crate::repair::Repair;
-use crate::reply::{Finish, Reply};
-use crate::settings::{Limits, Policy};
+use crate::json::Tree;
+use crate::outcome::{Finish, RejectionKind, Repair, Reply, Violations};
 use crate::shape::Shape;
-use crate::tree::Tree;
-use crate::violation::Violations;
 pub(crate) use coerce::numbers_for_decimals;
 pub(crate) use refusal::{syntax, too_deep, too_long, truncated};
 

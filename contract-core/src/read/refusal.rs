@@ -4,12 +4,9 @@ use std::ops::Range;
 
 use super::scan::Fault;
 use super::{Answer, Unread};
-use crate::language::Phrase;
-use crate::quote::{MASK, excerpt};
-use crate::rejection::RejectionKind;
-use crate::repair::Repair;
-use crate::settings::Limits;
-use crate::violation::{Code, Violation};
+use crate::outcome::{Code, RejectionKind, Repair, Violation};
+use crate::read::Limits;
+use crate::text::{MASK, Phrase, excerpt};
 
 fn unread(kind: RejectionKind, violation: Violation) -> Box<Unread> {
     Box::new(Unread { kind, violations: violation.into(), answer: None })

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::build::{BuildError, Builder};
-use crate::violation::Violation;
+use crate::json::{BuildError, Builder};
+use crate::outcome::Violation;
 
 type Judge = dyn Fn(Builder<'_>) -> Result<Vec<Violation>, BuildError> + Send + Sync;
 

@@ -1,7 +1,7 @@
 //! Changes a shape at a path, for what is only known at run time.
 
 use super::{Definition, Form, Part, Rest, Shape};
-use crate::path::{Path, Segment};
+use crate::text::{Path, Segment};
 
 impl Shape {
     /// A copy in which `change` was applied to each part at `pointer`, where `*` is every item or

@@ -2,7 +2,7 @@
 //! Lock files and gate databases store both, so the wording here is a stored format.
 
 use super::{Absence, Form, Interval, Part, Precision, Rest, Rule, Selector, Shape};
-use crate::quote::literal;
+use crate::text::literal;
 
 impl Shape {
     /// 32 hexadecimal digits that change when the accepted data changes, and not with doc comments,

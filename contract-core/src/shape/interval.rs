@@ -1,7 +1,7 @@
 //! A number's type and rules, taken together.
 
 use super::{Form, Part, Rule};
-use crate::decimal::Decimal;
+use crate::text::Decimal;
 
 /// The narrowest bounds on a number, each with whether it is exclusive.
 #[derive(Debug, Default)]

@@ -10,6 +10,7 @@ mod part;
 mod rule;
 mod union;
 mod walk;
+pub(crate) mod wording;
 
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};

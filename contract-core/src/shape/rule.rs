@@ -3,7 +3,7 @@
 use contract_formats::{Format, Pattern};
 use serde_json::Value;
 
-use crate::decimal::Decimal;
+use crate::text::Decimal;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Rule {

@@ -1,7 +1,7 @@
 //! Values that take one of several forms.
 
 use super::Part;
-use crate::build::Builder;
+use crate::json::Builder;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Union {

@@ -5,7 +5,8 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Finish, Layer, Rejection, RejectionKind, Repair, RepairKind, Shape, Usage};
+use crate::outcome::{Code, Finish, Layer, Rejection, RejectionKind, Repair, RepairKind, Usage};
+use crate::shape::Shape;
 
 const FORMAT: u32 = 1;
 
@@ -126,7 +127,7 @@ impl Event {
         let unreadable = |error: serde_json::Error| {
             JournalError(format!(
                 "not a journal line: {}",
-                crate::quote::excerpt(&error.to_string(), 200)
+                crate::text::excerpt(&error.to_string(), 200)
             ))
         };
         let Header { format } = serde_json::from_str(line).map_err(unreadable)?;

@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Event, Fault, Observer};
-use crate::quote::excerpt;
-use crate::{Code, Layer, RejectionKind, Usage};
+use crate::outcome::{Code, Layer, RejectionKind, Usage};
+use crate::text::excerpt;
 
 /// Advice needs this many cases, which are a fifth of the attempts or more.
 const FEWEST_CASES: usize = 3;
@@ -138,7 +138,7 @@ impl fmt::Display for Report {
         write!(
             formatter,
             "{}, {} accepted",
-            crate::wording::counted(self.attempts(), "attempt"),
+            crate::shape::wording::counted(self.attempts(), "attempt"),
             self.accepted
         )?;
         if self.usage != Usage::default() {

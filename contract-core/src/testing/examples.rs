@@ -2,8 +2,9 @@
 
 use jiff::civil::Date;
 
+use crate::define::Contract;
+use crate::guard::Guard;
 use crate::validate::fits;
-use crate::{Contract, Guard};
 
 /// Asserts what the compiler cannot: that every `example` passes its own rules and `check`
 /// functions, that bounds which depend on a type parameter hold, and that the examples in the

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Contract, Shape};
+use crate::define::Contract;
+use crate::shape::Shape;
 
 const FORMAT: u32 = 1;
 

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::future::{Ready, ready};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{IntoResponse, Model, Request, Response};
+use crate::extract::{IntoResponse, Model, Request, Response};
 
 /// A [`Model`] that gives its replies in order, and keeps the requests. Pass a reference to it, to
 /// the blocking or the async driver. Past the end of its script, a call fails.

@@ -2,14 +2,10 @@
 
 use super::Validator;
 use super::visit::{Visit, visit};
-use crate::build::{BuildError, Builder};
-use crate::language::Phrase;
-use crate::path::{Path, Segment, Trail};
-use crate::quote::MASK;
-use crate::shape::{Part, Shape};
-use crate::tree::{Kind, Node};
-use crate::violation::{Code, Violation};
-use crate::wording;
+use crate::json::{BuildError, Builder, Kind, Node};
+use crate::outcome::{Code, Violation};
+use crate::shape::{Part, Shape, wording};
+use crate::text::{MASK, Path, Phrase, Segment, Trail};
 
 impl Validator<'_> {
     pub(super) fn run_checks(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {

@@ -17,12 +17,10 @@ pub(crate) use object::unknown_field;
 pub(crate) use union::takes_kind;
 pub(crate) use visit::{Visit, visit};
 
-use crate::language::Phrase;
-use crate::path::{Path, Trail};
-use crate::shape::{Choice, Form, Part, Precision, Shape};
-use crate::tree::{Canonical, Document, Kind, Node, Note, Tree};
-use crate::violation::{Code, Violation, Violations};
-use crate::wording;
+use crate::json::{Canonical, Document, Kind, Node, Note, Tree};
+use crate::outcome::{Code, Violation, Violations};
+use crate::shape::{Choice, Form, Part, Precision, Shape, wording};
+use crate::text::{Path, Phrase, Trail};
 
 pub(crate) struct Findings {
     pub(crate) violations: Violations,

@@ -5,12 +5,10 @@ use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, RandomState};
 
 use super::{Validator, about, rules};
-use crate::language::Phrase;
-use crate::path::Trail;
-use crate::shape::{Absence, Field, Form, Object, Part, Rest};
-use crate::tree::{Canonical, Document, Kind, Node, Note, Tree};
-use crate::violation::{Code, Violation};
-use crate::wording;
+use crate::json::{Canonical, Document, Kind, Node, Note, Tree};
+use crate::outcome::{Code, Violation};
+use crate::shape::{Absence, Field, Form, Object, Part, Rest, wording};
+use crate::text::{Phrase, Trail};
 
 /// Short keys are compared a word at a time, which beats a call to `memcmp`.
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -9,12 +9,10 @@ use contract_formats::is_blank;
 use serde_json::Value;
 
 use super::Validator;
-use crate::decimal::Decimal;
-use crate::language::Phrase;
-use crate::path::Trail;
+use crate::json::{Canonical, Kind, Node, Note};
+use crate::outcome::Code;
 use crate::shape::{Bound, Part, Precision, Rule};
-use crate::tree::{Canonical, Kind, Node, Note};
-use crate::violation::Code;
+use crate::text::{Decimal, Phrase, Trail};
 
 #[inline]
 fn within(length: usize, min: Option<usize>, max: Option<usize>) -> bool {

@@ -3,13 +3,10 @@
 use std::cmp::Reverse;
 
 use super::{Validator, about};
-use crate::build::Builder;
-use crate::language::Phrase;
-use crate::path::Trail;
-use crate::shape::{Form, Part, Selector, Shape, Union, Variant};
-use crate::tree::{Kind, Node};
-use crate::violation::{Code, Violation, Violations};
-use crate::wording;
+use crate::json::{Builder, Kind, Node};
+use crate::outcome::{Code, Violation, Violations};
+use crate::shape::{Form, Part, Selector, Shape, Union, Variant, wording};
+use crate::text::{Phrase, Trail};
 
 /// How a value fares in a union that has no tag.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

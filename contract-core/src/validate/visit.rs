@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::Validator;
 use super::union::{Choice, selected};
-use crate::path::Trail;
+use crate::json::{Kind, Node};
+use crate::outcome::Violations;
 use crate::shape::{Form, Marks, Part, Rest, Selector, Shape, Union, Variant};
-use crate::tree::{Kind, Node};
-use crate::violation::Violations;
+use crate::text::Trail;
 
 pub(crate) struct Visit<'a> {
     pub(crate) node: Node<'a>,

@@ -8,8 +8,8 @@ use super::gap::{
 };
 use super::quotes::Family;
 use super::{Expect, Fault, Input, Scanner, Stop};
-use crate::repair::RepairKind;
-use crate::tree::Kind;
+use crate::json::Kind;
+use crate::outcome::RepairKind;
 
 /// Words that stand for no value, or for one that is not text. As text they would be a guess.
 const NOT_TEXT: [&str; 19] = [

@@ -1,6 +1,6 @@
 //! Why text has no single sensible reading.
 
-use crate::language::Phrase;
+use crate::text::Phrase;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fault {

@@ -19,8 +19,8 @@ use gap::{comment, ends_data};
 use quotes::Family;
 use string::OpenString;
 
-use crate::repair::{Repair, RepairKind};
-use crate::tree::{Entry, Kind, Tree, narrow};
+use crate::json::{Entry, Kind, Tree, narrow};
+use crate::outcome::{Repair, RepairKind};
 
 /// Why scanning stopped.
 #[derive(Debug, Clone, PartialEq, Eq)]

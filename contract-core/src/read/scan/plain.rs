@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::bare::number_end;
 use super::string::find_special;
 use super::{Expect, Scanner};
-use crate::repair::RepairKind;
-use crate::tree::{Entry, Kind};
+use crate::json::{Entry, Kind};
+use crate::outcome::RepairKind;
 
 /// The next byte that is not white space, with its position. At the end of the text it is zero.
 #[inline]

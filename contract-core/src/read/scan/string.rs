@@ -6,8 +6,8 @@ use super::escape::decode;
 use super::gap::{Mark, mark};
 use super::quotes::{Container, Family, Quote, Role};
 use super::{Expect, Fault, Input, Scanner, Stop};
-use crate::repair::RepairKind;
-use crate::tree::Kind;
+use crate::json::Kind;
+use crate::outcome::RepairKind;
 
 /// A string whose end has not been found yet.
 #[derive(Debug)]

@@ -1,0 +1,133 @@
+//! From Rust types to a [`Shape`].
+#![allow(
+    missing_docs,
+    clippy::missing_errors_doc,
+    reason = "most of what is `pub` here is only for generated code"
+)]
+
+mod attribute;
+mod function;
+mod kind;
+mod object;
+pub mod private;
+mod registry;
+mod types;
+mod variant;
+
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock};
+
+use schemars::Schema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use kind::Kind;
+pub use registry::Types;
+
+use crate::guard::{Accepted, Guard};
+use crate::outcome::{Rejection, Reply};
+use crate::shape::{Part, Shape};
+
+/// A type that a model's answer can be held to. Derive it beside serde's `Deserialize`.
+///
+/// For a type with a `Deserialize` of its own, say which other contract it is written as. Whatever
+/// its `Deserialize` refuses is then a violation at its path, in the same pass as all others:
+///
+/// ```
+/// use contract_core::{Contract, Part, Types};
+/// use serde::de::{Deserialize, Deserializer, Error};
+///
+/// #[derive(Debug)]
+/// struct Percent(u8);
+///
+/// impl<'de> Deserialize<'de> for Percent {
+///     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+///         let text = String::deserialize(deserializer)?;
+///         let number = text.strip_suffix('%').and_then(|digits| digits.parse().ok());
+///         number.map(Self).ok_or_else(|| Error::custom("write a percentage such as 15%"))
+///     }
+/// }
+///
+/// impl Contract for Percent {
+///     fn describe(types: &mut Types) -> Part {
+///         types.written_as::<Self, String>().description("A percentage.").example("15%")
+///     }
+/// }
+///
+/// let rejection = Vec::<Percent>::from_reply(r#"["5%", "five"]"#).unwrap_err();
+/// assert_eq!(rejection.violations()[0].path(), "/1");
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a contract",
+    label = "has no schema or validator",
+    note = "derive `Contract` for it; for a foreign type, write `#[contract(as \
+        = WireType)]` or `#[contract(schemars)]` on the field",
+    note = "chrono, time, uuid, url, rust_decimal and indexmap each need their feature of contract-core"
+)]
+pub trait Contract: DeserializeOwned + 'static {
+    /// The contract's name, if it is not that of the type.
+    const NAME: Option<&'static str> = None;
+
+    /// Raise it when the accepted data changes.
+    const VERSION: u32 = 1;
+
+    #[doc(hidden)]
+    const KIND: Kind = Kind::UNKNOWN;
+
+    /// What a value of this type must be.
+    fn describe(types: &mut Types) -> Part;
+
+    /// The whole description. It is built once for each type.
+    fn shape() -> Shape {
+        static SHAPES: RwLock<BTreeMap<TypeId, Shape>> = RwLock::new(BTreeMap::new());
+        let id = TypeId::of::<Self>();
+        let known = SHAPES.read().unwrap_or_else(PoisonError::into_inner).get(&id).cloned();
+        known.unwrap_or_else(|| {
+            // Built outside the lock: an `example` may ask for the shape of another type.
+            let shape = Types::shape_of::<Self>();
+            SHAPES
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(id)
+                .or_insert(shape)
+                .clone()
+        })
+    }
+
+    /// Short for [`Shape::schema`].
+    fn schema() -> Schema {
+        Self::shape().schema()
+    }
+
+    /// Short for [`Shape::example`].
+    fn example() -> Value {
+        Self::shape().example()
+    }
+
+    /// Short for [`Shape::sparse_example`].
+    fn sparse_example() -> Value {
+        Self::shape().sparse_example()
+    }
+
+    /// Short for [`Guard::check`] on a new guard.
+    ///
+    /// # Errors
+    /// Every fault of the reply.
+    fn from_reply<'a>(reply: impl Into<Reply<'a>>) -> Result<Accepted<Self>, Rejection> {
+        Guard::new().check(reply)
+    }
+}
+
+impl<T: Contract> Guard<T> {
+    /// A guard with the default policy and limits, English feedback, and no rules.
+    pub fn new() -> Self {
+        Self::of(T::shape())
+    }
+}
+
+impl<T: Contract> Default for Guard<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,249 @@
+//! One run of the loop: it is given a reply, and answers with what comes next.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+
+use super::model::Cause;
+use super::{Extractor, Failure, FailureKind, IntoResponse, Message, Request, Response, Role};
+use crate::ground::Source;
+use crate::guard::Accepted;
+use crate::outcome::{Attempt, Code, Finish, Rejection, RejectionKind, Violation};
+use crate::telemetry::Event;
+use crate::text::{Path, Segment};
+
+/// Log filters name it, so it does not follow the module's path.
+const TRACING_TARGET: &str = "contract_core::retry::extraction";
+
+/// What an extraction needs next.
+///
+/// ```
+/// use contract_core::{Extractor, Next};
+///
+/// let extractor = Extractor::<Vec<u8>>::default();
+/// let mut next = extractor.start("Seats 4 and 5, please.");
+/// let seats = loop {
+///     match next {
+///         Next::Done(outcome) => break outcome?,
+///         Next::Ask(extraction) => {
+///             assert_eq!(extraction.request().messages().len(), 2); // send these with any client
+///             next = extraction.receive("[4, 5]");
+///         }
+///     }
+/// };
+/// assert_eq!(*seats, [4, 5]);
+/// # Ok::<(), contract_core::Failure>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub enum Next<'a, T> {
+    /// Send its request to the model, and hand it the response.
+    Ask(Extraction<'a, T>),
+    /// It has ended.
+    Done(Result<Accepted<T>, Failure>),
+}
+
+/// An extraction that waits for a reply.
+pub struct Extraction<'a, T> {
+    extractor: &'a Extractor<T>,
+    source: Source,
+    request: Request,
+    attempts: Vec<Attempt>,
+    corrections: u32,
+    pub(super) span: tracing::Span,
+}
+
+impl<'a, T: DeserializeOwned> Extraction<'a, T> {
+    pub(super) fn new(extractor: &'a Extractor<T>, source: Source) -> Self {
+        let Extractor { guard, prompt, budget } = extractor;
+        let messages = vec![
+            Message::new(Role::System, prompt.system()),
+            Message::new(Role::User, prompt.user(source.text())),
+        ];
+        let request = Request {
+            messages,
+            max_output_tokens: budget.first_tokens,
+            shape: guard.shape().clone(),
+        };
+        let span = tracing::info_span!(
+        target: TRACING_TARGET,
+                   "extraction",
+                   contract = guard.shape().name(),
+                   version = guard.shape().version()
+               );
+        Self { extractor, source, request, attempts: Vec::new(), corrections: 0, span }
+    }
+
+    /// What to send.
+    pub fn request(&self) -> Request {
+        self.request.clone()
+    }
+
+    /// Takes the model's response, or the error of the call, through every layer.
+    pub fn receive(self, response: impl IntoResponse) -> Next<'a, T> {
+        match response.into_response() {
+            Ok(response) => {
+                let verdict = self.extractor.guard.judge(&response.reply, Some(&self.source));
+                self.advance(response, verdict)
+            }
+            Err(cause) => self.abort(cause),
+        }
+    }
+
+    /// As [`receive`](Self::receive), and awaits the guard's async rules.
+    pub async fn receive_async(self, response: impl IntoResponse) -> Next<'a, T> {
+        match response.into_response() {
+            Ok(response) => {
+                let verdict =
+                    self.extractor.guard.judge_async(&response.reply, Some(&self.source)).await;
+                self.advance(response, verdict)
+            }
+            Err(cause) => self.abort(cause),
+        }
+    }
+
+    fn abort(self, cause: Cause) -> Next<'a, T> {
+        self.publish(|shape| Event::of_failed_call(shape, self.attempts.len() + 1), None);
+        Next::Done(Err(Failure {
+            kind: FailureKind::Transport,
+            attempts: self.attempts,
+            missing: Vec::new(),
+            cause: Some(cause.into()),
+        }))
+    }
+
+    fn publish(&self, event: impl FnOnce(&crate::shape::Shape) -> Event, reply: Option<&str>) {
+        let guard = &self.extractor.guard;
+        self.span.in_scope(|| {
+            guard.observers.publish(guard.plain_shape(), event, reply, Some(&self.source))
+        });
+    }
+
+    fn advance(
+        mut self,
+        response: Response,
+        verdict: Result<Accepted<T>, Rejection>,
+    ) -> Next<'a, T> {
+        let Response { reply, usage } = response;
+        let outcome = verdict.as_ref().map(Accepted::repairs);
+        self.publish(
+            |shape| {
+                Event::of_reply(
+                    shape,
+                    self.attempts.len() + 1,
+                    outcome,
+                    reply.finish_reason(),
+                    usage,
+                )
+            },
+            Some(reply.text()),
+        );
+        let is_repeat = self.attempts.iter().any(|earlier| {
+            earlier.raw().trim() == reply.text().trim() && earlier.finish() == reply.finish_reason()
+        });
+        let finish = reply.finish_reason();
+        self.attempts.push(Attempt {
+            reply,
+            usage,
+            verdict: outcome.map(<[_]>::to_vec).map_err(Clone::clone),
+        });
+        let rejection = match verdict {
+            Ok(mut accepted) => {
+                accepted.reading.attempts = self.attempts;
+                return Next::Done(Ok(accepted));
+            }
+            Err(rejection) => rejection,
+        };
+        match self.prepare_retry(&rejection, finish, is_repeat) {
+            Ok(()) => Next::Ask(self),
+            Err(kind) => {
+                let missing = if kind == FailureKind::Missing {
+                    self.missing(&rejection)
+                } else {
+                    Vec::new()
+                };
+                self.span.in_scope(|| {
+                    tracing::warn!(
+                    target: TRACING_TARGET,
+                                           failure = kind.as_str(),
+                                           attempts = self.attempts.len(),
+                                           "extraction failed"
+                                       )
+                });
+                Next::Done(Err(Failure { kind, attempts: self.attempts, missing, cause: None }))
+            }
+        }
+    }
+
+    fn prepare_retry(
+        &mut self,
+        rejection: &Rejection,
+        finish: Finish,
+        is_repeat: bool,
+    ) -> Result<(), FailureKind> {
+        let budget = self.extractor.budget;
+        let has = |code| rejection.violations().iter().any(|violation| violation.code() == code);
+        match rejection.kind() {
+            RejectionKind::Refused => Err(FailureKind::Refused),
+            RejectionKind::Limit => Err(FailureKind::Limit),
+            RejectionKind::Business if has(Code::AsyncRule) => Err(FailureKind::Setup),
+            RejectionKind::Business
+                if !rejection.violations().iter().all(|violation| violation.0.asks_for_retry) =>
+            {
+                Err(FailureKind::Business)
+            }
+            RejectionKind::Truncated if finish == Finish::Length && !has(Code::SchemaEcho) => {
+                let tokens = &mut self.request.max_output_tokens;
+                // The same cut under a higher budget was made by some other limit.
+                if is_repeat || *tokens >= budget.most_tokens {
+                    return Err(FailureKind::OutputLimit);
+                }
+                *tokens = tokens.saturating_mul(2).min(budget.most_tokens);
+                Ok(())
+            }
+            _ if !budget.retries_missing && rejection.violations().iter().any(says_missing) => {
+                Err(FailureKind::Missing)
+            }
+            _ if is_repeat => Err(FailureKind::Repeated),
+            _ if self.corrections >= budget.corrections => Err(FailureKind::Exhausted),
+            _ => {
+                self.corrections += 1;
+                // Some providers refuse an empty message.
+                let reply = Some(rejection.raw())
+                    .filter(|reply| !reply.trim().is_empty())
+                    .unwrap_or("(empty)");
+                self.request.messages.extend([
+                    Message::new(Role::Assistant, reply),
+                    Message::new(Role::User, rejection.feedback()),
+                ]);
+                Ok(())
+            }
+        }
+    }
+
+    /// The paths are the contract's own, without a provider's wrapper.
+    fn missing(&self, rejection: &Rejection) -> Vec<Path> {
+        let wrappers = usize::from(self.request.shape.outline().wrapper.is_some());
+        rejection
+            .violations()
+            .iter()
+            .filter(|violation| says_missing(violation))
+            .map(|violation| violation.path().without_first(wrappers))
+            .collect()
+    }
+}
+
+/// A `null` among a list's items says nothing about the source.
+fn says_missing(violation: &Violation) -> bool {
+    violation.code() == Code::Null
+        && !matches!(violation.path().segments().last(), Some(Segment::Index(_)))
+}
+
+impl<T> fmt::Debug for Extraction<'_, T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Extraction")
+            .field("attempts", &self.attempts)
+            .finish_non_exhaustive()
+    }
+}

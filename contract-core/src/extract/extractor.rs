@@ -1,0 +1,187 @@
+//! The settings of the loop, and its two drivers.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use tracing::Instrument;
+
+use super::{Extraction, Failure, IntoResponse, Model, Next};
+use crate::define::Contract;
+use crate::ground::Source;
+use crate::guard::{Accepted, Guard};
+use crate::tell::{Dialect, DialectError, Prompt};
+
+/// Takes a source text to an accepted value or a structured failure: it prompts a model, checks the
+/// reply, and sends back feedback a bounded number of times.
+///
+/// ```
+/// use contract_core::testing::ScriptedModel;
+/// use contract_core::{Extractor, Guard};
+///
+/// let extractor = Extractor::new(Guard::<Vec<u8>>::new()).task("List the seat numbers.");
+/// let model = ScriptedModel::new([r#"["four", 5]"#, "[4, 5]"]);
+/// let seats = extractor.extract(&model, "Seats 4 and 5, please.")?;
+/// assert_eq!(*seats, [4, 5]);
+/// assert_eq!(seats.attempts().len(), 2);
+/// # Ok::<(), contract_core::Failure>(())
+/// ```
+pub struct Extractor<T> {
+    pub(super) guard: Guard<T>,
+    pub(super) prompt: Prompt,
+    pub(super) budget: Budget,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Budget {
+    pub(super) corrections: u32,
+    pub(super) first_tokens: u32,
+    pub(super) most_tokens: u32,
+    pub(super) retries_missing: bool,
+}
+
+impl<T> Extractor<T> {
+    /// An extractor with the guard's own prompt, two corrections, and an output budget that starts
+    /// at 4,096 tokens and may double up to 16,384.
+    pub fn new(guard: Guard<T>) -> Self {
+        Self {
+            prompt: guard.prompt(),
+            guard,
+            budget: Budget {
+                corrections: 2,
+                first_tokens: 4096,
+                most_tokens: 16_384,
+                retries_missing: false,
+            },
+        }
+    }
+
+    /// Says what to do with the source; see [`Prompt::task`].
+    #[must_use]
+    pub fn task(self, task: impl Into<String>) -> Self {
+        self.prompt(|prompt| prompt.task(task))
+    }
+
+    /// Rewords the prompt.
+    #[must_use]
+    pub fn prompt(self, reword: impl FnOnce(Prompt) -> Prompt) -> Self {
+        Self { prompt: self.guard.prompt().worded_as(reword(self.prompt)), ..self }
+    }
+
+    /// How many times feedback may be sent.
+    #[must_use]
+    pub fn corrections(mut self, count: u32) -> Self {
+        self.budget.corrections = count;
+        self
+    }
+
+    /// The output budget of the first request, and the most that a cut-off may raise it to.
+    #[must_use]
+    pub fn output_tokens(mut self, first: u32, most: u32) -> Self {
+        (self.budget.first_tokens, self.budget.most_tokens) = (first.max(1), most.max(first));
+        self
+    }
+
+    /// Treats `null` in a required field as a fault to correct, and not as the model's word that
+    /// the source lacks the value. That presses it to invent one, so ground such fields.
+    #[must_use]
+    pub fn retry_missing(mut self) -> Self {
+        self.budget.retries_missing = true;
+        self
+    }
+
+    /// As [`Guard::dialect`].
+    ///
+    /// # Errors
+    /// The provider cannot express the contract.
+    pub fn dialect(self, dialect: Dialect) -> Result<Self, DialectError> {
+        let guard = self.guard.dialect(dialect)?;
+        Ok(Self { prompt: guard.prompt().worded_as(self.prompt), guard, budget: self.budget })
+    }
+
+    /// The guard that judges each reply.
+    pub fn guard(&self) -> &Guard<T> {
+        &self.guard
+    }
+}
+
+impl<T: DeserializeOwned> Extractor<T> {
+    /// Begins an extraction, for a caller that makes the calls itself.
+    pub fn start(&self, source: impl Into<Source>) -> Next<'_, T> {
+        match self.guard.flaw() {
+            Some(flaw) => Next::Done(Err(Failure::setup(flaw))),
+            None => Next::Ask(Extraction::new(self, source.into())),
+        }
+    }
+
+    /// Runs an extraction on a blocking model.
+    ///
+    /// # Errors
+    /// No reply was accepted. The failure says why, and holds every attempt.
+    pub fn extract(
+        &self,
+        mut model: impl Model<Output: IntoResponse>,
+        source: impl Into<Source>,
+    ) -> Result<Accepted<T>, Failure> {
+        if let Some(violation) = self.guard.needs_async() {
+            return Err(Failure::setup(violation));
+        }
+        let mut next = self.start(source);
+        loop {
+            match next {
+                Next::Done(outcome) => return outcome,
+                Next::Ask(extraction) => {
+                    let response =
+                        extraction.span.in_scope(|| model.complete(extraction.request()));
+                    next = extraction.receive(response);
+                }
+            }
+        }
+    }
+
+    /// Runs an extraction on an async model, on any runtime, and awaits the guard's async rules.
+    ///
+    /// # Errors
+    /// As [`extract`](Self::extract).
+    pub async fn extract_async(
+        &self,
+        mut model: impl Model<Output: IntoFuture<Output: IntoResponse>>,
+        source: impl Into<Source>,
+    ) -> Result<Accepted<T>, Failure> {
+        let mut next = self.start(source);
+        loop {
+            match next {
+                Next::Done(outcome) => return outcome,
+                Next::Ask(extraction) => {
+                    let call = model
+                        .complete(extraction.request())
+                        .into_future()
+                        .instrument(extraction.span.clone());
+                    let response = call.await.into_response();
+                    next = extraction.receive_async(response).await;
+                }
+            }
+        }
+    }
+}
+
+impl<T: Contract> Default for Extractor<T> {
+    fn default() -> Self {
+        Self::new(Guard::new())
+    }
+}
+
+impl<T> Clone for Extractor<T> {
+    fn clone(&self) -> Self {
+        Self { guard: self.guard.clone(), prompt: self.prompt.clone(), budget: self.budget }
+    }
+}
+
+impl<T> fmt::Debug for Extractor<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Extractor")
+            .field("guard", &self.guard)
+            .field("budget", &self.budget)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,165 @@
+//! Why an extraction gave no value.
+
+use std::error::Error;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::outcome::{Attempt, Rejection, Usage};
+use crate::text::{Path, named_enum};
+
+named_enum! {
+    /// Why an extraction stopped. It displays and serializes in snake case.
+    pub enum FailureKind {
+        /// Every correction was spent.
+        Exhausted = "exhausted",
+        /// The model gave a rejected reply a second time.
+        Repeated = "repeated",
+        /// The model says that the source lacks a required value; see [`Failure::missing`].
+        Missing = "missing",
+        /// The model or its provider declined.
+        Refused = "refused",
+        /// A business rule objected, and asked for no retry.
+        Business = "business",
+        /// The reply was still cut off at the highest output budget.
+        OutputLimit = "output_limit",
+        /// The reply was past the guard's [`Limits`](crate::Limits).
+        Limit = "limit",
+        /// The model could not be reached, or its provider answered with an error.
+        Transport = "transport",
+        /// The contract, guard or client is set up wrongly. Nothing was sent.
+        Setup = "setup",
+    }
+}
+
+/// An extraction that ended without a value, with every attempt. `Display`, `Debug` and
+/// `Serialize` leave raw replies out and mask `sensitive` values.
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub(super) kind: FailureKind,
+    pub(super) attempts: Vec<Attempt>,
+    pub(super) missing: Vec<Path>,
+    pub(super) cause: Option<Arc<dyn Error + Send + Sync>>,
+}
+
+impl Failure {
+    /// A failure before any call, for a client that cannot make one.
+    pub fn setup(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self {
+            kind: FailureKind::Setup,
+            attempts: Vec::new(),
+            missing: Vec::new(),
+            cause: Some(cause.into().into()),
+        }
+    }
+
+    /// Why it stopped.
+    pub fn kind(&self) -> FailureKind {
+        self.kind
+    }
+
+    /// Every reply, in order.
+    pub fn attempts(&self) -> &[Attempt] {
+        &self.attempts
+    }
+
+    /// The faults of the last reply, if there was one.
+    pub fn rejection(&self) -> Option<&Rejection> {
+        self.attempts.last()?.rejection()
+    }
+
+    /// With [`FailureKind::Missing`], the required values to ask the user for.
+    pub fn missing(&self) -> &[Path] {
+        &self.missing
+    }
+
+    /// The tokens of all attempts.
+    pub fn usage(&self) -> Usage {
+        self.attempts.iter().map(Attempt::usage).sum()
+    }
+
+    /// Serializes as the failure does, with each attempt's reply as `raw`.
+    pub fn with_raw(&self) -> impl Serialize {
+        Written(self, true)
+    }
+}
+
+/// A value, and whether to write raw replies.
+struct Written<'a, T>(&'a T, bool);
+
+impl Serialize for Written<'_, Attempt> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.write(serializer, self.1)
+    }
+}
+
+impl Serialize for Written<'_, Failure> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(failure, has_raw) = *self;
+        let mut fields = serializer.serialize_struct("Failure", 4)?;
+        fields.serialize_field("kind", &failure.kind)?;
+        fields.serialize_field("message", &failure.to_string())?;
+        fields.serialize_field("missing", &failure.missing)?;
+        fields.serialize_field(
+            "attempts",
+            &failure.attempts.iter().map(|attempt| Written(attempt, has_raw)).collect::<Vec<_>>(),
+        )?;
+        fields.end()
+    }
+}
+
+impl Serialize for Failure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Written(self, false).serialize(serializer)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let attempts = crate::shape::wording::counted(self.attempts.len(), "attempt");
+        let reason = match self.kind {
+            FailureKind::Missing => {
+                let paths = self.missing.iter().map(|path| {
+                    if path.is_root() {
+                        "the answer".to_owned()
+                    } else {
+                        crate::text::excerpt(&path.to_string(), 120)
+                    }
+                });
+                return write!(
+                    formatter,
+                    "the source does not give {}",
+                    paths.collect::<Vec<_>>().join(", ")
+                );
+            }
+            FailureKind::OutputLimit => {
+                return write!(
+                    formatter,
+                    "the reply was cut off in {attempts}; raise the output tokens, or simplify the contract"
+                );
+            }
+            FailureKind::Refused => return formatter.write_str("the model declined to answer"),
+            FailureKind::Exhausted => format!("no valid reply in {attempts}"),
+            FailureKind::Repeated => {
+                format!("the model repeated a rejected reply, after {attempts}")
+            }
+            FailureKind::Business => "a business rule objected".to_owned(),
+            FailureKind::Limit => "the reply is past the guard's limits".to_owned(),
+            FailureKind::Transport => "the call to the model failed".to_owned(),
+            FailureKind::Setup => "nothing was sent".to_owned(),
+        };
+        match (&self.cause, self.rejection()) {
+            (Some(cause), _) => write!(formatter, "{reason}: {cause}"),
+            (None, Some(rejection)) => write!(formatter, "{reason}: {rejection}"),
+            (None, None) => formatter.write_str(&reason),
+        }
+    }
+}
+
+/// The source is the error of the transport or the setup, for `downcast_ref`.
+impl Error for Failure {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(self.cause.as_deref()?)
+    }
+}

@@ -1,0 +1,85 @@
+//! The one thing that a client must provide.
+
+use std::error::Error;
+
+use super::Request;
+use crate::outcome::{Reply, Usage};
+
+pub(super) type Cause = Box<dyn Error + Send + Sync>;
+
+/// Anything that answers a [`Request`]. A closure is one: `|request: Request| ..` for
+/// [`Extractor::extract`](crate::Extractor::extract), and `|request: Request| async move { .. }` for
+/// [`extract_async`](crate::Extractor::extract_async).
+pub trait Model {
+    /// An [`IntoResponse`], or a future of one.
+    type Output;
+
+    /// Makes one call.
+    fn complete(&mut self, request: Request) -> Self::Output;
+}
+
+impl<O, F: FnMut(Request) -> O> Model for F {
+    type Output = O;
+
+    fn complete(&mut self, request: Request) -> O {
+        self(request)
+    }
+}
+
+/// A model's reply, and what it cost.
+#[derive(Debug, Clone)]
+pub struct Response {
+    pub(super) reply: Reply<'static>,
+    pub(super) usage: Usage,
+}
+
+impl Response {
+    /// A response whose usage is not known.
+    pub fn new<'a>(reply: impl Into<Reply<'a>>) -> Self {
+        Self { reply: reply.into().into_owned(), usage: Usage::default() }
+    }
+
+    /// Says what the call cost.
+    #[must_use]
+    pub fn usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
+    }
+}
+
+/// What a [`Model`] may answer with: text, a [`Reply`], a [`Response`], or a `Result` of one.
+#[diagnostic::on_unimplemented(
+    message = "a model cannot answer with `{Self}`",
+    note = "return a `String`, `Reply` or `Response`, or a \
+        `Result` of one; for a future, call `extract_async`"
+)]
+pub trait IntoResponse {
+    /// The response.
+    ///
+    /// # Errors
+    /// The model could not be reached.
+    fn into_response(self) -> Result<Response, Box<dyn Error + Send + Sync>>;
+}
+
+impl IntoResponse for Response {
+    fn into_response(self) -> Result<Response, Cause> {
+        Ok(self)
+    }
+}
+
+macro_rules! replies {
+    ($($type:ty),*) => {$(
+        impl IntoResponse for $type {
+            fn into_response(self) -> Result<Response, Cause> {
+                Ok(Response::new(self))
+            }
+        }
+    )*};
+}
+
+replies!(String, &str, Reply<'_>);
+
+impl<R: IntoResponse, E: Into<Cause>> IntoResponse for Result<R, E> {
+    fn into_response(self) -> Result<Response, Cause> {
+        self.map_err(Into::into)?.into_response()
+    }
+}

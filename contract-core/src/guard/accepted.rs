@@ -1,0 +1,172 @@
+//! A value that passed every check.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+use crate::ground::Evidence;
+use crate::json::{Canonical, Document, Kind, Node, Tree};
+use crate::outcome::{Attempt, Layer, Repair, Usage};
+use crate::shape::Shape;
+use crate::text::MASK;
+use crate::validate::{Visit, visit};
+
+/// A value that passed every check of a [`Guard`](crate::Guard), and the trace of how. It derefs
+/// to the value. Only a check can make one, and it cannot be changed.
+///
+/// ```
+/// use contract_core::{Contract, RepairKind};
+///
+/// let accepted = Vec::<u8>::from_reply("```json\n[1, 2,]\n```")?;
+/// assert_eq!(*accepted, [1, 2]);
+/// assert_eq!(accepted.json_text(), "[1,2]");
+/// assert!(accepted.repairs().iter().any(|repair| repair.kind() == RepairKind::TrailingComma));
+/// # Ok::<(), contract_core::Rejection>(())
+/// ```
+#[derive(Clone)]
+pub struct Accepted<T> {
+    pub(crate) value: T,
+    pub(crate) reading: Box<Reading>,
+}
+
+/// All of an accepted reply but its typed value.
+#[derive(Clone)]
+pub(crate) struct Reading {
+    pub(crate) shape: Shape,
+    pub(crate) text: String,
+    pub(crate) tree: Tree,
+    pub(crate) repairs: Vec<Repair>,
+    pub(crate) evidence: Vec<Evidence>,
+    pub(crate) attempts: Vec<Attempt>,
+    pub(crate) json: OnceLock<Value>,
+}
+
+impl Reading {
+    /// Calls `read` with the answer's node, which is inside any wrapper.
+    pub(crate) fn with_answer<R>(&self, read: impl FnOnce(Node<'_>) -> R) -> R {
+        let document = Document { reply: &self.text, tree: &self.tree };
+        let root = document.root();
+        read(
+            self.shape
+                .outline()
+                .wrapper
+                .as_ref()
+                .and_then(|name| root.member(name))
+                .unwrap_or(root),
+        )
+    }
+}
+
+impl<T> Accepted<T> {
+    /// The value, which is then free to change and no longer proof of anything.
+    pub fn into_inner(self) -> T {
+        self.value
+    }
+
+    /// The clean JSON. A number with more digits than a float has is rounded here, and whole in
+    /// [`json_text`](Self::json_text).
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
+    pub fn json(&self) -> &Value {
+        self.reading.json.get_or_init(|| self.reading.with_answer(|answer| answer.to_value()))
+    }
+
+    /// The clean JSON as compact text, with each number's own digits.
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
+    pub fn json_text(&self) -> String {
+        self.reading.with_answer(|answer| answer.to_json())
+    }
+
+    /// The clean JSON in the one spelling that equal answers share, to compare or hash: keys are
+    /// sorted, `1.50` is `1.5`, and an optional field that is `null` is left out.
+    pub fn canonical_json(&self) -> String {
+        self.reading.with_answer(|answer| Canonical::from(answer).to_string())
+    }
+
+    /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings.
+    pub fn masked_json(&self) -> Value {
+        let shape = &self.reading.shape;
+        self.reading.with_answer(|answer| {
+            let mut secrets = std::collections::HashSet::new();
+            visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
+                secrets.extend(visit.marks.sensitive.then(|| visit.node.index()))
+            });
+            masked(answer, &|node| secrets.contains(&node.index()))
+        })
+    }
+
+    /// Each cleanup and repair, in the order of the text.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.reading.repairs
+    }
+
+    /// Where each grounded value stands in the source.
+    pub fn evidence(&self) -> &[Evidence] {
+        &self.reading.evidence
+    }
+
+    /// Every reply of the extraction that gave this value, the accepted one last. A plain check
+    /// has none.
+    pub fn attempts(&self) -> &[Attempt] {
+        &self.reading.attempts
+    }
+
+    /// The tokens of all attempts.
+    pub fn usage(&self) -> Usage {
+        self.attempts().iter().map(Attempt::usage).sum()
+    }
+
+    /// The last layer that was needed to get the value.
+    pub fn layer(&self) -> Layer {
+        Layer::accepting(self.repairs(), self.attempts().len())
+    }
+}
+
+fn masked(node: Node<'_>, is_secret: &dyn Fn(Node<'_>) -> bool) -> Value {
+    match node.kind() {
+        Kind::Null => Value::Null,
+        _ if is_secret(node) => MASK.into(),
+        Kind::List => node.items().map(|item| masked(item, is_secret)).collect(),
+        Kind::Object => node
+            .kept_members()
+            .map(|(key, value)| {
+                (if is_secret(key) { MASK } else { key.text() }, masked(value, is_secret))
+            })
+            .collect(),
+        _ => node.to_value(),
+    }
+}
+
+impl<T> Deref for Accepted<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> AsRef<T> for Accepted<T> {
+    fn as_ref(&self) -> &T {
+        &self.value
+    }
+}
+
+/// Shows the masked JSON, since the value's own `Debug` knows nothing of `sensitive`.
+impl<T> fmt::Debug for Accepted<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let repairs: Vec<_> = self.repairs().iter().map(Repair::kind).collect();
+        formatter
+            .debug_struct("Accepted")
+            .field("json", &format_args!("{}", self.masked_json()))
+            .field("repairs", &repairs)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Serializes as the clean JSON, unmasked.
+impl<T> serde::Serialize for Accepted<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
+    }
+}

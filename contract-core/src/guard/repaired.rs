@@ -1,0 +1,42 @@
+//! Cleanup and repair for people who have no contract.
+
+use serde_json::Value;
+
+use crate::define::Contract;
+use crate::guard::Accepted;
+use crate::outcome::{Rejection, Repair, Reply};
+
+/// Finds the one JSON value in a reply and repairs it, by the same rules as a check.
+///
+/// ```
+/// let repaired = contract_core::repair("Here you go: {name: 'Ana', tags: ['a',]}")?;
+/// assert_eq!(repaired.json_text(), r#"{"name":"Ana","tags":["a"]}"#);
+/// # Ok::<(), contract_core::Rejection>(())
+/// ```
+///
+/// # Errors
+/// The reply has no JSON, more than one value, no single reading, or is cut off.
+pub fn repair<'a>(reply: impl Into<Reply<'a>>) -> Result<Repaired, Rejection> {
+    Value::from_reply(reply).map(Repaired)
+}
+
+/// JSON that was found in a reply, and held to no contract.
+#[derive(Debug, Clone)]
+pub struct Repaired(Accepted<Value>);
+
+impl Repaired {
+    /// The value.
+    pub fn json(&self) -> &Value {
+        &self.0
+    }
+
+    /// The value as compact text, with each number's own digits.
+    pub fn json_text(&self) -> String {
+        self.0.json_text()
+    }
+
+    /// Each cleanup and repair, in the order of the text.
+    pub fn repairs(&self) -> &[Repair] {
+        self.0.repairs()
+    }
+}

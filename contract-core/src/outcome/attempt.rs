@@ -1,0 +1,160 @@
+//! What happened to each reply on the way to a value or a failure.
+
+use std::fmt;
+use std::iter::Sum;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::outcome::{Finish, Rejection, RejectionKind, Repair, Reply, Violation};
+use crate::text::named_enum;
+
+named_enum! {
+    /// The layer that settled a reply: the last that it needed, or the one that rejected it.
+    pub enum Layer {
+        /// The reply was right as it came.
+        Prompt = "prompt",
+        /// Finding the answer in the text.
+        Cleanup = "cleanup",
+        /// Reading it as JSON.
+        Repair = "repair",
+        /// Fields, types and rules.
+        Structure = "structure",
+        /// Evidence in the source.
+        Grounding = "grounding",
+        /// Business rules.
+        Business = "business",
+        /// The reply was accepted after an earlier one was not.
+        Retry = "retry",
+        /// The model declined, or could not be reached.
+        Provider = "provider",
+    }
+}
+
+impl Layer {
+    pub(crate) fn accepting(repairs: &[Repair], attempt: usize) -> Self {
+        match repairs {
+            _ if attempt > 1 => Self::Retry,
+            [] => Self::Prompt,
+            _ if repairs.iter().all(|repair| repair.kind().is_cleanup()) => Self::Cleanup,
+            _ => Self::Repair,
+        }
+    }
+
+    pub(crate) fn rejecting(kind: RejectionKind) -> Self {
+        match kind {
+            RejectionKind::NoJson | RejectionKind::Ambiguous => Self::Cleanup,
+            RejectionKind::Syntax | RejectionKind::Truncated | RejectionKind::Limit => Self::Repair,
+            RejectionKind::Refused => Self::Provider,
+            RejectionKind::Structure => Self::Structure,
+            RejectionKind::Ungrounded => Self::Grounding,
+            RejectionKind::Business => Self::Business,
+        }
+    }
+}
+
+/// The tokens that a provider counted. What it did not report is zero.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Usage {
+    input_tokens: u64,
+    output_tokens: u64,
+}
+
+impl Usage {
+    /// Input includes cached tokens, and output includes reasoning.
+    pub fn new(input_tokens: u64, output_tokens: u64) -> Self {
+        Self { input_tokens, output_tokens }
+    }
+
+    /// The tokens of the prompt.
+    pub fn input_tokens(self) -> u64 {
+        self.input_tokens
+    }
+
+    /// The tokens of the reply.
+    pub fn output_tokens(self) -> u64 {
+        self.output_tokens
+    }
+}
+
+impl Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(usages: I) -> Self {
+        usages.fold(Self::default(), |sum, usage| {
+            Self::new(
+                sum.input_tokens.saturating_add(usage.input_tokens),
+                sum.output_tokens.saturating_add(usage.output_tokens),
+            )
+        })
+    }
+}
+
+/// One reply within an extraction, and its verdict. `Debug` and `Serialize` leave the raw text out.
+#[derive(Debug, Clone)]
+pub struct Attempt {
+    pub(crate) reply: Reply<'static>,
+    pub(crate) usage: Usage,
+    pub(crate) verdict: Result<Vec<Repair>, Rejection>,
+}
+
+impl Attempt {
+    /// The reply as it was received.
+    pub fn raw(&self) -> &str {
+        self.reply.text()
+    }
+
+    /// Why the model stopped.
+    pub fn finish(&self) -> Finish {
+        self.reply.finish_reason()
+    }
+
+    /// What the call cost.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
+    /// What was done to read the reply.
+    pub fn repairs(&self) -> &[Repair] {
+        self.verdict.as_ref().map_or_else(Rejection::repairs, Vec::as_slice)
+    }
+
+    /// Why it was rejected, if it was.
+    pub fn rejection(&self) -> Option<&Rejection> {
+        self.verdict.as_ref().err()
+    }
+
+    /// Its faults; none if it was accepted.
+    pub fn violations(&self) -> &[Violation] {
+        self.rejection().map_or(&[], Rejection::violations)
+    }
+
+    pub(crate) fn write<S: Serializer>(
+        &self,
+        serializer: S,
+        has_raw: bool,
+    ) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Attempt", 5 + usize::from(has_raw))?;
+        fields.serialize_field("rejected", &self.rejection().map(Rejection::kind))?;
+        fields.serialize_field("finish", &self.finish())?;
+        fields.serialize_field("usage", &self.usage)?;
+        fields.serialize_field("repairs", self.repairs())?;
+        fields.serialize_field("violations", self.violations())?;
+        if has_raw {
+            fields.serialize_field("raw", self.raw())?;
+        }
+        fields.end()
+    }
+}
+
+impl Serialize for Attempt {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.write(serializer, false)
+    }
+}
+
+impl fmt::Display for Attempt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.rejection() {
+            Some(rejection) => rejection.fmt(formatter),
+            None => formatter.write_str("accepted"),
+        }
+    }
+}

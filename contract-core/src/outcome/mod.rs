@@ -1,0 +1,16 @@
+//! A reply, and what came of it: repairs, violations, a rejection with its feedback, an attempt.
+
+mod attempt;
+pub(crate) mod feedback;
+mod rejection;
+mod repair;
+mod reply;
+mod violation;
+
+pub use attempt::{Attempt, Layer, Usage};
+pub(crate) use rejection::Grounds;
+pub use rejection::{Partial, Rejection, RejectionKind};
+pub use repair::{Repair, RepairKind};
+pub use reply::{Finish, Reply};
+pub(crate) use violation::Violations;
+pub use violation::{Code, IntoViolations, Violation};

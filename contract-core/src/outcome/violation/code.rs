@@ -1,0 +1,68 @@
+//! The stable names of what can be wrong.
+
+use crate::text::named_enum;
+
+named_enum! {
+    /// What a [`Violation`](crate::Violation) is about. It displays and serializes in snake case,
+    /// and those names do not change.
+    pub enum Code {
+        /// The reply holds no JSON.
+        NoJson = "no_json",
+        /// The reply holds more than one answer.
+        Ambiguous = "ambiguous",
+        /// The JSON has no single sensible reading.
+        Syntax = "syntax",
+        /// The reply ends before its answer does.
+        Truncated = "truncated",
+        /// The model or its provider declined to answer.
+        Refused = "refused",
+        /// The reply is longer or nests deeper than the limit.
+        Limit = "limit",
+        /// The reply repeats a JSON Schema instead of filling it in.
+        SchemaEcho = "schema_echo",
+        /// A value is of the wrong kind.
+        Type = "type",
+        /// A value that is required is `null`: the model's way to say that it has none.
+        Null = "null",
+        /// A required field is absent.
+        MissingField = "missing_field",
+        /// The contract has no such field.
+        UnknownField = "unknown_field",
+        /// A key stands twice, with different values.
+        DuplicateKey = "duplicate_key",
+        /// A value or tag is none of the allowed ones.
+        Enum = "enum",
+        /// A value fits more than one variant, or would be built as another than it fits.
+        Variant = "variant",
+        /// Text is blank, or a list or map has no entry.
+        NonEmpty = "non_empty",
+        /// Text, a list or a map is too short or too long.
+        Length = "length",
+        /// A number is outside its bounds or those of its type.
+        Range = "range",
+        /// Text is not the date, address or identifier that it should be.
+        Format = "format",
+        /// Text does not match its pattern.
+        Pattern = "pattern",
+        /// An item equals an earlier one.
+        Unique = "unique",
+        /// A `check` function objected.
+        Check = "check",
+        /// The type's own `Deserialize` refused the value.
+        Build = "build",
+        /// A value does not occur in the source.
+        Ungrounded = "ungrounded",
+        /// Text was copied from the prompt's example.
+        CopiedExample = "copied_example",
+        /// The contract has grounded fields, but the check was given no source.
+        NoSource = "no_source",
+        /// A date is before today.
+        Past = "past",
+        /// A business rule objected.
+        Business = "business",
+        /// The guard has an async rule, which a blocking check cannot run.
+        AsyncRule = "async_rule",
+        /// The contract itself is at fault, in a way that the compiler could not see.
+        InvalidContract = "invalid_contract",
+    }
+}

@@ -1,0 +1,148 @@
+//! One thing that is wrong with a reply.
+
+mod code;
+mod list;
+mod message;
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+pub use code::Code;
+pub use list::IntoViolations;
+pub(crate) use list::Violations;
+
+use crate::text::{Language, Path, Phrase, quote};
+
+/// One thing that is wrong with a reply: where, what was expected, and what was found.
+///
+/// It displays as one line of English without the path. Text from the reply is escaped and capped,
+/// and `sensitive` values are masked.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Violation(pub(crate) Box<Details>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Details {
+    pub(crate) path: Path,
+    pub(crate) code: Code,
+    pub(crate) expected: Phrase,
+    /// Already escaped, capped and masked.
+    pub(crate) found: Option<Phrase>,
+    pub(crate) span: Option<Range<usize>>,
+    /// The name that the model probably meant, quoted.
+    pub(crate) suggestion: Option<String>,
+    pub(crate) asks_for_retry: bool,
+}
+
+impl Violation {
+    /// An objection by a `check` function or a business rule. The model may be shown `message`, so
+    /// say what is allowed.
+    ///
+    /// ```
+    /// use contract_core::Violation;
+    ///
+    /// let violation = Violation::new("must not be before `start`").at("/end");
+    /// assert_eq!(violation.path(), "/end");
+    /// ```
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self::of(Code::Check, Phrase::verbatim(message.to_string()))
+    }
+
+    /// Blames the value at this JSON Pointer, which starts at the value that was judged.
+    #[must_use]
+    pub fn at(self, pointer: impl AsRef<str>) -> Self {
+        self.with_path(Path::parse(pointer.as_ref()))
+    }
+
+    /// Lets the model try again after a business rule's objection, which is otherwise final.
+    #[must_use]
+    pub fn retry(mut self) -> Self {
+        self.0.asks_for_retry = true;
+        self
+    }
+
+    /// Where in the answer it is. A missing field has the path that it would have had.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// What it is about.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// What is allowed here, in English, or the message of a `check` function or rule.
+    pub fn expected(&self) -> &str {
+        self.0.expected.get(Language::English)
+    }
+
+    /// What the reply has here, if anything: a quotation, or the kind of a list or object.
+    pub fn found(&self) -> Option<&str> {
+        self.0.found.as_ref().map(|found| found.get(Language::English))
+    }
+
+    /// The bytes of the raw reply that it is about. For a missing field, those of its object.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.span.clone()
+    }
+
+    /// `expected` is a noun phrase: it follows "expected" and "应为".
+    pub(crate) fn of(code: Code, expected: Phrase) -> Self {
+        Self(Box::new(Details {
+            path: Path::default(),
+            code,
+            expected,
+            found: None,
+            span: None,
+            suggestion: None,
+            asks_for_retry: false,
+        }))
+    }
+
+    pub(crate) fn with_path(mut self, path: Path) -> Self {
+        self.0.path = path;
+        self
+    }
+
+    pub(crate) fn with_found(mut self, found: Phrase) -> Self {
+        self.0.found = Some(found);
+        self
+    }
+
+    pub(crate) fn with_code(mut self, code: Code) -> Self {
+        self.0.code = code;
+        self
+    }
+
+    pub(crate) fn with_suggestion(mut self, name: Option<&str>) -> Self {
+        self.0.suggestion = name.map(quote);
+        self
+    }
+
+    pub(crate) fn with_span(mut self, span: Range<usize>) -> Self {
+        self.0.span = Some(span);
+        self
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message(Language::English))
+    }
+}
+
+impl std::error::Error for Violation {}
+
+impl Serialize for Violation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Violation", 6)?;
+        fields.serialize_field("path", self.path())?;
+        fields.serialize_field("code", &self.code())?;
+        fields.serialize_field("expected", self.expected())?;
+        fields.serialize_field("found", &self.found())?;
+        fields.serialize_field("span", &self.span())?;
+        fields.serialize_field("message", &self.to_string())?;
+        fields.end()
+    }
+}

@@ -1,0 +1,139 @@
+//! The subsets of JSON Schema that providers accept.
+
+mod fragment;
+mod keywords;
+mod limits;
+mod narrow;
+mod subset;
+
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::shape::{Absence, Field, Form, Part, Rest, Shape};
+use crate::text::named_enum;
+use crate::validate::fits;
+
+named_enum! {
+    /// A provider's way to take a schema.
+    ///
+    /// A constraint that the provider lacks moves into the description. Give the same dialect to
+    /// [`Guard::dialect`](crate::Guard::dialect): it enforces all constraints, and reads replies in
+    /// the dialect's form.
+    ///
+    /// ```
+    /// use contract_core::{Dialect, Guard};
+    ///
+    /// let guard = Guard::<Vec<u8>>::new().dialect(Dialect::OpenAi)?;
+    /// let fragment = Dialect::OpenAi.response_format(guard.shape())?;
+    /// assert_eq!(fragment["response_format"]["json_schema"]["schema"]["required"][0], "items");
+    /// assert_eq!(*guard.check(r#"{"items": [7]}"#)?, [7]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub enum Dialect {
+        /// Strict mode of the Chat Completions API of OpenAI.
+        OpenAi = "openai",
+        /// Anthropic's structured output and strict tools.
+        Anthropic = "anthropic",
+        /// Gemini's `responseJsonSchema`.
+        Gemini = "gemini",
+        /// Alibaba Bailian's `json_schema`.
+        Bailian = "bailian",
+        /// The strict tools of DeepSeek. Its response format takes no schema.
+        DeepSeek = "deepseek",
+        /// The grammar of llama.cpp's server.
+        LlamaCpp = "llamacpp",
+        /// The same grammar, in Ollama's native API.
+        Ollama = "ollama",
+        /// The structured outputs of vLLM.
+        Vllm = "vllm",
+        /// Any provider's `json_object` mode, which enforces only that the reply is an object.
+        JsonMode = "json",
+    }
+}
+
+/// A contract that a provider cannot express.
+#[derive(Debug, Clone)]
+pub struct DialectError {
+    dialect: Dialect,
+    path: String,
+    reason: String,
+}
+
+impl DialectError {
+    /// The place in the answer, with `*` for the items of a list or map.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+}
+
+impl fmt::Display for DialectError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = match self.path.as_str() {
+            "" => "the whole answer".to_owned(),
+            path => format!("`{}`", crate::text::excerpt(path, 200)),
+        };
+        write!(formatter, "the {} dialect cannot express {place}: {}", self.dialect, self.reason)
+    }
+}
+
+impl std::error::Error for DialectError {}
+
+impl Dialect {
+    /// The schema of `shape`, within what the provider accepts.
+    ///
+    /// # Errors
+    /// The provider has no way to say some part of it, or it is past a documented limit.
+    pub fn schema(self, shape: &Shape) -> Result<Value, DialectError> {
+        let shape = self.reading_shape(shape);
+        let refuse = |(path, reason): (String, String)| {
+            let wrapper =
+                shape.outline().wrapper.as_ref().map(|name| format!("/{name}")).unwrap_or_default();
+            DialectError {
+                dialect: self,
+                path: path.strip_prefix(&wrapper).unwrap_or(&path).to_owned(),
+                reason,
+            }
+        };
+        if let Some(flaw) = shape.flaws().first() {
+            return Err(refuse((String::new(), flaw.clone())));
+        }
+        let Some(subset) = self.subset() else {
+            return Ok(crate::tell::bare_schema(&shape).into());
+        };
+        let mut outline = narrow::narrow(&shape, &subset).map_err(refuse)?;
+        limits::keep_within(self, &mut outline).map_err(refuse)?;
+        let mut schema = crate::tell::bare_schema(&Shape::new(outline));
+        keywords::rewrite(&mut schema, self);
+        Ok(schema.into())
+    }
+
+    /// What the provider's replies look like. Applying it twice changes nothing more.
+    pub(crate) fn reading_shape(self, shape: &Shape) -> Shape {
+        let mut outline = shape.outline().clone();
+        let subset = self.subset();
+        if subset.as_ref().is_some_and(|subset| subset.requires_all_fields) {
+            let definitions = outline.definitions.iter_mut().map(|definition| &mut definition.part);
+            definitions
+                .chain([&mut outline.root])
+                .for_each(|part| part.rewrite(&mut |part| make_defaults_nullable(shape, part)));
+        }
+        if subset.is_none_or(|subset| subset.needs_object_root)
+            && !matches!(outline.root.form, Form::Object(_))
+        {
+            let name = if matches!(outline.root.form, Form::List(_)) { "items" } else { "answer" };
+            outline.root = Part::object(vec![Field::required(name, outline.root)], Rest::Refused);
+            outline.wrapper = Some(name.to_owned());
+        }
+        Shape::new(outline)
+    }
+}
+
+fn make_defaults_nullable(shape: &Shape, part: &mut Part) {
+    let Form::Object(object) = &mut part.form else { return };
+    for field in object.fields.iter_mut().filter(|field| {
+        field.absence == Absence::Default && !fits(shape, &field.part, &Value::Null)
+    }) {
+        (field.part, field.absence) = (field.part.clone().nullable(), Absence::DefaultWhenNull);
+    }
+}

@@ -1,0 +1,10 @@
+//! Tells a model what to write: the schema, a provider's dialect of it, examples and the prompt.
+
+mod dialect;
+mod example;
+mod prompt;
+mod schema;
+
+pub use dialect::{Dialect, DialectError};
+pub use prompt::{Passage, Prompt};
+pub(crate) use schema::bare_schema;

@@ -1,0 +1,192 @@
+//! The messages that tell a model what to write.
+
+mod guide;
+mod passage;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use contract_formats::Format;
+use jiff::civil::Date;
+
+pub use passage::Passage;
+
+use crate::shape::{Part, Shape};
+use crate::text::Language;
+
+/// The system and user messages for a contract. [`Guard::prompt`](crate::Guard::prompt) makes one.
+///
+/// ```
+/// use contract_core::Guard;
+///
+/// let prompt = Guard::<Vec<u8>>::new().prompt().task("List the seat numbers.");
+/// assert!(prompt.system().contains("an integer from 0 to 255"));
+/// assert!(prompt.user("Seats 4 and 5, please.").starts_with("List the seat numbers."));
+/// ```
+#[derive(Debug, Clone)]
+pub struct Prompt {
+    shape: Shape,
+    language: Language,
+    today: Option<Date>,
+    wording: BTreeMap<Passage, String>,
+    wrong_example: Option<(String, String)>,
+    system: OnceLock<String>,
+}
+
+impl Prompt {
+    pub(crate) fn new(shape: Shape, language: Language, today: Option<Date>) -> Self {
+        Self {
+            shape,
+            language,
+            today,
+            wording: BTreeMap::new(),
+            wrong_example: None,
+            system: OnceLock::new(),
+        }
+    }
+
+    /// This prompt with the wording that was given to `other`.
+    pub(crate) fn worded_as(self, other: Self) -> Self {
+        Self {
+            wording: other.wording,
+            wrong_example: other.wrong_example,
+            system: OnceLock::new(),
+            ..self
+        }
+    }
+
+    /// Says what to do with the source. It is short for replacing [`Passage::Task`].
+    #[must_use]
+    pub fn task(self, task: impl Into<String>) -> Self {
+        self.wording(Passage::Task, task)
+    }
+
+    /// Replaces a passage. Empty text leaves it out.
+    #[must_use]
+    pub fn wording(mut self, passage: Passage, text: impl Into<String>) -> Self {
+        self.wording.insert(passage, text.into());
+        Self { system: OnceLock::new(), ..self }
+    }
+
+    /// Shows one reply that would be wrong, and why.
+    #[must_use]
+    pub fn wrong_example(self, reply: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { wrong_example: Some((reply.into(), reason.into())), system: OnceLock::new(), ..self }
+    }
+
+    /// The rules of the format, a guide to the fields, and examples. It holds no date and no
+    /// source, so it is the same on every request and a provider's prompt cache can keep it.
+    pub fn system(&self) -> &str {
+        self.system.get_or_init(|| {
+            let examples = self.shape.full_examples();
+            let sparse =
+                Some(self.shape.sparse_example()).filter(|sparse| !examples.contains(sparse));
+            let headed = |passage, body: String| lines([self.text(passage), &body]);
+            // Models write indented JSON, so they take the full example, and not the sparse one, as
+            // the pattern.
+            let sections = [
+                Some(lines(
+                    [Passage::Instruction, Passage::Forbidden, Passage::Defaults]
+                        .map(|passage| self.text(passage)),
+                )),
+                Some(headed(Passage::Fields, guide::write(&self.shape, self.language))),
+                Some(headed(
+                    Passage::Example,
+                    examples
+                        .iter()
+                        .map(|example| format!("{example:#}"))
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                )),
+                sparse.map(|sparse| headed(Passage::SparseExample, sparse.to_string())),
+                self.wrong_example.as_ref().map(|(reply, reason)| {
+                    headed(
+                        Passage::WrongExample,
+                        format!("{reply}\n{}{reason}", self.language.pick("Why: ", "原因：")),
+                    )
+                }),
+            ];
+            let system = sections
+                .into_iter()
+                .flatten()
+                .filter(|section| !section.is_empty())
+                .collect::<Vec<_>>()
+                .join("\n\n");
+            // JSON modes refuse a request without the word.
+            if system.contains("JSON") {
+                system
+            } else {
+                format!("{system}\n\n{}", Passage::Reminder.default_text(self.language))
+            }
+        })
+    }
+
+    /// The task, today's date if the contract has a date that is not grounded, the source, and a
+    /// reminder of the format.
+    pub fn user(&self, source: &str) -> String {
+        let definitions =
+            self.shape.outline().definitions.iter().map(|definition| &definition.part);
+        let has_dates = definitions.chain([self.shape.root()]).any(has_open_date);
+        let today = has_dates.then(|| {
+            let today = self.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
+            self.text(Passage::Today).replace("{date}", &spelled(today, self.language))
+        });
+        lines([
+            self.text(Passage::Task),
+            &today.unwrap_or_default(),
+            &delimited(source),
+            self.text(Passage::Reminder),
+        ])
+    }
+
+    fn text(&self, passage: Passage) -> &str {
+        self.wording.get(&passage).map_or(passage.default_text(self.language), String::as_str)
+    }
+}
+
+/// A grounded date is never worked out from today's, which a small model would only copy.
+fn has_open_date(part: &Part) -> bool {
+    !part.marks.grounded
+        && (matches!(part.format(), Some(Format::Date | Format::DateTime))
+            || part.children().into_iter().any(has_open_date))
+}
+
+fn lines<const N: usize>(lines: [&str; N]) -> String {
+    lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// With its weekday, which "next Friday" needs.
+fn spelled(date: Date, language: Language) -> String {
+    let weekday = "一二三四五六日"
+        .chars()
+        .nth(date.weekday().to_monday_zero_offset().unsigned_abs().into())
+        .unwrap_or_default();
+    language.pick(date.strftime("%A, %F").to_string(), format!("{date}（星期{weekday}）"))
+}
+
+/// The source between tags whose name it does not hold after a slash, in any case or spacing.
+fn delimited(source: &str) -> String {
+    let squeezed: String = source
+        .chars()
+        .filter(|character| !character.is_whitespace())
+        .flat_map(char::to_lowercase)
+        .collect();
+    let digits = |after: &str| {
+        after
+            .trim_start_matches('-')
+            .bytes()
+            .take_while(u8::is_ascii_digit)
+            .take(20)
+            .map(char::from)
+            .collect()
+    };
+    let taken: std::collections::HashSet<String> =
+        squeezed.split("/source").skip(1).map(digits).collect();
+    let free = (1..=taken.len() + 1)
+        .find(|number| !taken.contains(&number.to_string()))
+        .filter(|_| !taken.is_empty());
+    let tag = free.map_or_else(|| "source".to_owned(), |number| format!("source-{number}"));
+    // Some servers read `<|im_end|>` in a message as the end of the turn.
+    let text = source.replace("<|", "<\u{200b}|").replace("<｜", "<\u{200b}｜");
+    format!("<{tag}>\n{text}\n</{tag}>")
+}

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::locate::{Candidate, Locator, Step};
 use super::scan::{Fault, Input, Scanner, Stop};
-use super::{Answer, Reader, Unread, cleanup, coerce, echo, fit, refusal};
+use super::{Answer, Reader, Unread, cleanup, coerce, echo, fit, unread};
 use crate::json::{Canonical, Document, Kind, Tree};
 use crate::outcome::{Finish, RejectionKind, Repair, RepairKind, Violation, Violations};
 use crate::read::Policy;
@@ -59,7 +59,7 @@ impl Chooser<'_> {
         loop {
             match locator.next(Input::whole(self.text)) {
                 Step::Candidate(Candidate { stop: Stop::TooDeep, .. }) => {
-                    return Err(refusal::too_deep(locator.scanner.position, self.reader.limits));
+                    return Err(unread::too_deep(locator.scanner.position, self.reader.limits));
                 }
                 Step::Candidate(candidate) if tally.rival.is_none() => {
                     self.weigh(&candidate, &mut locator.scanner, &mut tally)
@@ -258,7 +258,7 @@ impl Chooser<'_> {
                 answer
             };
         match (tally.rival, tally.valid, tally.closest) {
-            (Some(rival), ..) => Err(refusal::ambiguous(rival)),
+            (Some(rival), ..) => Err(unread::ambiguous(rival)),
             (_, Some((answer, span)), _) | (_, _, Some((_, Verdict::Valid(answer), span))) => {
                 Ok(cleaned(answer, &span))
             }
@@ -267,7 +267,7 @@ impl Chooser<'_> {
             }
             (_, _, Some((_, Verdict::Cut(answer), span))) => {
                 let echo = self.echo(&answer);
-                let mut unread = refusal::truncated(
+                let mut unread = unread::truncated(
                     span.end,
                     Some(answer).filter(|_| self.reader.policy != Policy::Strict),
                 );
@@ -277,14 +277,14 @@ impl Chooser<'_> {
                 Err(unread)
             }
             (_, _, Some((_, Verdict::Broken(fault, span), _))) => {
-                Err(refusal::syntax(fault, self.text, span, shape.marks().sensitive))
+                Err(unread::syntax(fault, self.text, span, shape.marks().sensitive))
             }
             (_, _, Some((_, Verdict::Encoded(unread), _))) => Err(unread),
             // The answer may have been about to start.
             _ if self.finish == Finish::Length || (is_reasoning && self.finish != Finish::Stop) => {
-                Err(refusal::truncated(self.text.len(), None))
+                Err(unread::truncated(self.text.len(), None))
             }
-            _ => Err(refusal::no_json(wording::expected(shape, shape.root()))),
+            _ => Err(unread::no_json(wording::expected(shape, shape.root()))),
         }
     }
 

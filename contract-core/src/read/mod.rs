@@ -12,9 +12,9 @@ mod extent;
 mod fit;
 mod locate;
 mod marker;
-mod refusal;
 mod scan;
 mod settings;
+mod unread;
 
 pub(crate) use locate::{Locator, Step};
 pub(crate) use scan::{Input, Stop, decode_loosely};
@@ -24,7 +24,7 @@ use crate::json::Tree;
 use crate::outcome::{Finish, RejectionKind, Repair, Reply, Violations};
 use crate::shape::Shape;
 pub(crate) use coerce::numbers_for_decimals;
-pub(crate) use refusal::{syntax, too_deep, too_long, truncated};
+pub(crate) use unread::{syntax, too_deep, too_long, truncated};
 
 /// What a reply is read against, and how.
 #[derive(Clone, Copy)]
@@ -52,15 +52,15 @@ pub(crate) struct Unread {
 impl Reader<'_> {
     pub(crate) fn read(self, reply: &Reply<'_>) -> Result<Answer, Box<Unread>> {
         if reply.finish_reason() == Finish::Refusal {
-            return Err(refusal::declined());
+            return Err(unread::declined());
         }
         if reply.text().len() > self.limits.reply_bytes {
-            return Err(refusal::too_long(reply.text().len(), self.limits));
+            return Err(unread::too_long(reply.text().len(), self.limits));
         }
         let outcome = choose::choose(self, reply.text(), reply.finish_reason());
         let answer = outcome.as_ref().map_or_else(|unread| unread.answer.as_ref(), Some);
         match answer.and_then(|answer| answer.repairs.first()) {
-            Some(repair) if self.policy == Policy::Strict => Err(refusal::not_strict(repair)),
+            Some(repair) if self.policy == Policy::Strict => Err(unread::not_strict(repair)),
             _ => outcome,
         }
     }

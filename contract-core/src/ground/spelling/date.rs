@@ -9,7 +9,7 @@ use regex_automata::meta::Regex;
 use regex_automata::util::captures::Captures;
 
 use super::fold::{CURRENCY_SIGNS, Folded, is_word};
-use super::{chinese, english};
+use super::{numerals, words};
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -21,7 +21,7 @@ static SPELLINGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
     let day = format!(
         "(?<d>[0-9]{{1,2}}|(?:twenty[ -]|thirty[ -])?(?:{}))(?:st|nd|rd|th)?",
-        english::ORDINALS.join("|")
+        words::ORDINALS.join("|")
     );
     let year = "(?<y>[12][0-9]{3})";
     let numeral = "[0-9]{1,2}|[一二三四五六七八九十廿卅零壹贰叁肆伍陆柒捌玖拾]{1,3}";
@@ -188,8 +188,8 @@ fn value(found: &Found<'_>, name: &str) -> Option<i16> {
     text.parse()
         .ok()
         .or_else(month)
-        .or_else(|| english::ordinal(text))
-        .or_else(|| chinese::integer(text)?.try_into().ok())
+        .or_else(|| words::ordinal(text))
+        .or_else(|| numerals::integer(text)?.try_into().ok())
 }
 
 fn readings(found: &Found<'_>) -> Vec<Date> {

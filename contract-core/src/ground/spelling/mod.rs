@@ -1,10 +1,10 @@
 //! How people write text, numbers and dates. All of it works on folded text.
 
-mod chinese;
 mod date;
-mod english;
 mod fold;
 mod number;
+mod numerals;
+mod words;
 
 pub(crate) use date::{Calendar, only_date};
 pub(crate) use fold::{Folded, is_boundary};

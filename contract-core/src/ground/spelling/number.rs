@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::fold::{CURRENCY_SIGNS, Folded, is_word};
-use super::{Calendar, chinese, english};
+use super::{Calendar, numerals, words};
 use crate::text::Decimal;
 
 const CURRENCIES: [&str; 16] = [
@@ -47,7 +47,7 @@ pub(crate) fn numbers(
     while let Some(first) = finder.text[position..].chars().next() {
         position = if calendar.is_taken[position] {
             position + first.len_utf8()
-        } else if first.is_ascii_digit() || chinese::is_numeral(first) {
+        } else if first.is_ascii_digit() || numerals::is_numeral(first) {
             finder.figures(position, &calendar.is_taken)
         } else if first.is_ascii_alphabetic() {
             finder.words(position)
@@ -107,7 +107,7 @@ impl Finder<'_> {
 
     fn words(&mut self, start: usize) -> usize {
         let rest = &self.text[start..];
-        match english::number(rest).filter(|_| !self.text[..start].ends_with(is_word)) {
+        match words::number(rest).filter(|_| !self.text[..start].ends_with(is_word)) {
             Some((value, length)) => {
                 self.add(&value.to_string(), 0, start..start + length);
                 start + length
@@ -122,12 +122,12 @@ impl Finder<'_> {
         let (before, written) = (&self.text[..start], &self.text[start..end]);
         let plain = (!written.is_empty()).then(|| self.plain(start..end)).flatten();
         let limit = (end..self.text.len())
-            .take(chinese::LONGEST)
+            .take(numerals::LONGEST)
             .find(|position| is_taken[*position])
-            .unwrap_or(self.text.len().min(end + chinese::LONGEST));
+            .unwrap_or(self.text.len().min(end + numerals::LONGEST));
         let after = &self.text[end..self.text.floor_char_boundary(limit)];
         if (written.is_empty() || plain.is_some())
-            && let Some((value, length)) = chinese::amount(plain.as_deref(), after)
+            && let Some((value, length)) = numerals::amount(plain.as_deref(), after)
         {
             if let Some(value) = value {
                 self.add(&value, 0, start..end + length);

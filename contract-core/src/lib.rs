@@ -86,5 +86,5 @@ pub use read::{Limits, Policy};
 pub use schemars::Schema;
 pub use serde_json::{Value, json};
 pub use shape::{Part, Shape};
-pub use tell::{Dialect, DialectError, Passage, Prompt};
-pub use text::{Language, Path};
+pub use tell::{Dialect, DialectError, Prompt};
+pub use text::{Language, Passage, Path};

@@ -223,13 +223,8 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
 
     /// The paths are the contract's own, without a provider's wrapper.
     fn missing(&self, rejection: &Rejection) -> Vec<Path> {
-        let wrappers = usize::from(self.request.shape.outline().wrapper.is_some());
-        rejection
-            .violations()
-            .iter()
-            .filter(|violation| says_missing(violation))
-            .map(|violation| violation.path().without_first(wrappers))
-            .collect()
+        let nulls = rejection.violations().iter().filter(|violation| says_missing(violation));
+        nulls.map(|violation| self.request.shape.path_in_answer(violation.path())).collect()
     }
 }
 

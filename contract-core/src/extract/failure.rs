@@ -117,7 +117,7 @@ impl Serialize for Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let attempts = crate::shape::wording::counted(self.attempts.len(), "attempt");
+        let attempts = crate::text::counted(self.attempts.len(), "attempt");
         let reason = match self.kind {
             FailureKind::Missing => {
                 let paths = self.missing.iter().map(|path| {

@@ -1,7 +1,7 @@
 //! Proves that values occur in the source.
 
 mod source;
-pub(crate) mod spelling;
+mod spelling;
 
 use std::ops::Range;
 
@@ -9,11 +9,12 @@ use contract_formats::Format;
 use serde::Serialize;
 
 pub use source::Source;
+pub(crate) use spelling::only_date;
 
 use crate::json::{Kind, Node};
 use crate::outcome::{Code, Violation, Violations};
 use crate::shape::{Form, Shape, wording};
-use crate::text::{Path, Phrase, named_enum};
+use crate::text::{Expected, Path, named_enum};
 use crate::validate::{Visit, visit};
 
 named_enum! {
@@ -75,11 +76,7 @@ pub(crate) fn prove(
     cap: usize,
 ) -> Result<Vec<Evidence>, Violations> {
     let Some(source) = source else {
-        let expected = Phrase::new(
-            "a source text, because the contract has grounded fields; use `check_against`",
-            "原文，因为契约含有须核对原文的字段；请使用 `check_against`",
-        );
-        return Err(Violation::of(Code::NoSource, expected).into());
+        return Err(Violation::of(Code::NoSource, Expected::Source).into());
     };
     let claims = claims(shape, answer);
     let nodes = || claims.iter().map(|claim| answer.at(claim.node));
@@ -150,21 +147,13 @@ fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
 }
 
 fn unproved(claim: &Claim, node: Node<'_>) -> Violation {
-    let (code, english, chinese) = match (node.kind(), claim.format) {
-        _ if claim.is_copied => (
-            Code::CopiedExample,
-            "a value from the source, not from the example",
-            "取自原文的值，而不是示例中的值",
-        ),
-        (Kind::Number, _) => {
-            (Code::Ungrounded, "a number that the source states", "原文中出现的数字")
-        }
-        (_, Some(Format::Date | Format::DateTime)) => {
-            (Code::Ungrounded, "a date that the source states", "原文中写明的日期")
-        }
-        _ => (Code::Ungrounded, "text copied exactly from the source", "从原文照抄的文本"),
+    let (code, expected) = match (node.kind(), claim.format) {
+        _ if claim.is_copied => (Code::CopiedExample, Expected::NotFromExample),
+        (Kind::Number, _) => (Code::Ungrounded, Expected::StatedNumber),
+        (_, Some(Format::Date | Format::DateTime)) => (Code::Ungrounded, Expected::StatedDate),
+        _ => (Code::Ungrounded, Expected::CopiedText),
     };
-    Violation::of(code, Phrase::new(english, chinese))
+    Violation::of(code, expected)
         .with_found(wording::found(node, code, claim.is_sensitive))
         .with_span(node.span())
 }

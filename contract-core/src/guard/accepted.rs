@@ -47,15 +47,7 @@ impl Reading {
     /// Calls `read` with the answer's node, which is inside any wrapper.
     pub(crate) fn with_answer<R>(&self, read: impl FnOnce(Node<'_>) -> R) -> R {
         let document = Document { reply: &self.text, tree: &self.tree };
-        let root = document.root();
-        read(
-            self.shape
-                .outline()
-                .wrapper
-                .as_ref()
-                .and_then(|name| root.member(name))
-                .unwrap_or(root),
-        )
+        read(self.shape.answer_node(document.root()))
     }
 }
 

@@ -11,15 +11,15 @@ use crate::guard::{Accepted, Reading};
 use crate::json::{Document, Kind};
 use crate::outcome::{Code, IntoViolations, Rejection, RejectionKind, Violation, Violations};
 use crate::shape::wording;
-use crate::text::{Path, Phrase, Segment};
+use crate::text::Expected;
 use crate::validate::{Visit, place, visit};
 
 pub(super) type Objections = Pin<Box<dyn Future<Output = Vec<Violation>> + Send>>;
-type Rule<T, R> = Arc<dyn Fn(&T) -> R + Send + Sync>;
+type BusinessRule<T, R> = Arc<dyn Fn(&T) -> R + Send + Sync>;
 
 pub(super) struct Rules<T> {
-    blocking: Vec<Rule<T, Vec<Violation>>>,
-    awaited: Vec<Rule<T, Objections>>,
+    blocking: Vec<BusinessRule<T, Vec<Violation>>>,
+    awaited: Vec<BusinessRule<T, Objections>>,
 }
 
 impl<T> Default for Rules<T> {
@@ -62,13 +62,8 @@ impl<T> Guard<T> {
 
     /// The objection to running this guard without awaiting, if there is one.
     pub(crate) fn needs_async(&self) -> Option<Violation> {
-        let expected = || {
-            Phrase::new(
-                "an async check, because the guard has an async rule",
-                "异步校验，因为存在异步规则",
-            )
-        };
-        (!self.rules.awaited.is_empty()).then(|| Violation::of(Code::AsyncRule, expected()))
+        (!self.rules.awaited.is_empty())
+            .then(|| Violation::of(Code::AsyncRule, Expected::AsyncCheck))
     }
 
     pub(super) fn apply_rules(&self, accepted: Accepted<T>) -> Result<Accepted<T>, Rejection> {
@@ -109,11 +104,7 @@ impl<T> Guard<T> {
         for objection in
             self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value)).chain(awaited)
         {
-            let start = shape
-                .outline()
-                .wrapper
-                .clone()
-                .map_or_else(Path::default, |name| Path::default().child(Segment::Field(name)));
+            let start = shape.answer_path();
             violations.add(|| {
                 reading.with_answer(|answer| {
                     place(
@@ -144,12 +135,8 @@ fn find_past_dates(reading: &Reading, today: Date, violations: &mut Violations) 
             .flatten();
         if written.is_some_and(|day| Format::Date.accepts(day) && *day < *today.to_string()) {
             violations.add(|| {
-                let expected = Phrase::new(
-                    format!("a date not before today, {today}"),
-                    format!("不早于今天（{today}）的日期"),
-                );
                 let found = wording::found(visit.node, Code::Past, visit.marks.sensitive);
-                Violation::of(Code::Past, expected)
+                Violation::of(Code::Past, Expected::NotBefore { today })
                     .with_path(visit.trail.path())
                     .with_found(found)
                     .with_span(visit.node.span())

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Guard;
 use super::finite::Finite;
+use super::{Guard, Settings};
 use crate::ground::{self, Source};
 use crate::guard::{Accepted, Reading};
 use crate::json::{Builder, Document};
@@ -17,7 +17,7 @@ use crate::outcome::{
 use crate::read::{Answer, Policy, Reader, Unread, numbers_for_decimals};
 use crate::shape::Shape;
 use crate::telemetry::Event;
-use crate::text::{Path, Phrase, Segment};
+use crate::text::Phrase;
 use crate::validate::blame_build;
 
 type Verdict<T> = Result<Accepted<T>, Rejection>;
@@ -150,16 +150,9 @@ impl<T: DeserializeOwned> Guard<T> {
             attempts: Vec::new(),
             json: OnceLock::new(),
         });
-        let start = || {
-            shape
-                .outline()
-                .wrapper
-                .clone()
-                .map_or_else(Path::default, |name| Path::default().child(Segment::Field(name)))
-        };
         let built = reading.with_answer(|answer| {
             T::deserialize(Builder::new(answer)).map_err(|error| {
-                blame_build(shape, shape.answer(), answer, &start(), false, &error)
+                blame_build(shape, shape.answer(), answer, &shape.answer_path(), false, &error)
             })
         });
         let value = match built {
@@ -170,7 +163,13 @@ impl<T: DeserializeOwned> Guard<T> {
         };
         if !self.settings.waives_grounding && (source.is_some() || shape.marks().grounded) {
             match reading.with_answer(|answer| {
-                ground::prove(shape, answer, &start(), source, self.settings.limits.violations)
+                ground::prove(
+                    shape,
+                    answer,
+                    &shape.answer_path(),
+                    source,
+                    self.settings.limits.violations,
+                )
             }) {
                 Ok(evidence) => reading.evidence = evidence,
                 Err(violations) => {
@@ -191,7 +190,8 @@ impl<T> Guard<T> {
     }
 
     pub(crate) fn reader<'a>(&self, shape: &'a Shape) -> Reader<'a> {
-        Reader { shape, policy: self.settings.policy, limits: self.settings.limits }
+        let Settings { policy, limits, .. } = self.settings;
+        Reader { shape, policy, limits, read_date: ground::only_date }
     }
 
     pub(super) fn read(&self, shape: &Shape, reply: &Reply<'_>) -> Result<Answer, Box<Unread>> {
@@ -239,15 +239,9 @@ impl<T> Guard<T> {
         .into()
     }
 
-    pub(crate) fn partial(&self, mut json: Value) -> Partial {
-        let inner = self
-            .shape()
-            .outline()
-            .wrapper
-            .as_ref()
-            .and_then(|name| json.get_mut(name))
-            .map(Value::take);
-        Partial { json: inner.unwrap_or(json), is_sensitive: self.shape().marks().sensitive }
+    pub(crate) fn partial(&self, reply: Value) -> Partial {
+        let shape = self.shape();
+        Partial { json: shape.answer_value(reply), is_sensitive: shape.has_sensitive_values() }
     }
 
     /// Rejects a reply that was read without fault.

@@ -1,7 +1,7 @@
 //! Tells a model what to correct.
 
-use crate::outcome::{Code, Violation, Violations};
-use crate::text::{Language, excerpt};
+use super::violation::{Code, Violation, Violations};
+use crate::text::{Language, Sentence, excerpt};
 
 const MOST_FAULTS: usize = 10;
 const LONGEST_PATH: usize = 120;
@@ -11,11 +11,8 @@ pub(crate) fn line(violation: &Violation, language: Language) -> String {
     if violation.path().is_root() {
         return message;
     }
-    format!(
-        "{}{}{message}",
-        excerpt(&violation.path().to_string(), LONGEST_PATH),
-        language.pick(": ", "：")
-    )
+    let label = excerpt(&violation.path().to_string(), LONGEST_PATH);
+    language.say(Sentence::Labelled { label: &label, text: &message })
 }
 
 /// A model that hears that its date is past makes up another, and the rest are not its doing.
@@ -42,25 +39,16 @@ pub(crate) fn write(violations: &Violations, language: Language) -> String {
         return String::new();
     }
     let shown = &correctable[..correctable.len().min(MOST_FAULTS)];
-    let mut lines =
-        vec![language.pick("Your reply was not accepted:", "你的回复未通过校验：").to_owned()];
+    let mut lines = vec![language.say(Sentence::NotAccepted)];
     lines.extend(shown.iter().map(|violation| format!("- {}", line(violation, language))));
-    let more = violations.count - violations.stored.len() + correctable.len() - shown.len();
+    let not_stored = violations.count - violations.stored.len();
+    let more = not_stored + correctable.len() - shown.len();
     if more > 0 {
-        lines.push(language.pick(format!("- and {more} more"), format!("- 另有 {more} 处错误")));
+        lines.push(format!("- {}", language.say(Sentence::MoreFaults(more))));
     }
     if shown.iter().copied().any(tempts_invention) {
-        lines.push(
-            language
-                .pick(
-                    "If the source does not give a value, write null. Never invent one.",
-                    "原文没有给出的值请写 null，不要编造。",
-                )
-                .to_owned(),
-        );
+        lines.push(language.say(Sentence::NeverInvent));
     }
-    lines.push(
-        language.pick("Reply with the corrected JSON only.", "请只回复修正后的 JSON。").to_owned(),
-    );
+    lines.push(language.say(Sentence::ReplyCorrected));
     lines.join("\n")
 }

@@ -5,32 +5,45 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::locate::{Candidate, Locator, Step};
-use super::scan::{Fault, Input, Scanner, Stop};
+use super::scan::{Input, Scanner, Stop};
 use super::{Answer, Reader, Unread, cleanup, coerce, echo, fit, unread};
 use crate::json::{Canonical, Document, Kind, Tree};
 use crate::outcome::{Finish, RejectionKind, Repair, RepairKind, Violation, Violations};
 use crate::read::Policy;
 use crate::shape::wording;
+use crate::text::SyntaxFault;
 use crate::validate::validate;
 
-enum Verdict {
+enum Judgement {
     Valid(Answer),
     Invalid(Answer, usize),
     Cut(Answer),
-    Broken(Fault, Range<usize>),
-    /// The verdict on the text inside a reply that is one JSON string.
+    Broken(SyntaxFault, Range<usize>),
+    /// The judgement on the text inside a reply that is one JSON string.
     Encoded(Box<Unread>),
 }
 
-/// Field names used, then whether it opens like an answer, then fewest faults. A later one wins ties.
-type Fit = (usize, bool, bool, Reverse<usize>);
+/// How much a candidate that is not valid looks like the answer. The first field counts most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    named_fields: usize,
+    opens_like_answer: bool,
+    is_alone: bool,
+    faults: Reverse<usize>,
+}
+
+struct Closest {
+    fit: Fit,
+    judgement: Judgement,
+    span: Range<usize>,
+}
 
 #[derive(Default)]
 struct Tally {
     valid: Option<(Answer, Range<usize>)>,
     repeats: Vec<Repair>,
     rival: Option<Range<usize>>,
-    closest: Option<(Fit, Verdict, Range<usize>)>,
+    closest: Option<Closest>,
 }
 
 struct Chooser<'a> {
@@ -79,15 +92,15 @@ impl Chooser<'_> {
         let written = self.text.get(span.clone()).unwrap_or_default();
         let is_committed = scanner.is_committed;
         match (self.judge(candidate, scanner), &tally.valid) {
-            (Verdict::Valid(answer), None) => tally.valid = Some((answer, span)),
-            (Verdict::Valid(answer), Some((first, _)))
+            (Judgement::Valid(answer), None) => tally.valid = Some((answer, span)),
+            (Judgement::Valid(answer), Some((first, _)))
                 if self.are_equal(&first.tree, &answer.tree) =>
             {
                 tally.repeats.push(Repair::new(RepairKind::RepeatedAnswer, span));
             }
-            (Verdict::Valid(_), Some(_)) => tally.rival = Some(span),
-            (verdict, Some(_)) => {
-                let was_cut_early = matches!(verdict, Verdict::Cut(_))
+            (Judgement::Valid(_), Some(_)) => tally.rival = Some(span),
+            (judgement, Some(_)) => {
+                let was_cut_early = matches!(judgement, Judgement::Cut(_))
                     && !written.contains([':', '：'])
                     && self.finish != Finish::Stop;
                 let is_like_answer = fit::opens_like_answer(shape, written)
@@ -97,16 +110,17 @@ impl Chooser<'_> {
                     tally.rival = Some(span);
                 }
             }
-            (verdict, None) => {
-                let faults = if let Verdict::Invalid(_, faults) = verdict { faults } else { 1 };
-                let fit = (
-                    fit::named_fields(shape, written),
-                    fit::opens_like_answer(shape, written),
-                    candidate.is_alone,
-                    Reverse(faults),
-                );
-                if tally.closest.as_ref().is_none_or(|(best, ..)| fit >= *best) {
-                    tally.closest = Some((fit, verdict, span));
+            (judgement, None) => {
+                let faults = if let Judgement::Invalid(_, faults) = judgement { faults } else { 1 };
+                let fit = Fit {
+                    named_fields: fit::named_fields(shape, written),
+                    opens_like_answer: fit::opens_like_answer(shape, written),
+                    is_alone: candidate.is_alone,
+                    faults: Reverse(faults),
+                };
+                // A later one wins a tie.
+                if tally.closest.as_ref().is_none_or(|closest| fit >= closest.fit) {
+                    tally.closest = Some(Closest { fit, judgement, span });
                 }
             }
         }
@@ -123,23 +137,23 @@ impl Chooser<'_> {
         Canonical::from(first.root()) == Canonical::from(second.root())
     }
 
-    fn judge(&self, candidate: &Candidate, scanner: &mut Scanner) -> Verdict {
+    fn judge(&self, candidate: &Candidate, scanner: &mut Scanner) -> Judgement {
         let repairs = std::mem::take(&mut scanner.repairs);
         match &candidate.stop {
-            Stop::Broken(fault, span) => Verdict::Broken(*fault, span.clone()),
+            Stop::Broken(fault, span) => Judgement::Broken(*fault, span.clone()),
             Stop::Done
                 if self.finish == Finish::Length
                     && candidate.span.end == self.text.len()
                     && scanner.tree.entries[0].kind == Kind::Number =>
             {
-                Verdict::Cut(Answer { tree: Tree::default(), repairs })
+                Judgement::Cut(Answer { tree: Tree::default(), repairs })
             }
             Stop::Done => {
                 match self.validate(Answer { tree: std::mem::take(&mut scanner.tree), repairs }) {
-                    Verdict::Invalid(answer, faults) => {
-                        self.decode(&answer).unwrap_or(Verdict::Invalid(answer, faults))
+                    Judgement::Invalid(answer, faults) => {
+                        self.decode(&answer).unwrap_or(Judgement::Invalid(answer, faults))
                     }
-                    verdict => verdict,
+                    judgement => judgement,
                 }
             }
             _ => {
@@ -154,7 +168,7 @@ impl Chooser<'_> {
                         &open,
                     );
                 if !is_whole {
-                    return Verdict::Cut(answer);
+                    return Judgement::Cut(answer);
                 }
                 answer.repairs.push(Repair::new(
                     RepairKind::MissingBrace,
@@ -171,7 +185,7 @@ impl Chooser<'_> {
         *self.last_brace.get_or_init(|| self.text.rfind(['}', '｝'])) >= end
     }
 
-    fn validate(&self, mut answer: Answer) -> Verdict {
+    fn validate(&self, mut answer: Answer) -> Judgement {
         let findings = |tree: &Tree| {
             validate(self.reader.shape, Document { reply: self.text, tree }.root(), 0)
         };
@@ -184,13 +198,13 @@ impl Chooser<'_> {
             .repairs
             .extend(found.repeats.into_iter().map(|key| Repair::new(RepairKind::RepeatedKey, key)));
         match found.violations.count {
-            0 => Verdict::Valid(answer),
-            faults => Verdict::Invalid(answer, faults),
+            0 => Judgement::Valid(answer),
+            faults => Judgement::Invalid(answer, faults),
         }
     }
 
     /// Reads the JSON inside a reply that is one JSON string. All of it gets that string's span.
-    fn decode(&self, outer: &Answer) -> Option<Verdict> {
+    fn decode(&self, outer: &Answer) -> Option<Judgement> {
         const MOST_ENCODINGS: usize = 2;
         let document = Document { reply: self.text, tree: &outer.tree };
         let (root, span) = (document.root(), document.root().span());
@@ -237,7 +251,7 @@ impl Chooser<'_> {
                     .iter_mut()
                     .for_each(|violation| violation.0.span = Some(span.clone()));
                 unread.answer = unread.answer.take().map(moved);
-                Verdict::Encoded(unread)
+                Judgement::Encoded(unread)
             }
         })
     }
@@ -245,47 +259,43 @@ impl Chooser<'_> {
     fn settle(&self, tally: Tally, mut locator: Locator) -> Result<Answer, Box<Unread>> {
         let (shape, is_reasoning) = (self.reader.shape, locator.is_reasoning());
         locator.cleanups.extend(tally.repeats);
-        let cleaned =
-            |mut answer: Answer, span: &Range<usize>| {
-                let mut before = cleanup::around(self.text, span, locator.cleanups);
-                if !before.is_empty() {
-                    answer.repairs.extend(before.drain(
-                        before.partition_point(|cleanup| cleanup.span().start < span.start)..,
-                    ));
-                    answer.repairs.splice(..0, before);
-                }
-                answer.repairs.sort_by_key(|repair| repair.span().start);
-                answer
-            };
-        match (tally.rival, tally.valid, tally.closest) {
-            (Some(rival), ..) => Err(unread::ambiguous(rival)),
-            (_, Some((answer, span)), _) | (_, _, Some((_, Verdict::Valid(answer), span))) => {
-                Ok(cleaned(answer, &span))
-            }
-            (_, _, Some((_, Verdict::Invalid(answer, _), span))) => {
-                Err(self.structure(cleaned(answer, &span)))
-            }
-            (_, _, Some((_, Verdict::Cut(answer), span))) => {
-                let echo = self.echo(&answer);
-                let mut unread = unread::truncated(
-                    span.end,
-                    Some(answer).filter(|_| self.reader.policy != Policy::Strict),
-                );
-                if let Some(echo) = echo {
-                    unread.violations.lead_with(echo);
-                }
-                Err(unread)
-            }
-            (_, _, Some((_, Verdict::Broken(fault, span), _))) => {
-                Err(unread::syntax(fault, self.text, span, shape.marks().sensitive))
-            }
-            (_, _, Some((_, Verdict::Encoded(unread), _))) => Err(unread),
-            // The answer may have been about to start.
-            _ if self.finish == Finish::Length || (is_reasoning && self.finish != Finish::Stop) => {
-                Err(unread::truncated(self.text.len(), None))
-            }
-            _ => Err(unread::no_json(wording::expected(shape, shape.root()))),
+        let cleaned = |mut answer: Answer, span: &Range<usize>| {
+            let cleanups = cleanup::around(self.text, span, locator.cleanups);
+            cleanup::add(&mut answer.repairs, span, cleanups);
+            answer
+        };
+        if let Some(rival) = tally.rival {
+            return Err(unread::ambiguous(rival));
         }
+        if let Some((answer, span)) = tally.valid {
+            return Ok(cleaned(answer, &span));
+        }
+        let Some(Closest { judgement, span, .. }) = tally.closest else {
+            let was_about_to_start =
+                self.finish == Finish::Length || (is_reasoning && self.finish != Finish::Stop);
+            return Err(if was_about_to_start {
+                unread::truncated(self.text.len(), None)
+            } else {
+                unread::no_json(wording::expected(shape, shape.root()))
+            });
+        };
+        match judgement {
+            Judgement::Valid(answer) => Ok(cleaned(answer, &span)),
+            Judgement::Invalid(answer, _) => Err(self.structure(cleaned(answer, &span))),
+            Judgement::Cut(answer) => Err(self.cut_off(answer, span.end)),
+            Judgement::Broken(fault, span) => Err(unread::syntax(shape, fault, self.text, span)),
+            Judgement::Encoded(unread) => Err(unread),
+        }
+    }
+
+    fn cut_off(&self, answer: Answer, end: usize) -> Box<Unread> {
+        let echo = self.echo(&answer);
+        let partial = (self.reader.policy != Policy::Strict).then_some(answer);
+        let mut cut = unread::truncated(end, partial);
+        if let Some(echo) = echo {
+            cut.violations.lead_with(echo);
+        }
+        cut
     }
 
     fn structure(&self, answer: Answer) -> Box<Unread> {

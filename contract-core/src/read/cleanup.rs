@@ -40,3 +40,14 @@ pub(super) fn around(text: &str, answer: &Range<usize>, mut cleanups: Vec<Repair
     }
     listed
 }
+
+/// Adds the cleanups around `answer` to the repairs inside it, in the order of the text.
+pub(super) fn add(repairs: &mut Vec<Repair>, answer: &Range<usize>, mut cleanups: Vec<Repair>) {
+    if !cleanups.is_empty() {
+        // In this order the list is all but sorted already.
+        let before = cleanups.partition_point(|cleanup| cleanup.span().start < answer.start);
+        repairs.extend(cleanups.drain(before..));
+        repairs.splice(..0, cleanups);
+    }
+    repairs.sort_by_key(|repair| repair.span().start);
+}

@@ -8,10 +8,10 @@ use contract_formats::Format;
 
 use super::scan::{Input, Scanner, Stop};
 use super::{Answer, Reader};
-use crate::ground::spelling;
+
 use crate::json::{Document, Kind, Node, Tree};
 use crate::outcome::{Repair, RepairKind};
-use crate::shape::{Form, Part, Precision, Selector, Shape};
+use crate::shape::{Form, Part, Precision, Selector, Shape, Union};
 use crate::validate::{Visit, validate, visit};
 
 /// A conversion can uncover more to convert: JSON in a string, or the variant behind a tag.
@@ -47,14 +47,19 @@ pub(crate) fn numbers_for_decimals(reader: Reader<'_>, text: &str, answer: Answe
     })
 }
 
-type Rule<'a> = dyn Fn(&Visit<'_>) -> Option<(usize, Replacement)> + 'a;
+type Conversion<'a> = dyn Fn(&Visit<'_>) -> Option<(usize, Replacement)> + 'a;
 
-fn convert(reader: Reader<'_>, text: &str, mut answer: Answer, rule: &Rule<'_>) -> Answer {
+fn convert(
+    reader: Reader<'_>,
+    text: &str,
+    mut answer: Answer,
+    conversion: &Conversion<'_>,
+) -> Answer {
     for _ in 0..MOST_ROUNDS {
         let document = Document { reply: text, tree: &answer.tree };
         let mut replacements = HashMap::new();
         visit(reader.shape, reader.shape.root(), document.root(), &mut |visit: &Visit<'_>| {
-            replacements.extend(rule(visit))
+            replacements.extend(conversion(visit))
         });
         if replacements.is_empty() {
             break;
@@ -91,17 +96,14 @@ fn copy(
 }
 
 fn replacement(reader: Reader<'_>, visit: &Visit<'_>) -> Option<(usize, Replacement)> {
-    let node = match &visit.part.form {
-        Form::Union(union) => match &union.selector {
-            Selector::Tag(tag) => visit.node.member(tag).unwrap_or(visit.node),
-            _ => visit.node,
-        },
-        _ => visit.node,
-    };
+    let mut node = visit.node;
+    if let Form::Union(Union { selector: Selector::Tag(tag), .. }) = &visit.part.form {
+        node = node.member(tag).unwrap_or(node);
+    }
     if node.kind() != Kind::Text || visit.is_key {
         return None;
     }
-    let (kind, json) = spelled_value(visit.part, node.text())?;
+    let (kind, json) = spelled_value(reader, visit.part, node.text())?;
     let mut scanner =
         Scanner::new(reader.limits.depth.saturating_sub(visit.trail.path().segments().len()));
     let is_strict = scanner.run(Input::whole(&json)) == Stop::Done
@@ -119,7 +121,7 @@ fn replacement(reader: Reader<'_>, visit: &Visit<'_>) -> Option<(usize, Replacem
 }
 
 /// The JSON that `text` may stand for in `part`.
-fn spelled_value(part: &Part, text: &str) -> Option<(RepairKind, String)> {
+fn spelled_value(reader: Reader<'_>, part: &Part, text: &str) -> Option<(RepairKind, String)> {
     let trimmed = text.trim();
     let recased = |names: Vec<&str>| {
         let mut alike = names.iter().filter(|name| name.to_lowercase() == text.to_lowercase());
@@ -140,15 +142,14 @@ fn spelled_value(part: &Part, text: &str) -> Option<(RepairKind, String)> {
             recased(choices.iter().filter_map(|choice| choice.value.as_str()).collect())
         }
         Form::Text if part.format() == Some(Format::Date) && !Format::Date.accepts(text) => {
-            spelling::only_date(trimmed)
-                .map(|date| (RepairKind::CoercedDate, format!("\"{date}\"")))
+            (reader.read_date)(trimmed).map(|date| (RepairKind::CoercedDate, format!("\"{date}\"")))
         }
         Form::List(_) | Form::Tuple(_) | Form::Object(_) => embedded(),
         Form::Union(union) => {
             recased(union.variants.iter().map(|variant| variant.name.as_str()).collect())
                 .or_else(embedded)
         }
-        _ => None,
+        Form::Any | Form::Null | Form::Text | Form::Nullable(_) | Form::Reference(_) => None,
     }
 }
 

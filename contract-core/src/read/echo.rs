@@ -2,7 +2,7 @@
 
 use crate::json::{Kind, Node};
 use crate::outcome::{Code, Violation};
-use crate::text::Phrase;
+use crate::text::{Expected, Found};
 
 /// Values under `properties` that are data, as in `{"type": "object", "properties": {"age": 3}}`,
 /// make a wrapper and no echo.
@@ -32,11 +32,7 @@ pub(super) fn is_schema(node: Node<'_>) -> bool {
 }
 
 pub(super) fn violation(node: Node<'_>) -> Violation {
-    let expected = Phrase::new(
-        "the data itself, with a real value for each field",
-        "数据本身，每个字段都填入实际的值",
-    );
-    Violation::of(Code::SchemaEcho, expected)
-        .with_found(Phrase::new("a JSON Schema", "JSON Schema"))
+    Violation::of(Code::SchemaEcho, Expected::DataNotSchema)
+        .with_found(Found::Schema)
         .with_span(node.span())
 }

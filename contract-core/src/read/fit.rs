@@ -3,18 +3,15 @@
 use std::collections::HashSet;
 
 use crate::json::{Kind, Node};
-use crate::shape::{Field, Form, Rest, Shape};
+use crate::shape::{Field, Form, Part, Rest, Shape};
 use crate::validate::{Visit, visit};
 
 /// In lower case.
 pub(super) fn field_names(shape: &Shape) -> &HashSet<String> {
     shape.cache().field_names.get_or_init(|| {
-        let objects = shape.parts().filter_map(|part| match &part.form {
-            Form::Object(object) => Some(&object.fields),
-            _ => None,
-        });
-        objects
-            .flatten()
+        shape
+            .parts()
+            .flat_map(Part::fields)
             .flat_map(|field| field.aliases.iter().chain([&field.name]))
             .map(|name| name.to_lowercase())
             .collect()
@@ -45,7 +42,16 @@ pub(super) fn opens_like_answer(shape: &Shape, text: &str) -> bool {
     match &shape.resolve(shape.root()).form {
         Form::Object(_) => is_object,
         Form::List(_) | Form::Tuple(_) => is_list,
-        _ => is_object || is_list,
+        Form::Any
+        | Form::Null
+        | Form::Boolean
+        | Form::Integer { .. }
+        | Form::Number(_)
+        | Form::Text
+        | Form::Choice(_)
+        | Form::Nullable(_)
+        | Form::Union(_)
+        | Form::Reference(_) => is_object || is_list,
     }
 }
 

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::extent;
 use super::marker::{self, Marker};
-use super::scan::{Fault, Input, Mark, Scanner, Stop, is_invisible, mark};
+use super::scan::{Input, Mark, Scanner, Stop, is_odd_space, mark};
 use crate::json::Kind;
 use crate::outcome::{Repair, RepairKind};
+use crate::text::SyntaxFault;
 
 /// A bracket in prose is scanned, and then the text after it is read again. This many times the
 /// reply's length may be spent so, which keeps time linear.
@@ -114,10 +115,10 @@ impl Locator {
         } else if is_bracketed || (self.at_block_start && may_start_scalar(first)) {
             self.scanner.restart(self.position);
             self.state = State::Scanning { start: self.position, is_bracketed };
-        } else if is_invisible(first) {
+        } else if is_odd_space(first) {
             self.skip(
                 RepairKind::Invisible,
-                rest.len() - rest.trim_start_matches(is_invisible).len(),
+                rest.len() - rest.trim_start_matches(is_odd_space).len(),
             );
         } else if first == '`' {
             self.skip(RepairKind::Fence, 1);
@@ -144,7 +145,7 @@ impl Locator {
             }
             Marker::Fence => {
                 let info = fence_info(&rest[length..]);
-                if marker::names_reasoning(info.trim()) {
+                if marker::reasoning_tag(info.trim()).is_some() {
                     self.state = State::Reasoning { start: self.position, end: Marker::Fence };
                     self.position += length;
                 } else {
@@ -266,7 +267,10 @@ impl Locator {
         let has_data = self.scanner.tree.entries.len() > 1;
         if has_data && extent::continues_data(input.from(after), kind == Kind::Object) {
             return (
-                Stop::Broken(Fault::DataAfterEnd, input.text.floor_char_boundary(end - 1)..after),
+                Stop::Broken(
+                    SyntaxFault::DataAfterEnd,
+                    input.text.floor_char_boundary(end - 1)..after,
+                ),
                 after,
             );
         }

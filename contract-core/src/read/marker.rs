@@ -1,21 +1,9 @@
 //! Fences, tags and tokens: what models put around an answer, other than prose.
 
+use crate::text::vocabularies;
+
 /// The longest tag or token that is recognised.
 pub(super) const LONGEST: usize = 96;
-
-const REASONING_TAGS: [&str; 11] = [
-    "think",
-    "thinking",
-    "thought",
-    "thoughts",
-    "reasoning",
-    "reflection",
-    "scratchpad",
-    "analysis",
-    "seed:think",
-    "inner_monologue",
-    "思考",
-];
 
 /// Reasoning delimiters that are not XML-like, as opening and closing pairs.
 const REASONING_PAIRS: [(&str, &str); 5] = [
@@ -105,19 +93,19 @@ fn tag(rest: &str) -> Option<(Marker, usize)> {
     {
         return None;
     }
-    let marker =
-        match (REASONING_TAGS.iter().find(|tag| tag.eq_ignore_ascii_case(name)), is_closing) {
-            (Some(name), false) => Marker::ReasoningOpen(name),
-            (Some(name), true) => Marker::ReasoningClose(name),
-            (None, false) => Marker::TagOpen,
-            (None, true) => Marker::TagClose,
-        };
+    let marker = match (reasoning_tag(name), is_closing) {
+        (Some(name), false) => Marker::ReasoningOpen(name),
+        (Some(name), true) => Marker::ReasoningClose(name),
+        (None, false) => Marker::TagOpen,
+        (None, true) => Marker::TagClose,
+    };
     Some((marker, length))
 }
 
-/// Whether a fence's language says that it holds reasoning.
-pub(super) fn names_reasoning(language: &str) -> bool {
-    REASONING_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(language))
+/// The name of a tag or a fence's language in its usual spelling, if it says that reasoning follows.
+pub(super) fn reasoning_tag(name: &str) -> Option<&'static str> {
+    let mut tags = vocabularies().flat_map(|vocabulary| vocabulary.reasoning_tags);
+    tags.find(|tag| tag.eq_ignore_ascii_case(name)).copied()
 }
 
 /// The span of the first marker in `text` that is `wanted`.

@@ -16,6 +16,8 @@ mod scan;
 mod settings;
 mod unread;
 
+use jiff::civil::Date;
+
 pub(crate) use locate::{Locator, Step};
 pub(crate) use scan::{Input, Stop, decode_loosely};
 pub use settings::{Limits, Policy};
@@ -32,6 +34,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) shape: &'a Shape,
     pub(crate) policy: Policy,
     pub(crate) limits: Limits,
+    /// The one date that a text spells. Spellings belong to grounding, which comes later.
+    pub(crate) read_date: fn(&str) -> Option<Date>,
 }
 
 /// A parsed answer, with the validator's notes on it.

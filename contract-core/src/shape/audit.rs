@@ -1,14 +1,11 @@
 //! Finds the mistakes in a contract that only show in the whole of it.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use super::{Form, Interval, Outline, Part, Selector};
 
 impl Outline {
-    pub(crate) fn new(name: String, version: u32, root: Part) -> Self {
-        Self { name, version, root, definitions: Vec::new(), wrapper: None, flaws: Vec::new() }
-    }
-
     /// The definitions that can be reached from `part`.
     pub(crate) fn reachable(&self, part: &Part) -> BTreeSet<usize> {
         self.closure(part, Part::children)
@@ -17,12 +14,12 @@ impl Outline {
     pub(crate) fn closure(&self, part: &Part, step: fn(&Part) -> Vec<&Part>) -> BTreeSet<usize> {
         let (mut reached, mut waiting) = (BTreeSet::new(), vec![part]);
         while let Some(part) = waiting.pop() {
-            match part.form {
-                Form::Reference(index) if reached.insert(index) => {
-                    waiting.push(&self.definitions[index].part)
-                }
-                _ => waiting.extend(step(part)),
+            if let Form::Reference(index) = part.form
+                && reached.insert(index)
+            {
+                waiting.push(&self.definitions[index].part);
             }
+            waiting.extend(step(part));
         }
         reached
     }
@@ -50,19 +47,8 @@ impl Outline {
         }
         let mut flaws = Vec::new();
         for (index, definition) in self.definitions.iter().enumerate() {
-            let is_untagged = |part: &&Part| match &part.form {
-                Form::Union(union) => {
-                    matches!(union.selector, Selector::FirstFit { built_as: Some(_) })
-                }
-                _ => false,
-            };
-            if definition
-                .part
-                .descendants()
-                .into_iter()
-                .filter(is_untagged)
-                .any(|union| self.reachable(union).contains(&index))
-            {
+            let mut untagged = definition.part.descendants().into_iter().filter(is_untagged_enum);
+            if untagged.any(|union| self.reachable(union).contains(&index)) {
                 flaws.push(format!(
                     "`{}` recurses through an untagged enum, which serde \
                      reads in exponential time; give the enum a tag",
@@ -70,11 +56,15 @@ impl Outline {
                 ));
             }
         }
-        let roots = self.definitions.iter().map(|definition| &definition.part).chain([&self.root]);
-        flaws.extend(roots.flat_map(Part::descendants).filter_map(impossible_bounds));
+        flaws.extend(self.trees().flat_map(Part::descendants).filter_map(impossible_bounds));
         self.flaws.extend(flaws);
         self.flaws.dedup();
     }
+}
+
+fn is_untagged_enum(part: &&Part) -> bool {
+    let selector = part.as_union().map(|union| &union.selector);
+    matches!(selector, Some(Selector::FirstFit { built_as: Some(_) }))
 }
 
 fn impossible_bounds(part: &Part) -> Option<String> {
@@ -85,18 +75,14 @@ fn impossible_bounds(part: &Part) -> Option<String> {
     }
     let asked = Interval::of_rules(part);
     let held = Interval::of(&Part::new(part.form.clone()));
-    for (bound, _) in asked.low.iter().chain(&asked.high) {
-        if held.low.as_ref().is_some_and(|(low, _)| bound < low)
-            || held.high.as_ref().is_some_and(|(high, _)| bound > high)
-        {
-            return Some(format!("the type cannot hold the bound {bound}"));
-        }
+    if let Some((_, bound)) = asked.ends().find(|(_, bound)| !held.holds(bound)) {
+        return Some(format!("the type cannot hold the bound {bound}"));
     }
-    let Interval { low: Some((low, low_is_open)), high: Some((high, high_is_open)) } =
-        Interval::of(part)
-    else {
-        return None;
+    let Interval { low: Some(low), high: Some(high) } = Interval::of(part) else { return None };
+    let is_empty = match low.value.cmp(&high.value) {
+        Ordering::Less => false,
+        Ordering::Equal => low.is_exclusive || high.is_exclusive,
+        Ordering::Greater => true,
     };
-    (low > high || (low == high && (low_is_open || high_is_open)))
-        .then(|| format!("no number lies between {low} and {high}"))
+    is_empty.then(|| format!("no number lies between {} and {}", low.value, high.value))
 }

@@ -1,7 +1,10 @@
 //! What a contract accepts, as lines that depend on no comment, order or platform, and their hash.
 //! Lock files and gate databases store both, so the wording here is a stored format.
 
-use super::{Absence, Form, Interval, Part, Precision, Rest, Rule, Selector, Shape};
+use super::{
+    Absence, Choice, Comparison, Form, Interval, Object, Part, Precision, Rest, Selector, Shape,
+    Union,
+};
 use crate::text::literal;
 
 impl Shape {
@@ -9,17 +12,7 @@ impl Shape {
     /// examples, field order, platform or compiler. It sees that a `check` function or `try_from`
     /// is there, but not what it does: raise the `version` when you change one.
     pub fn fingerprint(&self) -> &str {
-        // FNV-1a in 128 bits. It tells versions apart, and need not resist an attacker.
-        const OFFSET: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
-        const PRIME: u128 = (1 << 88) + 0x13b;
-        self.cache().fingerprint.get_or_init(|| {
-            let hash = self
-                .accepted_data()
-                .join("\n")
-                .bytes()
-                .fold(OFFSET, |hash, byte| (hash ^ u128::from(byte)).wrapping_mul(PRIME));
-            format!("{hash:032x}")
-        })
+        self.cache().fingerprint.get_or_init(|| hash(&self.accepted_data().join("\n")))
     }
 
     /// One line for each value.
@@ -35,27 +28,41 @@ impl Shape {
     }
 }
 
+/// FNV-1a in 128 bits. It tells versions apart, and need not resist an attacker.
+fn hash(text: &str) -> String {
+    const OFFSET: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
+    const PRIME: u128 = (1 << 88) + 0x13b;
+    let hash =
+        text.bytes().fold(OFFSET, |hash, byte| (hash ^ u128::from(byte)).wrapping_mul(PRIME));
+    format!("{hash:032x}")
+}
+
 struct Listing {
     lines: Vec<String>,
     /// In the order in which they were met, which numbers them.
     definitions: Vec<usize>,
 }
 
-fn sorted(words: impl Iterator<Item = String>) -> String {
-    let mut words: Vec<_> = words.collect();
-    words.sort_unstable();
-    words.join(" ")
+/// A part inside another.
+struct Child<'a> {
+    /// What its place adds to that of its parent.
+    step: String,
+    part: &'a Part,
+    /// What its parent says about it.
+    facts: Vec<String>,
+}
+
+impl<'a> Child<'a> {
+    fn new(step: impl Into<String>, part: &'a Part) -> Self {
+        Self { step: step.into(), part, facts: Vec::new() }
+    }
 }
 
 impl Listing {
     fn part(&mut self, part: &Part, place: &str, mut facts: Vec<String>) {
-        let flags = [
-            (part.marks.grounded, "grounded"),
-            (part.marks.not_past, "not past"),
-            (!part.checks.is_empty(), "checked"),
-        ];
-        facts
-            .extend(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| (*name).to_owned()));
+        facts.extend(part.marks.grounded.then(|| "grounded".to_owned()));
+        facts.extend(part.marks.not_past.then(|| "not past".to_owned()));
+        facts.extend((!part.checks.is_empty()).then(|| "checked".to_owned()));
         if let Form::Nullable(inner) = &part.form {
             facts.push("or null".to_owned());
             return self.part(inner, place, facts);
@@ -65,118 +72,124 @@ impl Listing {
         facts.dedup();
         facts.insert(0, self.form(&part.form));
         self.lines.push(format!("{place}: {}", facts.join(", ")));
-        self.children(part, place);
+
+        let mut children = children(part);
+        children.sort_by(|left, right| left.step.cmp(&right.step));
+        for Child { step, part, facts } in children {
+            self.part(part, &format!("{place}{step}"), facts);
+        }
     }
 
     fn form(&mut self, form: &Form) -> String {
-        match form {
-            Form::Any | Form::Nullable(_) => "any".to_owned(),
-            Form::Null => "null".to_owned(),
-            Form::Boolean => "boolean".to_owned(),
-            Form::Integer { .. } => "integer".to_owned(),
-            Form::Number(Precision::Single) => "32-bit float".to_owned(),
-            Form::Number(Precision::Double) => "number".to_owned(),
-            Form::Number(Precision::Exact) => "decimal".to_owned(),
-            Form::Text => "text".to_owned(),
-            Form::Choice(choices) => {
-                let aliases =
-                    choices.iter().flat_map(|choice| &choice.aliases).map(|alias| literal(alias));
-                format!(
-                    "one of {}",
-                    sorted(choices.iter().map(|choice| choice.value.to_string()).chain(aliases))
-                )
-            }
-            Form::List(_) => "list".to_owned(),
-            Form::Tuple(_) => "tuple".to_owned(),
-            Form::Object(object) if matches!(object.rest, Rest::Refused) => {
-                "closed object".to_owned()
-            }
-            Form::Object(_) => "open object".to_owned(),
-            Form::Union(union) if matches!(union.selector, Selector::FirstFit { .. }) => {
-                "first of".to_owned()
-            }
-            Form::Union(_) => "one variant of".to_owned(),
-            Form::Reference(index) => {
-                if !self.definitions.contains(index) {
-                    self.definitions.push(*index);
-                }
-                format!(
-                    "as #{}",
-                    self.definitions.iter().take_while(|known| *known != index).count()
-                )
-            }
-        }
+        let name = match form {
+            Form::Any | Form::Nullable(_) => "any",
+            Form::Null => "null",
+            Form::Boolean => "boolean",
+            Form::Integer { .. } => "integer",
+            Form::Number(Precision::Single) => "32-bit float",
+            Form::Number(Precision::Double) => "number",
+            Form::Number(Precision::Exact) => "decimal",
+            Form::Text => "text",
+            Form::Choice(choices) => return one_of(choices),
+            Form::List(_) => "list",
+            Form::Tuple(_) => "tuple",
+            Form::Object(object) => match object.rest {
+                Rest::Refused => "closed object",
+                Rest::Ignored | Rest::Kept | Rest::Entries { .. } => "open object",
+            },
+            Form::Union(union) => match union.selector {
+                Selector::FirstFit { .. } => "first of",
+                Selector::Tag(_) | Selector::Key | Selector::OnlyFit => "one variant of",
+            },
+            Form::Reference(index) => return format!("as #{}", self.number_of(*index)),
+        };
+        name.to_owned()
     }
 
-    fn children(&mut self, part: &Part, place: &str) {
-        let mut children: Vec<(String, &Part, Vec<String>)> = Vec::new();
-        match &part.form {
-            Form::List(item) => children.push(("[]".to_owned(), item, Vec::new())),
-            Form::Object(object) => {
-                for field in &object.fields {
-                    let aliases =
-                        field.aliases.iter().map(|alias| format!("alias {}", literal(alias)));
-                    let absence =
-                        (field.absence != Absence::Refused).then(|| "may be absent".to_owned());
-                    children.push((
-                        format!(".{}", literal(&field.name)),
-                        &field.part,
-                        aliases.chain(absence).collect(),
-                    ));
-                }
-                if let Rest::Entries { key, value } = &object.rest {
-                    children.extend([
-                        ("{key}".to_owned(), &**key, Vec::new()),
-                        ("{}".to_owned(), &**value, Vec::new()),
-                    ]);
-                }
-            }
-            Form::Union(union) => {
-                children.extend(union.variants.iter().enumerate().map(|(index, variant)| {
-                    let is_named = matches!(union.selector, Selector::Tag(_) | Selector::Key)
-                        && !variant.is_fallback;
-                    let label = if is_named {
-                        literal(&variant.name)
-                    } else if variant.is_fallback {
-                        "other".to_owned()
-                    } else {
-                        index.to_string()
-                    };
-                    (format!("<{label}>"), &variant.part, Vec::new())
-                }))
-            }
-            _ => {}
-        }
-        let placed = if let Form::Tuple(items) = &part.form { items } else { &part.leading };
-        children.extend(
-            placed.iter().enumerate().map(|(index, item)| (format!("[{index}]"), item, Vec::new())),
-        );
-        children.sort_by(|left, right| left.0.cmp(&right.0));
-        for (step, child, facts) in children {
-            self.part(child, &format!("{place}{step}"), facts);
-        }
+    fn number_of(&mut self, definition: usize) -> usize {
+        self.definitions.iter().position(|known| *known == definition).unwrap_or_else(|| {
+            self.definitions.push(definition);
+            self.definitions.len() - 1
+        })
     }
 }
 
-fn constraints(part: &Part) -> Vec<String> {
-    let Interval { low, high } = Interval::of(part);
-    let (shortest, longest) = part.length_bounds();
-    let bounds = [
-        low.map(|(low, is_open)| format!("{} {low}", if is_open { ">" } else { ">=" })),
-        high.map(|(high, is_open)| format!("{} {high}", if is_open { "<" } else { "<=" })),
-        (shortest > 0).then(|| format!("length >= {shortest}")),
-        longest.map(|longest| format!("length <= {longest}")),
-    ];
-    let others = part.rules.iter().map(|rule| match rule {
-        Rule::NonEmpty if matches!(part.form, Form::Text) => Some("not blank".to_owned()),
-        Rule::MultipleOf(step) => Some(format!("multiple of {}", step.exact)),
-        Rule::Format(format) => Some(format!("format {}", format.name())),
-        Rule::Pattern(pattern) => Some(format!("pattern {}", literal(pattern.as_str()))),
-        Rule::Unique => Some("unique".to_owned()),
-        Rule::Except(values) => {
-            Some(format!("except {}", sorted(values.iter().map(ToString::to_string))))
+fn one_of(choices: &[Choice]) -> String {
+    let mut values: Vec<_> = choices.iter().map(|choice| choice.value.to_string()).collect();
+    values.extend(choices.iter().flat_map(|choice| &choice.aliases).map(|alias| literal(alias)));
+    values.sort_unstable();
+    format!("one of {}", values.join(" "))
+}
+
+fn children(part: &Part) -> Vec<Child<'_>> {
+    let mut children = match &part.form {
+        Form::List(item) => vec![Child::new("[]", item)],
+        Form::Object(object) => members(object),
+        Form::Union(union) => variants(union),
+        Form::Any
+        | Form::Null
+        | Form::Boolean
+        | Form::Integer { .. }
+        | Form::Number(_)
+        | Form::Text
+        | Form::Choice(_)
+        | Form::Nullable(_)
+        | Form::Tuple(_)
+        | Form::Reference(_) => Vec::new(),
+    };
+    for (index, item) in part.placed_items().iter().enumerate() {
+        children.push(Child::new(format!("[{index}]"), item));
+    }
+    children
+}
+
+fn members(object: &Object) -> Vec<Child<'_>> {
+    let mut members = Vec::new();
+    for field in &object.fields {
+        let mut member = Child::new(format!(".{}", literal(&field.name)), &field.part);
+        member.facts.extend(field.aliases.iter().map(|alias| format!("alias {}", literal(alias))));
+        match field.absence {
+            Absence::Refused => {}
+            Absence::Null | Absence::Default | Absence::DefaultWhenNull => {
+                member.facts.push("may be absent".to_owned());
+            }
         }
-        _ => None,
+        members.push(member);
+    }
+    if let Rest::Entries { key, value } = &object.rest {
+        members.extend([Child::new("{key}", key), Child::new("{}", value)]);
+    }
+    members
+}
+
+fn variants(union: &Union) -> Vec<Child<'_>> {
+    let variants = union.variants.iter().enumerate().map(|(index, variant)| {
+        let label = if variant.is_fallback {
+            "other".to_owned()
+        } else if union.selector.is_by_name() {
+            literal(&variant.name)
+        } else {
+            index.to_string()
+        };
+        Child::new(format!("<{label}>"), &variant.part)
     });
-    bounds.into_iter().chain(others).flatten().collect()
+    variants.collect()
+}
+
+fn constraints(part: &Part) -> Vec<String> {
+    let mut facts: Vec<_> =
+        part.rules.iter().filter_map(|rule| rule.fact(part.subject())).collect();
+    for (comparison, end) in Interval::of(part).ends() {
+        let sign = match comparison {
+            Comparison::AtLeast => ">=",
+            Comparison::Above => ">",
+            Comparison::AtMost => "<=",
+            Comparison::Below => "<",
+        };
+        facts.push(format!("{sign} {end}"));
+    }
+    let (shortest, longest) = part.length_bounds();
+    facts.extend((shortest > 0).then(|| format!("length >= {shortest}")));
+    facts.extend(longest.map(|longest| format!("length <= {longest}")));
+    facts
 }

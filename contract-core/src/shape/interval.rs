@@ -1,13 +1,25 @@
 //! A number's type and rules, taken together.
 
-use super::{Form, Part, Rule};
+use super::{Comparison, Form, Part, Rule};
 use crate::text::Decimal;
 
-/// The narrowest bounds on a number, each with whether it is exclusive.
+/// The narrowest bounds on a number.
 #[derive(Debug, Default)]
 pub(crate) struct Interval {
-    pub(crate) low: Option<(Decimal, bool)>,
-    pub(crate) high: Option<(Decimal, bool)>,
+    pub(crate) low: Option<End>,
+    pub(crate) high: Option<End>,
+}
+
+#[derive(Debug)]
+pub(crate) struct End {
+    pub(crate) value: Decimal,
+    pub(crate) is_exclusive: bool,
+}
+
+impl End {
+    fn compared(&self, inclusive: Comparison, exclusive: Comparison) -> (Comparison, &Decimal) {
+        (if self.is_exclusive { exclusive } else { inclusive }, &self.value)
+    }
 }
 
 impl Interval {
@@ -15,12 +27,8 @@ impl Interval {
     pub(crate) fn of_rules(part: &Part) -> Self {
         let mut interval = Self::default();
         for rule in &part.rules {
-            match rule {
-                Rule::Minimum(bound) => interval.raise(bound.exact.clone(), false),
-                Rule::ExclusiveMinimum(bound) => interval.raise(bound.exact.clone(), true),
-                Rule::Maximum(bound) => interval.lower(bound.exact.clone(), false),
-                Rule::ExclusiveMaximum(bound) => interval.lower(bound.exact.clone(), true),
-                _ => {}
+            if let Rule::Range(comparison, bound) = rule {
+                interval.narrow(*comparison, bound.exact.clone());
             }
         }
         interval
@@ -30,10 +38,10 @@ impl Interval {
         let mut interval = Self::of_rules(part);
         if let Form::Integer { min, max } = part.form {
             if let Some(min) = min.and_then(|min| Decimal::parse(&min.to_string())) {
-                interval.raise(min, false);
+                interval.narrow(Comparison::AtLeast, min);
             }
             if let Some(max) = max.and_then(|max| Decimal::parse(&max.to_string())) {
-                interval.lower(max, false);
+                interval.narrow(Comparison::AtMost, max);
             }
         }
         interval
@@ -42,24 +50,32 @@ impl Interval {
     /// Leaves out an end that only says that the type has 32 bits or more. A model need not hear it.
     pub(crate) fn worth_saying(part: &Part) -> Self {
         let (asked, all) = (Self::of_rules(part), Self::of(part));
-        let is_near = |(end, _): &(Decimal, bool)| end.to_f64().abs() <= f64::from(u16::MAX);
+        let is_near = |end: &End| end.value.to_f64().abs() <= f64::from(u16::MAX);
         Self {
             low: all.low.filter(|end| asked.low.is_some() || is_near(end)),
             high: all.high.filter(|end| asked.high.is_some() || is_near(end)),
         }
     }
 
-    fn raise(&mut self, low: Decimal, is_exclusive: bool) {
-        self.low = self.low.take().max(Some((low, is_exclusive)));
+    /// Each end that it has, with how a number must stand to it.
+    pub(crate) fn ends(&self) -> impl Iterator<Item = (Comparison, &Decimal)> {
+        let low = self.low.iter().map(|end| end.compared(Comparison::AtLeast, Comparison::Above));
+        let high = self.high.iter().map(|end| end.compared(Comparison::AtMost, Comparison::Below));
+        low.chain(high)
     }
 
-    fn lower(&mut self, high: Decimal, is_exclusive: bool) {
-        if self
-            .high
-            .as_ref()
-            .is_none_or(|(known, _)| high < *known || (high == *known && is_exclusive))
-        {
-            self.high = Some((high, is_exclusive));
+    pub(crate) fn holds(&self, number: &Decimal) -> bool {
+        self.ends().all(|(comparison, end)| comparison.allows(number.cmp(end)))
+    }
+
+    fn narrow(&mut self, comparison: Comparison, value: Decimal) {
+        let end = match comparison {
+            Comparison::AtLeast | Comparison::Above => &mut self.low,
+            Comparison::AtMost | Comparison::Below => &mut self.high,
+        };
+        let is_narrow_already = |known: &End| comparison.allows(known.value.cmp(&value));
+        if !end.as_ref().is_some_and(is_narrow_already) {
+            *end = Some(End { value, is_exclusive: comparison.is_exclusive() });
         }
     }
 }

@@ -11,6 +11,7 @@ mod rule;
 mod union;
 mod walk;
 pub(crate) mod wording;
+mod wrapper;
 
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
@@ -19,12 +20,14 @@ use schemars::Schema;
 use serde_json::Value;
 
 pub use check::Check;
-pub(crate) use interval::Interval;
+pub(crate) use interval::{End, Interval};
 pub(crate) use object::{Absence, Field, Object, Rest};
 pub use part::Part;
 pub(crate) use part::{Choice, Form, Marks, Precision};
-pub(crate) use rule::{Bound, Rule};
+pub(crate) use rule::{Bound, Comparison, Rule, Subject};
 pub(crate) use union::{BuiltAs, Selector, Union, Variant};
+pub(crate) use walk::Placed;
+use wrapper::Wrapper;
 
 /// Everything that is known about a contract: schema, example, prompt and validator all read it.
 /// It comes from [`Contract::shape`](crate::Contract::shape) or [`Shape::from_schema`]. Cloning is
@@ -47,8 +50,8 @@ pub(crate) struct Outline {
     pub(crate) root: Part,
     /// The targets of [`Form::Reference`]. Only recursive types are here; all others are inline.
     pub(crate) definitions: Vec<Definition>,
-    /// Set when `root` is an object put around the answer for a provider: its only field's name.
-    pub(crate) wrapper: Option<String>,
+    /// Set when `root` is an object put around the answer for a provider.
+    pub(crate) wrapper: Option<Wrapper>,
     /// Mistakes in the contract that the compiler could not see. A flawed shape accepts nothing.
     pub(crate) flaws: Vec<String>,
 }
@@ -71,11 +74,28 @@ pub(crate) struct Cache {
     pub(crate) invented_text: OnceLock<HashSet<String>>,
 }
 
+impl Outline {
+    pub(crate) fn new(name: String, version: u32, root: Part) -> Self {
+        Self { name, version, root, definitions: Vec::new(), wrapper: None, flaws: Vec::new() }
+    }
+
+    /// The root and each definition.
+    pub(crate) fn trees(&self) -> impl Iterator<Item = &Part> {
+        [&self.root].into_iter().chain(self.definitions.iter().map(|definition| &definition.part))
+    }
+
+    /// Calls `change` on every part, children first.
+    pub(crate) fn rewrite(&mut self, change: &mut dyn FnMut(&mut Part)) {
+        for definition in &mut self.definitions {
+            definition.part.rewrite(change);
+        }
+        self.root.rewrite(change);
+    }
+}
+
 impl Shape {
     pub(crate) fn new(outline: Outline) -> Self {
-        let definitions = outline.definitions.iter().map(|definition| &definition.part);
-        let marks =
-            definitions.map(Part::marks_within).fold(outline.root.marks_within(), Marks::or);
+        let marks = outline.trees().map(Part::marks_within).fold(Marks::default(), Marks::or);
         Self(Arc::new(Inner { outline, marks, cache: Cache::default() }))
     }
 
@@ -105,22 +125,10 @@ impl Shape {
     pub(crate) fn resolve<'a>(&'a self, mut part: &'a Part) -> &'a Part {
         // A reference that only leads to references is a flaw, but must not hang.
         for _ in 0..=self.outline().definitions.len() {
-            match part.value().form {
-                Form::Reference(index) => part = self.definition(index),
-                _ => break,
-            }
+            let Form::Reference(index) = part.value().form else { break };
+            part = self.definition(index);
         }
         part.value()
-    }
-
-    /// The part that holds the answer: the root, or what a provider's wrapper holds.
-    pub(crate) fn answer(&self) -> &Part {
-        match (&self.outline().wrapper, &self.root().form) {
-            (Some(_), Form::Object(object)) => {
-                object.fields.first().map_or(self.root(), |field| &field.part)
-            }
-            _ => self.root(),
-        }
     }
 
     /// Whether any value is marked `sensitive`.
@@ -136,8 +144,7 @@ impl Shape {
 
     /// Every part of the shape, once.
     pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {
-        let definitions = self.outline().definitions.iter().map(|definition| &definition.part);
-        [self.root()].into_iter().chain(definitions).flat_map(Part::descendants)
+        self.outline().trees().flat_map(Part::descendants)
     }
 
     /// The marks that occur anywhere in the shape.

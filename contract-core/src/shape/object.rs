@@ -47,6 +47,12 @@ pub(crate) enum Rest {
     },
 }
 
+impl Object {
+    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.answers_to(name))
+    }
+}
+
 impl Field {
     pub(crate) fn required(name: impl Into<String>, part: Part) -> Self {
         Self { name: name.into(), aliases: Vec::new(), part, absence: Absence::Refused }

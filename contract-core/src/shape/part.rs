@@ -1,9 +1,10 @@
 //! The description of one value within a contract.
 
-use contract_formats::Format;
+use contract_formats::{Format, Pattern};
 use serde_json::Value;
 
-use super::{Check, Field, Object, Rest, Rule, Selector, Union, Variant};
+use super::{Check, Field, Object, Rest, Rule, Selector, Subject, Union, Variant};
+use crate::text::LengthUnit;
 
 /// What one value in a contract must be. [`Contract::describe`](crate::Contract::describe) gives one.
 #[derive(Debug, Clone)]
@@ -130,7 +131,14 @@ impl Part {
                 parts
             }
             Form::Union(union) => union.variants.iter().map(|variant| &variant.part).collect(),
-            _ => Vec::new(),
+            Form::Any
+            | Form::Null
+            | Form::Boolean
+            | Form::Integer { .. }
+            | Form::Number(_)
+            | Form::Text
+            | Form::Choice(_)
+            | Form::Reference(_) => Vec::new(),
         }
     }
 
@@ -151,7 +159,14 @@ impl Part {
             Form::Union(union) => {
                 union.variants.iter_mut().map(|variant| &mut variant.part).collect()
             }
-            _ => Vec::new(),
+            Form::Any
+            | Form::Null
+            | Form::Boolean
+            | Form::Integer { .. }
+            | Form::Number(_)
+            | Form::Text
+            | Form::Choice(_)
+            | Form::Reference(_) => Vec::new(),
         }
     }
 
@@ -168,25 +183,67 @@ impl Part {
 
     /// The value of an optional part, and any other part itself.
     pub(crate) fn value(&self) -> &Self {
-        match &self.form {
-            Form::Nullable(inner) => inner,
-            _ => self,
-        }
+        if let Form::Nullable(inner) = &self.form { inner } else { self }
     }
 
     pub(crate) fn value_mut(&mut self) -> &mut Self {
-        match self.form {
-            Form::Nullable(ref mut inner) => inner,
-            _ => self,
-        }
+        if let Form::Nullable(ref mut inner) = self.form { inner } else { self }
+    }
+
+    pub(crate) fn as_object(&self) -> Option<&Object> {
+        if let Form::Object(object) = &self.form { Some(object) } else { None }
+    }
+
+    pub(crate) fn as_union(&self) -> Option<&Union> {
+        if let Form::Union(union) = &self.form { Some(union) } else { None }
+    }
+
+    /// None, unless it is an object.
+    pub(crate) fn fields(&self) -> &[Field] {
+        self.as_object().map_or(&[], |object| &object.fields)
+    }
+
+    /// None, unless it is a choice.
+    pub(crate) fn choices(&self) -> &[Choice] {
+        if let Form::Choice(choices) = &self.form { choices } else { &[] }
+    }
+
+    /// The items of a tuple, or those that lead a list.
+    pub(crate) fn placed_items(&self) -> &[Self] {
+        if let Form::Tuple(items) = &self.form { items } else { &self.leading }
     }
 
     /// What the item at `index` of a list or tuple must be.
     pub(crate) fn item(&self, index: usize) -> Option<&Self> {
+        let any_other = if let Form::List(item) = &self.form { Some(&**item) } else { None };
+        self.placed_items().get(index).or(any_other)
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
         match &self.form {
-            Form::List(item) => Some(self.leading.get(index).unwrap_or(item)),
-            Form::Tuple(items) => items.get(index),
-            _ => None,
+            Form::Text => Subject::Text,
+            Form::Integer { .. } | Form::Number(_) => Subject::Number,
+            Form::List(_) => Subject::List,
+            Form::Object(Object { rest: Rest::Entries { .. }, .. }) => Subject::Map,
+            Form::Any
+            | Form::Null
+            | Form::Boolean
+            | Form::Choice(_)
+            | Form::Nullable(_)
+            | Form::Tuple(_)
+            | Form::Object(_)
+            | Form::Union(_)
+            | Form::Reference(_) => Subject::Other,
+        }
+    }
+
+    pub(crate) fn length_unit(&self) -> LengthUnit {
+        if self.subject() == Subject::Text {
+            LengthUnit::Character
+        } else if self.as_object().is_some() {
+            LengthUnit::Key
+        } else {
+            LengthUnit::Item
         }
     }
 
@@ -213,10 +270,10 @@ impl Part {
     }
 
     pub(crate) fn nullable(self) -> Self {
-        match self.form {
-            Form::Nullable(_) => self,
-            _ => Self::new(Form::Nullable(Box::new(self))),
+        if let Form::Nullable(_) = self.form {
+            return self;
         }
+        Self::new(Form::Nullable(Box::new(self)))
     }
 
     pub(crate) fn with_rule(mut self, rule: Rule) -> Self {
@@ -225,21 +282,29 @@ impl Part {
     }
 
     pub(crate) fn format(&self) -> Option<Format> {
-        self.rules.iter().find_map(|rule| match rule {
-            Rule::Format(format) => Some(*format),
-            _ => None,
-        })
+        self.rules
+            .iter()
+            .find_map(|rule| if let Rule::Format(format) = rule { Some(*format) } else { None })
+    }
+
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.rules
+            .iter()
+            .filter_map(|rule| if let Rule::Pattern(pattern) = rule { Some(pattern) } else { None })
+    }
+
+    /// `non_empty` comes last. On text it is a pattern, and should not take the place of a real one.
+    pub(crate) fn rules_for_schema(&self) -> Vec<&Rule> {
+        let mut rules: Vec<_> = self.rules.iter().collect();
+        rules.sort_by_key(|rule| matches!(rule, Rule::NonEmpty));
+        rules
     }
 
     /// The narrowest bounds that its rules set on its length.
     pub(crate) fn length_bounds(&self) -> (usize, Option<usize>) {
-        self.rules.iter().fold((0, None), |(least, most), rule| match rule {
-            Rule::NonEmpty => (least.max(1), most),
-            Rule::Length { min, max } => {
-                (least.max(min.unwrap_or(0)), most.into_iter().chain(*max).min())
-            }
-            _ => (least, most),
-        })
+        let bounds = || self.rules.iter().map(Rule::length_bounds);
+        let least = bounds().filter_map(|(least, _)| least).max();
+        (least.unwrap_or(0), bounds().filter_map(|(_, most)| most).min())
     }
 
     /// The marks on this part or any inside it. References are not followed.

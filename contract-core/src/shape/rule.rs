@@ -1,9 +1,13 @@
-//! Built-in constraints. As in JSON Schema, each passes a value of a kind that it is not about.
+//! The built-in constraints: what each fits, and how schema, fingerprint and prose say it.
+//! As in JSON Schema, each passes a value of a kind that it is not about.
+
+use std::cmp::Ordering;
 
 use contract_formats::{Format, Pattern};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::text::Decimal;
+use crate::json::number;
+use crate::text::{Decimal, Detail, Language, excerpt, literal};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Rule {
@@ -14,10 +18,7 @@ pub(crate) enum Rule {
         min: Option<usize>,
         max: Option<usize>,
     },
-    Minimum(Bound),
-    Maximum(Bound),
-    ExclusiveMinimum(Bound),
-    ExclusiveMaximum(Bound),
+    Range(Comparison, Bound),
     MultipleOf(Bound),
     Format(Format),
     Pattern(Pattern),
@@ -25,6 +26,119 @@ pub(crate) enum Rule {
     Unique,
     /// None of these values: zero for `NonZero`, the other tags for a fallback variant.
     Except(Vec<Value>),
+}
+
+/// The kinds of value that rules tell apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Text,
+    Number,
+    List,
+    Map,
+    Other,
+}
+
+/// A part's lengths and ranges are said together, as its narrowest bounds, and not one by one.
+impl Rule {
+    pub(crate) fn fits(&self, subject: Subject) -> bool {
+        match self {
+            Self::NonEmpty | Self::Length { .. } => {
+                matches!(subject, Subject::Text | Subject::List | Subject::Map)
+            }
+            Self::Range(..) | Self::MultipleOf(_) => subject == Subject::Number,
+            Self::Format(_) | Self::Pattern(_) => subject == Subject::Text,
+            Self::Unique => subject == Subject::List,
+            Self::Except(_) => matches!(subject, Subject::Text | Subject::Number),
+        }
+    }
+
+    /// The least and the most length that it allows.
+    pub(super) fn length_bounds(&self) -> (Option<usize>, Option<usize>) {
+        match self {
+            Self::NonEmpty => (Some(1), None),
+            Self::Length { min, max } => (*min, *max),
+            Self::Range(..)
+            | Self::MultipleOf(_)
+            | Self::Format(_)
+            | Self::Pattern(_)
+            | Self::Unique
+            | Self::Except(_) => (None, None),
+        }
+    }
+
+    /// Its keyword in JSON Schema, with the value.
+    pub(crate) fn keyword(&self, subject: Subject) -> Option<(&'static str, Value)> {
+        Some(match self {
+            Self::NonEmpty if subject == Subject::Text => ("pattern", r"\S".into()),
+            Self::NonEmpty | Self::Length { .. } | Self::Range(..) => return None,
+            Self::MultipleOf(step) => ("multipleOf", number(&step.exact.to_string())),
+            Self::Format(format) => ("format", format.name().into()),
+            Self::Pattern(pattern) => ("pattern", pattern.as_str().into()),
+            Self::Unique => ("uniqueItems", true.into()),
+            Self::Except(values) => ("not", json!({"enum": values})),
+        })
+    }
+
+    /// What the fingerprint hashes of it. These words are a stored format, and never change.
+    pub(super) fn fact(&self, subject: Subject) -> Option<String> {
+        Some(match self {
+            Self::NonEmpty if subject == Subject::Text => "not blank".to_owned(),
+            Self::NonEmpty | Self::Length { .. } | Self::Range(..) => return None,
+            Self::MultipleOf(step) => format!("multiple of {}", step.exact),
+            Self::Format(format) => format!("format {}", format.name()),
+            Self::Pattern(pattern) => format!("pattern {}", literal(pattern.as_str())),
+            Self::Unique => "unique".to_owned(),
+            Self::Except(values) => {
+                let mut values: Vec<_> = values.iter().map(Value::to_string).collect();
+                values.sort_unstable();
+                format!("except {}", values.join(" "))
+            }
+        })
+    }
+
+    /// What it adds to the noun for its value. That noun says a format, and that text is not blank.
+    pub(super) fn detail(&self, language: Language) -> Option<String> {
+        Some(match self {
+            Self::NonEmpty | Self::Length { .. } | Self::Range(..) | Self::Format(_) => {
+                return None;
+            }
+            Self::MultipleOf(step) => language.say(Detail::InSteps(&step.exact)),
+            Self::Pattern(pattern) => {
+                language.say(Detail::Matching { pattern: &excerpt(pattern.as_str(), usize::MAX) })
+            }
+            Self::Unique => language.say(Detail::NoRepeats),
+            Self::Except(values) => {
+                let values: Vec<_> = values.iter().map(Value::to_string).collect();
+                language.say(Detail::OtherThan(&values))
+            }
+        })
+    }
+}
+
+/// How a number must stand to a bound.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    AtLeast,
+    Above,
+    AtMost,
+    Below,
+}
+
+impl Comparison {
+    /// Whether a number that compares so with the bound passes.
+    #[inline]
+    pub(crate) fn allows(self, order: Ordering) -> bool {
+        match self {
+            Self::AtLeast => order.is_ge(),
+            Self::Above => order.is_gt(),
+            Self::AtMost => order.is_le(),
+            Self::Below => order.is_lt(),
+        }
+    }
+
+    pub(crate) fn is_exclusive(self) -> bool {
+        matches!(self, Self::Above | Self::Below)
+    }
 }
 
 /// A number in a rule, in each form in which it is compared.

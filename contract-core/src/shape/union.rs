@@ -44,7 +44,22 @@ pub(crate) struct BuiltAs {
     pub(crate) hidden: Vec<String>,
 }
 
+impl Selector {
+    pub(crate) fn is_by_name(&self) -> bool {
+        match self {
+            Self::Tag(_) | Self::Key => true,
+            Self::FirstFit { .. } | Self::OnlyFit => false,
+        }
+    }
+}
+
 impl Union {
+    /// The tags or keys that a model should choose from.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let named = self.variants.iter().filter(|variant| !variant.is_fallback);
+        named.map(|variant| variant.name.as_str())
+    }
+
     /// The variant that a tag or key selects.
     pub(crate) fn named(&self, name: &str) -> Option<&Variant> {
         let fallback = || self.variants.iter().find(|variant| variant.is_fallback);

@@ -1,47 +1,57 @@
 //! Walks an outline with the path of each part.
 
+use std::collections::HashSet;
+
 use super::{Form, Outline, Part, Rest};
+use crate::text::{Path, Segment};
+
+/// A part, and where it stands.
+pub(crate) struct Placed<'a> {
+    pub(crate) part: &'a Part,
+    /// It has `*` for the items of a list or map.
+    pub(crate) path: Path,
+    /// The count of objects around the part, within its definition.
+    pub(crate) depth: usize,
+}
 
 impl Outline {
-    /// Calls `each` with every part, its path, and the count of objects around it within its
-    /// definition. A definition is walked once, at the first path that leads to it.
+    /// Calls `each` with every part, parents first. A definition is walked once, at the first path
+    /// that leads to it.
     pub(crate) fn walk<E>(
         &self,
-        each: &mut dyn FnMut(&Part, &str, usize) -> Result<(), E>,
+        each: &mut dyn FnMut(&Placed<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut entered = std::collections::HashSet::new();
-        let mut waiting = vec![(&self.root, String::new(), 0)];
-        while let Some((part, path, depth)) = waiting.pop() {
-            each(part, &path, depth)?;
-            let inner: Vec<_> = match &part.form {
-                Form::Reference(index) if entered.insert(*index) => {
-                    vec![(&self.definitions[*index].part, path, 0)]
-                }
-                Form::Object(object) => {
-                    let fields = object.fields.iter().map(|field| {
-                        (
-                            &field.part,
-                            format!("{path}/{}", field.name.replace('~', "~0").replace('/', "~1")),
-                        )
-                    });
-                    let values = if let Rest::Entries { value, .. } = &object.rest {
-                        Some((&**value, format!("{path}/*")))
-                    } else {
-                        None
-                    };
-                    fields.chain(values).map(|(part, path)| (part, path, depth + 1)).collect()
-                }
-                Form::List(_) | Form::Tuple(_) => part
-                    .children()
-                    .into_iter()
-                    .map(|item| (item, format!("{path}/*"), depth))
-                    .collect(),
-                _ => {
-                    part.children().into_iter().map(|child| (child, path.clone(), depth)).collect()
-                }
-            };
-            waiting.extend(inner.into_iter().rev());
+        let mut entered = HashSet::new();
+        let mut waiting = vec![Placed { part: &self.root, path: Path::default(), depth: 0 }];
+        while let Some(placed) = waiting.pop() {
+            each(&placed)?;
+            if let Form::Reference(index) = placed.part.form
+                && entered.insert(index)
+            {
+                waiting.push(Placed { part: &self.definitions[index].part, depth: 0, ..placed });
+            } else {
+                waiting.extend(placed.inner().into_iter().rev());
+            }
         }
         Ok(())
+    }
+}
+
+impl Placed<'_> {
+    fn inner(&self) -> Vec<Self> {
+        let under = |name: &str| self.path.child(Segment::Field(name.to_owned()));
+        if let Some(object) = self.part.as_object() {
+            let member = |name, part| Self { part, path: under(name), depth: self.depth + 1 };
+            let mut members: Vec<_> =
+                object.fields.iter().map(|field| member(&field.name, &field.part)).collect();
+            if let Rest::Entries { value, .. } = &object.rest {
+                members.push(member("*", value));
+            }
+            return members;
+        }
+        let has_items = matches!(self.part.form, Form::List(_) | Form::Tuple(_));
+        let path = if has_items { under("*") } else { self.path.clone() };
+        let child = |part| Self { part, path: path.clone(), depth: self.depth };
+        self.part.children().into_iter().map(child).collect()
     }
 }

@@ -138,7 +138,7 @@ impl fmt::Display for Report {
         write!(
             formatter,
             "{}, {} accepted",
-            crate::shape::wording::counted(self.attempts(), "attempt"),
+            crate::text::counted(self.attempts(), "attempt"),
             self.accepted
         )?;
         if self.usage != Usage::default() {

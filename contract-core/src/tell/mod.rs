@@ -6,5 +6,5 @@ mod prompt;
 mod schema;
 
 pub use dialect::{Dialect, DialectError};
-pub use prompt::{Passage, Prompt};
+pub use prompt::Prompt;
 pub(crate) use schema::bare_schema;

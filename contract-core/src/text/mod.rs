@@ -1,14 +1,19 @@
 //! Text and numbers as such: languages, quotations, paths and exact decimals.
 
+mod character;
 mod decimal;
 mod language;
 mod names;
 mod path;
 mod quote;
 
+pub(crate) use character::{is_invisible, is_unspaced, is_word};
 pub(crate) use decimal::Decimal;
-pub use language::Language;
-pub(crate) use language::Phrase;
+pub(crate) use language::{
+    DateSpellings, DayPart, Detail, Expected, Found, Guide, LengthUnit, Noun, NumberWords,
+    Numerals, Phrase, Sentence, SyntaxFault, Vocabulary, any_day_part, counted, vocabularies,
+};
+pub use language::{Language, Passage};
 pub(crate) use names::named_enum;
 pub use path::Path;
 pub(crate) use path::{Segment, Trail};

@@ -61,10 +61,6 @@ impl Path {
         Self(self.0.iter().cloned().chain([segment]).collect())
     }
 
-    pub(crate) fn without_first(&self, count: usize) -> Self {
-        self.0.iter().skip(count).cloned().collect()
-    }
-
     pub(crate) fn segments(&self) -> &[Segment] {
         &self.0
     }

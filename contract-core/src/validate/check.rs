@@ -5,7 +5,7 @@ use super::visit::{Visit, visit};
 use crate::json::{BuildError, Builder, Kind, Node};
 use crate::outcome::{Code, Violation};
 use crate::shape::{Part, Shape, wording};
-use crate::text::{MASK, Path, Phrase, Segment, Trail};
+use crate::text::{Expected, MASK, Path, Phrase, Segment, Trail};
 
 impl Validator<'_> {
     pub(super) fn run_checks(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
@@ -97,11 +97,8 @@ pub(crate) fn blame_build(
         }
     });
     // A parser's message may quote any piece of its input.
-    let message = if is_masked {
-        Phrase::new("the value is not valid here", "此处的值无效")
-    } else {
-        Phrase::verbatim(error.message())
-    };
+    let message =
+        if is_masked { Expected::ValidValue.into() } else { Phrase::verbatim(error.message()) };
     let mut violation = Violation::of(Code::Build, message)
         .with_path(path.clone().join(&inner))
         .with_span(blamed_span);

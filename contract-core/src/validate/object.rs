@@ -8,7 +8,7 @@ use super::{Validator, about, rules};
 use crate::json::{Canonical, Document, Kind, Node, Note, Tree};
 use crate::outcome::{Code, Violation};
 use crate::shape::{Absence, Field, Form, Object, Part, Rest, wording};
-use crate::text::{Phrase, Trail};
+use crate::text::{Expected, Found, Trail};
 
 /// Short keys are compared a word at a time, which beats a call to `memcmp`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -176,17 +176,14 @@ impl Validator<'_> {
                 continue;
             }
             self.violations.add(|| {
-                let expected =
-                    Phrase::new("this key once, with one value", "只出现一次、只有一个值的键");
-                let found = Phrase::new("a second value", "第二个值");
                 let trail = if field().is_some() {
                     Trail::Field(trail, key.text())
                 } else {
                     Trail::key(trail, key.text(), self.is_sensitive)
                 };
-                Violation::of(Code::DuplicateKey, expected)
+                Violation::of(Code::DuplicateKey, Expected::KeyOnce)
                     .with_path(trail.path())
-                    .with_found(found)
+                    .with_found(Found::SecondValue)
                     .with_span(key.span().start..value.span().end)
             });
         }

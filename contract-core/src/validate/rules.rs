@@ -12,7 +12,7 @@ use super::Validator;
 use crate::json::{Canonical, Kind, Node, Note};
 use crate::outcome::Code;
 use crate::shape::{Bound, Part, Precision, Rule};
-use crate::text::{Decimal, Phrase, Trail};
+use crate::text::{Decimal, Expected, Trail};
 
 #[inline]
 fn within(length: usize, min: Option<usize>, max: Option<usize>) -> bool {
@@ -33,7 +33,7 @@ pub(super) fn on_text(rules: &[Rule], text: &str) -> Option<Code> {
             Rule::Format(format) => (format.accepts(text), Code::Format),
             Rule::Pattern(pattern) => (pattern.is_match(text), Code::Pattern),
             Rule::Except(values) => (values.iter().all(|value| value != text), Code::Enum),
-            _ => continue,
+            Rule::Range(..) | Rule::MultipleOf(_) | Rule::Unique => continue,
         };
         if !is_met {
             return Some(code);
@@ -123,13 +123,14 @@ pub(super) fn on_number(rules: &[Rule], precision: Precision, node: Node<'_>) ->
 fn breaks_bounds(rules: &[Rule], node: Node<'_>, compare: impl Fn(&Bound) -> Ordering) -> bool {
     for rule in rules {
         let is_broken = match rule {
-            Rule::Minimum(bound) => compare(bound).is_lt(),
-            Rule::Maximum(bound) => compare(bound).is_gt(),
-            Rule::ExclusiveMinimum(bound) => compare(bound).is_le(),
-            Rule::ExclusiveMaximum(bound) => compare(bound).is_ge(),
+            Rule::Range(comparison, bound) => !comparison.allows(compare(bound)),
             Rule::MultipleOf(step) => !is_multiple(step, node),
             Rule::Except(values) => is_excepted(values, node),
-            _ => false,
+            Rule::NonEmpty
+            | Rule::Length { .. }
+            | Rule::Format(_)
+            | Rule::Pattern(_)
+            | Rule::Unique => false,
         };
         if is_broken {
             return true;
@@ -171,7 +172,12 @@ impl Validator<'_> {
             Kind::List | Kind::Object => part.rules.iter().find_map(|rule| match rule {
                 Rule::NonEmpty => (count() == 0).then_some(Code::NonEmpty),
                 Rule::Length { min, max } => (!within(count(), *min, *max)).then_some(Code::Length),
-                _ => None,
+                Rule::Range(..)
+                | Rule::MultipleOf(_)
+                | Rule::Format(_)
+                | Rule::Pattern(_)
+                | Rule::Unique
+                | Rule::Except(_) => None,
             }),
             _ => None,
         };
@@ -203,12 +209,7 @@ impl Validator<'_> {
         }
         repeats.sort_unstable();
         for (index, node, first) in repeats {
-            let expected = || {
-                Phrase::new(
-                    format!("no repeat of item {first}"),
-                    format!("与第 {first} 项不同的值"),
-                )
-            };
+            let expected = || Expected::NoRepeatOfItem(first).into();
             self.report(Code::Unique, expected, list.at(node), &Trail::Index(trail, index), part);
         }
     }

@@ -6,7 +6,7 @@ use super::{Validator, about};
 use crate::json::{Builder, Kind, Node};
 use crate::outcome::{Code, Violation, Violations};
 use crate::shape::{Form, Part, Selector, Shape, Union, Variant, wording};
-use crate::text::{Phrase, Trail};
+use crate::text::{Expected, Trail};
 
 /// How a value fares in a union that has no tag.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,12 +92,7 @@ impl Validator<'_> {
             }
             Choice::Unlike => self.fault(Code::Type, part, node, trail),
             Choice::Several => {
-                let expected = || {
-                    Phrase::new(
-                        "a value that fits only one of the allowed forms",
-                        "只符合其中一种形式的值",
-                    )
-                };
+                let expected = || Expected::OneForm.into();
                 self.report(Code::Variant, expected, node, trail, part);
             }
         }
@@ -153,14 +148,7 @@ impl Validator<'_> {
         };
         let name = |index: usize| union.variants.get(index).map_or("", |variant| &variant.name);
         let (fitting, built) = (name(fitting), name(built));
-        let expected = || {
-            Phrase::new(
-                format!(
-                    "a value that reads one way; this fits `{fitting}` but would be read as `{built}`"
-                ),
-                format!("只有一种读法的值；此值符合 `{fitting}`，却会被读作 `{built}`"),
-            )
-        };
+        let expected = || Expected::OneReading { fitting, built }.into();
         self.report(Code::Variant, expected, node, trail, part);
     }
 }

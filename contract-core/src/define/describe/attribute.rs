@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Types;
-use crate::shape::{Bound, Check, Form, Object, Part, Rest, Rule};
+use crate::shape::{Bound, Check, Comparison, Form, Object, Part, Rest, Rule};
 
 /// Bounds are text, which keeps every digit of any number type.
 pub enum Attribute {
@@ -49,33 +49,19 @@ pub fn annotate(types: &mut Types, mut part: Part, attributes: Vec<Attribute>) -
 fn apply(types: &mut Types, part: &mut Part, attribute: Attribute) -> Result<(), String> {
     let bound =
         |text: String| Bound::parse(&text).ok_or(format!("the bound {text} is no finite number"));
+    let range = |comparison, text| Ok::<_, String>(Rule::Range(comparison, bound(text)?));
+    let mut add = |name, rule| add_rule(types, part, name, rule);
     match attribute {
-        Attribute::NonEmpty => return add_rule(types, part, "non_empty", Rule::NonEmpty),
-        Attribute::Length(min, max) => {
-            return add_rule(types, part, "length", Rule::Length { min, max });
-        }
-        Attribute::Min(text) => return add_rule(types, part, "range", Rule::Minimum(bound(text)?)),
-        Attribute::Max(text) => return add_rule(types, part, "range", Rule::Maximum(bound(text)?)),
-        Attribute::ExclusiveMin(text) => {
-            return add_rule(types, part, "range", Rule::ExclusiveMinimum(bound(text)?));
-        }
-        Attribute::ExclusiveMax(text) => {
-            return add_rule(types, part, "range", Rule::ExclusiveMaximum(bound(text)?));
-        }
-        Attribute::Format(name) => {
-            return add_rule(types, part, name, Rule::Format(Format::from_name(name).ok_or(name)?));
-        }
-        Attribute::Pattern(source) => {
-            return add_rule(types, part, "pattern", Rule::Pattern(Pattern::new(source)?));
-        }
-        Attribute::Unique => return add_rule(types, part, "unique", Rule::Unique),
-        Attribute::Inner(attributes) => match &mut expanded(types, part).form {
-            Form::List(inner)
-            | Form::Object(Object { rest: Rest::Entries { value: inner, .. }, .. }) => {
-                **inner = annotate(types, (**inner).clone(), attributes);
-            }
-            _ => return Err("`inner` is on a value that is no list or map".to_owned()),
-        },
+        Attribute::NonEmpty => add("non_empty", Rule::NonEmpty)?,
+        Attribute::Length(min, max) => add("length", Rule::Length { min, max })?,
+        Attribute::Min(text) => add("range", range(Comparison::AtLeast, text)?)?,
+        Attribute::Max(text) => add("range", range(Comparison::AtMost, text)?)?,
+        Attribute::ExclusiveMin(text) => add("range", range(Comparison::Above, text)?)?,
+        Attribute::ExclusiveMax(text) => add("range", range(Comparison::Below, text)?)?,
+        Attribute::Format(name) => add(name, Rule::Format(Format::from_name(name).ok_or(name)?))?,
+        Attribute::Pattern(source) => add("pattern", Rule::Pattern(Pattern::new(source)?))?,
+        Attribute::Unique => add("unique", Rule::Unique)?,
+        Attribute::Inner(attributes) => annotate_items(types, part, attributes)?,
         Attribute::Example(value) => {
             part.example = Some(value.map_err(|error| format!("an example is no JSON: {error}"))?)
         }
@@ -88,6 +74,20 @@ fn apply(types: &mut Types, part: &mut Part, attribute: Attribute) -> Result<(),
     Ok(())
 }
 
+fn annotate_items(
+    types: &mut Types,
+    part: &mut Part,
+    attributes: Vec<Attribute>,
+) -> Result<(), String> {
+    let (Form::List(item) | Form::Object(Object { rest: Rest::Entries { value: item, .. }, .. })) =
+        &mut expanded(types, part).form
+    else {
+        return Err("`inner` is on a value that is no list or map".to_owned());
+    };
+    **item = annotate(types, (**item).clone(), attributes);
+    Ok(())
+}
+
 fn expanded<'p>(types: &mut Types, part: &'p mut Part) -> &'p mut Part {
     let value = part.value_mut();
     *value = types.expand(value.clone());
@@ -96,16 +96,7 @@ fn expanded<'p>(types: &mut Types, part: &'p mut Part) -> &'p mut Part {
 
 fn add_rule(types: &mut Types, part: &mut Part, name: &str, rule: Rule) -> Result<(), String> {
     let value = expanded(types, part);
-    let fits = match (&rule, &value.form) {
-        (Rule::NonEmpty | Rule::Length { .. }, Form::Object(object)) => {
-            matches!(object.rest, Rest::Entries { .. })
-        }
-        (Rule::NonEmpty | Rule::Length { .. }, form) => matches!(form, Form::Text | Form::List(_)),
-        (Rule::Format(_) | Rule::Pattern(_), form) => matches!(form, Form::Text),
-        (Rule::Unique, form) => matches!(form, Form::List(_)),
-        (_, form) => matches!(form, Form::Integer { .. } | Form::Number(_)),
-    };
-    if !fits {
+    if !rule.fits(value.subject()) {
         return Err(format!("`{name}` is on a type that it does not fit"));
     }
     value.rules.push(rule);

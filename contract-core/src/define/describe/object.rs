@@ -1,7 +1,7 @@
 //! Puts an object together from fields and from the types that are flattened into it.
 
 use super::Types;
-use crate::shape::{Absence, Field, Form, Object, Part, Rest, Selector};
+use crate::shape::{Absence, Field, Form, Part, Rest, Selector};
 
 pub enum Member {
     Field {
@@ -41,12 +41,21 @@ pub fn object(types: &mut Types, allows_unknown: bool, members: Vec<Member>) -> 
                 )
             }
         };
-        merge(types, object, added, false)
+        merge(types, object, added, Joint::Flattened)
     })
 }
 
+/// Why a type shares the object of another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Joint {
+    /// The outer type says whether unknown fields are allowed.
+    Flattened,
+    /// It is the content beside an internal tag, and may allow them itself.
+    Tagged,
+}
+
 /// One object with the members of both. A union becomes a union of such objects.
-pub(super) fn merge(types: &mut Types, mut outer: Part, inner: Part, inner_may_open: bool) -> Part {
+pub(super) fn merge(types: &mut Types, mut outer: Part, inner: Part, joint: Joint) -> Part {
     let mut inner = types.expand(inner);
     if let Form::Any = inner.form {
         inner.form = Part::map(Part::new(Form::Text), Part::new(Form::Any)).form;
@@ -60,52 +69,53 @@ pub(super) fn merge(types: &mut Types, mut outer: Part, inner: Part, inner_may_o
         child.marks = child.marks.or(marks);
     }
     inner.example = None;
-    match (&mut outer.form, &mut inner.form) {
-        (_, Form::Null) => {}
-        (Form::Union(union), _) => {
-            for variant in &mut union.variants {
-                variant.part = merge(types, variant.part.clone(), inner.clone(), inner_may_open);
-            }
+    if let Form::Null = inner.form {
+        return outer;
+    }
+    if let Form::Union(union) = &mut outer.form {
+        for variant in &mut union.variants {
+            variant.part = merge(types, variant.part.clone(), inner.clone(), joint);
         }
-        (_, Form::Union(union)) => {
-            for variant in &mut union.variants {
-                variant.part = merge(types, outer.clone(), variant.part.clone(), inner_may_open);
-            }
-            return inner;
+        return outer;
+    }
+    if let Form::Union(union) = &mut inner.form {
+        for variant in &mut union.variants {
+            variant.part = merge(types, outer.clone(), variant.part.clone(), joint);
         }
-        (Form::Object(object), Form::Object(added)) if inner.rules.is_empty() => {
-            if let Some(name) = inner_names.iter().find(|name| outer_names.contains(name)) {
-                types.flaw(format!("two fields of one object are called `{name}`; rename one"));
-            }
-            object.fields.append(&mut added.fields);
-            if matches!(added.rest, Rest::Entries { .. })
-                || (inner_may_open && !matches!(added.rest, Rest::Refused))
-            {
-                object.rest = added.rest.clone();
-            }
-            outer.checks.append(&mut inner.checks);
-            outer.description = outer.description.or(inner.description);
-        }
-        _ => types.flaw(
+        return inner;
+    }
+    let (Form::Object(object), Form::Object(added), []) =
+        (&mut outer.form, inner.form, inner.rules.as_slice())
+    else {
+        types.flaw(
             "only a struct, a map without rules, or an enum whose \
              variants are objects can be flattened or internally tagged",
-        ),
+        );
+        return outer;
+    };
+    if let Some(name) = inner_names.iter().find(|name| outer_names.contains(name)) {
+        types.flaw(format!("two fields of one object are called `{name}`; rename one"));
     }
+    object.fields.extend(added.fields);
+    let takes_over_rest = match added.rest {
+        Rest::Refused => false,
+        Rest::Ignored | Rest::Kept => joint == Joint::Tagged,
+        Rest::Entries { .. } => true,
+    };
+    if takes_over_rest {
+        object.rest = added.rest;
+    }
+    outer.checks.extend(inner.checks);
+    outer.description = outer.description.or(inner.description);
     outer
 }
 
 fn names(part: &Part) -> Vec<String> {
-    match &part.form {
-        Form::Object(Object { fields, .. }) => fields
-            .iter()
-            .flat_map(|field| field.aliases.iter().chain([&field.name]))
-            .cloned()
-            .collect(),
-        Form::Union(union) => {
-            union.variants.iter().flat_map(|variant| names(&variant.part)).collect()
-        }
-        _ => Vec::new(),
+    if let Some(union) = part.as_union() {
+        return union.variants.iter().flat_map(|variant| names(&variant.part)).collect();
     }
+    let fields = part.fields().iter();
+    fields.flat_map(|field| field.aliases.iter().chain([&field.name])).cloned().collect()
 }
 
 /// Keeps the members of another type from the functions that build this one.

@@ -1,7 +1,7 @@
 //! Serde's four ways to write an enum.
 
 use super::Types;
-use super::object::{merge, owned, rest};
+use super::object::{Joint, merge, owned, rest};
 use crate::json::Builder;
 use crate::shape::{BuiltAs, Choice, Field, Form, Part, Rule, Selector, Variant};
 
@@ -68,7 +68,7 @@ pub fn tagged(types: &mut Types, tagging: Tagging, allows_unknown: bool, cases: 
                 types,
                 Part::object(vec![Field::required(tag, name)], rest(allows_unknown)),
                 content,
-                true,
+                Joint::Tagged,
             ),
             (Tagging::Adjacent(tag, key), Some(content)) => Part::object(
                 vec![Field::required(tag, name), Field::required(key, content)],

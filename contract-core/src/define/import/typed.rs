@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::keyword::{self, TYPES};
 use super::{Importer, Keywords, SchemaError, child_path};
-use crate::shape::{Absence, Bound, Field, Form, Part, Precision, Rest, Rule};
+use crate::shape::{Absence, Comparison, Field, Form, Part, Precision, Rest, Rule};
 use crate::text::excerpt;
 
 impl Importer<'_> {
@@ -95,34 +95,32 @@ impl Importer<'_> {
 
     fn number(&self, is_integer: bool, schema: &Keywords, at: &str) -> Result<Part, SchemaError> {
         let format = keyword::read(schema, "format", at, "text", Value::as_str)?;
-        let mut part = Part::new(match (format.and_then(number_format), is_integer) {
-            (Some(form @ Form::Integer { .. }), _) | (Some(form), false) => form,
-            (_, true) => Form::Integer { min: None, max: None },
-            (None, false) => Form::Number(Precision::Double),
-        });
-        if let Some(name) = format.filter(|name| {
-            number_format(name).is_none()
-                && Format::from_name(name).is_none()
-                && schema.get("type").is_some_and(Value::is_string)
-        }) {
+        let form = match format.and_then(number_format) {
+            Some(form) if !is_integer || matches!(form, Form::Integer { .. }) => form,
+            _ if is_integer => Form::Integer { min: None, max: None },
+            _ => Form::Number(Precision::Double),
+        };
+        let mut part = Part::new(form);
+        let is_unknown =
+            |name: &&str| number_format(name).is_none() && Format::from_name(name).is_none();
+        // Beside a list of types, the format may be meant for another of them.
+        let is_only_type = schema.get("type").is_some_and(Value::is_string);
+        if let Some(name) = format.filter(is_unknown).filter(|_| is_only_type) {
             self.unknown_format(name, at)?;
         }
-        let bounds = [
-            ("minimum", Rule::Minimum as fn(Bound) -> Rule),
-            ("maximum", Rule::Maximum),
-            ("exclusiveMinimum", Rule::ExclusiveMinimum),
-            ("exclusiveMaximum", Rule::ExclusiveMaximum),
+        let ends = [
+            ("minimum", Comparison::AtLeast),
+            ("maximum", Comparison::AtMost),
+            ("exclusiveMinimum", Comparison::Above),
+            ("exclusiveMaximum", Comparison::Below),
         ];
-        for (name, rule) in bounds {
-            part.rules
-                .extend(keyword::read(schema, name, at, "a number", keyword::number)?.map(rule));
+        for (name, comparison) in ends {
+            let bound = keyword::read(schema, name, at, "a number", keyword::number)?;
+            part.rules.extend(bound.map(|bound| Rule::Range(comparison, bound)));
         }
-        part.rules.extend(
-            keyword::read(schema, "multipleOf", at, "a number above 0", |value| {
-                keyword::number(value).filter(|step| step.double > 0.0)
-            })?
-            .map(Rule::MultipleOf),
-        );
+        let positive = |value| keyword::number(value).filter(|step| step.double > 0.0);
+        let step = keyword::read(schema, "multipleOf", at, "a number above 0", positive)?;
+        part.rules.extend(step.map(Rule::MultipleOf));
         Ok(part)
     }
 
@@ -150,11 +148,10 @@ impl Importer<'_> {
         } else {
             part.leading = leading;
         }
-        part.rules.extend(
-            (keyword::read(schema, "uniqueItems", at, "true or false", Value::as_bool)?
-                == Some(true))
-            .then_some(Rule::Unique),
-        );
+        if keyword::read(schema, "uniqueItems", at, "true or false", Value::as_bool)? == Some(true)
+        {
+            part.rules.push(Rule::Unique);
+        }
         Ok(part)
     }
 

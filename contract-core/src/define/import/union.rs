@@ -92,17 +92,13 @@ impl Importer<'_> {
         } else {
             part
         };
-        if let Form::Object(object) = &target.form { &object.fields } else { &[] }
+        target.fields()
     }
 }
 
 fn fixed_text(field: &Field) -> Option<&str> {
-    match &field.part.form {
-        Form::Choice(choices) if choices.len() == 1 && field.absence == Absence::Refused => {
-            choices[0].value.as_str()
-        }
-        _ => None,
-    }
+    let [only] = field.part.choices() else { return None };
+    only.value.as_str().filter(|_| field.absence == Absence::Refused)
 }
 
 /// Branches that are all constants, no two alike, are one enum whose values have descriptions.

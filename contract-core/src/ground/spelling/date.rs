@@ -1,4 +1,4 @@
-//! Dates and times of day, in their usual English, Chinese and numeric spellings.
+//! Dates and times of day, in figures and in each language's usual spellings.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,57 +8,37 @@ use jiff::civil::Date;
 use regex_automata::meta::Regex;
 use regex_automata::util::captures::Captures;
 
-use super::fold::{CURRENCY_SIGNS, Folded, is_word};
+use super::fold::{CURRENCY_SIGNS, Folded};
 use super::{numerals, words};
+use crate::text::{DateSpellings, DayPart, any_day_part, is_word, vocabularies};
 
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+fn of_all_languages(kind: fn(DateSpellings) -> Vec<String>) -> impl Iterator<Item = String> {
+    vocabularies().flat_map(move |vocabulary| kind((vocabulary.date_spellings)()))
+}
 
-/// Each spelling, longest first. `a` and `b` are a day and a month in either order. One that lacks
-/// its year or day proves no date, but its digits are no number either.
-static SPELLINGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    let month = "(?<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|\
-        aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
-    let day = format!(
-        "(?<d>[0-9]{{1,2}}|(?:twenty[ -]|thirty[ -])?(?:{}))(?:st|nd|rd|th)?",
-        words::ORDINALS.join("|")
-    );
+/// Each spelling, longest first. `a` and `b` are a day and a month in either order.
+static DATES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let year = "(?<y>[12][0-9]{3})";
-    let numeral = "[0-9]{1,2}|[一二三四五六七八九十廿卅零壹贰叁肆伍陆柒捌玖拾]{1,3}";
-    let chinese_year = "(?<y>[0-9]{4}|[〇○零一二三四五六七八九壹贰叁肆伍陆柒捌玖]{4})[年년] ?";
-    compile(&[
+    let mut patterns = vec![
         format!("{year}[-/.](?<m>[0-9]{{1,2}})[-/.](?<d>[0-9]{{1,2}})"),
         format!(r"(?<d>[0-9]{{1,2}})\. ?(?<m>[0-9]{{1,2}})\. ?{year}"),
         format!("(?<a>[0-9]{{1,2}})[-/](?<b>[0-9]{{1,2}})[-/]{year}"),
         "(?<a>[0-9]{1,2})/(?<b>[0-9]{1,2})/(?<y>[0-9]{2})".to_owned(),
-        format!("{chinese_year}(?<m>{numeral})[月월] ?(?<d>{numeral})[日号號일]?"),
-        format!(r"{month}\.?[ /-]?(?:the )?{day}(?:, ?|[ /-]){year}"),
-        format!(r"{day}(?:\. | of |[ /-])?{month}\.?,?[ /-]?{year}"),
-        format!(r"{year},?[ /-]{month}\.?[ /-]{day}"),
-        format!("{day}-{month}-(?<y>[0-9]{{2}})"),
-        format!("{day} {month} '(?<y>[0-9]{{2}})"),
-        format!("{month} {day},? '(?<y>[0-9]{{2}})"),
-        "(?<y>(?:19|20)[0-9]{2})(?<m>0[1-9]|1[0-2])(?<d>0[1-9]|[12][0-9]|3[01])".to_owned(),
-        format!("{chinese_year}(?:(?<m>{numeral})月)?"),
-        format!("(?<m>{numeral})月(?<d>{numeral})[日号號]"),
-        format!(r"{month}\.?,? (?<y>(?:19|20)[0-9]{{2}})"),
-        format!(r"{month}\.? {day}"),
-        format!("{day} (?:of )?{month}"),
-    ])
+    ];
+    patterns.extend(of_all_languages(|spellings| spellings.whole));
+    patterns.push("(?<y>(?:19|20)[0-9]{2})(?<m>0[1-9]|1[0-2])(?<d>0[1-9]|[12][0-9]|3[01])".into());
+    patterns.extend(of_all_languages(|spellings| spellings.partial));
+    compile(&patterns)
 });
 
 static TIMES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    let (half, part) = (r"(?<half>[ap])\.?m", "(?<half>上午|早上|凌晨|中午|下午|傍晚|晚上)");
-    compile(&[
-        format!(
-            r"{part}?(?<h>[0-9]{{1,2}}):(?<n>[0-5][0-9])(?::(?<s>[0-6][0-9])(?:\.[0-9]+)?)?(?: ?(?<late>[ap])\.?m|z|[+-][0-9]{{2}}:?[0-9]{{2}})?"
-        ),
-        format!("(?<h>[0-9]{{1,2}}) ?{half}"),
-        format!(
-            "{part}(?<h>[0-9]{{1,2}}|[一二两三四五六七八九十]{{1,3}})[点时](?:(?<n>半|[0-9]{{1,2}})分?)?"
-        ),
-        "(?<h>[0-9]{1,2})[点时](?<n>半|[0-9]{1,2})分?".to_owned(),
-    ])
+    let before = any_day_part(vocabularies().flat_map(|words| words.parts_before_clock));
+    let after = any_day_part(vocabularies().flat_map(|words| words.parts_after_clock));
+    let clock = r"(?<h>[0-9]{1,2}):(?<n>[0-5][0-9])(?::(?<s>[0-6][0-9])(?:\.[0-9]+)?)?";
+    let offset = "z|[+-][0-9]{2}:?[0-9]{2}";
+    let mut patterns = vec![format!("(?<part>{before})?{clock}(?: ?(?<late>{after})|{offset})?")];
+    patterns.extend(of_all_languages(|spellings| spellings.times));
+    compile(&patterns)
 });
 
 fn compile(patterns: &[String]) -> Vec<Regex> {
@@ -105,7 +85,7 @@ pub(crate) struct Calendar {
 impl Calendar {
     pub(crate) fn new(text: &str) -> Self {
         let mut calendar = Self { is_taken: vec![false; text.len()], ..Self::default() };
-        for found in matches(&SPELLINGS, text) {
+        for found in matches(&DATES, text) {
             let (span, dates) = (found.span(), readings(&found));
             let is_partial = found.name("y").is_none()
                 || (found.name("d").is_none() && found.name("a").is_none());
@@ -164,8 +144,9 @@ fn stands_alone(text: &str, span: &Range<usize>) -> bool {
         || (own.len() < 8
             && own.ends_with(is_digit)
             && after.strip_prefix(['.', ',']).is_some_and(|tail| tail.starts_with(is_digit)));
+    let mut money_words = vocabularies().flat_map(|vocabulary| vocabulary.money_words);
     let is_money = own.bytes().all(|byte| byte.is_ascii_digit())
-        && (before.ends_with(CURRENCY_SIGNS) || after.starts_with('元'));
+        && (before.ends_with(CURRENCY_SIGNS) || money_words.any(|word| after.starts_with(word)));
     let is_cut = |outside: Option<char>, inside: Option<char>| {
         outside.is_some_and(is_word) && inside.is_some_and(is_word)
     };
@@ -179,11 +160,8 @@ fn stands_alone(text: &str, span: &Range<usize>) -> bool {
 fn value(found: &Found<'_>, name: &str) -> Option<i16> {
     let text = found.name(name)?;
     let month = || {
-        MONTHS
-            .iter()
-            .zip(1..)
-            .find(|(month, _)| text.starts_with(**month))
-            .map(|(_, number)| number)
+        let mut months = vocabularies().flat_map(|vocabulary| vocabulary.months.iter().zip(1..));
+        months.find(|(month, _)| text.starts_with(**month)).map(|(_, number)| number)
     };
     text.parse()
         .ok()
@@ -204,24 +182,31 @@ fn readings(found: &Found<'_>) -> Vec<Date> {
     dates
 }
 
+fn day_part(found: &Found<'_>) -> Option<DayPart> {
+    let written = found.name("part").or(found.name("late"))?;
+    let mut parts = vocabularies()
+        .flat_map(|words| words.parts_before_clock.iter().chain(words.parts_after_clock));
+    parts.find(|(word, _)| *word == written).map(|(_, part)| *part)
+}
+
 fn seconds(found: &Found<'_>) -> Option<i32> {
     let hour = value(found, "h").filter(|hour| *hour <= 24)?;
-    let hour = match found.name("half").or(found.name("late")) {
-        Some("p" | "下午" | "傍晚" | "晚上") => hour % 12 + 12,
-        Some("中午") if hour < 3 => hour + 12,
-        Some("a" | "凌晨") => hour % 12,
-        _ => hour,
+    let hour = match day_part(found) {
+        Some(DayPart::FromMidnight) => hour % 12,
+        Some(DayPart::FromNoon) => hour % 12 + 12,
+        Some(DayPart::Midday) if hour < 3 => hour + 12,
+        Some(DayPart::Midday | DayPart::Morning) | None => hour,
     };
-    let minute = if found.name("n") == Some("半") { 30 } else { value(found, "n").unwrap_or(0) };
-    Some(
-        i32::from(hour) * 3600 + i32::from(minute) * 60 + i32::from(value(found, "s").unwrap_or(0)),
-    )
+    let is_half = |minutes: &str| vocabularies().any(|words| words.half_hour.contains(&minutes));
+    let minute = if found.name("n").is_some_and(is_half) { Some(30) } else { value(found, "n") };
+    let [minute, second] = [minute, value(found, "s")].map(|count| i32::from(count.unwrap_or(0)));
+    Some(i32::from(hour) * 3600 + minute * 60 + second)
 }
 
 /// The date that all of `text` spells, if it has its whole year and one reading.
 pub(crate) fn only_date(text: &str) -> Option<Date> {
     let folded = Folded::new(text).text;
-    let whole = matches(&SPELLINGS, &folded).find(|found| found.span().len() == folded.len())?;
+    let whole = matches(&DATES, &folded).find(|found| found.span().len() == folded.len())?;
     match readings(&whole)[..] {
         [date] if whole.name("y")?.len() >= 4 => Some(date),
         _ => None,

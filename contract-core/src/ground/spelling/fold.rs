@@ -6,6 +6,8 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::text::{is_invisible, is_unspaced, is_word};
+
 pub(super) const CURRENCY_SIGNS: [char; 10] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₫', '฿'];
 
 #[derive(Debug, Default)]
@@ -28,7 +30,7 @@ impl Folded {
                 space.get_or_insert(start);
                 continue;
             }
-            if is_invisible(first) {
+            if says_nothing(first) {
                 continue;
             }
             let mut end = start + first.len_utf8();
@@ -77,7 +79,7 @@ impl Folded {
             'ς' => self.push('σ', origin),
             'ß' => "ss".chars().for_each(|letter| self.push(letter, origin)),
             '\u{307}' if self.text.ends_with('i') => {}
-            _ if is_invisible(character) => {}
+            _ if says_nothing(character) => {}
             _ => self.push(character, origin),
         }
     }
@@ -96,31 +98,15 @@ impl Folded {
     }
 }
 
-fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-        | '\u{2060}'..='\u{2069}' | '\u{fe0f}' | '\u{feff}')
+/// The selector that makes an emoji of a sign changes nothing that the text says.
+fn says_nothing(character: char) -> bool {
+    is_invisible(character) || character == '\u{fe0f}'
 }
 
 /// Accents, Hangul vowels and finals, and half-width voicing marks.
 fn continues_letter(character: char) -> bool {
     !character.is_ascii()
         && (is_combining_mark(character) || matches!(character, '\u{1160}'..='\u{11ff}' | 'ﾞ' | 'ﾟ'))
-}
-
-/// Han, kana, Thai, Lao, Tibetan, Myanmar and Khmer.
-fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}'
-        | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
-}
-
-/// Whether a character belongs to a word that cannot be cut. Korean joins particles to its words.
-pub(super) fn is_word(character: char) -> bool {
-    character.is_ascii_alphanumeric()
-        || character == '_'
-        || (!character.is_ascii()
-            && (character.is_alphanumeric() || is_combining_mark(character))
-            && !is_unspaced(character)
-            && !('가'..='힣').contains(&character))
 }
 
 /// Whether folded text may be cut at `position` without cutting a word or an identifier.

@@ -3,38 +3,20 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::fold::{CURRENCY_SIGNS, Folded, is_word};
+use super::fold::{CURRENCY_SIGNS, Folded};
+use super::numerals::Amount;
 use super::{Calendar, numerals, words};
-use crate::text::Decimal;
+use crate::text::{Decimal, Vocabulary, is_word, vocabularies};
 
 const CURRENCIES: [&str; 16] = [
     "usd", "eur", "gbp", "cny", "rmb", "jpy", "inr", "chf", "cad", "aud", "hkd", "sgd", "rs", "kr",
     "zł", "x",
 ];
 
-/// What may be glued to a number without making an identifier of it.
-const UNITS: [&str; 58] = [
-    "st", "nd", "rd", "th", "kg", "g", "mg", "t", "lb", "lbs", "oz", "km", "m", "cm", "mm", "mi",
-    "ft", "in", "l", "ml", "h", "hr", "hrs", "min", "mins", "s", "sec", "ms", "d", "day", "days",
-    "wk", "wks", "mo", "y", "yo", "yr", "yrs", "kb", "mb", "gb", "tb", "hz", "mhz", "ghz", "w",
-    "kw", "kwh", "v", "pc", "pcs", "px", "pt", "mph", "m²", "m³", "yuan", "euros",
-];
-
-/// Each word with its power of ten. Those of one or two letters count only when glued on.
-const SCALES: [(&str, i32); 12] = [
-    ("hundred", 2),
-    ("thousand", 3),
-    ("k", 3),
-    ("lakh", 5),
-    ("lakhs", 5),
-    ("million", 6),
-    ("mn", 6),
-    ("crore", 7),
-    ("crores", 7),
-    ("billion", 9),
-    ("bn", 9),
-    ("trillion", 12),
-];
+/// The power of ten that `word` stands for, in one table of any language.
+fn power(word: &str, table: fn(&Vocabulary) -> &'static [(&'static str, i32)]) -> Option<i32> {
+    vocabularies().flat_map(table).find(|(name, _)| *name == word).map(|(_, power)| *power)
+}
 
 /// Each number in the text, with the first place where it stands.
 pub(crate) fn numbers(
@@ -86,19 +68,21 @@ impl Finder<'_> {
         let unsigned = before.trim_end_matches(CURRENCY_SIGNS);
         let has_dash = unsigned.strip_suffix('-').is_some_and(|head| {
             !head.ends_with(|last: char| is_word(last) || "-%".contains(last))
-                && !is_chinese_range(head)
+                && !is_range_with_units(head)
         });
-        let is_negative = has_dash
-            || ["负", "零下", "minus ", "negative "].iter().any(|word| unsigned.ends_with(word));
+        let mut minus_words = vocabularies().flat_map(|vocabulary| vocabulary.minus_words);
+        let is_negative = has_dash || minus_words.any(|word| unsigned.ends_with(word));
         // Accounts put a loss in brackets, and so does prose an aside.
         let may_be_loss = unsigned.ends_with('(')
             && self.text[span.end..].starts_with(')')
             && (unsigned.len() < before.len() || digits.contains('.'));
         let start = if has_dash { unsigned.len() - 1 } else { span.start };
-        for (sign, _) in [("", !is_negative), ("-", is_negative || may_be_loss)]
-            .into_iter()
-            .filter(|(_, applies)| *applies)
-        {
+        let signs: &[&str] = match (is_negative, may_be_loss) {
+            (true, _) => &["-"],
+            (false, true) => &["", "-"],
+            (false, false) => &[""],
+        };
+        for sign in signs {
             if let Some(value) = Decimal::parse(&format!("{sign}{digits}e{power}")) {
                 self.found.entry(value).or_insert(start..span.end);
             }
@@ -116,7 +100,7 @@ impl Finder<'_> {
         }
     }
 
-    /// Reads what starts with a digit or a Chinese numeral, and gives the position after it.
+    /// Reads what starts with a digit or a numeral, and gives the position after it.
     fn figures(&mut self, start: usize, is_taken: &[bool]) -> usize {
         let end = self.end_of_digits(start, is_taken);
         let (before, written) = (&self.text[..start], &self.text[start..end]);
@@ -127,12 +111,15 @@ impl Finder<'_> {
             .unwrap_or(self.text.len().min(end + numerals::LONGEST));
         let after = &self.text[end..self.text.floor_char_boundary(limit)];
         if (written.is_empty() || plain.is_some())
-            && let Some((value, length)) = numerals::amount(plain.as_deref(), after)
+            && let Some(amount) = numerals::amount(plain.as_deref(), after)
         {
-            if let Some(value) = value {
-                self.add(&value, 0, start..end + length);
-            }
-            return end + length;
+            return match amount {
+                Amount::Number { digits, length } => {
+                    self.add(&digits, 0, start..end + length);
+                    end + length
+                }
+                Amount::NoNumber { length } => end + length,
+            };
         }
         if written.is_empty() {
             return self.text.ceil_char_boundary(start + 1);
@@ -150,15 +137,9 @@ impl Finder<'_> {
         } else {
             glued
         };
-        let scale = SCALES
-            .iter()
-            .find(|(word, _)| {
-                *word == next_word && (word.len() > 2 || !glued.is_empty() || is_money)
-            })
-            .map(|(_, power)| *power);
-        let scale = scale
-            .or((is_money && glued == "m").then_some(6))
-            .or((is_money && glued == "b").then_some(9));
+        let may_be_scale = next_word.len() > 2 || !glued.is_empty() || is_money;
+        let scale = power(next_word, |words| words.scales).filter(|_| may_be_scale);
+        let scale = scale.or(power(glued, |words| words.money_scales).filter(|_| is_money));
         let scaled_end = if scale.is_some() {
             end + usize::from(glued.is_empty()) + next_word.len()
         } else {
@@ -280,10 +261,11 @@ impl Finder<'_> {
             (&self.text[..span.start], &self.text[span.clone()], &self.text[span.end..]);
         let prefix = trailing_word(before);
         let is_unit = |word: &str| {
-            UNITS.contains(&word)
+            let is_money = before.ends_with(CURRENCY_SIGNS);
+            vocabularies().any(|vocabulary| vocabulary.units.contains(&word))
                 || CURRENCIES.contains(&word)
-                || SCALES.iter().any(|(scale, _)| *scale == word)
-                || (word == "b" && before.ends_with(CURRENCY_SIGNS))
+                || power(word, |words| words.scales).is_some()
+                || (is_money && power(word, |words| words.money_scales).is_some())
         };
         let linked_before = before.strip_suffix(['-', '/']).map_or("", trailing_word);
         let linked_after = after.strip_prefix(['-', '/']).map_or("", |rest| leading(rest, is_word));
@@ -319,7 +301,7 @@ fn has_leading_zero(digits: &str) -> bool {
 }
 
 /// As in `3万-5万` and `3天-5天`.
-fn is_chinese_range(head: &str) -> bool {
+fn is_range_with_units(head: &str) -> bool {
     let mut characters = head.chars().rev();
     characters.next().is_some_and(|unit| !unit.is_ascii())
         && characters.next().is_some_and(is_digit)

@@ -53,7 +53,7 @@ impl Place<'_> {
     }
 
     pub(super) fn in_answer(self) -> Path {
-        self.in_reply().without_first(usize::from(self.shape.outline().wrapper.is_some()))
+        self.shape.path_in_answer(&self.in_reply())
     }
 }
 
@@ -271,9 +271,7 @@ impl<'g> Follower<'g> {
                 );
                 found.violations.stored.iter().for_each(|violation| self.report(violation, sink));
             }
-            (None, Some(level))
-                if self.levels.len() > usize::from(shape.outline().wrapper.is_some()) =>
-            {
+            (None, Some(level)) if self.levels.len() > shape.answer_depth() => {
                 let drops_others = |part: &Part| match &part.form {
                     Form::Object(object) => !matches!(object.rest, Rest::Kept),
                     _ => false,

@@ -225,10 +225,9 @@ impl Arrival<'_> {
             self.ended = Some(self.locator.scanner.closed_tree().0);
         }
         match stop {
-            Stop::Broken(fault, span) if is_followed => self.report(
-                &read::syntax(fault, &self.text, span, self.reader.shape.marks().sensitive),
-                sink,
-            ),
+            Stop::Broken(fault, span) if is_followed => {
+                self.report(&read::syntax(self.reader.shape, fault, &self.text, span), sink)
+            }
             Stop::TooDeep => {
                 self.report(
                     &read::too_deep(self.locator.scanner.position, self.reader.limits),

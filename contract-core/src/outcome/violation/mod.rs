@@ -87,12 +87,12 @@ impl Violation {
         self.0.span.clone()
     }
 
-    /// `expected` is a noun phrase: it follows "expected" and "应为".
-    pub(crate) fn of(code: Code, expected: Phrase) -> Self {
+    /// `expected` is a noun phrase, unless the code is that of a foreign message.
+    pub(crate) fn of(code: Code, expected: impl Into<Phrase>) -> Self {
         Self(Box::new(Details {
             path: Path::default(),
             code,
-            expected,
+            expected: expected.into(),
             found: None,
             span: None,
             suggestion: None,
@@ -105,8 +105,8 @@ impl Violation {
         self
     }
 
-    pub(crate) fn with_found(mut self, found: Phrase) -> Self {
-        self.0.found = Some(found);
+    pub(crate) fn with_found(mut self, found: impl Into<Phrase>) -> Self {
+        self.0.found = Some(found.into());
         self
     }
 

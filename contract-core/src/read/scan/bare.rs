@@ -3,36 +3,22 @@
 use contract_formats::Format;
 use unicode_normalization::char::is_combining_mark;
 
+use super::family::Family;
 use super::gap::{
-    Mark, ends_data, is_invisible, is_key_character, mark, skip_space, starts_comment,
+    Mark, ends_data, is_key_character, is_odd_space, mark, skip_space, starts_comment,
 };
-use super::quotes::Family;
-use super::{Expect, Fault, Input, Scanner, Stop};
+use super::{Expect, Input, Scanner, Stop};
 use crate::json::Kind;
 use crate::outcome::RepairKind;
+use crate::text::{SyntaxFault, vocabularies};
 
-/// Words that stand for no value, or for one that is not text. As text they would be a guess.
-const NOT_TEXT: [&str; 19] = [
-    "nan",
-    "inf",
-    "infinity",
-    "undefined",
-    "nil",
-    "null",
-    "none",
-    "true",
-    "false",
-    "n/a",
-    "na",
-    "nat",
-    "etc",
-    "etc.",
-    "等",
-    "等等",
-    "略",
-    "省略",
-    "无",
-];
+/// Whether a word stands for no value, or for one that is not text. As text it would be a guess.
+fn is_placeholder(word: &str) -> bool {
+    const OF_CODE: &[&str] =
+        &["nan", "nat", "inf", "infinity", "undefined", "nil", "null", "none", "true", "false"];
+    let of_prose = vocabularies().flat_map(|vocabulary| vocabulary.placeholders);
+    OF_CODE.iter().chain(of_prose).any(|placeholder| placeholder.eq_ignore_ascii_case(word))
+}
 
 /// The end of the JSON number that starts at `start`, if one does.
 #[inline]
@@ -63,7 +49,7 @@ fn word(rest: &str) -> &str {
         ':' => !starts_with_digit,
         '/' => starts_comment(&rest[*position..]),
         '"' | '<' | '`' => true,
-        _ => character.is_whitespace() || is_invisible(*character) || mark(*character).is_some(),
+        _ => character.is_whitespace() || is_odd_space(*character) || mark(*character).is_some(),
     };
     &rest[..rest.char_indices().find(ends).map_or(rest.len(), |(position, _)| position)]
 }
@@ -88,7 +74,7 @@ impl Scanner {
     pub(super) fn bare(&mut self, input: Input<'_>) -> Result<(), Stop> {
         let rest = input.from(self.position);
         if rest.starts_with("...") || rest.starts_with(['…', '⋯']) {
-            return Err(self.broken(Fault::Elision, rest.ceil_char_boundary(3)));
+            return Err(self.broken(SyntaxFault::Elision, rest.ceil_char_boundary(3)));
         }
         // A fence or token may be arriving.
         if !input.is_final && rest.starts_with(['<', '`', '~']) && rest.len() < 32 {
@@ -121,9 +107,9 @@ impl Scanner {
             {
                 let start =
                     self.tree.entries.last().map_or(self.position, |entry| entry.span.0 as usize);
-                Err(Stop::Broken(Fault::Number, start..self.position + word(rest).len()))
+                Err(Stop::Broken(SyntaxFault::Number, start..self.position + word(rest).len()))
             }
-            Some(_) => Err(self.broken(Fault::Key, length.max(rest.ceil_char_boundary(1)))),
+            Some(_) => Err(self.broken(SyntaxFault::Key, length.max(rest.ceil_char_boundary(1)))),
         }
     }
 
@@ -168,13 +154,10 @@ impl Scanner {
             return Ok(first.len());
         }
         if first.starts_with(|first: char| first.is_numeric() || "+-.".contains(first)) {
-            return Err(refused(Fault::Number));
+            return Err(refused(SyntaxFault::Number));
         }
-        if self.stack.is_empty()
-            || !is_plain_word(first)
-            || NOT_TEXT.iter().any(|word| word.eq_ignore_ascii_case(first))
-        {
-            return Err(refused(Fault::Value));
+        if self.stack.is_empty() || !is_plain_word(first) || is_placeholder(first) {
+            return Err(refused(SyntaxFault::Value));
         }
         let mut length = first.len();
         loop {
@@ -193,7 +176,7 @@ impl Scanner {
             }
             let next_word = word(after);
             if self.in_list() || Family::opened_by(next).is_some() || !is_plain_word(next_word) {
-                return Err(refused(Fault::Value));
+                return Err(refused(SyntaxFault::Value));
             }
             length = rest.len() - after.len() + next_word.len();
         }

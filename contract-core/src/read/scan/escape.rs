@@ -1,6 +1,6 @@
 //! Backslashes in strings.
 
-use super::Fault;
+use crate::text::SyntaxFault;
 
 enum Escape {
     /// The character, and the length of its escape.
@@ -69,12 +69,12 @@ impl Escape {
 }
 
 /// Appends the text that `raw` stands for. Gives the offset of its first invalid escape.
-pub(super) fn decode(raw: &str, text: &mut String) -> Result<Option<usize>, Fault> {
+pub(super) fn decode(raw: &str, text: &mut String) -> Result<Option<usize>, SyntaxFault> {
     let (mut copied, mut first_invalid, mut keeps_backslash) = (0, None, false);
     for (start, escape) in escapes(raw) {
         match escape {
             Escape::Valid(..) => {}
-            Escape::HalfPair => return Err(Fault::Surrogate),
+            Escape::HalfPair => return Err(SyntaxFault::Surrogate),
             Escape::Apostrophe | Escape::Invalid => {
                 first_invalid.get_or_insert(start);
                 keeps_backslash |= matches!(escape, Escape::Invalid);
@@ -86,7 +86,7 @@ pub(super) fn decode(raw: &str, text: &mut String) -> Result<Option<usize>, Faul
     }
     text.push_str(&raw[copied..]);
     if keeps_backslash && raw.split(' ').any(has_doubtful_escape) {
-        return Err(Fault::Backslash);
+        return Err(SyntaxFault::Backslash);
     }
     Ok(first_invalid)
 }

@@ -1,7 +1,8 @@
 //! What may stand between values: punctuation, comments and unusual spaces.
 
-use super::quotes::Family;
+use super::family::Family;
 use crate::read::marker;
+use crate::text::{is_invisible, vocabularies};
 
 /// The longest key that a look ahead recognises.
 const KEY_LOOKAHEAD: usize = 200;
@@ -29,10 +30,9 @@ pub(crate) fn mark(character: char) -> Option<Mark> {
 }
 
 /// A space that JSON does not allow, or a character with no width.
-pub(crate) fn is_invisible(character: char) -> bool {
-    (character.is_whitespace() && !matches!(character, ' ' | '\n' | '\r' | '\t'))
-        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{2069}' | '\u{feff}')
+pub(crate) fn is_odd_space(character: char) -> bool {
+    let is_json_space = matches!(character, ' ' | '\n' | '\r' | '\t');
+    (character.is_whitespace() && !is_json_space) || is_invisible(character)
 }
 
 pub(crate) fn skip_space(text: &str) -> &str {
@@ -53,47 +53,40 @@ pub(super) fn starts_comment(rest: &str) -> bool {
     rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#')
 }
 
-/// The comment that starts here, if one does: `Some(None)` when its end is not in sight.
-#[expect(clippy::option_option, reason = "the caller takes the two layers apart one by one")]
-pub(super) fn comment(rest: &str, is_final: bool) -> Option<Option<&str>> {
-    if let Some(body) = rest.strip_prefix("/*") {
-        return Some(body.find("*/").map(|end| &rest[..end + 4]));
-    }
-    if rest == "/" {
-        return Some(None);
-    }
-    let line = || {
-        memchr::memchr2(b'\n', b'\r', rest.as_bytes())
-            .map(|end| &rest[..end])
-            .or(is_final.then_some(rest))
+pub(super) enum Comment<'a> {
+    Whole(&'a str),
+    /// Its end is not in sight.
+    Open,
+}
+
+/// The comment that starts here, if one does.
+pub(super) fn comment(rest: &str, is_final: bool) -> Option<Comment<'_>> {
+    let end = if let Some(body) = rest.strip_prefix("/*") {
+        body.find("*/").map(|length| length + "/**/".len())
+    } else if starts_comment(rest) {
+        memchr::memchr2(b'\n', b'\r', rest.as_bytes()).or(is_final.then_some(rest.len()))
+    } else if rest == "/" {
+        None
+    } else {
+        return None;
     };
-    starts_comment(rest).then(line)
+    Some(end.map_or(Comment::Open, |end| Comment::Whole(&rest[..end])))
 }
 
 /// Whether a comment stands in for data that the model did not write.
 pub(super) fn elides(comment: &str, in_list: bool) -> bool {
     const ELLIPSES: [&str; 4] = ["...", "…", "⋯", "。。。"];
-    const WORDS: [&str; 9] = [
-        "more",
-        "etc",
-        "rest",
-        "remaining",
-        "omitted",
-        "truncated",
-        "others",
-        "additional",
-        "continued",
-    ];
-    const PHRASES: [&str; 8] =
-        ["and so on", "省略", "其余", "更多", "等等", "以此类推", "剩余", "还有"];
     let body = comment.trim_start_matches(['/', '*', '#', ' ', '(']);
     if !in_list {
         return ELLIPSES.iter().any(|ellipsis| body.starts_with(ellipsis));
     }
-    ELLIPSES.iter().chain(&PHRASES).any(|sign| body.contains(sign))
-        || body
-            .split(|character: char| !character.is_alphabetic())
-            .any(|word| WORDS.iter().any(|sign| word.eq_ignore_ascii_case(sign)))
+    let phrases = vocabularies().flat_map(|vocabulary| vocabulary.elision_phrases);
+    let is_sign = |word: &str| {
+        let mut signs = vocabularies().flat_map(|vocabulary| vocabulary.elision_words);
+        signs.any(|sign| word.eq_ignore_ascii_case(sign))
+    };
+    ELLIPSES.iter().chain(phrases).any(|sign| body.contains(sign))
+        || body.split(|character: char| !character.is_alphabetic()).any(is_sign)
 }
 
 pub(super) fn is_key_character(character: char) -> bool {

@@ -4,7 +4,7 @@
 
 mod bare;
 mod escape;
-mod fault;
+mod family;
 mod gap;
 mod plain;
 mod quotes;
@@ -13,14 +13,15 @@ mod string;
 use std::ops::Range;
 
 pub(crate) use escape::decode_loosely;
-pub(crate) use fault::Fault;
-pub(crate) use gap::{Mark, is_invisible, mark, skip_space, starts_member};
-use gap::{comment, ends_data};
-use quotes::Family;
+
+use family::Family;
+use gap::{Comment, comment, ends_data};
+pub(crate) use gap::{Mark, is_odd_space, mark, skip_space, starts_member};
 use string::OpenString;
 
 use crate::json::{Entry, Kind, Tree, narrow};
 use crate::outcome::{Repair, RepairKind};
+use crate::text::SyntaxFault;
 
 /// Why scanning stopped.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,7 +32,7 @@ pub(crate) enum Stop {
     Waiting,
     /// The text, or the block that holds the value, ends before the value does.
     Cut,
-    Broken(Fault, Range<usize>),
+    Broken(SyntaxFault, Range<usize>),
     TooDeep,
 }
 
@@ -153,14 +154,14 @@ impl Scanner {
         } else if let Some(family) = Family::opened_by(character) {
             self.supply_comma(input, true)?;
             self.begin_string(input, family, width)
-        } else if is_invisible(character) {
-            let length = rest.len() - rest.trim_start_matches(is_invisible).len();
+        } else if is_odd_space(character) {
+            let length = rest.len() - rest.trim_start_matches(is_odd_space).len();
             self.skip(RepairKind::Invisible, length);
             Ok(())
         } else if let Some(comment) = comment(rest, input.is_final) {
-            let text = comment.ok_or(input.ran_out())?;
+            let Comment::Whole(text) = comment else { return Err(input.ran_out()) };
             if gap::elides(text, self.in_list()) {
-                return Err(self.broken(Fault::Elision, text.len()));
+                return Err(self.broken(SyntaxFault::Elision, text.len()));
             }
             self.skip(RepairKind::Comment, text.len());
             Ok(())
@@ -238,7 +239,7 @@ impl Scanner {
         if frame.is_doubled {
             match input.from(end).chars().next() {
                 Some(twin @ ('}' | '｝')) => end += twin.len_utf8(),
-                Some(_) => return Err(self.broken(Fault::Closer, width)),
+                Some(_) => return Err(self.broken(SyntaxFault::Closer, width)),
                 None => return Err(input.ran_out()),
             }
         }
@@ -297,9 +298,8 @@ impl Scanner {
         let end = before.trim_end().len();
         // `[1 200]` and `[2 kg]` may each be one value.
         if self.in_list() && !next_is_delimited && !before[end..].contains('\n') {
-            return Err(
-                self.broken(Fault::Separator, input.from(self.position).ceil_char_boundary(1))
-            );
+            return Err(self
+                .broken(SyntaxFault::Separator, input.from(self.position).ceil_char_boundary(1)));
         }
         self.note(RepairKind::MissingComma, end..end);
         self.expect = if self.in_list() { Expect::Item } else { Expect::Key };
@@ -324,17 +324,17 @@ impl Scanner {
         self.position += length;
     }
 
-    fn broken(&self, fault: Fault, length: usize) -> Stop {
+    fn broken(&self, fault: SyntaxFault, length: usize) -> Stop {
         Stop::Broken(fault, self.position..self.position + length)
     }
 
     #[cold]
     fn unexpected(&self, width: usize) -> Stop {
         let fault = match self.expect {
-            Expect::Value | Expect::Item => Fault::Value,
-            Expect::Key => Fault::Key,
-            Expect::Colon => Fault::Colon,
-            Expect::Separator => Fault::Closer,
+            Expect::Value | Expect::Item => SyntaxFault::Value,
+            Expect::Key => SyntaxFault::Key,
+            Expect::Colon => SyntaxFault::Colon,
+            Expect::Separator => SyntaxFault::Closer,
         };
         self.broken(fault, width)
     }

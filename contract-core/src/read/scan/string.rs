@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::escape::decode;
+use super::family::Family;
 use super::gap::{Mark, mark};
-use super::quotes::{Container, Family, Quote, Role};
-use super::{Expect, Fault, Input, Scanner, Stop};
+use super::quotes::{Container, Quote, Role};
+use super::{Expect, Input, Scanner, Stop};
 use crate::json::Kind;
 use crate::outcome::RepairKind;
+use crate::text::SyntaxFault;
 
 /// A string whose end has not been found yet.
 #[derive(Debug)]
@@ -119,7 +121,9 @@ impl Scanner {
                 match role {
                     Role::End => return self.end_string(input, &string, end),
                     Role::Undecided => return Err(self.suspend(input, string)),
-                    Role::Unclear => return Err(Stop::Broken(Fault::Quote, self.position..end)),
+                    Role::Unclear => {
+                        return Err(Stop::Broken(SyntaxFault::Quote, self.position..end));
+                    }
                     Role::OpensQuotation | Role::ClosesQuotation => {
                         string.in_quotation = role == Role::OpensQuotation
                     }
@@ -197,7 +201,7 @@ impl Scanner {
             || input.text.trim_end_matches(['`', '\n', '\r', ' ']).ends_with(['}', ']']);
         let stop = match &string.first_inner_quote {
             Some(quote) if input.is_final && looks_finished() => {
-                Stop::Broken(Fault::Quote, self.position..quote.end)
+                Stop::Broken(SyntaxFault::Quote, self.position..quote.end)
             }
             _ => input.ran_out(),
         };
@@ -226,7 +230,7 @@ impl Scanner {
         if let Some(quote) = &string.first_inner_quote {
             // In a list, `"a""b"` may be two items or one, and with no comma any quote may part them.
             if self.in_list() && (lacks_comma || input.text[string.content()].contains("\"\"")) {
-                return Err(Stop::Broken(Fault::Quote, self.position..end));
+                return Err(Stop::Broken(SyntaxFault::Quote, self.position..end));
             }
             self.note(RepairKind::InnerQuote, quote.clone());
         }

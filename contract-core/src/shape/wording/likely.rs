@@ -1,6 +1,10 @@
 //! Which name a model probably meant.
 
 const LONGEST_NAME: usize = 64;
+const LEAST_LIKENESS: f64 = 0.65;
+/// `name` is a likely slip for `customer_name`, however many edits lie between them.
+const LIKENESS_OF_A_PIECE: f64 = 0.7;
+const SHORTEST_PIECE: usize = 3;
 
 fn plain(name: &str) -> String {
     name.chars()
@@ -27,14 +31,13 @@ pub(crate) fn likely_name<'a>(
     let written = plain(written);
     let likeness = |name: &str| {
         let name = plain(name);
-        let holds_other = written.len().min(name.len()) >= 3
-            && (written.contains(&name) || name.contains(&written));
-        strsim::normalized_damerau_levenshtein(&written, &name).max(if holds_other {
-            0.7
-        } else {
-            0.0
-        })
+        let is_long_enough = written.len().min(name.len()) >= SHORTEST_PIECE;
+        let holds_other = is_long_enough && (written.contains(&name) || name.contains(&written));
+        let by_edits = strsim::normalized_damerau_levenshtein(&written, &name);
+        if holds_other { by_edits.max(LIKENESS_OF_A_PIECE) } else { by_edits }
     };
-    let scored = names.map(|name| (likeness(name), name)).filter(|(likeness, _)| *likeness >= 0.65);
-    scored.min_by(|left, right| right.0.total_cmp(&left.0)).map(|(_, name)| name)
+    let scored = names.map(|name| (likeness(name), name));
+    let likely = scored.filter(|(likeness, _)| *likeness >= LEAST_LIKENESS);
+    // Of equals `min_by` gives the first, which is the one that the contract lists first.
+    likely.min_by(|left, right| right.0.total_cmp(&left.0)).map(|(_, name)| name)
 }

@@ -1,53 +1,50 @@
 //! The documented limits on a schema's size.
 
 use super::Dialect;
-use super::narrow::Refusal;
+use super::narrow::Obstacle;
 use crate::shape::{Absence, Field, Form, Outline, Part};
 
 const ANTHROPIC_OPTIONAL: usize = 24;
 const ANTHROPIC_UNIONS: usize = 16;
 
-pub(super) fn keep_within(dialect: Dialect, outline: &mut Outline) -> Result<(), Refusal> {
+pub(super) fn keep_within(dialect: Dialect, outline: &mut Outline) -> Result<(), Obstacle> {
     match dialect {
-        Dialect::OpenAi => {
-            outline.walk(&mut |part, path, depth| match &part.form {
-                Form::Object(_) if depth >= 10 => {
-                    Err((path.to_owned(), "objects nest at most 10 levels deep".to_owned()))
-                }
-                Form::Choice(choices) if choices.len() > 250 && characters(part) > 15_000 => Err((
-                    path.to_owned(),
-                    "an enum of over 250 values holds at most 15000 characters".to_owned(),
-                )),
-                _ => Ok(()),
-            })?;
-            at_most(outline, 5000, "properties", &|part| fields(part).len())?;
-            at_most(outline, 1000, "enum values", &|part| {
-                if let Form::Choice(choices) = &part.form {
-                    choices.len() * usize::from(choices.len() > 1)
-                } else {
-                    0
-                }
-            })?;
-            let names: usize =
-                outline.definitions.iter().map(|definition| definition.name.len()).sum();
-            at_most(
-                outline,
-                120_000_usize.saturating_sub(names),
-                "characters in names and enum values",
-                &characters,
-            )
-        }
-        Dialect::Anthropic => {
-            spread_optional_fields(&mut outline.root);
-            at_most(outline, ANTHROPIC_OPTIONAL, "optional fields", &|part| {
-                count(part, is_optional)
-            })?;
-            at_most(outline, ANTHROPIC_UNIONS, "nullable or union fields", &|part| {
-                count(part, is_union)
-            })
-        }
-        _ => Ok(()),
+        Dialect::OpenAi => openai(outline),
+        Dialect::Anthropic => anthropic(outline),
+        Dialect::Gemini
+        | Dialect::Bailian
+        | Dialect::DeepSeek
+        | Dialect::LlamaCpp
+        | Dialect::Ollama
+        | Dialect::Vllm
+        | Dialect::JsonMode => Ok(()),
     }
+}
+
+fn openai(outline: &Outline) -> Result<(), Obstacle> {
+    outline.walk(&mut |placed| {
+        let part = placed.part;
+        if part.as_object().is_some() && placed.depth >= 10 {
+            Err(Obstacle::at(placed, "objects nest at most 10 levels deep"))
+        } else if part.choices().len() > 250 && characters(part) > 15_000 {
+            Err(Obstacle::at(placed, "an enum of over 250 values holds at most 15000 characters"))
+        } else {
+            Ok(())
+        }
+    })?;
+    at_most(outline, 5000, "properties", &|part| part.fields().len())?;
+    // A single value is written as `const`.
+    let enum_values = |part: &Part| if part.choices().len() > 1 { part.choices().len() } else { 0 };
+    at_most(outline, 1000, "enum values", &enum_values)?;
+    let names: usize = outline.definitions.iter().map(|definition| definition.name.len()).sum();
+    let left = 120_000_usize.saturating_sub(names);
+    at_most(outline, left, "characters in names and enum values", &characters)
+}
+
+fn anthropic(outline: &mut Outline) -> Result<(), Obstacle> {
+    spread_optional_fields(&mut outline.root);
+    at_most(outline, ANTHROPIC_OPTIONAL, "optional fields", &|part| count(part, is_optional))?;
+    at_most(outline, ANTHROPIC_UNIONS, "nullable or union fields", &|part| count(part, is_union))
 }
 
 /// Names the part at which the total passes the limit.
@@ -56,37 +53,25 @@ fn at_most(
     limit: usize,
     what: &str,
     amount: &dyn Fn(&Part) -> usize,
-) -> Result<(), Refusal> {
+) -> Result<(), Obstacle> {
     let mut total = 0;
-    outline.walk(&mut |part, path, _| {
-        total += amount(part);
-        if total > limit {
-            Err((
-                path.to_owned(),
-                format!(
-                    "a schema has at most {limit} {what}; split the contract, or use JSON mode"
-                ),
-            ))
-        } else {
-            Ok(())
+    outline.walk(&mut |placed| {
+        total += amount(placed.part);
+        if total <= limit {
+            return Ok(());
         }
+        let advice = "split the contract, or use JSON mode";
+        Err(Obstacle::at(placed, format!("a schema has at most {limit} {what}; {advice}")))
     })
 }
 
-fn fields(part: &Part) -> &[Field] {
-    if let Form::Object(object) = &part.form { &object.fields } else { &[] }
-}
-
 fn count(part: &Part, is_counted: fn(&Field) -> bool) -> usize {
-    fields(part).iter().filter(|field| is_counted(field)).count()
+    part.fields().iter().filter(|field| is_counted(field)).count()
 }
 
 fn characters(part: &Part) -> usize {
-    let choices = if let Form::Choice(choices) = &part.form { choices.as_slice() } else { &[] };
-    let texts = choices
-        .iter()
-        .filter_map(|choice| choice.value.as_str())
-        .chain(fields(part).iter().map(|field| field.name.as_str()));
+    let values = part.choices().iter().filter_map(|choice| choice.value.as_str());
+    let texts = values.chain(part.fields().iter().map(|field| field.name.as_str()));
     texts.map(|text| text.chars().count()).sum()
 }
 

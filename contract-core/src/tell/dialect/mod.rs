@@ -10,9 +10,11 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::shape::{Absence, Field, Form, Part, Rest, Shape};
-use crate::text::named_enum;
+use super::schema::bare_schema;
+use crate::shape::{Absence, Form, Part, Shape};
+use crate::text::{Path, excerpt, named_enum};
 use crate::validate::fits;
+use narrow::Obstacle;
 
 named_enum! {
     /// A provider's way to take a schema.
@@ -71,7 +73,7 @@ impl fmt::Display for DialectError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = match self.path.as_str() {
             "" => "the whole answer".to_owned(),
-            path => format!("`{}`", crate::text::excerpt(path, 200)),
+            path => format!("`{}`", excerpt(path, 200)),
         };
         write!(formatter, "the {} dialect cannot express {place}: {}", self.dialect, self.reason)
     }
@@ -86,24 +88,18 @@ impl Dialect {
     /// The provider has no way to say some part of it, or it is past a documented limit.
     pub fn schema(self, shape: &Shape) -> Result<Value, DialectError> {
         let shape = self.reading_shape(shape);
-        let refuse = |(path, reason): (String, String)| {
-            let wrapper =
-                shape.outline().wrapper.as_ref().map(|name| format!("/{name}")).unwrap_or_default();
-            DialectError {
-                dialect: self,
-                path: path.strip_prefix(&wrapper).unwrap_or(&path).to_owned(),
-                reason,
-            }
+        let refuse = |Obstacle { path, reason }| DialectError {
+            dialect: self,
+            path: shape.path_in_answer(&path).to_string(),
+            reason,
         };
         if let Some(flaw) = shape.flaws().first() {
-            return Err(refuse((String::new(), flaw.clone())));
+            return Err(refuse(Obstacle { path: Path::default(), reason: flaw.clone() }));
         }
-        let Some(subset) = self.subset() else {
-            return Ok(crate::tell::bare_schema(&shape).into());
-        };
+        let Some(subset) = self.subset() else { return Ok(bare_schema(&shape).into()) };
         let mut outline = narrow::narrow(&shape, &subset).map_err(refuse)?;
         limits::keep_within(self, &mut outline).map_err(refuse)?;
-        let mut schema = crate::tell::bare_schema(&Shape::new(outline));
+        let mut schema = bare_schema(&Shape::new(outline));
         keywords::rewrite(&mut schema, self);
         Ok(schema.into())
     }
@@ -113,17 +109,10 @@ impl Dialect {
         let mut outline = shape.outline().clone();
         let subset = self.subset();
         if subset.as_ref().is_some_and(|subset| subset.requires_all_fields) {
-            let definitions = outline.definitions.iter_mut().map(|definition| &mut definition.part);
-            definitions
-                .chain([&mut outline.root])
-                .for_each(|part| part.rewrite(&mut |part| make_defaults_nullable(shape, part)));
+            outline.rewrite(&mut |part| make_defaults_nullable(shape, part));
         }
-        if subset.is_none_or(|subset| subset.needs_object_root)
-            && !matches!(outline.root.form, Form::Object(_))
-        {
-            let name = if matches!(outline.root.form, Form::List(_)) { "items" } else { "answer" };
-            outline.root = Part::object(vec![Field::required(name, outline.root)], Rest::Refused);
-            outline.wrapper = Some(name.to_owned());
+        if subset.is_none_or(|subset| subset.needs_object_root) {
+            outline = outline.with_object_root();
         }
         Shape::new(outline)
     }
@@ -131,9 +120,10 @@ impl Dialect {
 
 fn make_defaults_nullable(shape: &Shape, part: &mut Part) {
     let Form::Object(object) = &mut part.form else { return };
-    for field in object.fields.iter_mut().filter(|field| {
-        field.absence == Absence::Default && !fits(shape, &field.part, &Value::Null)
-    }) {
-        (field.part, field.absence) = (field.part.clone().nullable(), Absence::DefaultWhenNull);
+    for field in &mut object.fields {
+        if field.absence == Absence::Default && !fits(shape, &field.part, &Value::Null) {
+            field.part = field.part.clone().nullable();
+            field.absence = Absence::DefaultWhenNull;
+        }
     }
 }

@@ -4,26 +4,33 @@ use std::collections::HashSet;
 
 use super::subset::{Recursion, Subset};
 use crate::shape::{
-    Absence, Bound, Form, Outline, Part, Precision, Rest, Rule, Selector, Shape, Variant, wording,
+    Absence, Bound, Comparison, Form, Object, Outline, Part, Placed, Precision, Rest, Rule,
+    Selector, Shape, Variant, wording,
 };
-use crate::text::Language;
+use crate::text::{Language, LengthUnit, Path};
 
-/// A path in the answer, and what cannot be said there.
-pub(super) type Refusal = (String, String);
+/// What a provider cannot say, and where in the reply.
+pub(super) struct Obstacle {
+    pub(super) path: Path,
+    pub(super) reason: String,
+}
 
-pub(super) fn narrow(shape: &Shape, subset: &Subset) -> Result<Outline, Refusal> {
-    let mut outline = shape.outline().clone();
-    outline.walk(&mut |part, path, _| {
-        refuse(shape, part, subset)
-            .map_or(Ok(()), |reason| Err((path.to_owned(), reason.to_owned())))
-    })?;
-    let definitions = outline.definitions.iter_mut().map(|definition| &mut definition.part);
-    for root in definitions.chain([&mut outline.root]) {
-        root.rewrite(&mut |part| {
-            simplify_form(shape, part, subset);
-            move_rules(part, subset);
-        });
+impl Obstacle {
+    pub(super) fn at(placed: &Placed<'_>, reason: impl Into<String>) -> Self {
+        Self { path: placed.path.clone(), reason: reason.into() }
     }
+}
+
+pub(super) fn narrow(shape: &Shape, subset: &Subset) -> Result<Outline, Obstacle> {
+    let mut outline = shape.outline().clone();
+    outline.walk(&mut |placed| match refuse(shape, placed.part, subset) {
+        Some(reason) => Err(Obstacle::at(placed, reason)),
+        None => Ok(()),
+    })?;
+    outline.rewrite(&mut |part| {
+        simplify_form(shape, part, subset);
+        move_rules(part, subset);
+    });
     Ok(outline)
 }
 
@@ -53,7 +60,19 @@ fn refuse(shape: &Shape, part: &Part, subset: &Subset) -> Option<&'static str> {
             "its recursion must pass through an optional field or a \
              list that may be empty; change the type, or use JSON mode"
         }
-        _ => return None,
+        Form::Any
+        | Form::Null
+        | Form::Boolean
+        | Form::Integer { .. }
+        | Form::Number(_)
+        | Form::Text
+        | Form::Choice(_)
+        | Form::Nullable(_)
+        | Form::List(_)
+        | Form::Tuple(_)
+        | Form::Object(_)
+        | Form::Union(_)
+        | Form::Reference(_) => return None,
     })
 }
 
@@ -63,16 +82,12 @@ fn is_map(rest: &Rest, fields: usize) -> bool {
 
 fn must_recur(shape: &Shape, index: usize) -> bool {
     fn present(part: &Part) -> Vec<&Part> {
-        match &part.form {
-            Form::Object(object) => object
-                .fields
-                .iter()
-                .filter(|field| field.absence == Absence::Refused)
-                .map(|field| &field.part)
-                .collect(),
-            Form::List(_) if part.length_bounds().0 == 0 => Vec::new(),
-            _ => part.children(),
+        if let Some(object) = part.as_object() {
+            let required = object.fields.iter().filter(|field| field.absence == Absence::Refused);
+            return required.map(|field| &field.part).collect();
         }
+        let may_be_empty = matches!(part.form, Form::List(_)) && part.length_bounds().0 == 0;
+        if may_be_empty { Vec::new() } else { part.children() }
     }
     shape.outline().closure(shape.definition(index), present).contains(&index)
 }
@@ -91,68 +106,68 @@ fn simplify_form(shape: &Shape, part: &mut Part, subset: &Subset) {
         Form::Number(precision) => *precision = Precision::Double,
         Form::Integer { min, max } => {
             // No model needs to hear how wide a large integer type is.
-            let low = min
-                .take()
-                .filter(|min| *min >= i16::MIN.into())
-                .and_then(|min| Bound::parse(&min.to_string()));
-            let high = max
-                .take()
-                .filter(|max| *max <= u16::MAX.into())
-                .and_then(|max| Bound::parse(&max.to_string()));
-            part.rules.extend(low.map(Rule::Minimum).into_iter().chain(high.map(Rule::Maximum)));
+            let low = min.take().filter(|min| *min >= i16::MIN.into()).map(|min| min.to_string());
+            let high = max.take().filter(|max| *max <= u16::MAX.into()).map(|max| max.to_string());
+            for (comparison, end) in [(Comparison::AtLeast, low), (Comparison::AtMost, high)] {
+                let bound = end.as_deref().and_then(Bound::parse);
+                part.rules.extend(bound.map(|bound| Rule::Range(comparison, bound)));
+            }
         }
         Form::Choice(choices) => choices.iter_mut().for_each(|choice| choice.aliases.clear()),
         // A field's own description would hide what was said of the value inside.
         Form::Nullable(inner) if part.description.is_some() => said = inner.description.take(),
         Form::Union(union) => union.selector = Selector::FirstFit { built_as: None },
-        Form::Object(object) => {
-            for field in &mut object.fields {
-                field.aliases.clear();
-                field.absence =
-                    if subset.requires_all_fields { Absence::Refused } else { field.absence };
-            }
-            object.rest = match std::mem::replace(&mut object.rest, Rest::Refused) {
-                Rest::Entries { key, value } => {
-                    let is_plain = matches!(key.form, Form::Text)
-                        && key.rules.is_empty()
-                        && key.description.is_none();
-                    said = (!is_plain).then(|| {
-                        format!(
-                            "Each key is {}. {}",
-                            wording::allowed(shape, &key, Language::English),
-                            key.description.unwrap_or_default()
-                        )
-                        .trim_end()
-                        .to_owned()
-                    });
-                    Rest::Entries { key: Box::new(Part::new(Form::Text)), value }
-                }
-                Rest::Kept if object.fields.is_empty() => Rest::Entries {
-                    key: Box::new(Part::new(Form::Text)),
-                    value: Box::new(Part::new(Form::Any)),
-                },
-                _ => Rest::Refused,
-            };
-        }
+        Form::Object(object) => said = simplify_object(shape, object, subset),
         Form::Tuple(_) | Form::List(_) if !subset.has_tuples => said = tuple_as_list(shape, part),
-        _ => {}
+        Form::Any
+        | Form::Null
+        | Form::Boolean
+        | Form::Text
+        | Form::Nullable(_)
+        | Form::List(_)
+        | Form::Tuple(_)
+        | Form::Reference(_) => {}
     }
     if let Some(said) = said {
         remark(part, &said);
     }
 }
 
+/// Gives what the object can no longer say about its keys.
+fn simplify_object(shape: &Shape, object: &mut Object, subset: &Subset) -> Option<String> {
+    for field in &mut object.fields {
+        field.aliases.clear();
+        if subset.requires_all_fields {
+            field.absence = Absence::Refused;
+        }
+    }
+    let (key, value) = match std::mem::replace(&mut object.rest, Rest::Refused) {
+        Rest::Entries { key, value } => (*key, value),
+        Rest::Kept if object.fields.is_empty() => {
+            (Part::new(Form::Text), Box::new(Part::new(Form::Any)))
+        }
+        Rest::Refused | Rest::Ignored | Rest::Kept => return None,
+    };
+    object.rest = Rest::Entries { key: Box::new(Part::new(Form::Text)), value };
+    if matches!(key.form, Form::Text) && key.rules.is_empty() && key.description.is_none() {
+        return None;
+    }
+    let noun = wording::allowed(shape, &key, Language::English);
+    let said = format!("Each key is {noun}. {}", key.description.unwrap_or_default());
+    Some(said.trim_end().to_owned())
+}
+
 /// Gives the order that the list can no longer say.
 fn tuple_as_list(shape: &Shape, part: &mut Part) -> Option<String> {
     let mut items = std::mem::take(&mut part.leading);
-    let rest = match &part.form {
-        Form::Tuple(placed) => {
-            items.clone_from(placed);
-            part.rules.push(Rule::Length { min: Some(items.len()), max: Some(items.len()) });
-            items.is_empty().then(|| Part::new(Form::Null))
-        }
-        Form::List(item) if !items.is_empty() => Some((**item).clone()),
-        _ => return None,
+    let rest = if let Form::Tuple(placed) = &part.form {
+        items.clone_from(placed);
+        part.rules.push(Rule::Length { min: Some(items.len()), max: Some(items.len()) });
+        items.is_empty().then(|| Part::new(Form::Null))
+    } else if items.is_empty() {
+        return None;
+    } else {
+        part.item(0).cloned()
     };
     let order: Vec<_> =
         items.iter().map(|item| wording::allowed(shape, item, Language::English)).collect();
@@ -174,24 +189,15 @@ fn tuple_as_list(shape: &Shape, part: &mut Part) -> Option<String> {
 
 fn move_rules(part: &mut Part, subset: &Subset) {
     // Its form only gives the unit of a length.
-    let mut lost = Part::new(match part.form {
-        Form::Text => Form::Text,
-        Form::Object(_) => Part::object(Vec::new(), Rest::Refused).form,
-        _ => Form::Any,
-    });
+    let mut lost = match part.length_unit() {
+        LengthUnit::Character => Part::new(Form::Text),
+        LengthUnit::Key => Part::object(Vec::new(), Rest::Refused),
+        LengthUnit::Item => Part::new(Form::Any),
+    };
     let (mut kept, mut keywords) = (Vec::new(), HashSet::new());
-    // `non_empty` comes last, since on text it takes the place of a pattern.
-    let mut rules = part.rules.clone();
-    rules.sort_by_key(|rule| matches!(rule, Rule::NonEmpty));
-    for rule in rules {
+    for rule in part.rules_for_schema().into_iter().cloned() {
         // A second value of one keyword would need `allOf`.
-        let keyword = match rule {
-            Rule::NonEmpty if matches!(part.form, Form::Text) => Some("pattern"),
-            Rule::Pattern(_) => Some("pattern"),
-            Rule::Format(_) => Some("format"),
-            Rule::MultipleOf(_) => Some("multipleOf"),
-            _ => None,
-        };
+        let keyword = rule.keyword(part.subject()).map(|(keyword, _)| keyword);
         if (subset.keeps)(&rule, part) && keyword.is_none_or(|keyword| keywords.insert(keyword)) {
             kept.push(rule);
             continue;

@@ -3,7 +3,7 @@
 use contract_formats::Format;
 
 use super::Dialect;
-use crate::shape::{Bound, Form, Part, Rule};
+use crate::shape::{Form, Part, Rule};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Recursion {
@@ -59,32 +59,29 @@ impl Dialect {
     }
 }
 
-fn bound(rule: &Rule) -> Option<&Bound> {
-    match rule {
-        Rule::Minimum(bound)
-        | Rule::Maximum(bound)
-        | Rule::ExclusiveMinimum(bound)
-        | Rule::ExclusiveMaximum(bound) => Some(bound),
-        _ => None,
-    }
-}
-
 fn openai(rule: &Rule, part: &Part) -> bool {
     match rule {
-        Rule::NonEmpty | Rule::Length { .. } => !matches!(part.form, Form::Object(_)),
+        Rule::NonEmpty | Rule::Length { .. } => part.as_object().is_none(),
         Rule::Format(format) => *format != Format::Uri,
         Rule::Pattern(pattern) => !pattern.looks_ahead(),
-        Rule::MultipleOf(_) => true,
-        _ => bound(rule).is_some(),
+        Rule::Range(..) | Rule::MultipleOf(_) => true,
+        Rule::Unique | Rule::Except(_) => false,
     }
 }
 
 /// Its patterns are too limited to rely on, and its own SDK moves them into the description too.
 fn anthropic(rule: &Rule, part: &Part) -> bool {
-    matches!(
-        (rule, &part.form),
-        (Rule::Format(_), _) | (Rule::Length { min: Some(0 | 1), max: None }, Form::List(_))
-    )
+    match rule {
+        Rule::Format(_) => true,
+        Rule::Length { min: Some(0 | 1), max: None } => matches!(part.form, Form::List(_)),
+        Rule::NonEmpty
+        | Rule::Length { .. }
+        | Rule::Range(..)
+        | Rule::MultipleOf(_)
+        | Rule::Pattern(_)
+        | Rule::Unique
+        | Rule::Except(_) => false,
+    }
 }
 
 fn deepseek(rule: &Rule, _: &Part) -> bool {
@@ -93,8 +90,8 @@ fn deepseek(rule: &Rule, _: &Part) -> bool {
             matches!(format, Format::Email | Format::Ipv4 | Format::Ipv6 | Format::Uuid)
         }
         Rule::Pattern(pattern) => !pattern.looks_ahead(),
-        Rule::MultipleOf(_) => true,
-        _ => bound(rule).is_some(),
+        Rule::Range(..) | Rule::MultipleOf(_) => true,
+        Rule::NonEmpty | Rule::Length { .. } | Rule::Unique | Rule::Except(_) => false,
     }
 }
 
@@ -102,16 +99,21 @@ fn gemini(rule: &Rule, part: &Part) -> bool {
     match rule {
         Rule::Length { .. } => matches!(part.form, Form::List(_)),
         Rule::Format(format) => matches!(format, Format::Date | Format::DateTime | Format::Time),
-        _ => matches!(rule, Rule::Minimum(_) | Rule::Maximum(_)),
+        Rule::Range(comparison, _) => !comparison.is_exclusive(),
+        Rule::NonEmpty
+        | Rule::MultipleOf(_)
+        | Rule::Pattern(_)
+        | Rule::Unique
+        | Rule::Except(_) => false,
     }
 }
 
 fn bailian(rule: &Rule, _: &Part) -> bool {
     match rule {
-        Rule::NonEmpty | Rule::Length { .. } => true,
+        Rule::NonEmpty | Rule::Length { .. } | Rule::Range(..) => true,
         Rule::Format(format) => matches!(format, Format::Date | Format::Email),
         Rule::Pattern(pattern) => !pattern.looks_ahead(),
-        _ => bound(rule).is_some(),
+        Rule::MultipleOf(_) | Rule::Unique | Rule::Except(_) => false,
     }
 }
 
@@ -120,19 +122,22 @@ fn llama_cpp(rule: &Rule, part: &Part) -> bool {
     const LONGEST_REPETITION: usize = 1000;
     match rule {
         Rule::Length { min, max } => {
-            !matches!(part.form, Form::Object(_))
+            part.as_object().is_none()
                 && part.format().is_none()
                 && min.max(max).is_none_or(|count| count <= LONGEST_REPETITION)
         }
         Rule::Format(format) => {
             matches!(format, Format::Date | Format::DateTime | Format::Time | Format::Uuid)
         }
-        _ => {
+        Rule::Range(_, bound) => {
             matches!(part.form, Form::Integer { .. })
-                && bound(rule)
-                    .and_then(|bound| bound.integer)
-                    .is_some_and(|bound| i32::try_from(bound).is_ok())
+                && bound.integer.is_some_and(|bound| i32::try_from(bound).is_ok())
         }
+        Rule::NonEmpty
+        | Rule::MultipleOf(_)
+        | Rule::Pattern(_)
+        | Rule::Unique
+        | Rule::Except(_) => false,
     }
 }
 
@@ -140,15 +145,14 @@ fn llama_cpp(rule: &Rule, part: &Part) -> bool {
 fn vllm(rule: &Rule, part: &Part) -> bool {
     match rule {
         Rule::Length { .. } => {
-            !matches!(part.form, Form::Object(_))
-                && !part.rules.iter().any(|rule| matches!(rule, Rule::Pattern(_) | Rule::Format(_)))
+            part.as_object().is_none() && part.format().is_none() && part.patterns().count() == 0
         }
-        Rule::Format(_) => true,
+        Rule::Format(_) | Rule::Range(..) => true,
         Rule::Pattern(pattern) => {
             !pattern.looks_ahead()
                 && pattern.as_str().starts_with('^')
                 && pattern.as_str().ends_with('$')
         }
-        _ => bound(rule).is_some(),
+        Rule::NonEmpty | Rule::MultipleOf(_) | Rule::Unique | Rule::Except(_) => false,
     }
 }

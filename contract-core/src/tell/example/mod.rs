@@ -36,12 +36,7 @@ impl Shape {
         let mut examples = vec![self.example()];
         if let (Form::Union(union), None) = (&self.resolve(answer).form, &answer.example) {
             for variant in union.variants.iter().filter(|variant| !variant.is_fallback).take(MOST) {
-                let inner = example_of(self, &variant.part, false);
-                let whole = self
-                    .outline()
-                    .wrapper
-                    .as_ref()
-                    .map_or_else(|| inner.clone(), |name| serde_json::json!({name: inner}));
+                let whole = self.reply_value(example_of(self, &variant.part, false));
                 if !examples.contains(&whole) && fits(self, self.root(), &whole) {
                     examples.push(whole);
                 }
@@ -112,13 +107,20 @@ impl Hint<'_> {
         let variation = match self.variation {
             ..APART => self.variation,
             APART => index,
-            scattered => {
-                (scattered % 1009 * (2 * index + 1) * 31 / (index + 1) + scattered / (index + 1))
-                    % 1009
-            }
+            trial => scattered(trial, index),
         };
         Self { variation, ..self }
     }
+}
+
+/// A variation for the member at `index`. Over the trials, each two members come in either order.
+fn scattered(trial: usize, index: usize) -> usize {
+    /// A prime, so that no stride falls into a short cycle.
+    const VARIATIONS: usize = 1009;
+    const STRIDE: usize = 31;
+    // Each member gets a stride of its own, from one to two times the first one's.
+    let strode = trial % VARIATIONS * STRIDE * (2 * index + 1) / (index + 1);
+    (strode + trial / (index + 1)) % VARIATIONS
 }
 
 struct Maker<'a> {

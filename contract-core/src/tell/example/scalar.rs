@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Hint;
 use crate::json;
-use crate::shape::{Form, Interval, Part, Rule};
+use crate::shape::{End, Form, Interval, Part, Rule};
 use crate::text::Decimal;
 
 pub(super) fn is_default_date(text: &str) -> bool {
@@ -33,11 +33,7 @@ pub(super) fn text(part: &Part, hint: Hint<'_>) -> String {
             whole
         }
     };
-    let pattern = part
-        .rules
-        .iter()
-        .rev()
-        .find_map(|rule| if let Rule::Pattern(pattern) = rule { Some(pattern) } else { None });
+    let pattern = part.patterns().last();
     let plain = match part.format() {
         Some(Format::Date) => day().to_string(),
         Some(Format::DateTime) => format!("{}T09:30:00Z", day()),
@@ -88,7 +84,7 @@ pub(super) fn number(part: &Part, variation: usize) -> Value {
     if matches!(part.form, Form::Integer { .. }) && step.is_none() {
         return json::number(&integer(&interval, offset.into()).to_string());
     }
-    let end = |end: &Option<(Decimal, bool)>| end.as_ref().map(|(bound, _)| bound.to_f64());
+    let end = |end: &Option<End>| end.as_ref().map(|end| end.value.to_f64());
     let (low, high, offset) = (
         end(&interval.low).unwrap_or(f64::MIN),
         end(&interval.high).unwrap_or(f64::MAX),
@@ -121,8 +117,8 @@ pub(super) fn number(part: &Part, variation: usize) -> Value {
 }
 
 fn integer(interval: &Interval, offset: i128) -> i128 {
-    let nearest_inside = |end: &Option<(Decimal, bool)>, inward: i128| {
-        let (bound, is_exclusive) = end.as_ref()?;
+    let nearest_inside = |end: &Option<End>, inward: i128| {
+        let End { value: bound, is_exclusive } = end.as_ref()?;
         match bound.to_i128() {
             Some(whole) => whole.checked_add(inward * i128::from(*is_exclusive)),
             None if inward > 0 => format!("{:.0}", bound.to_f64().ceil()).parse().ok(),

@@ -1,7 +1,6 @@
 //! The messages that tell a model what to write.
 
 mod guide;
-mod passage;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -9,10 +8,8 @@ use std::sync::OnceLock;
 use contract_formats::Format;
 use jiff::civil::Date;
 
-pub use passage::Passage;
-
 use crate::shape::{Part, Shape};
-use crate::text::Language;
+use crate::text::{Guide, Language, Passage};
 
 /// The system and user messages for a contract. [`Guard::prompt`](crate::Guard::prompt) makes one.
 ///
@@ -77,59 +74,44 @@ impl Prompt {
     /// The rules of the format, a guide to the fields, and examples. It holds no date and no
     /// source, so it is the same on every request and a provider's prompt cache can keep it.
     pub fn system(&self) -> &str {
-        self.system.get_or_init(|| {
-            let examples = self.shape.full_examples();
-            let sparse =
-                Some(self.shape.sparse_example()).filter(|sparse| !examples.contains(sparse));
-            let headed = |passage, body: String| lines([self.text(passage), &body]);
-            // Models write indented JSON, so they take the full example, and not the sparse one, as
-            // the pattern.
-            let sections = [
-                Some(lines(
-                    [Passage::Instruction, Passage::Forbidden, Passage::Defaults]
-                        .map(|passage| self.text(passage)),
-                )),
-                Some(headed(Passage::Fields, guide::write(&self.shape, self.language))),
-                Some(headed(
-                    Passage::Example,
-                    examples
-                        .iter()
-                        .map(|example| format!("{example:#}"))
-                        .collect::<Vec<_>>()
-                        .join("\n"),
-                )),
-                sparse.map(|sparse| headed(Passage::SparseExample, sparse.to_string())),
-                self.wrong_example.as_ref().map(|(reply, reason)| {
-                    headed(
-                        Passage::WrongExample,
-                        format!("{reply}\n{}{reason}", self.language.pick("Why: ", "原因：")),
-                    )
-                }),
-            ];
-            let system = sections
-                .into_iter()
-                .flatten()
-                .filter(|section| !section.is_empty())
-                .collect::<Vec<_>>()
-                .join("\n\n");
-            // JSON modes refuse a request without the word.
-            if system.contains("JSON") {
-                system
-            } else {
-                format!("{system}\n\n{}", Passage::Reminder.default_text(self.language))
-            }
-        })
+        self.system.get_or_init(|| self.write_system())
+    }
+
+    fn write_system(&self) -> String {
+        let headed = |passage, body: &str| lines([self.text(passage), body]);
+        let rules = [Passage::Instruction, Passage::Forbidden, Passage::Defaults];
+        let examples = self.shape.full_examples();
+        // Models write indented JSON, so they take the full example, and not the sparse one, as
+        // the pattern.
+        let indented: Vec<_> = examples.iter().map(|example| format!("{example:#}")).collect();
+        let mut sections = vec![
+            lines(rules.map(|passage| self.text(passage))),
+            headed(Passage::Fields, &guide::write(&self.shape, self.language)),
+            headed(Passage::Example, &indented.join("\n")),
+        ];
+        let sparse = self.shape.sparse_example();
+        if !examples.contains(&sparse) {
+            sections.push(headed(Passage::SparseExample, &sparse.to_string()));
+        }
+        if let Some((reply, reason)) = &self.wrong_example {
+            let why = self.language.say(Guide::Why { reason });
+            sections.push(headed(Passage::WrongExample, &format!("{reply}\n{why}")));
+        }
+        // JSON modes refuse a request without the word.
+        if !sections.iter().any(|section| section.contains("JSON")) {
+            sections.push(self.language.passage(Passage::Reminder).to_owned());
+        }
+        sections.retain(|section| !section.is_empty());
+        sections.join("\n\n")
     }
 
     /// The task, today's date if the contract has a date that is not grounded, the source, and a
     /// reminder of the format.
     pub fn user(&self, source: &str) -> String {
-        let definitions =
-            self.shape.outline().definitions.iter().map(|definition| &definition.part);
-        let has_dates = definitions.chain([self.shape.root()]).any(has_open_date);
+        let has_dates = self.shape.outline().trees().any(has_open_date);
         let today = has_dates.then(|| {
             let today = self.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
-            self.text(Passage::Today).replace("{date}", &spelled(today, self.language))
+            self.text(Passage::Today).replace("{date}", &self.language.say(Guide::Day(today)))
         });
         lines([
             self.text(Passage::Task),
@@ -140,7 +122,7 @@ impl Prompt {
     }
 
     fn text(&self, passage: Passage) -> &str {
-        self.wording.get(&passage).map_or(passage.default_text(self.language), String::as_str)
+        self.wording.get(&passage).map_or(self.language.passage(passage), String::as_str)
     }
 }
 
@@ -153,15 +135,6 @@ fn has_open_date(part: &Part) -> bool {
 
 fn lines<const N: usize>(lines: [&str; N]) -> String {
     lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-/// With its weekday, which "next Friday" needs.
-fn spelled(date: Date, language: Language) -> String {
-    let weekday = "一二三四五六日"
-        .chars()
-        .nth(date.weekday().to_monday_zero_offset().unsigned_abs().into())
-        .unwrap_or_default();
-    language.pick(date.strftime("%A, %F").to_string(), format!("{date}（星期{weekday}）"))
 }
 
 /// The source between tags whose name it does not hold after a slash, in any case or spacing.

@@ -1,32 +1,39 @@
 //! The pattern of a map's integer keys. Keys are text to JSON Schema, so bounds must be spelt out.
 
-use crate::shape::{Interval, Part, Rule};
+use crate::shape::{End, Interval, Part, Rule};
+
+/// An integer from `-u128::MAX` to `u128::MAX`, which no one type holds.
+#[derive(Clone, Copy)]
+struct Wide {
+    is_negative: bool,
+    magnitude: u128,
+}
+
+/// The nearest integer that an end allows. `inward` is 1 for a low end, and -1 for a high one.
+fn last_allowed(end: Option<End>, inward: i128) -> Option<Wide> {
+    let End { value, is_exclusive } = end?;
+    let Some(value) = value.to_i128() else {
+        let magnitude = value.magnitude()? - u128::from(is_exclusive);
+        return Some(Wide { is_negative: false, magnitude });
+    };
+    let value = value.checked_add(inward * i128::from(is_exclusive))?;
+    Some(Wide { is_negative: value < 0, magnitude: value.unsigned_abs() })
+}
 
 pub(super) fn pattern(key: &Part) -> String {
     let Interval { low, high } = Interval::of(key);
-    // Each end as whether it is negative, and its magnitude.
-    let end = |end: Option<(crate::text::Decimal, bool)>, inward: i128| {
-        let (bound, is_exclusive) = end?;
-        match bound.to_i128() {
-            Some(value) => value
-                .checked_add(inward * i128::from(is_exclusive))
-                .map(|value| (value < 0, value.unsigned_abs())),
-            None => Some((false, bound.magnitude()? - u128::from(is_exclusive))),
-        }
-    };
-    let (low, high) =
-        (end(low, 1).unwrap_or((true, u128::MAX)), end(high, -1).unwrap_or((false, u128::MAX)));
+    let low = last_allowed(low, 1).unwrap_or(Wide { is_negative: true, magnitude: u128::MAX });
+    let high = last_allowed(high, -1).unwrap_or(Wide { is_negative: false, magnitude: u128::MAX });
     let mut choices = Vec::new();
-    if low.0 {
-        choices.extend(
-            between(if high.0 { high.1 } else { 1 }, low.1)
-                .into_iter()
-                .map(|digits| format!("-{digits}")),
-        );
+    if low.is_negative {
+        let nearest_zero = if high.is_negative { high.magnitude } else { 1 };
+        let blocks = between(nearest_zero, low.magnitude);
+        choices.extend(blocks.iter().map(|digits| format!("-{digits}")));
     }
-    if !high.0 {
+    if !high.is_negative {
         let lacks_zero = key.rules.iter().any(|rule| matches!(rule, Rule::Except(_)));
-        choices.extend(between(if low.0 { u128::from(lacks_zero) } else { low.1 }, high.1));
+        let nearest_zero = if low.is_negative { u128::from(lacks_zero) } else { low.magnitude };
+        choices.extend(between(nearest_zero, high.magnitude));
     }
     format!("^({})$", choices.join("|"))
 }

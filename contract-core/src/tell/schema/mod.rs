@@ -7,8 +7,10 @@ use serde_json::{Map, Value, json};
 
 use crate::json::number;
 use crate::shape::{
-    Absence, Choice, Field, Form, Interval, Object, Part, Precision, Rest, Rule, Selector, Shape,
+    Absence, Choice, Comparison, End, Field, Form, Interval, Object, Part, Precision, Rest,
+    Selector, Shape, Subject,
 };
+use crate::text::{Decimal, LengthUnit};
 
 type Keywords = Map<String, Value>;
 
@@ -77,15 +79,19 @@ fn write(shape: &Shape, part: &Part) -> Keywords {
         Form::Object(fields) => object(shape, fields),
         Form::Union(union) if union.variants.is_empty() => json!({"not": {}}),
         Form::Union(union) => {
-            let keyword =
-                if matches!(union.selector, Selector::FirstFit { .. }) { "anyOf" } else { "oneOf" };
-            json!({keyword: union.variants.iter().map(|variant| write(shape, &variant.part)).collect::<Vec<_>>()})
+            let keyword = match union.selector {
+                Selector::FirstFit { .. } => "anyOf",
+                Selector::Tag(_) | Selector::Key | Selector::OnlyFit => "oneOf",
+            };
+            let variants = union.variants.iter().map(|variant| write(shape, &variant.part));
+            json!({keyword: variants.collect::<Vec<_>>()})
         }
         Form::Reference(index) => {
             json!({"$ref": format!("#/$defs/{}", shape.outline().definitions[*index].name)})
         }
     });
-    add_bounds(&mut schema, part);
+    add_range(&mut schema, part);
+    add_length(&mut schema, part);
     add_rules(&mut schema, part);
     if let Some(description) = description(part) {
         schema.shift_remove("description");
@@ -97,8 +103,8 @@ fn write(shape: &Shape, part: &Part) -> Keywords {
 /// An `enum` has no place for what each of its values means, so that joins the description.
 fn description(part: &Part) -> Option<String> {
     let value = part.value();
-    let choices = if let Form::Choice(choices) = &value.form { choices.as_slice() } else { &[] };
-    let meanings = choices
+    let meanings = value
+        .choices()
         .iter()
         .filter_map(|choice| Some(format!("{}: {}", choice.value, choice.description.as_ref()?)));
     let own = part.description.as_ref().or(value.description.as_ref()).cloned();
@@ -113,24 +119,27 @@ fn choice(choices: &[Choice]) -> Value {
             .collect::<Vec<_>>()
     };
     let values: Vec<_> = choices.iter().flat_map(spellings).collect();
-    let kinds = [
-        ("string", Value::is_string as fn(&Value) -> bool),
-        ("integer", Value::is_i64),
-        ("number", Value::is_number),
-        ("boolean", Value::is_boolean),
-    ];
-    let mut schema: Keywords = kinds
-        .iter()
-        .find(|(_, is_kind)| values.iter().all(is_kind))
-        .map(|(name, _)| ("type".to_owned(), (*name).into()))
-        .into_iter()
-        .collect();
+    let mut schema = Keywords::new();
+    if let Some(kind) = common_type(&values) {
+        schema.insert("type".into(), kind.into());
+    }
     match values.as_slice() {
         [] => return json!({"not": {}}),
         [only] => schema.insert("const".into(), only.clone()),
         _ => schema.insert("enum".into(), values.into()),
     };
     schema.into()
+}
+
+fn common_type(values: &[Value]) -> Option<&'static str> {
+    let all = |is_of_type: fn(&Value) -> bool| values.iter().all(is_of_type);
+    let types = [
+        ("string", all(Value::is_string)),
+        ("integer", all(Value::is_i64)),
+        ("number", all(Value::is_number)),
+        ("boolean", all(Value::is_boolean)),
+    ];
+    types.into_iter().find(|(_, holds_all)| *holds_all).map(|(name, _)| name)
 }
 
 fn or_null(mut schema: Keywords) -> Value {
@@ -140,11 +149,9 @@ fn or_null(mut schema: Keywords) -> Value {
             if !schema.contains_key("const") && !schema.contains_key("allOf") =>
         {
             schema.insert("type".into(), json!([kind, "null"]));
-            schema
-                .get_mut("enum")
-                .and_then(Value::as_array_mut)
-                .into_iter()
-                .for_each(|values| values.push(Value::Null));
+            if let Some(Value::Array(values)) = schema.get_mut("enum") {
+                values.push(Value::Null);
+            }
         }
         _ => {
             schema.shift_remove("description");
@@ -197,13 +204,11 @@ fn object(shape: &Shape, object: &Object) -> Value {
 }
 
 fn key_schema(shape: &Shape, key: &Part) -> Option<Value> {
-    match key.form {
-        Form::Text if key.rules.is_empty() => None,
-        Form::Integer { .. } => {
-            Some(json!({"type": "string", "pattern": integer_keys::pattern(key)}))
-        }
-        _ => Some(write(shape, key).into()),
+    if let Form::Integer { .. } = key.form {
+        return Some(json!({"type": "string", "pattern": integer_keys::pattern(key)}));
     }
+    let is_any_text = key.subject() == Subject::Text && key.rules.is_empty();
+    (!is_any_text).then(|| write(shape, key).into())
 }
 
 /// A keyword that is there already goes into `allOf`.
@@ -222,48 +227,46 @@ fn add_conjunct(schema: &mut Keywords, conjunct: Value) {
     }
 }
 
-fn add_bounds(schema: &mut Keywords, part: &Part) {
-    let Interval { low, high } = Interval::of(part);
-    let is_single = matches!(part.form, Form::Number(Precision::Single));
-    for (end, keywords, widest) in [
-        (low, ["minimum", "exclusiveMinimum"], f32::MIN),
-        (high, ["maximum", "exclusiveMaximum"], f32::MAX),
-    ] {
-        match end {
-            Some((bound, is_exclusive)) => {
-                add(schema, keywords[usize::from(is_exclusive)], number(&bound.to_string()))
-            }
-            None if is_single => add(schema, keywords[0], number(&format!("{widest:e}"))),
-            None => {}
-        }
+fn add_range(schema: &mut Keywords, part: &Part) {
+    let mut interval = Interval::of(part);
+    // JSON Schema has no type for a 32-bit float, so its bounds must be said.
+    if let Form::Number(Precision::Single) = part.form {
+        let widest = |end: f32| {
+            Decimal::parse(&format!("{end:e}")).map(|value| End { value, is_exclusive: false })
+        };
+        interval.low = interval.low.or_else(|| widest(f32::MIN));
+        interval.high = interval.high.or_else(|| widest(f32::MAX));
     }
-    let unit = match part.form {
-        Form::Text => "Length",
-        Form::Object(_) => "Properties",
-        _ => "Items",
+    for (comparison, end) in interval.ends() {
+        let keyword = match comparison {
+            Comparison::AtLeast => "minimum",
+            Comparison::Above => "exclusiveMinimum",
+            Comparison::AtMost => "maximum",
+            Comparison::Below => "exclusiveMaximum",
+        };
+        add(schema, keyword, number(&end.to_string()));
+    }
+}
+
+fn add_length(schema: &mut Keywords, part: &Part) {
+    let (min_keyword, max_keyword) = match part.length_unit() {
+        LengthUnit::Character => ("minLength", "maxLength"),
+        LengthUnit::Item => ("minItems", "maxItems"),
+        LengthUnit::Key => ("minProperties", "maxProperties"),
     };
     let (min, max) = part.length_bounds();
-    for (end, length) in [("min", Some(min).filter(|min| *min > 0)), ("max", max)] {
-        if let Some(length) = length {
-            add(schema, &format!("{end}{unit}"), length);
-        }
+    if min > 0 {
+        add(schema, min_keyword, min);
+    }
+    if let Some(max) = max {
+        add(schema, max_keyword, max);
     }
 }
 
 fn add_rules(schema: &mut Keywords, part: &Part) {
-    for rule in &part.rules {
-        match rule {
-            Rule::MultipleOf(step) => add(schema, "multipleOf", number(&step.exact.to_string())),
-            Rule::Format(format) => add(schema, "format", format.name()),
-            Rule::Pattern(pattern) => add(schema, "pattern", pattern.as_str()),
-            Rule::Unique => add(schema, "uniqueItems", true),
-            Rule::Except(values) => add(schema, "not", json!({"enum": values})),
-            _ => {}
+    for rule in part.rules_for_schema() {
+        if let Some((keyword, value)) = rule.keyword(part.subject()) {
+            add(schema, keyword, value);
         }
-    }
-    if matches!(part.form, Form::Text)
-        && part.rules.iter().any(|rule| matches!(rule, Rule::NonEmpty))
-    {
-        add(schema, "pattern", r"\S");
     }
 }

@@ -1,4 +1,21 @@
-//! The languages in which the library speaks to a model.
+//! The languages in which the library speaks to a model and reads a source.
+//!
+//! All that a language contributes is in one file, which implements [`Speech`].
+
+mod chinese;
+mod english;
+mod messages;
+mod vocabulary;
+
+pub(crate) use english::counted;
+pub use messages::Passage;
+use messages::Speech;
+pub(crate) use messages::{
+    Detail, Expected, Found, Guide, LengthUnit, Noun, Sentence, SyntaxFault, Words,
+};
+pub(crate) use vocabulary::{
+    DateSpellings, DayPart, NumberWords, Numerals, Vocabulary, any_day_part,
+};
 
 /// The language of prompts and feedback.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -12,37 +29,51 @@ pub enum Language {
 }
 
 impl Language {
-    pub(crate) fn pick<T>(self, english: T, chinese: T) -> T {
+    /// In the order of the cases.
+    const ALL: [Self; 2] = [Self::English, Self::Chinese];
+
+    fn speech(self) -> &'static dyn Speech {
         match self {
-            Self::English => english,
-            Self::Chinese => chinese,
+            Self::English => &english::English,
+            Self::Chinese => &chinese::Chinese,
         }
     }
+
+    pub(crate) fn say(self, words: impl Words) -> String {
+        words.in_speech(self.speech())
+    }
+
+    pub(crate) fn passage(self, passage: Passage) -> &'static str {
+        self.speech().passage(passage)
+    }
+}
+
+/// A source may mix languages, so it is read with the words of all.
+pub(crate) fn vocabularies() -> impl Iterator<Item = &'static Vocabulary> + Clone {
+    Language::ALL.into_iter().map(|language| language.speech().vocabulary())
 }
 
 /// Words kept in every language, because the reader is not known when they are made.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Phrase {
-    english: String,
-    chinese: String,
-}
+pub(crate) struct Phrase([String; Language::ALL.len()]);
 
 impl Phrase {
-    pub(crate) fn new(english: impl Into<String>, chinese: impl Into<String>) -> Self {
-        Self { english: english.into(), chinese: chinese.into() }
-    }
-
     pub(crate) fn from_fn(words: impl Fn(Language) -> String) -> Self {
-        Self::new(words(Language::English), words(Language::Chinese))
+        Self(Language::ALL.map(words))
     }
 
     /// Text that is not ours to translate: a quotation, or a user's message.
-    pub(crate) fn verbatim(text: impl Into<String>) -> Self {
-        let text = text.into();
-        Self::new(text.clone(), text)
+    pub(crate) fn verbatim(text: impl AsRef<str>) -> Self {
+        Self::from_fn(|_| text.as_ref().to_owned())
     }
 
     pub(crate) fn get(&self, language: Language) -> &str {
-        language.pick(&self.english, &self.chinese)
+        &self.0[language as usize]
+    }
+}
+
+impl<W: Words> From<W> for Phrase {
+    fn from(words: W) -> Self {
+        Self::from_fn(|language| language.say(words))
     }
 }

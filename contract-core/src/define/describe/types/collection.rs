@@ -10,7 +10,7 @@ use crate::define::describe::function::{Collection, build, judge};
 use crate::define::describe::{Contract, Kind, Types};
 use crate::outcome::{Code, Violation};
 use crate::shape::{Form, Part, Rule};
-use crate::text::Phrase;
+use crate::text::Expected;
 
 macro_rules! wrappers {
     ($($type:ty: $kind:expr, $wrap:expr;)*) => {$(
@@ -108,10 +108,7 @@ fn map<M: DeserializeOwned + 'static, K: Contract, V: Contract>(
     count: fn(&M) -> usize,
 ) -> Part {
     let key = K::describe(types);
-    let has_aliases = match &key.form {
-        Form::Choice(choices) => choices.iter().any(|choice| !choice.aliases.is_empty()),
-        _ => false,
-    };
+    let has_aliases = key.choices().iter().any(|choice| !choice.aliases.is_empty());
     let has_spellings = has_aliases || !key.checks.is_empty();
     if !matches!(key.form, Form::Text | Form::Integer { .. } | Form::Choice(_)) {
         types.flaw("the keys of a map must be text, integers or a unit enum");
@@ -121,10 +118,8 @@ fn map<M: DeserializeOwned + 'static, K: Contract, V: Contract>(
         // Two spellings of one key would silently become one entry.
         part.checks.push(judge(move |builder| {
             let is_short = count(&build(builder)?) < builder.member_count();
-            let expected =
-                || Phrase::new("each key once, in one spelling", "每个键只出现一次的对象");
             Ok(is_short
-                .then(|| Violation::of(Code::DuplicateKey, expected()))
+                .then(|| Violation::of(Code::DuplicateKey, Expected::KeysInOneSpelling))
                 .into_iter()
                 .collect())
         }));

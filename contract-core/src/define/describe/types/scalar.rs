@@ -84,9 +84,10 @@ impl Contract for rust_decimal::Decimal {
         // The type's own parser would round.
         part.checks.push(crate::define::describe::function::judge(|builder| {
             let is_exact = Self::from_str_exact(&builder.node().decimal().to_string()).is_ok();
-            let expected =
-                || crate::text::Phrase::new("a number of at most 28 digits", "不超过 28 位的数字");
-            Ok((!is_exact).then(|| Violation::of(Code::Range, expected())).into_iter().collect())
+            Ok((!is_exact)
+                .then(|| Violation::of(Code::Range, crate::text::Expected::DecimalDigits))
+                .into_iter()
+                .collect())
         }));
         part
     }

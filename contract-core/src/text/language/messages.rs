@@ -1,0 +1,275 @@
+//! Every message, by topic. Each language matches on these with no wildcard, so a message that it
+//! lacks is a compile error. Text in a message is already quoted and escaped.
+
+use contract_formats::Format;
+use jiff::civil::Date;
+
+use super::vocabulary::Vocabulary;
+use crate::text::decimal::Decimal;
+
+/// All that a language must give.
+pub(crate) trait Speech {
+    fn noun(&self, noun: Noun<'_>) -> String;
+    fn detail(&self, detail: Detail<'_>) -> String;
+    fn expected(&self, expected: Expected<'_>) -> String;
+    fn syntax(&self, fault: SyntaxFault) -> String;
+    fn found(&self, found: Found<'_>) -> String;
+    fn sentence(&self, sentence: Sentence<'_>) -> String;
+    fn guide(&self, guide: Guide<'_>) -> String;
+    fn passage(&self, passage: Passage) -> &'static str;
+    fn vocabulary(&self) -> &'static Vocabulary;
+}
+
+/// A message of any topic.
+pub(crate) trait Words: Copy {
+    fn in_speech(self, speech: &dyn Speech) -> String;
+}
+
+macro_rules! topics {
+    ($($topic:ty: $method:ident,)*) => {$(
+        impl Words for $topic {
+            fn in_speech(self, speech: &dyn Speech) -> String {
+                speech.$method(self)
+            }
+        }
+    )*};
+}
+
+topics! {
+    Noun<'_>: noun,
+    Detail<'_>: detail,
+    Expected<'_>: expected,
+    SyntaxFault: syntax,
+    Found<'_>: found,
+    Sentence<'_>: sentence,
+    Guide<'_>: guide,
+}
+
+/// What a part of a contract allows, as a noun phrase.
+#[derive(Clone, Copy)]
+pub(crate) enum Noun<'a> {
+    Any,
+    Nothing,
+    Boolean,
+    Integer,
+    Number,
+    Text,
+    NonEmptyText,
+    Format(Format),
+    List,
+    Tuple {
+        length: usize,
+    },
+    Object,
+    ObjectWith {
+        fields: &'a [String],
+    },
+    Tagged {
+        tag: &'a str,
+        names: &'a str,
+    },
+    /// Two values or more.
+    OneOf(&'a [String]),
+    /// The nouns of a union's variants.
+    Either(&'a [String]),
+    OrNull(&'a str),
+    Detailed {
+        noun: &'a str,
+        details: &'a [String],
+    },
+    Sampled {
+        noun: &'a str,
+        sample: &'a str,
+    },
+}
+
+/// What a rule adds to a [`Noun`].
+#[derive(Clone, Copy)]
+pub(crate) enum Detail<'a> {
+    /// Both ends are allowed.
+    Between {
+        low: &'a Decimal,
+        high: &'a Decimal,
+    },
+    Above(&'a Decimal),
+    NotBelow(&'a Decimal),
+    Below(&'a Decimal),
+    NotAbove(&'a Decimal),
+    /// The details of a low and a high end.
+    BothEnds {
+        low: &'a str,
+        high: &'a str,
+    },
+    AtMost(usize, LengthUnit),
+    AtLeast(usize, LengthUnit),
+    Exactly(usize, LengthUnit),
+    LengthBetween(usize, usize, LengthUnit),
+    InSteps(&'a Decimal),
+    Matching {
+        pattern: &'a str,
+    },
+    NoRepeats,
+    OtherThan(&'a [String]),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum LengthUnit {
+    Character,
+    Item,
+    Key,
+}
+
+/// What a violation asks for, where that is no [`Noun`]. It is a noun phrase too.
+#[derive(Clone, Copy)]
+pub(crate) enum Expected<'a> {
+    AnAnswer,
+    OneAnswer,
+    AtMostBytes(usize),
+    AtMostLevels(usize),
+    CompleteJson,
+    StrictJson,
+    DataNotSchema,
+    NoFields,
+    OnlyFields(&'a [String]),
+    KeyOnce,
+    KeysInOneSpelling,
+    NoRepeatOfItem(usize),
+    OneForm,
+    OneReading {
+        fitting: &'a str,
+        built: &'a str,
+    },
+    DecimalDigits,
+    /// Stands in for a parser's message, which may quote a secret.
+    ValidValue,
+    Source,
+    NotFromExample,
+    StatedNumber,
+    StatedDate,
+    CopiedText,
+    NotBefore {
+        today: Date,
+    },
+    AsyncCheck,
+}
+
+/// Why text has no single sensible reading. Its words say what was expected in its place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SyntaxFault {
+    Value,
+    Number,
+    Key,
+    Colon,
+    Separator,
+    Closer,
+    Quote,
+    Backslash,
+    Surrogate,
+    Elision,
+    DataAfterEnd,
+}
+
+/// What a reply has, where that is no plain quotation.
+#[derive(Clone, Copy)]
+pub(crate) enum Found<'a> {
+    Refusal,
+    Bytes(usize),
+    DeeperNesting,
+    NoJson,
+    SecondAnswer,
+    CutOff,
+    NeedsRepair { name: &'a str },
+    Schema,
+    SecondValue,
+    List { items: usize },
+    Object,
+    CountedObject { keys: usize },
+    CountedText { text: &'a str, characters: usize },
+}
+
+/// A line of feedback.
+#[derive(Clone, Copy)]
+pub(crate) enum Sentence<'a> {
+    Expected(&'a str),
+    Mismatch {
+        found: &'a str,
+        expected: &'a str,
+    },
+    UnknownField {
+        expected: &'a str,
+    },
+    MissingField {
+        expected: &'a str,
+    },
+    /// The message of a user or a library.
+    Objection {
+        message: &'a str,
+        found: &'a str,
+    },
+    DidYouMean {
+        sentence: &'a str,
+        name: &'a str,
+    },
+    Labelled {
+        label: &'a str,
+        text: &'a str,
+    },
+    NotAccepted,
+    MoreFaults(usize),
+    NeverInvent,
+    ReplyCorrected,
+}
+
+/// The words that a prompt puts around the contract's own.
+#[derive(Clone, Copy)]
+pub(crate) enum Guide<'a> {
+    FromSource {
+        noun: &'a str,
+    },
+    Described {
+        noun: &'a str,
+        description: &'a str,
+    },
+    /// From 1.
+    Item(usize),
+    EachItem,
+    EachKey,
+    EachValue,
+    MayBeLeftOut {
+        field: &'a str,
+    },
+    Case {
+        name: &'a str,
+    },
+    Why {
+        reason: &'a str,
+    },
+    /// With its weekday, which "next Friday" needs.
+    Day(Date),
+}
+
+/// A piece of a prompt's wording, which [`Prompt::wording`](crate::Prompt::wording) can replace.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Passage {
+    /// Opens the system message: what to write.
+    Instruction,
+    /// What not to write.
+    Forbidden,
+    /// What to write when the source says nothing.
+    Defaults,
+    /// Heads the field guide.
+    Fields,
+    /// Heads the full examples.
+    Example,
+    /// Heads the sparse example.
+    SparseExample,
+    /// Heads the wrong example.
+    WrongExample,
+    /// Opens the user message.
+    Task,
+    /// Gives today's date, in place of `{date}`.
+    Today,
+    /// Closes the user message.
+    Reminder,
+}

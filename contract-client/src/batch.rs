@@ -38,7 +38,7 @@ impl Client {
         let mut sources = sources.into_iter().enumerate().fuse();
         let (mut running, mut early, mut due) = (FuturesUnordered::new(), BTreeMap::new(), 0);
         loop {
-            while running.len() < self.concurrency
+            while running.len() < self.settings.concurrency
                 && let Some((index, source)) = sources.next()
             {
                 let (prepared, source) = (&prepared, source.into());

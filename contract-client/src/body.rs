@@ -4,8 +4,15 @@
 use contract_core::{Dialect, DialectError, Request};
 use serde_json::{Value, json};
 
-use crate::client::Client;
-use crate::provider::Provider;
+use crate::provider::{Protocol, Provider};
+use crate::settings::Settings;
+
+/// How the reply is to come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    Whole,
+    Stream,
+}
 
 /// What asks for the format, which is the same for every request of an extraction.
 pub(crate) fn format(
@@ -45,13 +52,13 @@ fn remove_patterns(schema: &mut Value) {
 }
 
 pub(crate) fn members(
-    client: &Client,
+    settings: &Settings,
     format: &Value,
     request: &Request,
-    is_stream: bool,
+    delivery: Delivery,
 ) -> Value {
     let (provider, model, tokens) =
-        (client.provider, client.model.as_str(), request.max_output_tokens());
+        (settings.provider, settings.model.as_str(), request.max_output_tokens());
     let mut body = match provider {
         Provider::OpenAi => json!({"model": model, "max_completion_tokens": tokens}),
         Provider::Anthropic => {
@@ -80,24 +87,20 @@ pub(crate) fn members(
         _ => json!({"model": model, "max_tokens": tokens}),
     };
     if provider.takes_temperature(model)
-        && client.extra.get("reasoning_effort").is_none_or(|effort| effort == "none")
+        && settings.extra.get("reasoning_effort").is_none_or(|effort| effort == "none")
     {
-        let temperature = json!({"temperature": request.temperature()});
-        merge(
-            &mut body,
-            &if provider == Provider::Gemini {
-                json!({"generationConfig": temperature})
-            } else {
-                temperature
-            },
-        );
+        let mut temperature = json!({"temperature": request.temperature()});
+        if provider == Provider::Gemini {
+            temperature = json!({"generationConfig": temperature});
+        }
+        merge(&mut body, &temperature);
     }
-    if is_stream && provider.protocol() == crate::provider::Protocol::Chat {
+    if delivery == Delivery::Stream && provider.protocol() == Protocol::Chat {
         body["stream_options"] = json!({"include_usage": true});
     }
     merge(&mut body, format);
-    merge(&mut body, &client.extra);
-    remove_nulled(&mut body, &client.extra);
+    merge(&mut body, &settings.extra);
+    remove_nulled(&mut body, &settings.extra);
     body
 }
 

@@ -1,5 +1,6 @@
 //! Turns a provider's error body into an error that says what to do.
 
+use contract_core::Redactor;
 use serde_json::Value;
 
 use crate::provider::Provider;
@@ -11,24 +12,21 @@ const LONGEST_QUOTE: usize = 300;
 /// What may be repeated of a server's words.
 #[derive(Clone, Copy)]
 pub(crate) struct Discretion<'a> {
-    pub(crate) key: Option<&'a str>,
+    pub(crate) redactor: &'a Redactor,
+    pub(crate) has_key: bool,
     /// A server may quote the source or the reply.
     pub(crate) is_sensitive: bool,
 }
 
 impl Discretion<'_> {
     fn quote(self, words: &str) -> String {
-        let words = self.key.map_or_else(|| words.to_owned(), |key| words.replace(key, "***"));
-        let line: String = words
-            .split_whitespace()
-            .flat_map(|word| word.chars().chain([' ']))
-            .take(LONGEST_QUOTE)
-            .collect();
-        if self.is_sensitive || line.is_empty() {
-            String::new()
-        } else {
-            format!(": {:?}", line.trim_end())
+        if self.is_sensitive || words.trim().is_empty() {
+            return String::new();
         }
+        let words = self.redactor.redact(words);
+        let spaced = words.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+        let line: String = spaced.take(LONGEST_QUOTE).collect();
+        format!(": {:?}", line.trim_end())
     }
 }
 
@@ -93,8 +91,8 @@ pub(crate) fn interpret(
         error["message"].as_str().or(error.as_str()).unwrap_or(body)
     };
     let what = code.map_or_else(|| "an error".to_owned(), |code| format!("status {code}"));
-    let key_source = match (kind, discretion.key, provider.key_variables().first()) {
-        (ErrorKind::Auth, None, _) => {
+    let key_source = match (kind, discretion.has_key, provider.key_variables().first()) {
+        (ErrorKind::Auth, false, _) => {
             " (none was sent: a custom base URL only gets a key that you pass)".to_owned()
         }
         (ErrorKind::Auth, _, Some(variable)) => format!(" ({variable}, unless you passed one)"),

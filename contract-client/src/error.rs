@@ -1,6 +1,7 @@
 //! Why a model could not be asked.
 
-use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 use contract_core::Failure;
@@ -32,7 +33,8 @@ pub enum ErrorKind {
 }
 
 /// A call that gave no reply. Its message says what to do, and never holds the key.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}{}", self.asked_wait())]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -40,7 +42,11 @@ pub struct Error {
     pub(crate) may_pass: bool,
     /// How long the server asked us to wait.
     pub(crate) wait: Option<Duration>,
+    /// The error has been unwind-safe since the first release, and nothing changes its source.
+    source: Option<Arc<AssertUnwindSafe<Cause>>>,
 }
+
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
@@ -48,11 +54,21 @@ impl Error {
             kind,
             ErrorKind::RateLimit | ErrorKind::Server | ErrorKind::Connection | ErrorKind::Timeout
         );
-        Self { kind, message: message.into(), status: None, may_pass, wait: None }
+        Self { kind, message: message.into(), status: None, may_pass, wait: None, source: None }
     }
 
     pub(crate) fn setup(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Setup, message)
+    }
+
+    /// The cause must hold no key, URL or text of a request.
+    pub(crate) fn caused_by(self, cause: impl Into<Cause>) -> Self {
+        Self { source: Some(Arc::new(AssertUnwindSafe(cause.into()))), ..self }
+    }
+
+    fn asked_wait(&self) -> String {
+        let seconds = self.wait.map(|wait| wait.as_secs_f64().ceil());
+        seconds.map(|seconds| format!(" (the server asks to wait {seconds} s)")).unwrap_or_default()
     }
 
     /// The error behind a failed extraction, if a call failed.
@@ -70,14 +86,3 @@ impl Error {
         self.status
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)?;
-        self.wait.map_or(Ok(()), |wait| {
-            write!(formatter, " (the server asks to wait {} s)", wait.as_secs_f64().ceil())
-        })
-    }
-}
-
-impl std::error::Error for Error {}

@@ -21,16 +21,15 @@
 
 mod backoff;
 mod batch;
-mod blocking;
 mod body;
 mod client;
 mod complaint;
 mod error;
 mod provider;
 mod reading;
+mod settings;
 mod transport;
 
-pub use blocking::block_on;
 pub use client::Client;
 use contract_core::{Accepted, Contract, Extractor, Failure, Source};
 pub use error::{Error, ErrorKind};
@@ -56,4 +55,14 @@ pub fn extract_blocking<T: Contract>(
     source: impl Into<Source>,
 ) -> Result<Accepted<T>, Failure> {
     block_on(extract(model, source))
+}
+
+/// Runs a call of this crate to its end, on the calling thread. One background thread serves all
+/// such calls, so connections are reused. You may call it inside another runtime, and inside the
+/// `block_on` of `contract-gate`.
+///
+/// # Panics
+/// The system refuses to start that thread.
+pub fn block_on<F: Future>(future: F) -> F::Output {
+    contract_io::runtime::block_on(future)
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use contract_core::{Request, Response, Role};
+use contract_core::{Redactor, Request, Response, Role};
 use futures::StreamExt;
 use futures::channel::mpsc;
 use genai::adapter::AdapterKind;
@@ -14,33 +14,33 @@ use reqwest::Url;
 use serde_json::Value;
 use tokio::time::timeout;
 
-use crate::client::Client;
+use crate::backoff;
+use crate::body::{self, Delivery};
 use crate::complaint::{self, Discretion};
+use crate::error::{Cause, Error, ErrorKind};
 use crate::provider::Protocol;
 use crate::reading::Reading;
-use crate::{Error, ErrorKind, backoff, body};
+use crate::settings::Settings;
 
 const ANTHROPIC_VERSION: &str = "2026-10-21";
 
 pub(crate) fn connect() -> Result<Arc<genai::Client>, Error> {
-    let unable = |error: &dyn std::error::Error| {
-        Error::setup(format!("no HTTP client could be made: {}", root_cause(error)))
-    };
+    fn unable(error: impl Into<Cause>) -> Error {
+        let error = error.into();
+        Error::setup(format!("no HTTP client could be made: {}", root_cause(&*error)))
+            .caused_by(error)
+    }
     // A redirect would take the key to another host.
-    let http = reqwest::Client::builder()
-        .redirect(reqwest::redirect::Policy::none())
-        .build()
-        .map_err(|error| unable(&error))?;
-    genai::Client::builder()
-        .with_reqwest(http)
-        .build()
-        .map(Arc::new)
-        .map_err(|error| unable(&error))
+    let http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
+    let http = http.build().map_err(unable)?;
+    genai::Client::builder().with_reqwest(http).build().map(Arc::new).map_err(unable)
 }
 
 /// All that the calls of one extraction share.
 pub(crate) struct Route<'a> {
-    pub(crate) client: &'a Client,
+    pub(crate) http: &'a genai::Client,
+    pub(crate) settings: &'a Settings,
+    pub(crate) redactor: Redactor,
     pub(crate) base_url: Url,
     pub(crate) key: Option<String>,
     pub(crate) format: Value,
@@ -49,16 +49,16 @@ pub(crate) struct Route<'a> {
 
 impl Route<'_> {
     pub(crate) async fn call(&self, request: &Request) -> Result<Response, Error> {
-        let (target, chat, options) = self.prepare(request, false);
+        let (target, chat, options) = self.prepare(request, Delivery::Whole);
         let options = options.with_capture_raw_body(true);
         let outcome =
-            timeout(self.client.timeout, self.client.http.exec_chat(target, chat, Some(&options)))
+            timeout(self.settings.timeout, self.http.exec_chat(target, chat, Some(&options)))
                 .await
-                .map_err(|_| self.timed_out())?;
+                .map_err(|elapsed| self.timed_out().caused_by(elapsed))?;
         let body = match outcome {
             Ok(response) => response.captured_raw_body.unwrap_or_default(),
             Err(genai::Error::ChatResponseGeneration { response_body, .. }) => *response_body,
-            Err(error) => return self.explain(&error)?.into_response(),
+            Err(error) => return self.explain(error)?.into_response(),
         };
         let mut reading = Reading::default();
         self.take(&mut reading, &body)?;
@@ -70,14 +70,14 @@ impl Route<'_> {
         request: &Request,
         mut on_text: impl FnMut(&str) -> ControlFlow<()>,
     ) -> Result<Response, Error> {
-        let (target, chat, options) = self.prepare(request, true);
+        let (target, chat, options) = self.prepare(request, Delivery::Stream);
         let (sender, frames) = mpsc::unbounded();
         let options = options.with_raw_frame_fn(move |_, frame| {
             _ = sender.unbounded_send(serde_json::from_str::<Value>(frame.data).unwrap_or_default())
         });
-        let events = match self.client.http.exec_chat_stream(target, chat, Some(&options)).await {
+        let events = match self.http.exec_chat_stream(target, chat, Some(&options)).await {
             Ok(response) => response.stream,
-            Err(error) => return self.explain(&error)?.into_response(),
+            Err(error) => return self.explain(error)?.into_response(),
         };
         // genai's events only drive the connection, and come second so that no frame is missed.
         let end = events
@@ -92,7 +92,9 @@ impl Route<'_> {
             let next = if is_over {
                 news.get_mut().0.get_mut().try_recv().ok().map(Ok)
             } else {
-                timeout(self.client.timeout, news.next()).await.map_err(|_| self.timed_out())?
+                timeout(self.settings.timeout, news.next())
+                    .await
+                    .map_err(|elapsed| self.timed_out().caused_by(elapsed))?
             };
             match next {
                 Some(Ok(frame)) => {
@@ -111,7 +113,7 @@ impl Route<'_> {
         }
         match failure {
             _ if reading.has_ended() => reading.into_response(),
-            Some(error) => self.explain(&error)?.into_response(),
+            Some(error) => self.explain(error)?.into_response(),
             None => Err(Error::new(
                 ErrorKind::Connection,
                 "the stream ended without a finish reason; try again",
@@ -122,7 +124,7 @@ impl Route<'_> {
     /// A body may hold an error under status 200.
     fn take(&self, reading: &mut Reading, body: &Value) -> Result<(), Error> {
         if body["error"].is_null() {
-            reading.take(self.client.provider.protocol(), body);
+            reading.take(self.settings.provider.protocol(), body);
         } else {
             *reading = self.interpret(None, &body.to_string())?;
         }
@@ -132,47 +134,20 @@ impl Route<'_> {
     fn prepare(
         &self,
         request: &Request,
-        is_stream: bool,
+        delivery: Delivery,
     ) -> (ServiceTarget, ChatRequest, ChatOptions) {
-        let model = self.client.model.trim_start_matches("models/");
-        let key = self.key.clone();
-        let mut url = self.base_url.clone();
-        let (adapter, path, mut headers) = match self.client.provider.protocol() {
-            Protocol::Chat => (
-                AdapterKind::OpenAI,
-                ["chat".to_owned(), "completions".to_owned()].to_vec(),
-                Vec::from_iter(key.map(|key| ("authorization", format!("Bearer {key}")))),
-            ),
-            Protocol::Anthropic => (
-                AdapterKind::Anthropic,
-                vec!["messages".to_owned()],
-                Vec::from_iter(key.map(|key| ("x-api-key", key))),
-            ),
-            Protocol::Gemini => {
-                let method = if is_stream { "streamGenerateContent" } else { "generateContent" };
-                (
-                    AdapterKind::Gemini,
-                    vec!["models".to_owned(), format!("{model}:{method}")],
-                    Vec::from_iter(key.map(|key| ("x-goog-api-key", key))),
-                )
-            }
+        let adapter = match self.settings.provider.protocol() {
+            Protocol::Chat => AdapterKind::OpenAI,
+            Protocol::Anthropic => AdapterKind::Anthropic,
+            Protocol::Gemini => AdapterKind::Gemini,
         };
-        if let Ok(mut segments) = url.path_segments_mut() {
-            segments.pop_if_empty().extend(path);
-        }
-        match adapter {
-            AdapterKind::Anthropic => {
-                headers.push(("anthropic-version", ANTHROPIC_VERSION.to_owned()))
-            }
-            AdapterKind::Gemini if is_stream => _ = url.query_pairs_mut().append_pair("alt", "sse"),
-            _ => {}
-        }
-        let headers: Vec<_> =
-            headers.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         // genai reads settings out of a name such as `qwen-max`, so the real one goes in the body.
         let target = ServiceTarget {
             endpoint: Endpoint::from_owned(self.base_url.as_str()),
-            auth: AuthData::RequestOverride { url: url.into(), headers: headers.into() },
+            auth: AuthData::RequestOverride {
+                url: self.url(delivery).into(),
+                headers: self.headers().into(),
+            },
             model: ModelIden::new(adapter, "model"),
         };
         let messages = request.messages().iter().map(|message| match message.role() {
@@ -180,66 +155,100 @@ impl Route<'_> {
             Role::Assistant => ChatMessage::assistant(message.content()),
             _ => ChatMessage::user(message.content()),
         });
+        let members = body::members(self.settings, &self.format, request, delivery);
         (
             target,
             ChatRequest::new(messages.collect()),
-            ChatOptions::default().with_extra_body(body::members(
-                self.client,
-                &self.format,
-                request,
-                is_stream,
-            )),
+            ChatOptions::default().with_extra_body(members),
         )
+    }
+
+    fn url(&self, delivery: Delivery) -> Url {
+        let mut url = self.base_url.clone();
+        let model = self.settings.model.trim_start_matches("models/");
+        let path: &[&str] = match (self.settings.provider.protocol(), delivery) {
+            (Protocol::Chat, _) => &["chat", "completions"],
+            (Protocol::Anthropic, _) => &["messages"],
+            (Protocol::Gemini, Delivery::Whole) => &["models", &format!("{model}:generateContent")],
+            (Protocol::Gemini, Delivery::Stream) => {
+                url.query_pairs_mut().append_pair("alt", "sse");
+                &["models", &format!("{model}:streamGenerateContent")]
+            }
+        };
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.pop_if_empty().extend(path);
+        }
+        url
+    }
+
+    fn headers(&self) -> Vec<(String, String)> {
+        let protocol = self.settings.provider.protocol();
+        let mut headers = Vec::new();
+        if let Some(key) = &self.key {
+            headers.push(match protocol {
+                Protocol::Chat => ("authorization".to_owned(), format!("Bearer {key}")),
+                Protocol::Anthropic => ("x-api-key".to_owned(), key.clone()),
+                Protocol::Gemini => ("x-goog-api-key".to_owned(), key.clone()),
+            });
+        }
+        if protocol == Protocol::Anthropic {
+            headers.push(("anthropic-version".to_owned(), ANTHROPIC_VERSION.to_owned()));
+        }
+        headers
     }
 
     fn interpret(&self, status: Option<u16>, body: &str) -> Result<Reading, Error> {
-        complaint::interpret(
-            self.client.provider,
-            status,
-            body,
-            Discretion { key: self.key.as_deref(), is_sensitive: self.is_sensitive },
-        )
+        let discretion = Discretion {
+            redactor: &self.redactor,
+            has_key: self.key.is_some(),
+            is_sensitive: self.is_sensitive,
+        };
+        complaint::interpret(self.settings.provider, status, body, discretion)
     }
 
-    /// genai's own messages hold the request, so they are never shown.
-    fn explain(&self, error: &genai::Error) -> Result<Reading, Error> {
+    /// genai's own errors hold the request, so they are never shown, nor kept as a source.
+    fn explain(&self, error: genai::Error) -> Result<Reading, Error> {
         match error {
             genai::Error::HttpError { status, body, headers, .. }
             | genai::Error::WebModelCall {
                 webc_error: webc::Error::ResponseFailedStatus { status, body, headers },
                 ..
             } => self
-                .interpret(Some(status.as_u16()), body)
-                .map_err(|error| backoff::heed_headers(error, headers)),
+                .interpret(Some(status.as_u16()), &body)
+                .map_err(|error| backoff::heed_headers(error, &headers)),
             genai::Error::ChatResponse { body, .. } => self.interpret(None, &body.to_string()),
             genai::Error::WebModelCall { webc_error: webc::Error::Reqwest(error), .. } => {
-                Err(self.unreachable(error))
+                Err(self.unreachable(error.into()))
             }
-            genai::Error::WebStream { error, .. } => error
-                .downcast_ref()
-                .map_or_else(|| Err(self.unreachable(&**error)), |inner| self.explain(inner)),
-            _ => Err(Error::new(
-                ErrorKind::Protocol,
-                format!(
-                    "{} did not answer in the format of {}; check the base URL",
-                    self.origin(),
-                    self.client.provider.name()
-                ),
-            )),
+            genai::Error::WebStream { error, .. } => match error.downcast() {
+                Ok(inner) => self.explain(*inner),
+                Err(error) => Err(self.unreachable(error)),
+            },
+            _ => {
+                let (origin, provider) = (self.origin(), self.settings.provider.name());
+                let message = format!(
+                    "{origin} did not answer in the format of {provider}; check the base URL"
+                );
+                Err(Error::new(ErrorKind::Protocol, message))
+            }
         }
     }
 
-    fn unreachable(&self, error: &dyn std::error::Error) -> Error {
+    fn unreachable(&self, error: Cause) -> Error {
         // The outermost message names the URL, whose query may be secret.
         let cause =
-            error.source().map(root_cause).map(|cause| format!(" ({cause})")).unwrap_or_default();
-        Error::new(
-            ErrorKind::Connection,
-            format!(
-                "the connection to {} failed{cause}; check that the server runs, and the base URL",
-                self.origin()
-            ),
-        )
+            error.source().map(|inner| format!(" ({})", self.redactor.redact(&root_cause(inner))));
+        let message = format!(
+            "the connection to {} failed{}; check that the server runs, and the base URL",
+            self.origin(),
+            cause.unwrap_or_default()
+        );
+        let unreachable = Error::new(ErrorKind::Connection, message);
+        match error.downcast::<reqwest::Error>() {
+            Ok(error) => unreachable.caused_by(error.without_url()),
+            // Nothing says what another kind of error holds.
+            Err(_) => unreachable,
+        }
     }
 
     fn timed_out(&self) -> Error {
@@ -248,7 +257,7 @@ impl Route<'_> {
             format!(
                 "{} sent nothing for {:?}; raise the timeout, or ask for less",
                 self.origin(),
-                self.client.timeout
+                self.settings.timeout
             ),
         )
     }

@@ -35,6 +35,7 @@
 //! | ask, check and correct | [`Extractor`], over any [`Model`] |
 //! | follow a reply as it arrives | [`Guard::stream`] |
 //! | watch it in production | [`telemetry`] |
+//! | keep secrets out of your own messages | [`Redactor`] |
 //! | test your own contracts | [`testing`] |
 //!
 //! The crate has no network code and no async runtime. It turns on `serde_json`'s `preserve_order`,
@@ -87,4 +88,4 @@ pub use schemars::Schema;
 pub use serde_json::{Value, json};
 pub use shape::{Part, Shape};
 pub use tell::{Dialect, DialectError, Prompt};
-pub use text::{Language, Passage, Path};
+pub use text::{Language, Passage, Path, Redactor};

@@ -84,14 +84,15 @@ impl Job for Run<'_> {
     fn run<T: Contract + Send + Sync>(self) -> Self::Output {
         let Task { id, contract, instruction, source, .. } = self.task;
         let is_chinese = instruction.contains(|character| ('一'..='鿿').contains(&character));
-        let guard = Guard::<T>::new()
+        let mut guard = Guard::<T>::new()
             .language(if is_chinese { Language::Chinese } else { Language::English })
             .observer(self.statistics.clone())
             .today(TODAY);
-        let guard = grounded_paths(contract)
-            .iter()
-            .filter(|_| self.is_grounded)
-            .fold(guard, |guard, path| guard.ground(path));
+        if self.is_grounded {
+            for path in grounded_paths(contract) {
+                guard = guard.ground(path);
+            }
+        }
         // These answers are short, and a small model that loops would use any budget up.
         let extractor = Extractor::new(guard).task(instruction).output_tokens(600, 600);
         let (mut line, calls, usage) = match block_on(self.client.extract(&extractor, source)) {
@@ -140,16 +141,19 @@ fn evaluate(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         Some(_) => Client::new(&format!("llamacpp/{}", arguments.model)),
         None => Err(error),
     })?;
-    let client = arguments.base_url.iter().fold(client, Client::base_url).mode(arguments.mode);
+    let mut client = client.mode(arguments.mode);
+    if let Some(url) = &arguments.base_url {
+        client = client.base_url(url);
+    }
     let mut tasks = Vec::new();
     for line in json_lines::open(&arguments.tasks)
         .map_err(|error| format!("{}: {error}", arguments.tasks))?
     {
         let json_lines::Line { number, text } = line?;
-        tasks.push(
-            text.and_then(|text| json_lines::parse::<Task>(&text))
-                .map_err(|error| format!("line {number}: {error}"))?,
-        );
+        let task = text
+            .map_err(|error| error.to_string())
+            .and_then(|text| json_lines::parse::<Task>(&text));
+        tasks.push(task.map_err(|error| format!("line {number}: {error}"))?);
     }
     let (statistics, progress) = (Statistics::new(), ProgressBar::new(tasks.len() as u64));
     let (mut valid, mut right) = (0, 0);

@@ -76,7 +76,7 @@ fn tour(out: &mut impl Write) -> io::Result<bool> {
         }
     }
     writeln!(out, "\n== Real replies of small models to naive prompts")?;
-    replay_all(json_lines::read(REAL_REPLIES.as_bytes()), Print::Totals, out)
+    replay_all(json_lines::lines(REAL_REPLIES.as_bytes()), Print::Totals, out)
 }
 
 /// Says whether every line could be read.
@@ -88,6 +88,7 @@ fn replay_all(
     let (statistics, mut all_read) = (Statistics::new(), true);
     for line in lines {
         let Line { number, text } = line?;
+        let text = text.map_err(|error| error.to_string());
         match (text.and_then(|text| replay(&text, number, &statistics)), print) {
             (Ok(_), Print::Totals) => {}
             (Ok(verdict), Print::Verdicts) => writeln!(out, "{}", describe(&verdict))?,

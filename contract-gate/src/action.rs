@@ -1,6 +1,6 @@
 //! An action as it is stored, and the hashes that name it. All of this is a stored format.
 
-use contract_core::{Accepted, Value};
+use contract_core::{Accepted, Redactor, Shape, Value};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -56,29 +56,8 @@ impl StoredAction {
         hash(&[&self.salt, actor, key, contract, &self.json, &self.masked])
     }
 
-    /// Masks the action's `sensitive` values in the words of a policy, an executor or a person.
-    pub(crate) fn scrub(&self, words: &str) -> String {
-        let (whole, mut secrets) =
-            (serde_json::from_str(&self.json).unwrap_or_default(), Vec::new());
-        find_secrets(&whole, &self.masked(), &mut secrets);
-        secrets.retain(|secret| !secret.is_empty());
-        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        secrets.iter().fold(words.to_owned(), |words, secret| words.replace(secret, MASK))
-    }
-}
-
-fn find_secrets(whole: &Value, masked: &Value, secrets: &mut Vec<String>) {
-    match whole {
-        _ if whole == masked => {}
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .for_each(|(index, item)| find_secrets(item, &masked[index], secrets)),
-        Value::Object(members) => {
-            members.iter().for_each(|(key, value)| find_secrets(value, &masked[key], secrets))
-        }
-        Value::String(text) => secrets.push(text.clone()),
-        Value::Number(number) => secrets.push(number.to_string()),
-        Value::Null | Value::Bool(_) => {}
+    /// For the action's `sensitive` values, as they were marked when it was stored.
+    pub(crate) fn redactor(&self, shape: &Shape) -> Redactor {
+        shape.redactor(&self.json, &self.masked)
     }
 }

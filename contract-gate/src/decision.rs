@@ -5,40 +5,50 @@ use std::fmt::Display;
 /// A policy's answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Decision {
-    pub(crate) verdict: Verdict,
-    pub(crate) reason: String,
+    pub(crate) ruling: Ruling,
+    /// The policy's own words, if it gave any.
+    pub(crate) reason: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum Ruling {
     Allow,
     Deny,
     NeedsApproval(Vec<String>),
 }
 
+impl Ruling {
+    pub(crate) fn default_reason(&self) -> &'static str {
+        match self {
+            Self::Allow => "the policy allows it",
+            // A policy denies with a reason, so a denial without one is the gate's own.
+            Self::Deny => "the gate has no policy, and nothing is allowed by default",
+            Self::NeedsApproval(_) => "the policy asks for approval",
+        }
+    }
+}
+
 impl Decision {
     /// The action runs at once.
     pub fn allow() -> Self {
-        Self { verdict: Verdict::Allow, reason: "the policy allows it".to_owned() }
+        Self { ruling: Ruling::Allow, reason: None }
     }
 
     /// The action never runs.
     pub fn deny(reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::Deny, reason: reason.into() }
+        Self { ruling: Ruling::Deny, reason: Some(reason.into()) }
     }
 
     /// The action waits until one of these people approves it.
     pub fn needs_approval(approvers: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self {
-            verdict: Verdict::NeedsApproval(approvers.into_iter().map(Into::into).collect()),
-            reason: "the policy asks for approval".to_owned(),
-        }
+        let approvers = approvers.into_iter().map(Into::into).collect();
+        Self { ruling: Ruling::NeedsApproval(approvers), reason: None }
     }
 
     /// Gives the reason that the audit records.
     #[must_use]
     pub fn because(self, reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), ..self }
+        Self { reason: Some(reason.into()), ..self }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why the gate did nothing.
 
-use std::fmt;
+use std::panic::AssertUnwindSafe;
 
 use contract_core::Rejection;
 
@@ -34,28 +34,37 @@ pub enum ErrorKind {
 
 /// A call that the gate refused or could not carry out. A denial and a failed action are no errors:
 /// they are [states](State).
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
-    rejection: Option<Rejection>,
+    /// The error has been unwind-safe since the first release, and nothing changes its source.
+    source: Option<AssertUnwindSafe<Cause>>,
 }
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), rejection: None }
+        Self { kind, message: message.into(), source: None }
     }
 
-    pub(crate) fn storage(cause: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Storage, format!("the gate's database failed: {cause}"))
+    pub(crate) fn caused_by(self, cause: impl Into<Cause>) -> Self {
+        Self { source: Some(AssertUnwindSafe(cause.into())), ..self }
+    }
+
+    pub(crate) fn database_failed(trouble: impl std::fmt::Display) -> Self {
+        Self::new(ErrorKind::Storage, format!("the gate's database failed: {trouble}"))
+    }
+
+    pub(crate) fn storage(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::database_failed(&cause).caused_by(cause)
     }
 
     pub(crate) fn rejected(rejection: Rejection) -> Self {
-        Self {
-            kind: ErrorKind::Rejected,
-            message: format!("the gate's guard does not pass the value: {rejection}"),
-            rejection: Some(rejection),
-        }
+        let message = format!("the gate's guard does not pass the value: {rejection}");
+        Self::new(ErrorKind::Rejected, message).caused_by(rejection)
     }
 
     pub(crate) fn wrong_state(state: State, wanted: &str) -> Self {
@@ -69,14 +78,6 @@ impl Error {
 
     /// The faults, with [`ErrorKind::Rejected`].
     pub fn rejection(&self) -> Option<&Rejection> {
-        self.rejection.as_ref()
+        self.source.as_ref()?.downcast_ref()
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -15,12 +15,12 @@
 //! contract_gate::block_on(async {
 //!     let pay = |refund: Proposal<Refund>| async move { Ok::<_, String>(refund.action().cents) };
 //!     let gate = Gate::new(Store::sqlite(path).await?, Guard::new(), pay).policy(|refund| async move {
-//!         if refund.action().cents < 5_000 { Decision::allow() } else {
-//! Decision::needs_approval(["finance"]) }
+//!         let is_small = refund.action().cents < 5_000;
+//!         if is_small { Decision::allow() } else { Decision::needs_approval(["finance"]) }
 //!     });
 //!
-//!     let record = gate.propose(&Refund::from_reply(r#"{"cents": 90000}"#)?, "support-bot",
-//! "order-17").await?;
+//!     let refund = Refund::from_reply(r#"{"cents": 90000}"#)?;
+//!     let record = gate.propose(&refund, "support-bot", "order-17").await?;
 //!     assert_eq!(record.state(), State::Pending);
 //!     let record = gate.approve(record.id(), record.digest(), "finance").await?;
 //!     assert_eq!(record.state(), State::Done);
@@ -33,7 +33,6 @@
 
 mod action;
 mod audit;
-mod blocking;
 mod decision;
 mod error;
 mod gate;
@@ -44,7 +43,6 @@ mod state;
 mod store;
 
 pub use audit::AuditEntry;
-pub use blocking::block_on;
 pub use decision::{Decision, IntoDecision};
 pub use error::{Error, ErrorKind};
 pub use gate::Gate;
@@ -53,3 +51,13 @@ pub use proposal::Proposal;
 pub use record::Record;
 pub use state::State;
 pub use store::Store;
+
+/// Runs a call of this crate to its end, on the calling thread. One background thread serves all
+/// such calls, so connections are reused. You may call it inside another runtime, and inside the
+/// `block_on` of `contract-client`.
+///
+/// # Panics
+/// The system refuses to start that thread.
+pub fn block_on<F: Future>(future: F) -> F::Output {
+    contract_io::runtime::block_on(future)
+}

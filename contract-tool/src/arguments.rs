@@ -183,13 +183,13 @@ impl ContractFile {
             .map_err(|error| input::about(&self.schema, format!("not JSON: {error}")))?;
         let shape =
             Shape::from_schema(&schema).map_err(|error| input::about(&self.schema, error))?;
-        let guard = self
-            .grounded
-            .iter()
-            .fold(Guard::from_shape(shape).language(self.language()), |guard, pointer| {
-                guard.ground(pointer)
-            });
-        let guard = self.sensitive.iter().fold(guard, |guard, pointer| guard.sensitive(pointer));
+        let mut guard = Guard::from_shape(shape).language(self.language());
+        for pointer in &self.grounded {
+            guard = guard.ground(pointer);
+        }
+        for pointer in &self.sensitive {
+            guard = guard.sensitive(pointer);
+        }
         match guard.shape().flaws() {
             [] => Ok(guard),
             flaws => Err(input::about(&self.schema, flaws.join("; "))),

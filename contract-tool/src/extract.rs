@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Duration;
 
 use contract_client::{Client, ErrorKind, block_on};
@@ -21,26 +22,18 @@ struct Item {
 }
 
 pub(crate) fn run(extract: &Extract) -> Result<bool, Stop> {
-    let open = |path| {
-        File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .map(Journal::new)
-            .map_err(|error| input::about(path, error))
-    };
-    let (guard, client) = (extract.contract.guard()?, client(extract)?);
-    let journal = extract.journal.as_deref().map(open).transpose()?;
-    let guard = journal.iter().cloned().fold(guard, contract_core::Guard::observer);
-    let extractor = extract
-        .task
-        .iter()
-        .fold(Extractor::new(guard), Extractor::task)
-        .corrections(extract.corrections);
-    let extractor = extract
-        .output_tokens
-        .into_iter()
-        .fold(extractor, |extractor, tokens| extractor.output_tokens(tokens, tokens));
+    let (mut guard, client) = (extract.contract.guard()?, client(extract)?);
+    let journal = extract.journal.as_deref().map(open_journal).transpose()?;
+    if let Some(journal) = &journal {
+        guard = guard.observer(journal.clone());
+    }
+    let mut extractor = Extractor::new(guard).corrections(extract.corrections);
+    if let Some(task) = &extract.task {
+        extractor = extractor.task(task);
+    }
+    if let Some(tokens) = extract.output_tokens {
+        extractor = extractor.output_tokens(tokens, tokens);
+    }
     let is_batch = extract.batch
         || extract
             .input
@@ -57,22 +50,29 @@ pub(crate) fn run(extract: &Extract) -> Result<bool, Stop> {
     }
 }
 
+fn open_journal(path: &Path) -> Result<Journal, Stop> {
+    let file = File::options().create(true).append(true).open(path);
+    file.map(Journal::new).map_err(|error| input::about(path, error))
+}
+
 fn client(extract: &Extract) -> Result<Client, Stop> {
-    let key = |name: &String| {
-        std::env::var(name)
-            .map_err(|_| Stop("the variable that --key-variable names is not set".to_owned()))
-    };
-    let client = Client::new(&extract.model)?.concurrency(extract.concurrency.into());
-    let client = extract.base_url.iter().fold(client, Client::base_url);
-    let client = extract.mode.into_iter().fold(client, Client::mode);
-    let client = extract.timeout.map(Duration::from_secs).into_iter().fold(client, Client::timeout);
-    Ok(extract
-        .key_variable
-        .as_ref()
-        .map(key)
-        .transpose()?
-        .into_iter()
-        .fold(client, Client::api_key))
+    let mut client = Client::new(&extract.model)?.concurrency(extract.concurrency.into());
+    if let Some(url) = &extract.base_url {
+        client = client.base_url(url);
+    }
+    if let Some(mode) = extract.mode {
+        client = client.mode(mode);
+    }
+    if let Some(seconds) = extract.timeout {
+        client = client.timeout(Duration::from_secs(seconds));
+    }
+    if let Some(variable) = &extract.key_variable {
+        let Ok(key) = std::env::var(variable) else {
+            return Err(Stop("the variable that --key-variable names is not set".to_owned()));
+        };
+        client = client.api_key(key);
+    }
+    Ok(client)
 }
 
 fn single(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> Result<bool, Stop> {

@@ -47,9 +47,14 @@ fn run(verb: Verb) -> Result<bool, Stop> {
             format!("{:#}", dialect.schema(contract.guard()?.shape())?)
         }
         Verb::Prompt { contract, dialect, task, source } => {
-            let guard =
-                dialect.into_iter().try_fold(contract.guard()?, contract_core::Guard::dialect)?;
-            let prompt = task.iter().fold(guard.prompt(), contract_core::Prompt::task);
+            let mut guard = contract.guard()?;
+            if let Some(dialect) = dialect {
+                guard = guard.dialect(dialect)?;
+            }
+            let mut prompt = guard.prompt();
+            if let Some(task) = task {
+                prompt = prompt.task(task);
+            }
             match source {
                 Some(source) => {
                     format!("{}\n\n---\n\n{}", prompt.system(), prompt.user(&input::text(&source)?))

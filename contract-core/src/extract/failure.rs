@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::outcome::{Attempt, Rejection, Usage};
-use crate::text::{Path, named_enum};
+use super::model::Cause;
+use crate::outcome::{Attempt, Raw, Rejection, Usage};
+use crate::text::{Path, counted, excerpt, named_enum};
 
 named_enum! {
     /// Why an extraction stopped. It displays and serializes in snake case.
@@ -35,12 +36,16 @@ named_enum! {
 
 /// An extraction that ended without a value, with every attempt. `Display`, `Debug` and
 /// `Serialize` leave raw replies out and mask `sensitive` values.
-#[derive(Debug, Clone)]
+///
+/// Its `source` is the error of the transport or the setup, for `downcast_ref`.
+#[derive(Debug, Clone, thiserror::Error)]
 pub struct Failure {
     pub(super) kind: FailureKind,
     pub(super) attempts: Vec<Attempt>,
     pub(super) missing: Vec<Path>,
-    pub(super) cause: Option<Arc<dyn Error + Send + Sync>>,
+    /// Boxed, since an `Arc<dyn Error>` is an error itself and would hide the cause's type.
+    #[source]
+    pub(super) cause: Option<Arc<Cause>>,
 }
 
 impl Failure {
@@ -50,7 +55,7 @@ impl Failure {
             kind: FailureKind::Setup,
             attempts: Vec::new(),
             missing: Vec::new(),
-            cause: Some(cause.into().into()),
+            cause: Some(Arc::new(cause.into())),
         }
     }
 
@@ -81,12 +86,12 @@ impl Failure {
 
     /// Serializes as the failure does, with each attempt's reply as `raw`.
     pub fn with_raw(&self) -> impl Serialize {
-        Written(self, true)
+        Written(self, Raw::Written)
     }
 }
 
 /// A value, and whether to write raw replies.
-struct Written<'a, T>(&'a T, bool);
+struct Written<'a, T>(&'a T, Raw);
 
 impl Serialize for Written<'_, Attempt> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -96,14 +101,14 @@ impl Serialize for Written<'_, Attempt> {
 
 impl Serialize for Written<'_, Failure> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(failure, has_raw) = *self;
+        let Self(failure, raw) = *self;
         let mut fields = serializer.serialize_struct("Failure", 4)?;
         fields.serialize_field("kind", &failure.kind)?;
         fields.serialize_field("message", &failure.to_string())?;
         fields.serialize_field("missing", &failure.missing)?;
         fields.serialize_field(
             "attempts",
-            &failure.attempts.iter().map(|attempt| Written(attempt, has_raw)).collect::<Vec<_>>(),
+            &failure.attempts.iter().map(|attempt| Written(attempt, raw)).collect::<Vec<_>>(),
         )?;
         fields.end()
     }
@@ -111,20 +116,20 @@ impl Serialize for Written<'_, Failure> {
 
 impl Serialize for Failure {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Written(self, false).serialize(serializer)
+        Written(self, Raw::LeftOut).serialize(serializer)
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let attempts = crate::text::counted(self.attempts.len(), "attempt");
+        let attempts = counted(self.attempts.len(), "attempt");
         let reason = match self.kind {
             FailureKind::Missing => {
                 let paths = self.missing.iter().map(|path| {
                     if path.is_root() {
                         "the answer".to_owned()
                     } else {
-                        crate::text::excerpt(&path.to_string(), 120)
+                        excerpt(&path.to_string(), 120)
                     }
                 });
                 return write!(
@@ -154,12 +159,5 @@ impl fmt::Display for Failure {
             (None, Some(rejection)) => write!(formatter, "{reason}: {rejection}"),
             (None, None) => formatter.write_str(&reason),
         }
-    }
-}
-
-/// The source is the error of the transport or the setup, for `downcast_ref`.
-impl Error for Failure {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        Some(self.cause.as_deref()?)
     }
 }

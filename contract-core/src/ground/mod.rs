@@ -3,6 +3,7 @@
 mod source;
 mod spelling;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use contract_formats::Format;
@@ -64,14 +65,13 @@ struct Claim {
     /// Whether it is here only because the example has the same text.
     is_only_copied: bool,
     is_copied: bool,
-    is_sensitive: bool,
 }
 
-/// Paths in violations begin with `start`, the place of `answer` in the reply.
+/// Evidence has paths in the answer, and violations in the reply.
 pub(crate) fn prove(
     shape: &Shape,
     answer: Node<'_>,
-    start: &Path,
+
     source: Option<&Source>,
     cap: usize,
 ) -> Result<Vec<Evidence>, Violations> {
@@ -83,43 +83,46 @@ pub(crate) fn prove(
     let texts = source.find_texts(nodes().filter(|node| node.kind() == Kind::Text).map(Node::text));
     let (mut evidence, mut violations) = (Vec::new(), Violations::new(cap));
     for (claim, node) in claims.iter().zip(nodes()) {
-        let text = node.text();
-        let literal = || {
-            texts.get(text).map(|span| {
-                (
-                    span.clone(),
-                    if source.text()[span.clone()] == *text { Match::Exact } else { Match::Folded },
-                )
-            })
-        };
-        let found = match (node.kind(), claim.format) {
-            (Kind::Number, _) => {
-                source.find_number(&node.decimal()).map(|span| (span, Match::Number))
-            }
-            (_, Some(Format::Date)) => text
-                .parse()
-                .ok()
-                .and_then(|date| source.find_date(date))
-                .map(|span| (span, Match::Date)),
-            _ => literal().or_else(|| {
-                // Only the clock's reading can be proved. A source seldom states its offset.
-                let is_moment = claim.format == Some(Format::DateTime)
-                    || (text.len() == 19 && Format::DateTime.accepts(&format!("{text}Z")));
-                let moment = text.get(..19).filter(|_| is_moment)?.parse().ok()?;
-                source.find_moment(moment).map(|span| (span, Match::Date))
-            }),
-        };
+        let found = find(source, &texts, claim, node);
         match found {
             Some(_) if claim.is_only_copied => {}
             Some((span, matched)) => {
                 evidence.push(Evidence { path: claim.path.clone(), span, matched })
             }
-            None => {
-                violations.add(|| unproved(claim, node).with_path(start.clone().join(&claim.path)))
-            }
+            None => violations
+                .add(|| unproved(claim, node).with_path(shape.answer_path().join(&claim.path))),
         }
     }
     if violations.is_empty() { Ok(evidence) } else { Err(violations) }
+}
+
+fn find(
+    source: &Source,
+    texts: &HashMap<&str, Range<usize>>,
+    claim: &Claim,
+    node: Node<'_>,
+) -> Option<(Range<usize>, Match)> {
+    /// The length of `2030-01-15T09:30:00`.
+    const WITHOUT_OFFSET: usize = 19;
+    let text = node.text();
+    if node.kind() == Kind::Number {
+        return Some((source.find_number(&node.decimal())?, Match::Number));
+    }
+    if claim.format == Some(Format::Date) {
+        return Some((source.find_date(text.parse().ok()?)?, Match::Date));
+    }
+    if let Some(span) = texts.get(text) {
+        let is_exact = source.text()[span.clone()] == *text;
+        return Some((span.clone(), if is_exact { Match::Exact } else { Match::Folded }));
+    }
+    let is_local_moment =
+        text.len() == WITHOUT_OFFSET && Format::DateTime.accepts(&format!("{text}Z"));
+    if claim.format != Some(Format::DateTime) && !is_local_moment {
+        return None;
+    }
+    // Only the clock's reading can be proved. A source seldom states its offset.
+    let moment = text.get(..WITHOUT_OFFSET)?.parse().ok()?;
+    Some((source.find_moment(moment)?, Match::Date))
 }
 
 fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
@@ -139,7 +142,6 @@ fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
                 format: part.format(),
                 is_only_copied: !is_grounded,
                 is_copied,
-                is_sensitive: visit.marks.sensitive,
             });
         }
     });
@@ -153,7 +155,5 @@ fn unproved(claim: &Claim, node: Node<'_>) -> Violation {
         (_, Some(Format::Date | Format::DateTime)) => (Code::Ungrounded, Expected::StatedDate),
         _ => (Code::Ungrounded, Expected::CopiedText),
     };
-    Violation::of(code, expected)
-        .with_found(wording::found(node, code, claim.is_sensitive))
-        .with_span(node.span())
+    Violation::of(code, expected).with_found(wording::found(node, code)).with_span(node.span())
 }

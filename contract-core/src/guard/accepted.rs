@@ -10,8 +10,8 @@ use crate::ground::Evidence;
 use crate::json::{Canonical, Document, Kind, Node, Tree};
 use crate::outcome::{Attempt, Layer, Repair, Usage};
 use crate::shape::Shape;
-use crate::text::MASK;
-use crate::validate::{Visit, visit};
+use crate::text::{MASK, Trail};
+use crate::validate::Judged;
 
 /// A value that passed every check of a [`Guard`](crate::Guard), and the trace of how. It derefs
 /// to the value. Only a check can make one, and it cannot be changed.
@@ -49,6 +49,14 @@ impl Reading {
         let document = Document { reply: &self.text, tree: &self.tree };
         read(self.shape.answer_node(document.root()))
     }
+
+    /// Calls `read` with the answer, to place what the user's code says about it.
+    pub(super) fn with_judged<R>(&self, read: impl FnOnce(&Judged<'_>) -> R) -> R {
+        let (shape, path) = (&self.shape, self.shape.answer_path());
+        self.with_answer(|answer| {
+            read(&Judged::new(shape, shape.answer(), answer, &Trail::From(&path)))
+        })
+    }
 }
 
 impl<T> Accepted<T> {
@@ -78,14 +86,7 @@ impl<T> Accepted<T> {
 
     /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings.
     pub fn masked_json(&self) -> Value {
-        let shape = &self.reading.shape;
-        self.reading.with_answer(|answer| {
-            let mut secrets = std::collections::HashSet::new();
-            visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
-                secrets.extend(visit.marks.sensitive.then(|| visit.node.index()))
-            });
-            masked(answer, &|node| secrets.contains(&node.index()))
-        })
+        self.reading.with_answer(masked)
     }
 
     /// Each cleanup and repair, in the order of the text.
@@ -115,18 +116,15 @@ impl<T> Accepted<T> {
     }
 }
 
-fn masked(node: Node<'_>, is_secret: &dyn Fn(Node<'_>) -> bool) -> Value {
+fn masked(node: Node<'_>) -> Value {
     match node.kind() {
         Kind::Null => Value::Null,
-        _ if is_secret(node) => MASK.into(),
-        Kind::List => node.items().map(|item| masked(item, is_secret)).collect(),
-        Kind::Object => node
-            .kept_members()
-            .map(|(key, value)| {
-                (if is_secret(key) { MASK } else { key.text() }, masked(value, is_secret))
-            })
-            .collect(),
-        _ => node.to_value(),
+        _ if node.is_secret() => MASK.into(),
+        Kind::List => node.items().map(masked).collect(),
+        Kind::Object => {
+            node.kept_members().map(|(key, value)| (key.shown_key(), masked(value))).collect()
+        }
+        Kind::False | Kind::True | Kind::Number | Kind::Text => node.to_value(),
     }
 }
 

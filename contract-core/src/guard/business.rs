@@ -12,7 +12,7 @@ use crate::json::{Document, Kind};
 use crate::outcome::{Code, IntoViolations, Rejection, RejectionKind, Violation, Violations};
 use crate::shape::wording;
 use crate::text::Expected;
-use crate::validate::{Visit, place, visit};
+use crate::validate::{Visit, visit};
 
 pub(super) type Objections = Pin<Box<dyn Future<Output = Vec<Violation>> + Send>>;
 type BusinessRule<T, R> = Arc<dyn Fn(&T) -> R + Send + Sync>;
@@ -95,27 +95,16 @@ impl<T> Guard<T> {
         let (reading, shape) = (&accepted.reading, &accepted.reading.shape);
         let mut violations = Violations::new(self.settings.limits.violations);
         if shape.marks().not_past {
-            find_past_dates(
-                reading,
-                self.settings.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date()),
-                &mut violations,
-            );
+            let today = self.settings.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
+            find_past_dates(reading, today, &mut violations);
         }
-        for objection in
-            self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value)).chain(awaited)
-        {
-            let start = shape.answer_path();
-            violations.add(|| {
-                reading.with_answer(|answer| {
-                    place(
-                        shape,
-                        shape.answer(),
-                        answer,
-                        &start,
-                        false,
-                        objection.with_code(Code::Business),
-                    )
-                })
+        let blocking = self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value));
+        let objections: Vec<_> = blocking.chain(awaited).collect();
+        if !objections.is_empty() {
+            reading.with_judged(|answer| {
+                for objection in objections {
+                    violations.add(|| answer.place(objection.with_code(Code::Business)));
+                }
             });
         }
         if violations.is_empty() {
@@ -135,7 +124,7 @@ fn find_past_dates(reading: &Reading, today: Date, violations: &mut Violations) 
             .flatten();
         if written.is_some_and(|day| Format::Date.accepts(day) && *day < *today.to_string()) {
             violations.add(|| {
-                let found = wording::found(visit.node, Code::Past, visit.marks.sensitive);
+                let found = wording::found(visit.node, Code::Past);
                 Violation::of(Code::Past, Expected::NotBefore { today })
                     .with_path(visit.trail.path())
                     .with_found(found)

@@ -18,9 +18,9 @@ use crate::read::{Answer, Policy, Reader, Unread, numbers_for_decimals};
 use crate::shape::Shape;
 use crate::telemetry::Event;
 use crate::text::Phrase;
-use crate::validate::blame_build;
+use crate::validate::mark_secrets;
 
-type Verdict<T> = Result<Accepted<T>, Rejection>;
+type Checked<T> = Result<Accepted<T>, Rejection>;
 
 impl<T: DeserializeOwned> Guard<T> {
     /// Finds the answer in a reply, repairs it, and holds it to the contract and the rules.
@@ -113,7 +113,7 @@ impl<T: DeserializeOwned> Guard<T> {
         }
     }
 
-    pub(crate) fn judge(&self, reply: &Reply<'_>, source: Option<&Source>) -> Verdict<T> {
+    pub(crate) fn judge(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
         self.apply_rules(self.examine(reply, source)?)
     }
 
@@ -121,12 +121,12 @@ impl<T: DeserializeOwned> Guard<T> {
         &self,
         reply: &Reply<'_>,
         source: Option<&Source>,
-    ) -> Verdict<T> {
+    ) -> Checked<T> {
         let accepted = self.examine(reply, source)?;
         self.apply_async_rules(accepted).await
     }
 
-    fn examine(&self, reply: &Reply<'_>, source: Option<&Source>) -> Verdict<T> {
+    fn examine(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
         let answer =
             self.read(self.shape(), reply).map_err(|unread| self.reject(reply.text(), *unread))?;
         self.build_and_ground(self.shape(), reply.text(), answer, source)
@@ -139,8 +139,9 @@ impl<T: DeserializeOwned> Guard<T> {
         text: &str,
         answer: Answer,
         source: Option<&Source>,
-    ) -> Verdict<T> {
+    ) -> Checked<T> {
         let Answer { tree, repairs } = answer;
+        mark_secrets(shape, Document { reply: text, tree: &tree }.root());
         let mut reading = Box::new(Reading {
             shape: shape.clone(),
             text: text.to_owned(),
@@ -150,27 +151,16 @@ impl<T: DeserializeOwned> Guard<T> {
             attempts: Vec::new(),
             json: OnceLock::new(),
         });
-        let built = reading.with_answer(|answer| {
-            T::deserialize(Builder::new(answer)).map_err(|error| {
-                blame_build(shape, shape.answer(), answer, &shape.answer_path(), false, &error)
-            })
-        });
-        let value = match built {
+        let value = match reading.with_answer(|answer| T::deserialize(Builder::new(answer))) {
             Ok(value) => value,
-            Err(violation) => {
+            Err(error) => {
+                let violation = reading.with_judged(|answer| answer.blame(&error));
                 return Err(self.overturn(*reading, RejectionKind::Structure, violation.into()));
             }
         };
         if !self.settings.waives_grounding && (source.is_some() || shape.marks().grounded) {
-            match reading.with_answer(|answer| {
-                ground::prove(
-                    shape,
-                    answer,
-                    &shape.answer_path(),
-                    source,
-                    self.settings.limits.violations,
-                )
-            }) {
+            let cap = self.settings.limits.violations;
+            match reading.with_answer(|answer| ground::prove(shape, answer, source, cap)) {
                 Ok(evidence) => reading.evidence = evidence,
                 Err(violations) => {
                     return Err(self.overturn(*reading, RejectionKind::Ungrounded, violations));
@@ -264,10 +254,10 @@ impl<T> Guard<T> {
 
     pub(crate) fn observed(
         &self,
-        verdict: Verdict<T>,
+        verdict: Checked<T>,
         reply: &Reply<'_>,
         source: Option<&Source>,
-    ) -> Verdict<T> {
+    ) -> Checked<T> {
         let event = |shape: &Shape| {
             Event::of_reply(
                 shape,

@@ -7,7 +7,7 @@ mod node;
 mod write;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 pub use build::{BuildError, Builder};
 pub(crate) use equality::Canonical;
@@ -51,6 +51,8 @@ pub(crate) struct Entry {
     /// Whether `content` lies in [`Tree::decoded`] and not in the reply.
     pub(crate) is_decoded: bool,
     note: AtomicU8,
+    /// Whether no message may quote it.
+    is_secret: AtomicBool,
     /// The node's bytes in the reply, delimiters included.
     pub(crate) span: (u32, u32),
     /// For text, the bytes of its value. For a number, the bytes of a valid JSON number. For a list
@@ -60,7 +62,8 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub(crate) fn new(kind: Kind, span: (u32, u32), content: (u32, u32), is_decoded: bool) -> Self {
-        Self { kind, is_decoded, note: AtomicU8::new(Note::AsWritten as u8), span, content }
+        let (note, is_secret) = (AtomicU8::new(Note::AsWritten as u8), AtomicBool::new(false));
+        Self { kind, is_decoded, note, is_secret, span, content }
     }
 
     #[inline]
@@ -78,7 +81,8 @@ impl Entry {
 
 impl Clone for Entry {
     fn clone(&self) -> Self {
-        Self { note: AtomicU8::new(self.note() as u8), ..*self }
+        let is_secret = self.is_secret.load(Ordering::Relaxed).into();
+        Self { note: AtomicU8::new(self.note() as u8), is_secret, ..*self }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use super::{Document, Entry, Kind, Note, widen};
-use crate::text::Decimal;
+use crate::text::{Decimal, MASK};
 
 /// One finished value in a [`Document`].
 #[derive(Clone, Copy)]
@@ -48,6 +48,20 @@ impl<'a> Node<'a> {
     #[inline]
     pub(crate) fn set_note(self, note: Note) {
         self.entry.note.store(note as u8, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_secret(self) -> bool {
+        self.entry.is_secret.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn set_secret(self, is_secret: bool) {
+        self.entry.is_secret.store(is_secret, Ordering::Relaxed);
+    }
+
+    /// A key as a path or a log may show it.
+    #[inline]
+    pub(crate) fn shown_key(self) -> &'a str {
+        if self.is_secret() { MASK } else { self.text() }
     }
 
     /// The value of text, or the digits of a number. Not for other kinds.
@@ -118,6 +132,18 @@ impl<'a> Node<'a> {
     pub(crate) fn member(self, name: &str) -> Option<Self> {
         let mut members = (self.kind() == Kind::Object).then(|| self.members())?;
         members.find(|(key, _)| key.text() == name).map(|(_, value)| value)
+    }
+
+    /// This node and all inside it, keys included.
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
+        (self.index()..self.end()).map(move |index| self.at(index))
+    }
+
+    /// The key of `value`, if that is a member of this node or of one inside it.
+    pub(crate) fn key_of(self, value: Self) -> Option<Self> {
+        let objects = self.descendants().filter(|node| node.kind() == Kind::Object);
+        let mut members = objects.flat_map(Self::members);
+        members.find(|(_, member)| member.index() == value.index()).map(|(key, _)| key)
     }
 
     /// The index past this node's last descendant.

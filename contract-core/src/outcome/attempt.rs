@@ -5,7 +5,7 @@ use std::iter::Sum;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::outcome::{Finish, Rejection, RejectionKind, Repair, Reply, Violation};
+use crate::outcome::{Finish, Raw, Rejection, RejectionKind, Repair, Reply, Violation};
 use crate::text::named_enum;
 
 named_enum! {
@@ -126,11 +126,8 @@ impl Attempt {
         self.rejection().map_or(&[], Rejection::violations)
     }
 
-    pub(crate) fn write<S: Serializer>(
-        &self,
-        serializer: S,
-        has_raw: bool,
-    ) -> Result<S::Ok, S::Error> {
+    pub(crate) fn write<S: Serializer>(&self, serializer: S, raw: Raw) -> Result<S::Ok, S::Error> {
+        let has_raw = raw == Raw::Written;
         let mut fields = serializer.serialize_struct("Attempt", 5 + usize::from(has_raw))?;
         fields.serialize_field("rejected", &self.rejection().map(Rejection::kind))?;
         fields.serialize_field("finish", &self.finish())?;
@@ -146,7 +143,7 @@ impl Attempt {
 
 impl Serialize for Attempt {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.write(serializer, false)
+        self.write(serializer, Raw::LeftOut)
     }
 }
 

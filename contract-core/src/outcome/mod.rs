@@ -11,6 +11,7 @@ pub use attempt::{Attempt, Layer, Usage};
 pub(crate) use rejection::Grounds;
 pub use rejection::{Partial, Rejection, RejectionKind};
 pub use repair::{Repair, RepairKind};
+pub(crate) use reply::Raw;
 pub use reply::{Finish, Reply};
 pub(crate) use violation::Violations;
 pub use violation::{Code, IntoViolations, Violation};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::Value;
 
-use crate::outcome::{Repair, Violation, Violations, feedback};
+use crate::outcome::{Raw, Repair, Violation, Violations, feedback};
 use crate::text::{Language, named_enum};
 
 named_enum! {
@@ -45,7 +45,7 @@ named_enum! {
 /// let faults: Vec<_> = rejection.violations().iter().map(|v| (v.path().to_string(), v.code())).collect();
 /// assert_eq!(faults, [("/1".into(), Code::Range), ("/2".into(), Code::Type)]);
 /// ```
-#[derive(Clone)]
+#[derive(Clone, thiserror::Error)]
 pub struct Rejection(Arc<Grounds>);
 
 pub(crate) struct Grounds {
@@ -115,7 +115,13 @@ impl Rejection {
         &self.0.violations
     }
 
-    fn write<S: Serializer>(&self, serializer: S, has_raw: bool) -> Result<S::Ok, S::Error> {
+    fn lines(&self) -> Vec<String> {
+        let line = |violation| feedback::line(violation, Language::English);
+        self.violations().iter().map(line).collect()
+    }
+
+    fn write<S: Serializer>(&self, serializer: S, raw: Raw) -> Result<S::Ok, S::Error> {
+        let has_raw = raw == Raw::Written;
         let mut fields = serializer.serialize_struct("Rejection", 4 + usize::from(has_raw))?;
         fields.serialize_field("kind", &self.kind())?;
         fields.serialize_field("violations", self.violations())?;
@@ -132,23 +138,19 @@ struct WithRaw<'a>(&'a Rejection);
 
 impl Serialize for WithRaw<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.write(serializer, true)
+        self.0.write(serializer, Raw::Written)
     }
 }
 
 impl Serialize for Rejection {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.write(serializer, false)
+        self.write(serializer, Raw::LeftOut)
     }
 }
 
 impl fmt::Display for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<_> = self
-            .violations()
-            .iter()
-            .map(|violation| feedback::line(violation, Language::English))
-            .collect();
+        let lines = self.lines();
         write!(formatter, "rejected ({}): {}", self.kind(), lines.join(" | "))?;
         match self.violation_count() - lines.len() {
             0 => Ok(()),
@@ -159,11 +161,7 @@ impl fmt::Display for Rejection {
 
 impl fmt::Debug for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<_> = self
-            .violations()
-            .iter()
-            .map(|violation| feedback::line(violation, Language::English))
-            .collect();
+        let lines = self.lines();
         formatter
             .debug_struct("Rejection")
             .field("kind", &self.kind())
@@ -172,9 +170,8 @@ impl fmt::Debug for Rejection {
     }
 }
 
-impl std::error::Error for Rejection {}
-
 /// The part of an answer that has arrived. It has passed no check, so it is for display only.
+/// Its [`json`](Self::json) holds `sensitive` values as they are, and its `Debug` does not.
 #[derive(Clone)]
 pub struct Partial {
     pub(crate) json: Value,

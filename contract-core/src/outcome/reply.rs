@@ -21,6 +21,13 @@ pub enum Finish {
     Refusal,
 }
 
+/// Whether a serialized outcome has the reply's text, which may hold `sensitive` values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Raw {
+    LeftOut,
+    Written,
+}
+
 /// A model's raw text, and why it ended. Any string converts into one, with an unknown finish.
 ///
 /// ```

@@ -12,6 +12,7 @@ mod extent;
 mod fit;
 mod locate;
 mod marker;
+mod masked;
 mod scan;
 mod settings;
 mod unread;

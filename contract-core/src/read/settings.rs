@@ -29,6 +29,8 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub(super) const DEEPEST: usize = 256;
+
     /// 8 MiB a reply, 128 levels of nesting, 100 stored violations.
     pub const fn new() -> Self {
         Self { reply_bytes: 8 << 20, depth: 128, violations: 100 }
@@ -44,7 +46,7 @@ impl Limits {
     /// keeps it within a 2 MiB stack.
     #[must_use]
     pub fn depth(self, levels: usize) -> Self {
-        Self { depth: levels.min(256), ..self }
+        Self { depth: levels.min(Self::DEEPEST), ..self }
     }
 
     /// How many violations a rejection stores, at least one. It counts them all.

@@ -8,6 +8,7 @@ mod interval;
 mod object;
 mod part;
 mod rule;
+mod secrets;
 mod union;
 mod walk;
 pub(crate) mod wording;
@@ -70,7 +71,9 @@ pub(crate) struct Cache {
     pub(crate) example: OnceLock<Value>,
     pub(crate) sparse_example: OnceLock<Value>,
     pub(crate) fingerprint: OnceLock<String>,
+    /// In lower case.
     pub(crate) field_names: OnceLock<HashSet<String>>,
+    exact_field_names: OnceLock<HashSet<String>>,
     pub(crate) invented_text: OnceLock<HashSet<String>>,
 }
 
@@ -129,11 +132,6 @@ impl Shape {
             part = self.definition(index);
         }
         part.value()
-    }
-
-    /// Whether any value is marked `sensitive`.
-    pub fn has_sensitive_values(&self) -> bool {
-        self.marks().sensitive
     }
 
     /// Mistakes in the contract that the compiler could not see, such as a path on a guard that

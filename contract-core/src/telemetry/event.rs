@@ -1,12 +1,14 @@
 //! What is recorded of an attempt. Its serialized form is a line of the journal, a stored format.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::outcome::{Code, Finish, Layer, Rejection, RejectionKind, Repair, RepairKind, Usage};
 use crate::shape::Shape;
+use crate::text::excerpt;
 
 const FORMAT: u32 = 1;
 
@@ -53,16 +55,18 @@ impl Fault {
 }
 
 /// A line that is no event of a journal.
-#[derive(Debug)]
-pub struct JournalError(String);
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct JournalError(Unreadable);
 
-impl fmt::Display for JournalError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
+#[derive(Debug, thiserror::Error)]
+enum Unreadable {
+    /// The error has been unwind-safe since the first release, and nothing changes its source.
+    #[error("not a journal line: {}", excerpt(&.0.to_string(), 200))]
+    NoEvent(#[source] AssertUnwindSafe<serde_json::Error>),
+    #[error("this line has journal format {0}, and this program reads up to {FORMAT}; upgrade it")]
+    NewerFormat(u32),
 }
-
-impl std::error::Error for JournalError {}
 
 impl Event {
     pub(crate) fn of_failed_call(shape: &Shape, attempt: usize) -> Self {
@@ -124,17 +128,10 @@ impl Event {
         struct Header {
             format: u32,
         }
-        let unreadable = |error: serde_json::Error| {
-            JournalError(format!(
-                "not a journal line: {}",
-                crate::text::excerpt(&error.to_string(), 200)
-            ))
-        };
+        let unreadable = |error| JournalError(Unreadable::NoEvent(AssertUnwindSafe(error)));
         let Header { format } = serde_json::from_str(line).map_err(unreadable)?;
         if format > FORMAT {
-            return Err(JournalError(format!(
-                "this line has journal format {format}, and this program reads up to {FORMAT}; upgrade it"
-            )));
+            return Err(JournalError(Unreadable::NewerFormat(format)));
         }
         serde_json::from_str(line).map_err(unreadable)
     }

@@ -1,4 +1,4 @@
-//! Text and numbers as such: languages, quotations, paths and exact decimals.
+//! Text and numbers as such: languages, quotations, paths, exact decimals and the redactor.
 
 mod character;
 mod decimal;
@@ -6,6 +6,7 @@ mod language;
 mod names;
 mod path;
 mod quote;
+mod redactor;
 
 pub(crate) use character::{is_invisible, is_unspaced, is_word};
 pub(crate) use decimal::Decimal;
@@ -18,3 +19,4 @@ pub(crate) use names::named_enum;
 pub use path::Path;
 pub(crate) use path::{Segment, Trail};
 pub(crate) use quote::{MASK, excerpt, literal, quote};
+pub use redactor::Redactor;

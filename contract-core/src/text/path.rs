@@ -22,6 +22,16 @@ pub(crate) enum Segment {
     Index(usize),
 }
 
+impl Segment {
+    /// As a pointer has it, before escaping.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Field(name) | Self::Key(name) => name.clone(),
+            Self::Index(index) => index.to_string(),
+        }
+    }
+}
+
 impl Path {
     /// Whether this is the whole answer.
     pub fn is_root(&self) -> bool {
@@ -82,12 +92,7 @@ pub(crate) enum Trail<'a> {
     Index(&'a Self, usize),
 }
 
-impl<'a> Trail<'a> {
-    /// The keys inside a `sensitive` value are part of it.
-    pub(crate) fn key(parent: &'a Self, name: &'a str, is_sensitive: bool) -> Self {
-        Self::Key(parent, if is_sensitive { crate::text::MASK } else { name })
-    }
-
+impl Trail<'_> {
     pub(crate) fn path(&self) -> Path {
         let (parent, segment) = match *self {
             Self::Root => return Path::default(),
@@ -109,12 +114,7 @@ impl fmt::Display for Path {
         let mut pointer = String::new();
         for segment in &self.0 {
             pointer.push('/');
-            pointer += &match segment {
-                Segment::Field(name) | Segment::Key(name) => {
-                    name.replace('~', "~0").replace('/', "~1")
-                }
-                Segment::Index(index) => index.to_string(),
-            };
+            pointer += &segment.name().replace('~', "~0").replace('/', "~1");
         }
         formatter.pad(&pointer)
     }

@@ -1,107 +1,126 @@
 //! Runs the user's code on sound parts, and gives what it objects to a path, a span and a mask.
 
+use std::cell::OnceCell;
+
 use super::Validator;
 use super::visit::{Visit, visit};
 use crate::json::{BuildError, Builder, Kind, Node};
 use crate::outcome::{Code, Violation};
 use crate::shape::{Part, Shape, wording};
-use crate::text::{Expected, MASK, Path, Phrase, Segment, Trail};
+use crate::text::{Expected, MASK, Path, Phrase, Redactor, Segment, Trail};
 
 impl Validator<'_> {
     pub(super) fn run_checks(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
-        let (shape, is_sensitive) = (self.shape, self.is_sensitive);
+        let judged = Judged::new(self.shape, part, node, trail);
         for check in &part.checks {
             match (check.judge)(Builder::new(node).hiding(&check.hidden)) {
-                Ok(violations) => {
-                    for violation in violations {
-                        self.violations.add(|| {
-                            place(shape, part, node, &trail.path(), is_sensitive, violation)
-                        });
+                Ok(objections) => {
+                    for objection in objections {
+                        self.violations.add(|| judged.place(objection));
                     }
                 }
                 // The other checks would fail to build in the same way.
-                Err(error) => {
-                    return self.violations.add(|| {
-                        blame_build(shape, part, node, &trail.path(), is_sensitive, &error)
-                    });
-                }
+                Err(error) => return self.violations.add(|| judged.blame(&error)),
             }
         }
     }
 }
 
-/// Completes a user's violation, whose path starts at `node`.
-pub(crate) fn place(
-    shape: &Shape,
-    part: &Part,
-    node: Node<'_>,
-    path: &Path,
-    is_sensitive: bool,
-    mut violation: Violation,
-) -> Violation {
-    let blamed = violation.path().segments().iter().try_fold(node, |node, segment| match segment {
-        Segment::Index(index) if node.kind() == Kind::List => node.items().nth(*index),
-        Segment::Index(index) => node.member(&index.to_string()),
-        Segment::Field(name) | Segment::Key(name) => node.member(name),
-    });
-    let mut inner = violation.path().clone();
-    let (mut is_masked, mut message) = (is_sensitive, violation.expected().to_owned());
-    let mut secrets = Vec::new();
-    visit(shape, part, node, &mut |visit: &Visit<'_>| {
-        let is_secret = is_sensitive || visit.marks.sensitive;
-        if blamed.is_some_and(|blamed| blamed.index() == visit.node.index()) && !visit.is_key {
-            // Only the shape knows which names in the pointer the model chose.
-            (inner, is_masked) = (visit.trail.path(), is_masked || is_secret);
-        }
-        if is_secret
-            && matches!(visit.node.kind(), Kind::Text | Kind::Number)
-            && !visit.node.text().is_empty()
-        {
-            secrets.push(visit.node.text().to_owned());
-        }
-    });
-    secrets.sort_unstable_by_key(|secret| std::cmp::Reverse(secret.len()));
-    for secret in secrets {
-        message = message.replace(&format!("{secret:?}"), MASK).replace(&secret, MASK);
+/// A sound value that the user's code has seen. Its secrets must be marked.
+pub(crate) struct Judged<'a> {
+    shape: &'a Shape,
+    part: &'a Part,
+    node: Node<'a>,
+    trail: &'a Trail<'a>,
+    redactor: OnceCell<Redactor>,
+}
+
+impl<'a> Judged<'a> {
+    pub(crate) fn new(
+        shape: &'a Shape,
+        part: &'a Part,
+        node: Node<'a>,
+        trail: &'a Trail<'a>,
+    ) -> Self {
+        Self { shape, part, node, trail, redactor: OnceCell::new() }
     }
-    if message != violation.expected() {
-        violation.0.expected = Phrase::verbatim(message);
-    }
-    violation =
-        violation.with_path(path.clone().join(&inner)).with_span(blamed.unwrap_or(node).span());
-    match blamed {
-        Some(blamed) if !matches!(blamed.kind(), Kind::List | Kind::Object) => {
-            violation.with_found(wording::found(blamed, Code::Check, is_masked))
+
+    /// Completes an objection, whose path starts at the value.
+    pub(crate) fn place(&self, mut objection: Violation) -> Violation {
+        // Only the user's own words are the same in every language, and only they can quote.
+        if objection.0.expected.is_verbatim() {
+            objection.0.expected = Phrase::verbatim(self.redactor().redact(objection.expected()));
         }
-        _ => violation,
+        // One that comes from a check of the user's own quotes what that check saw.
+        if objection.found().is_some_and(|found| self.redactor().redact(found) != found) {
+            objection = objection.with_found(Phrase::verbatim(MASK));
+        }
+        let (reached, beyond) = follow(self.node, objection.path().segments());
+        let beyond: Path = beyond.iter().map(|segment| self.shown(segment)).collect();
+        let objection = objection.with_path(self.path_of(reached).join(&beyond));
+        if !beyond.is_root() {
+            return objection.with_span(self.node.span());
+        }
+        let objection = objection.with_span(reached.span());
+        if let Kind::List | Kind::Object = reached.kind() {
+            return objection;
+        }
+        objection.with_found(wording::found(reached, Code::Check))
+    }
+
+    /// Turns the refusal of a type's own `Deserialize` into a violation at the innermost node.
+    pub(crate) fn blame(&self, error: &BuildError) -> Violation {
+        let blamed = error.node().map_or(self.node, |index| self.node.at(index));
+        // A parser's message may quote any piece of its input, which no redactor would find. A
+        // key's parser is blamed at its value, so the whole of that member counts.
+        let key = self.node.key_of(blamed);
+        let message = if key.into_iter().chain(blamed.descendants()).any(Node::is_secret) {
+            Expected::ValidValue.into()
+        } else {
+            Phrase::verbatim(error.message())
+        };
+        Violation::of(Code::Build, message)
+            .with_path(self.path_of(blamed))
+            .with_found(wording::found(blamed, Code::Build))
+            .with_span(blamed.span())
+    }
+
+    /// Only the shape knows which names on the way the model chose.
+    fn path_of(&self, node: Node<'_>) -> Path {
+        let mut inner = Path::default();
+        visit(self.shape, self.part, self.node, &mut |visit: &Visit<'_>| {
+            if visit.node.index() == node.index() {
+                inner = visit.trail.path();
+            }
+        });
+        self.trail.path().join(&inner)
+    }
+
+    /// A step of the user's pointer that leads to no node. It may be made of a secret.
+    fn shown(&self, segment: &Segment) -> Segment {
+        let name = segment.name();
+        let is_secret = !self.shape.has_field(&name) && self.redactor().redact(&name) != name;
+        if is_secret { Segment::Key(MASK.to_owned()) } else { segment.clone() }
+    }
+
+    fn redactor(&self) -> &Redactor {
+        self.redactor.get_or_init(|| {
+            let mut secrets = Vec::new();
+            self.shape.quotable(self.node, &mut secrets);
+            Redactor::new(secrets)
+        })
     }
 }
 
-/// Turns the refusal of a type's own `Deserialize` into a violation at the innermost node.
-pub(crate) fn blame_build(
-    shape: &Shape,
-    part: &Part,
-    node: Node<'_>,
-    path: &Path,
-    is_sensitive: bool,
-    error: &BuildError,
-) -> Violation {
-    let (mut inner, mut blamed_span, mut is_masked) = (Path::default(), node.span(), is_sensitive);
-    let target = error.node().unwrap_or(node.index());
-    let mut found = None;
-    visit(shape, part, node, &mut |visit: &Visit<'_>| {
-        if visit.node.index() == target {
-            (inner, blamed_span) = (visit.trail.path(), visit.node.span());
-            is_masked |= visit.marks.sensitive || visit.part.marks_within().sensitive;
-            found = Some(wording::found(visit.node, Code::Build, is_masked));
-        }
-    });
-    // A parser's message may quote any piece of its input.
-    let message =
-        if is_masked { Expected::ValidValue.into() } else { Phrase::verbatim(error.message()) };
-    let mut violation = Violation::of(Code::Build, message)
-        .with_path(path.clone().join(&inner))
-        .with_span(blamed_span);
-    violation.0.found = found;
-    violation
+/// The last node that a pointer reaches, and the rest of the pointer.
+fn follow<'a, 'p>(mut node: Node<'a>, mut pointer: &'p [Segment]) -> (Node<'a>, &'p [Segment]) {
+    while let [step, rest @ ..] = pointer {
+        let child = match step {
+            Segment::Index(index) if node.kind() == Kind::List => node.items().nth(*index),
+            step => node.member(&step.name()),
+        };
+        let Some(child) = child else { break };
+        (node, pointer) = (child, rest);
+    }
+    (node, pointer)
 }

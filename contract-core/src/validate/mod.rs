@@ -5,15 +5,18 @@
 
 mod check;
 mod object;
+mod repeats;
 mod rules;
+mod secrets;
 mod union;
 mod visit;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-pub(crate) use check::{blame_build, place};
+pub(crate) use check::Judged;
 pub(crate) use object::unknown_field;
+pub(crate) use secrets::{Suspicion, mark_secrets};
 pub(crate) use union::takes_kind;
 pub(crate) use visit::{Visit, visit};
 
@@ -28,102 +31,111 @@ pub(crate) struct Findings {
     pub(crate) repeats: Vec<Range<usize>>,
 }
 
-/// Validates a whole answer, storing at most `cap` violations.
-pub(crate) fn validate(shape: &Shape, node: Node<'_>, cap: usize) -> Findings {
-    validate_part(shape, shape.root(), node, &Path::default(), false, cap)
+/// Validates a whole reply, storing at most `cap` violations.
+pub(crate) fn validate(shape: &Shape, root: Node<'_>, cap: usize) -> Findings {
+    if cap > 0 {
+        Suspicion::of_reply(shape).mark(root);
+    }
+    validate_part(shape, shape.root(), root, &Path::default(), cap)
 }
 
+/// With a `cap` above zero, the secrets in `node` must be marked.
 pub(crate) fn validate_part(
     shape: &Shape,
     part: &Part,
     node: Node<'_>,
     path: &Path,
-    is_sensitive: bool,
     cap: usize,
 ) -> Findings {
-    let mut validator = Validator {
-        shape,
-        violations: Violations::new(cap),
-        repeats: Vec::new(),
-        is_sensitive,
-        known_fields: 0,
-        choices: HashMap::new(),
-    };
+    let mut validator = Validator::new(shape, cap);
     validator.part(part, node, &Trail::From(path));
     Findings { violations: validator.violations, repeats: validator.repeats }
+}
+
+pub(crate) fn is_valid(shape: &Shape, part: &Part, node: Node<'_>) -> bool {
+    validate_part(shape, part, node, &Path::default(), 0).violations.is_empty()
 }
 
 /// Whether `value` is valid as `part`.
 pub(crate) fn fits(shape: &Shape, part: &Part, value: &serde_json::Value) -> bool {
     let mut tree = Tree::default();
     tree.push_value(value);
-    validate_part(
-        shape,
-        part,
-        Document { reply: "", tree: &tree }.root(),
-        &Path::default(),
-        false,
-        0,
-    )
-    .violations
-    .is_empty()
+    is_valid(shape, part, Document { reply: "", tree: &tree }.root())
 }
 
 struct Validator<'s> {
     shape: &'s Shape,
     violations: Violations,
     repeats: Vec<Range<usize>>,
-    /// Whether the current value is inside a `sensitive` one.
-    is_sensitive: bool,
     /// How many keys were fields so far, which tells how close a variant is.
     known_fields: usize,
     /// The variant that each node took in each untagged union. Without it, nested unions would try
     /// every combination.
-    choices: HashMap<(usize, usize), union::Choice>,
+    selections: HashMap<(usize, usize), union::Selection>,
 }
 
-impl Validator<'_> {
+impl<'s> Validator<'s> {
+    fn new(shape: &'s Shape, cap: usize) -> Self {
+        Self {
+            shape,
+            violations: Violations::new(cap),
+            repeats: Vec::new(),
+            known_fields: 0,
+            selections: HashMap::new(),
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn part(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
-        if part.marks.sensitive || !part.checks.is_empty() {
-            return self.guarded_part(part, node, trail);
+        if !part.checks.is_empty() {
+            return self.checked_part(part, node, trail);
         }
         self.form(part, node, trail);
     }
 
     #[inline(never)]
-    fn guarded_part(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
-        let (was_sensitive, faults) = (self.is_sensitive, self.violations.count);
-        self.is_sensitive |= part.marks.sensitive;
+    fn checked_part(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
+        let faults = self.violations.count;
         self.form(part, node, trail);
         if self.violations.count == faults {
             self.run_checks(part, node, trail);
         }
-        self.is_sensitive = was_sensitive;
     }
 
     /// Scalars are judged here, in line. Containers recurse through functions of their own.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn form(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
-        let broken = match (&part.form, node.kind()) {
-            (Form::Text, Kind::Text) => rules::on_text(&part.rules, node.text()),
-            (Form::Integer { min, max }, Kind::Number) => {
+        let kind = node.kind();
+        let broken = match &part.form {
+            Form::Text if kind == Kind::Text => rules::on_text(&part.rules, node.text()),
+            Form::Integer { min, max } if kind == Kind::Number => {
                 rules::on_integer(&part.rules, *min, *max, node)
             }
-            (Form::Number(precision), Kind::Number) => {
-                node.set_note(if *precision == Precision::Exact {
-                    Note::Exact
-                } else {
-                    Note::AsWritten
+            Form::Number(precision) if kind == Kind::Number => {
+                node.set_note(match precision {
+                    Precision::Single | Precision::Double => Note::AsWritten,
+                    Precision::Exact => Note::Exact,
                 });
                 rules::on_number(&part.rules, *precision, node)
             }
-            (Form::Boolean, Kind::True | Kind::False)
-            | (Form::Null | Form::Nullable(_), Kind::Null) => None,
-            (Form::Object(object), Kind::Object) if part.rules.is_empty() => {
+            Form::Boolean if matches!(kind, Kind::True | Kind::False) => None,
+            Form::Null | Form::Nullable(_) if kind == Kind::Null => None,
+            Form::Object(object) if kind == Kind::Object && part.rules.is_empty() => {
                 return self.object(object, node, trail);
             }
-            _ => return self.composite(part, node, trail),
+            Form::Any
+            | Form::Null
+            | Form::Boolean
+            | Form::Integer { .. }
+            | Form::Number(_)
+            | Form::Text
+            | Form::Choice(_)
+            | Form::Nullable(_)
+            | Form::List(_)
+            | Form::Tuple(_)
+            | Form::Object(_)
+            | Form::Union(_)
+            | Form::Reference(_) => return self.composite(part, node, trail),
         };
         if let Some(code) = broken {
             self.fault(code, part, node, trail);
@@ -132,19 +144,17 @@ impl Validator<'_> {
 
     #[inline(never)]
     fn composite(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
-        match (&part.form, node.kind()) {
-            (Form::Nullable(inner), _) => return self.optional(part, inner, node, trail),
-            (Form::Object(object), Kind::Object) => self.object(object, node, trail),
-            (Form::List(item), Kind::List) => {
+        let kind = node.kind();
+        match &part.form {
+            Form::Nullable(inner) => return self.optional(part, inner, node, trail),
+            Form::Object(object) if kind == Kind::Object => self.object(object, node, trail),
+            Form::List(item) if kind == Kind::List => {
                 for (index, node) in node.items().enumerate() {
-                    self.part(
-                        part.leading.get(index).unwrap_or(item),
-                        node,
-                        &Trail::Index(trail, index),
-                    );
+                    let item = part.leading.get(index).unwrap_or(item);
+                    self.part(item, node, &Trail::Index(trail, index));
                 }
             }
-            (Form::Tuple(items), Kind::List) => {
+            Form::Tuple(items) if kind == Kind::List => {
                 if node.len() != items.len() {
                     self.fault(Code::Length, part, node, trail);
                 }
@@ -152,23 +162,34 @@ impl Validator<'_> {
                     self.part(item, node, &Trail::Index(trail, index));
                 }
             }
-            (Form::Choice(choices), _) if is_among(choices, node) => {}
-            (Form::Choice(choices), kind) if kind != Kind::Null => {
+            Form::Choice(choices) if is_among(choices, node) => {}
+            Form::Choice(choices) if kind != Kind::Null => {
                 return self.bad_choice(part, choices, node, trail);
             }
-            (Form::Union(union), _) => self.union(part, union, node, trail),
-            (Form::Reference(index), _) => self.part(self.shape.definition(*index), node, trail),
-            (Form::Any, _) => self.any(node, trail),
-            // A list with nothing in it is `[]`, so its `null` says nothing about the source.
-            (Form::List(_), Kind::Null) if part.length_bounds().0 == 0 => {
-                return self.fault(Code::Type, part, node, trail);
-            }
-            (_, Kind::Null) => return self.fault(Code::Null, part, node, trail),
-            _ => return self.fault(Code::Type, part, node, trail),
+            Form::Union(union) => self.union(part, union, node, trail),
+            Form::Reference(index) => self.part(self.shape.definition(*index), node, trail),
+            Form::Any => self.any(node, trail),
+            Form::Null
+            | Form::Boolean
+            | Form::Integer { .. }
+            | Form::Number(_)
+            | Form::Text
+            | Form::Choice(_)
+            | Form::List(_)
+            | Form::Tuple(_)
+            | Form::Object(_) => return self.wrong_kind(part, node, trail),
         }
         if !part.rules.is_empty() {
             self.rules(part, node, trail);
         }
+    }
+
+    #[cold]
+    fn wrong_kind(&mut self, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
+        // A list with nothing in it is `[]`, so its `null` says nothing about the source.
+        let may_be_empty = matches!(part.form, Form::List(_)) && part.length_bounds().0 == 0;
+        let says_missing = node.kind() == Kind::Null && !may_be_empty;
+        self.fault(if says_missing { Code::Null } else { Code::Type }, part, node, trail);
     }
 
     /// A fault of the value itself also says that `null` is allowed, so that a model with nothing
@@ -205,9 +226,9 @@ impl Validator<'_> {
                 .for_each(|(index, item)| self.any(item, &Trail::Index(trail, index))),
             Kind::Object => {
                 self.mark_repeats(None, node, trail);
-                node.kept_members().for_each(|(key, value)| {
-                    self.any(value, &Trail::key(trail, key.text(), self.is_sensitive))
-                });
+                for (key, value) in node.kept_members() {
+                    self.any(value, &Trail::Key(trail, key.shown_key()));
+                }
             }
             _ => {}
         }
@@ -215,51 +236,30 @@ impl Validator<'_> {
 
     #[cold]
     fn bad_choice(&mut self, part: &Part, choices: &[Choice], node: Node<'_>, trail: &Trail<'_>) {
-        let (shape, is_sensitive) = (self.shape, self.is_sensitive);
+        let shape = self.shape;
         self.violations.add(|| {
             let names = choices.iter().filter_map(|choice| choice.value.as_str());
-            let meant = (node.kind() == Kind::Text && !is_sensitive)
-                .then(|| wording::same_but_for_case(node.text(), names))
-                .flatten();
-            about(Code::Enum, wording::expected(shape, part), node, trail, is_sensitive)
-                .with_suggestion(meant)
+            let meant =
+                quotable_text(node).and_then(|text| wording::same_but_for_case(text, names));
+            about(Code::Enum, wording::expected(shape, part), node, trail).with_suggestion(meant)
         });
     }
 
     #[cold]
     fn fault(&mut self, code: Code, part: &Part, node: Node<'_>, trail: &Trail<'_>) {
         let shape = self.shape;
-        self.report(code, || wording::expected(shape, part), node, trail, part);
-    }
-
-    #[cold]
-    fn report(
-        &mut self,
-        code: Code,
-        expected: impl FnOnce() -> Phrase,
-        node: Node<'_>,
-        trail: &Trail<'_>,
-        part: &Part,
-    ) {
-        let (shape, is_sensitive) = (self.shape, self.is_sensitive);
-        // Text where an object belongs may hold what was meant for a `sensitive` field in it.
-        let is_masked = || {
-            is_sensitive
-                || (shape.marks().sensitive && shape.resolve(part).marks_within().sensitive)
-        };
-        self.violations.add(|| about(code, expected(), node, trail, is_masked()));
+        self.violations.add(|| about(code, wording::expected(shape, part), node, trail));
     }
 }
 
-fn about(
-    code: Code,
-    expected: Phrase,
-    node: Node<'_>,
-    trail: &Trail<'_>,
-    is_masked: bool,
-) -> Violation {
-    let found = wording::found(node, code, is_masked);
+fn about(code: Code, expected: impl Into<Phrase>, node: Node<'_>, trail: &Trail<'_>) -> Violation {
+    let found = wording::found(node, code);
     Violation::of(code, expected).with_path(trail.path()).with_found(found).with_span(node.span())
+}
+
+/// A suggestion would give a secret away as surely as a quotation.
+fn quotable_text(node: Node<'_>) -> Option<&str> {
+    (node.kind() == Kind::Text && !node.is_secret()).then(|| node.text())
 }
 
 fn is_among(choices: &[Choice], node: Node<'_>) -> bool {

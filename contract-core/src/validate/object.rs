@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::hash::{BuildHasher, RandomState};
 
+use super::repeats::repeats;
 use super::{Validator, about, rules};
 use crate::json::{Canonical, Document, Kind, Node, Note, Tree};
 use crate::outcome::{Code, Violation};
@@ -27,22 +27,20 @@ fn same_key(left: &[u8], right: &[u8]) -> bool {
     }
 }
 
-fn may_have_repeat(object: Node<'_>) -> bool {
+fn has_repeat(object: Node<'_>) -> bool {
+    /// Up to here, comparing each two keys is quicker than hashing them.
+    const FEW: usize = 12;
     let keys = || object.members().map(|(key, _)| key.bytes());
-    if object.len() <= 12 {
+    if object.len() <= FEW {
         return keys()
             .enumerate()
             .any(|(index, key)| keys().take(index).any(|earlier| same_key(key, earlier)));
     }
-    // Sorted hashes stay in the cache, where a table of many keys would not.
-    let hasher = RandomState::new();
-    let mut sorted: Vec<_> = keys().map(|key| hasher.hash_one(key)).collect();
-    sorted.sort_unstable();
-    sorted.windows(2).any(|pair| pair[0] == pair[1])
+    !repeats(&keys().collect::<Vec<_>>(), |key| *key).is_empty()
 }
 
-pub(crate) fn unknown_field(object: &Object, key: Node<'_>, is_sensitive: bool) -> Violation {
-    about(Code::UnknownField, wording::known_fields(object), key, &Trail::Root, is_sensitive)
+pub(crate) fn unknown_field(object: &Object, key: Node<'_>) -> Violation {
+    about(Code::UnknownField, wording::known_fields(object), key, &Trail::Root)
 }
 
 impl Validator<'_> {
@@ -72,7 +70,9 @@ impl Validator<'_> {
         key.set_note(match field.absence {
             Absence::Null if value.kind() == Kind::Null => Note::Omissible,
             Absence::DefaultWhenNull if value.kind() == Kind::Null => Note::Skipped,
-            _ => Note::AsWritten,
+            Absence::Refused | Absence::Null | Absence::Default | Absence::DefaultWhenNull => {
+                Note::AsWritten
+            }
         });
         self.part(&field.part, value, trail);
     }
@@ -86,36 +86,33 @@ impl Validator<'_> {
         self.mark_repeats(Some((object, done)), node, trail);
         for (key, value) in node.members().skip(done).filter(|(key, _)| key.note() != Note::Skipped)
         {
-            match (
-                object.fields.iter().position(|field| field.answers_to(key.text())),
-                &object.rest,
-            ) {
-                (Some(index), _) => {
-                    seen[index] = true;
-                    self.known_fields += 1;
-                    self.field(&object.fields[index], key, value, &Trail::Field(trail, key.text()));
-                }
-                (None, Rest::Refused) => unknown.push(key),
-                (None, Rest::Ignored) => key.set_note(Note::Skipped),
-                (None, Rest::Kept) => {
-                    self.any(value, &Trail::key(trail, key.text(), self.is_sensitive))
-                }
-                (None, Rest::Entries { key: key_part, value: value_part }) => {
-                    let trail = Trail::key(trail, key.text(), self.is_sensitive);
-                    self.key(key_part, key, &trail);
-                    self.part(value_part, value, &trail);
+            if let Some(index) = object.fields.iter().position(|field| field.answers_to(key.text()))
+            {
+                seen[index] = true;
+                self.known_fields += 1;
+                self.field(&object.fields[index], key, value, &Trail::Field(trail, key.text()));
+                continue;
+            }
+            let trail = &Trail::Key(trail, key.shown_key());
+            match &object.rest {
+                Rest::Refused => unknown.push(key),
+                Rest::Ignored => key.set_note(Note::Skipped),
+                Rest::Kept => self.any(value, trail),
+                Rest::Entries { key: key_part, value: value_part } => {
+                    self.key(key_part, key, trail);
+                    self.part(value_part, value, trail);
                 }
             }
         }
         let absent =
             || object.fields.iter().zip(&seen).filter(|(_, seen)| !**seen).map(|(field, _)| field);
-        let (shape, is_sensitive) = (self.shape, self.is_sensitive);
+        let shape = self.shape;
         for key in unknown {
             self.violations.add(|| {
                 let meant =
                     wording::likely_name(key.text(), absent().map(|field| field.name.as_str()));
-                unknown_field(object, key, is_sensitive)
-                    .with_path(Trail::key(trail, key.text(), is_sensitive).path())
+                unknown_field(object, key)
+                    .with_path(Trail::Key(trail, key.shown_key()).path())
                     .with_suggestion(meant)
             });
         }
@@ -137,7 +134,9 @@ impl Validator<'_> {
         }
         let mut tree = Tree::default();
         tree.push_scalar(Kind::Number, key.text(), &key.span());
-        self.part(part, Document { reply: "", tree: &tree }.root(), trail);
+        let document = Document { reply: "", tree: &tree };
+        document.root().set_secret(key.is_secret());
+        self.part(part, document.root(), trail);
         key.set_note(Note::IntegerKey);
     }
 
@@ -153,7 +152,7 @@ impl Validator<'_> {
             object.map_or((&[][..], 0), |(object, done)| (object.fields.as_slice(), done));
         node.members().skip(done).for_each(|(key, _)| key.set_note(Note::AsWritten));
         let has_aliases = fields.iter().any(|field| !field.aliases.is_empty());
-        if !has_aliases && !may_have_repeat(node) {
+        if !has_aliases && !has_repeat(node) {
             return;
         }
         let mut firsts = HashMap::with_capacity(node.len());
@@ -179,7 +178,7 @@ impl Validator<'_> {
                 let trail = if field().is_some() {
                     Trail::Field(trail, key.text())
                 } else {
-                    Trail::key(trail, key.text(), self.is_sensitive)
+                    Trail::Key(trail, key.shown_key())
                 };
                 Violation::of(Code::DuplicateKey, Expected::KeyOnce)
                     .with_path(trail.path())

@@ -2,13 +2,12 @@
 //! violation says all that is allowed.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 
 use contract_formats::is_blank;
 use serde_json::Value;
 
-use super::Validator;
+use super::repeats::{Repeat, repeats};
+use super::{Validator, about};
 use crate::json::{Canonical, Kind, Node, Note};
 use crate::outcome::Code;
 use crate::shape::{Bound, Part, Precision, Rule};
@@ -185,32 +184,17 @@ impl Validator<'_> {
             self.fault(code, part, node, trail);
         }
         if node.kind() == Kind::List && part.rules.iter().any(|rule| matches!(rule, Rule::Unique)) {
-            self.unique(part, node, trail);
+            self.unique(node, trail);
         }
     }
 
-    fn unique(&mut self, part: &Part, list: Node<'_>, trail: &Trail<'_>) {
-        // Only items of one hash are held whole, so a long list stays in the cache.
-        let hasher = RandomState::new();
-        let mut items: Vec<_> = list
-            .items()
-            .enumerate()
-            .map(|(index, item)| (hasher.hash_one(Canonical::from(item)), index, item.index()))
-            .collect();
-        items.sort_unstable();
-        let mut repeats = Vec::new();
-        for alike in items.chunk_by(|left, right| left.0 == right.0).filter(|alike| alike.len() > 1)
-        {
-            let mut seen = HashMap::new();
-            for &(_, index, node) in alike {
-                let first = *seen.entry(Canonical::from(list.at(node))).or_insert(index);
-                repeats.extend((first != index).then_some((index, node, first)));
-            }
-        }
-        repeats.sort_unstable();
-        for (index, node, first) in repeats {
-            let expected = || Expected::NoRepeatOfItem(first).into();
-            self.report(Code::Unique, expected, list.at(node), &Trail::Index(trail, index), part);
+    fn unique(&mut self, list: Node<'_>, trail: &Trail<'_>) {
+        let items: Vec<_> = list.items().collect();
+        for Repeat { position, first } in repeats(&items, |item| Canonical::from(*item)) {
+            let trail = &Trail::Index(trail, position);
+            self.violations.add(|| {
+                about(Code::Unique, Expected::NoRepeatOfItem(first), items[position], trail)
+            });
         }
     }
 }

@@ -1,12 +1,9 @@
 //! Pairs each node of an answer with the part that describes it, for the layers after structure.
 
-use std::collections::HashMap;
-
 use super::Validator;
-use super::union::{Choice, selected};
+use super::union::{Selection, selected};
 use crate::json::{Kind, Node};
-use crate::outcome::Violations;
-use crate::shape::{Form, Marks, Part, Rest, Selector, Shape, Union, Variant};
+use crate::shape::{Form, Marks, Part, Rest, Shape, Union, Variant};
 use crate::text::Trail;
 
 pub(crate) struct Visit<'a> {
@@ -24,34 +21,8 @@ pub(crate) struct Visit<'a> {
 
 /// Calls `each` for `node` and all inside it that the shape describes, parents first.
 pub(crate) fn visit(shape: &Shape, part: &Part, node: Node<'_>, each: &mut dyn FnMut(&Visit<'_>)) {
-    Visitor { prober: prober(shape), each }.walk(part, node, Marks::default(), false, &Trail::Root);
-}
-
-fn prober(shape: &Shape) -> Validator<'_> {
-    Validator {
-        shape,
-        violations: Violations::new(0),
-        repeats: Vec::new(),
-        is_sensitive: false,
-        known_fields: 0,
-        choices: HashMap::new(),
-    }
-}
-
-fn variant<'u>(
-    prober: &mut Validator<'_>,
-    union: &'u Union,
-    node: Node<'_>,
-) -> Option<&'u Variant> {
-    if let Selector::Tag(_) | Selector::Key = union.selector {
-        return selected(union, node);
-    }
-    let (Choice::Fits(index) | Choice::Closest(index)) = prober.choose(union, node) else {
-        return None;
-    };
-    // Trying other variants left their notes on the nodes.
-    prober.part(&union.variants[index].part, node, &Trail::Root);
-    union.variants.get(index)
+    let mut visitor = Visitor { prober: Validator::new(shape, 0), each };
+    visitor.value(part, node, Marks::default(), &Trail::Root);
 }
 
 struct Visitor<'a> {
@@ -59,82 +30,86 @@ struct Visitor<'a> {
     each: &'a mut dyn FnMut(&Visit<'_>),
 }
 
-impl Visitor<'_> {
-    fn walk(&mut self, part: &Part, node: Node<'_>, outer: Marks, is_key: bool, trail: &Trail<'_>) {
-        let (mut part, mut own_marks) = (part, Marks::default());
-        loop {
-            own_marks = own_marks.or(part.marks);
-            part = match &part.form {
-                Form::Nullable(inner) if node.kind() != Kind::Null => inner,
-                Form::Reference(index) => self.prober.shape.definition(*index),
-                Form::Union(union) => match variant(&mut self.prober, union, node) {
-                    Some(variant) => &variant.part,
-                    None => break,
-                },
-                _ => break,
-            };
-        }
+impl<'a> Visitor<'a> {
+    fn value(&mut self, part: &Part, node: Node<'_>, outer: Marks, trail: &Trail<'_>) {
+        let (part, own_marks) = self.settle(part, node);
         let marks = outer.or(own_marks);
-        (self.each)(&Visit { node, part, marks, own_marks, is_key, trail });
-        let any = Part::new(Form::Any);
-        match (&part.form, node.kind()) {
-            (Form::List(_) | Form::Tuple(_) | Form::Any, Kind::List) => {
-                for (index, item) in node.items().enumerate() {
-                    let part = part.item(index).unwrap_or(&any);
-                    self.walk(part, item, marks, false, &Trail::Index(trail, index));
-                }
+        (self.each)(&Visit { node, part, marks, own_marks, is_key: false, trail });
+        let is_any = matches!(part.form, Form::Any);
+        let is_list = matches!(part.form, Form::List(_) | Form::Tuple(_));
+        if node.kind() == Kind::List && (is_any || is_list) {
+            let any = Part::new(Form::Any);
+            for (index, item) in node.items().enumerate() {
+                self.value(
+                    part.item(index).unwrap_or(&any),
+                    item,
+                    marks,
+                    &Trail::Index(trail, index),
+                );
             }
-            (Form::Any, Kind::Object) => {
-                node.kept_members().for_each(|(key, value)| {
-                    self.walk(
-                        &any,
-                        value,
-                        marks,
-                        false,
-                        &Trail::key(trail, key.text(), marks.sensitive),
-                    )
-                });
-            }
-            (Form::Object(object), Kind::Object) => {
-                for (key, value) in node.kept_members() {
-                    if let Some(field) =
-                        object.fields.iter().find(|field| field.answers_to(key.text()))
-                    {
-                        self.walk(
-                            &field.part,
-                            value,
-                            marks,
-                            false,
-                            &Trail::Field(trail, key.text()),
-                        );
-                    } else if let Rest::Entries { key: key_part, value: value_part } = &object.rest
-                    {
-                        self.walk(
-                            key_part,
-                            key,
-                            marks,
-                            true,
-                            &Trail::key(trail, key.text(), marks.sensitive),
-                        );
-                        self.walk(
-                            value_part,
-                            value,
-                            marks,
-                            false,
-                            &Trail::key(trail, key.text(), marks.sensitive),
-                        );
-                    } else if let Rest::Kept = object.rest {
-                        self.walk(
-                            &any,
-                            value,
-                            marks,
-                            false,
-                            &Trail::key(trail, key.text(), marks.sensitive),
-                        );
-                    }
-                }
-            }
-            _ => {}
+        } else if node.kind() == Kind::Object && (is_any || part.as_object().is_some()) {
+            self.members(part, node, marks, trail);
         }
+    }
+
+    fn members(&mut self, part: &Part, node: Node<'_>, marks: Marks, trail: &Trail<'_>) {
+        let (object, any) = (part.as_object(), Part::new(Form::Any));
+        for (key, value) in node.kept_members() {
+            if let Some(field) = object.and_then(|object| object.field(key.text())) {
+                self.value(&field.part, value, marks, &Trail::Field(trail, key.text()));
+                continue;
+            }
+            let trail = &Trail::Key(trail, key.shown_key());
+            match object.map_or(&Rest::Kept, |object| &object.rest) {
+                Rest::Entries { key: key_part, value: value_part } => {
+                    let (part, own_marks) = self.settle(key_part, key);
+                    let key_marks = marks.or(own_marks);
+                    (self.each)(&Visit {
+                        node: key,
+                        part,
+                        marks: key_marks,
+                        own_marks,
+                        is_key: true,
+                        trail,
+                    });
+                    self.value(value_part, value, marks, trail);
+                }
+                Rest::Kept => self.value(&any, value, marks, trail),
+                Rest::Refused | Rest::Ignored => {}
+            }
+        }
+    }
+
+    /// The part that `node` is in the end, and the marks on the way there.
+    fn settle<'p>(&mut self, mut part: &'p Part, node: Node<'_>) -> (&'p Part, Marks)
+    where
+        'a: 'p,
+    {
+        let mut marks = part.marks;
+        loop {
+            let inner = if let Form::Nullable(inner) = &part.form {
+                (node.kind() != Kind::Null).then_some(&**inner)
+            } else if let Form::Reference(index) = part.form {
+                Some(self.prober.shape.definition(index))
+            } else {
+                let variant = part.as_union().and_then(|union| self.variant(union, node));
+                variant.map(|variant| &variant.part)
+            };
+            let Some(inner) = inner else { return (part, marks) };
+            (part, marks) = (inner, marks.or(inner.marks));
+        }
+    }
+
+    fn variant<'u>(&mut self, union: &'u Union, node: Node<'_>) -> Option<&'u Variant> {
+        if union.selector.is_by_name() {
+            return selected(union, node);
+        }
+        let (Selection::Fits(index) | Selection::Closest(index)) = self.prober.choose(union, node)
+        else {
+            return None;
+        };
+        // Trying other variants left their notes on the nodes.
+        self.prober.part(&union.variants[index].part, node, &Trail::Root);
+        union.variants.get(index)
     }
 }

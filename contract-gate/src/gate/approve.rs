@@ -4,7 +4,7 @@ use contract_core::{Accepted, Rejection};
 use serde::de::DeserializeOwned;
 
 use super::{Gate, require_name};
-use crate::decision::Verdict;
+use crate::decision::Ruling;
 use crate::{AuditEntry, Error, ErrorKind, Proposal, Record, State};
 
 impl<T: DeserializeOwned> Gate<T> {
@@ -17,7 +17,7 @@ impl<T: DeserializeOwned> Gate<T> {
     pub async fn approve(&self, id: &str, digest: &str, approver: &str) -> Result<Record, Error> {
         require_name("approver", approver)?;
         loop {
-            let mut record = self.find(id).await?;
+            let record = self.find(id).await?;
             if record.state != State::Pending {
                 return Err(Error::wrong_state(record.state, "approved"));
             }
@@ -27,52 +27,44 @@ impl<T: DeserializeOwned> Gate<T> {
                     "the digest is not that of the stored action; read the record again",
                 ));
             }
-            let entry = |state, reason: String| AuditEntry {
-                waives_grounding: true,
-                ..self.entry(state, approver, reason)
-            };
-            let changed = match self.check_again(&record).await {
-                Err(rejection) => {
-                    require_approver(record.approvers(), approver)?;
-                    self.store
-                        .change(record, entry(State::Rejected, rejection.to_string()), None)
-                        .await?
-                }
-                Ok(action) => {
-                    let proposal = Proposal::new(action, &record);
-                    let decision = self.decide(&proposal, &record).await?;
-                    if let Verdict::NeedsApproval(approvers) = &decision.verdict {
-                        record.body.approvers.clone_from(approvers);
-                    }
-                    require_approver(record.approvers(), approver)?;
-                    match decision.verdict {
-                        Verdict::Deny => {
-                            self.store
-                                .change(record, entry(State::Denied, decision.reason), None)
-                                .await?
-                        }
-                        // The checks took time.
-                        _ if record
-                            .deadline
-                            .is_some_and(|deadline| deadline <= jiff::Timestamp::now()) =>
-                        {
-                            None
-                        }
-                        _ => {
-                            self.claim_and_run(
-                                record,
-                                entry(State::Running, "approved".to_owned()),
-                                proposal,
-                            )
-                            .await?
-                        }
-                    }
-                }
-            };
-            if let Some(record) = changed {
+            if let Some(record) = self.follow_approval(record, approver).await? {
                 return Ok(record);
             }
         }
+    }
+
+    /// Gives `None` if the record changed or expired meanwhile.
+    async fn follow_approval(
+        &self,
+        mut record: Record,
+        approver: &str,
+    ) -> Result<Option<Record>, Error> {
+        let entry = |state, reason: String| AuditEntry {
+            waives_grounding: true,
+            ..self.entry(state, approver, reason)
+        };
+        let proposal = match self.check_again(&record).await {
+            Ok(action) => Proposal::new(action, &record),
+            Err(rejection) => {
+                require_approver(record.approvers(), approver)?;
+                // Today's guard may mask less than the one that stored the action.
+                let reason = self.redact(&record, &rejection.to_string());
+                return self.store.change(record, entry(State::Rejected, reason), None).await;
+            }
+        };
+        let (ruling, reason) = self.decide(&proposal, &record).await?;
+        if let Ruling::NeedsApproval(approvers) = &ruling {
+            record.body.approvers.clone_from(approvers);
+        }
+        require_approver(record.approvers(), approver)?;
+        if ruling == Ruling::Deny {
+            return self.store.change(record, entry(State::Denied, reason), None).await;
+        }
+        // The checks took time.
+        if record.deadline.is_some_and(|deadline| deadline <= jiff::Timestamp::now()) {
+            return Ok(None);
+        }
+        self.claim_and_run(record, entry(State::Running, "approved".to_owned()), proposal).await
     }
 
     /// Turns down a draft, as one of its approvers or as its actor, or closes a hand-over.
@@ -90,9 +82,8 @@ impl<T: DeserializeOwned> Gate<T> {
                 State::Pending | State::HandedOver => {}
                 state => return Err(Error::wrong_state(state, "declined")),
             }
-            if let Some(record) =
-                self.store.change(record, self.entry(State::Declined, person, reason), None).await?
-            {
+            let entry = self.entry(State::Declined, person, self.redact(&record, reason));
+            if let Some(record) = self.store.change(record, entry, None).await? {
                 return Ok(record);
             }
         }
@@ -122,9 +113,8 @@ impl<T: DeserializeOwned> Gate<T> {
             if !matches!(record.state, State::InDoubt | State::Unverified) {
                 return Err(Error::wrong_state(record.state, "settled"));
             }
-            if let Some(record) =
-                self.store.change(record, self.entry(outcome, person, reason), None).await?
-            {
+            let entry = self.entry(outcome, person, self.redact(&record, reason));
+            if let Some(record) = self.store.change(record, entry, None).await? {
                 return Ok(record);
             }
         }
@@ -140,8 +130,8 @@ impl<T: DeserializeOwned> Gate<T> {
 
     async fn approvers_now(&self, record: &Record) -> Result<Vec<String>, Error> {
         if let Ok(action) = self.check_again(record).await
-            && let Verdict::NeedsApproval(approvers) =
-                self.decide(&Proposal::new(action, record), record).await?.verdict
+            && let (Ruling::NeedsApproval(approvers), _) =
+                self.decide(&Proposal::new(action, record), record).await?
         {
             return Ok(approvers);
         }

@@ -75,8 +75,9 @@ impl<T> Gate<T> {
         };
         let claim = Claim::hold(&self.store, record.id(), self.lease);
         let (state, reason) = match (self.executor)(proposal.clone()).await {
-            Err(error) => (State::Failed, error),
+            Err(error) => (State::Failed, self.redact(&record, &error)),
             Ok(Err(error)) => {
+                let error = self.redact(&record, &error.to_string());
                 (State::Unverified, format!("it ran, and its result does not serialize: {error}"))
             }
             Ok(Ok(result)) => {
@@ -85,7 +86,7 @@ impl<T> Gate<T> {
                     None => (State::Done, "it ran".to_owned()),
                     Some(verify) => match verify((proposal, result)).await {
                         Ok(()) => (State::Done, "it ran, and its result is verified".to_owned()),
-                        Err(objection) => (State::Unverified, objection),
+                        Err(objection) => (State::Unverified, self.redact(&record, &objection)),
                     },
                 }
             }

@@ -14,6 +14,7 @@ use std::time::Duration;
 use contract_core::{Guard, Policy, Value};
 use serde::Serialize;
 
+use crate::decision::Ruling;
 use crate::{AuditEntry, Decision, Error, ErrorKind, IntoDecision, Proposal, Record, State, Store};
 
 /// Keys and names are stored with every record.
@@ -55,9 +56,7 @@ impl<T> Gate<T> {
             store,
             guard: guard.without_dialect(),
             policy: Arc::new(|_| {
-                Box::pin(ready(Ok(Decision::deny(
-                    "the gate has no policy, and nothing is allowed by default",
-                ))))
+                Box::pin(ready(Ok(Decision { ruling: Ruling::Deny, reason: None })))
             }),
             executor: Arc::new(move |proposal| {
                 let outcome = executor(proposal);
@@ -140,12 +139,31 @@ impl<T> Gate<T> {
         )
     }
 
-    async fn decide(&self, proposal: &Proposal<T>, record: &Record) -> Result<Decision, Error> {
-        (self.policy)(proposal.clone()).await.map_err(|cause| {
-            let cause =
-                record.body.action.as_ref().map(|action| action.scrub(&cause)).unwrap_or(cause);
-            Error::new(ErrorKind::Policy, format!("the policy could not decide: {cause}"))
-        })
+    /// Masks the action's `sensitive` values in the words of a policy, an executor or a person.
+    /// Every such text comes through here before it is stored or returned.
+    fn redact(&self, record: &Record, words: &str) -> String {
+        match &record.body.action {
+            Some(action) => action.redactor(self.guard.shape()).redact(words),
+            None => words.to_owned(),
+        }
+    }
+
+    /// What the policy rules, and why.
+    async fn decide(
+        &self,
+        proposal: &Proposal<T>,
+        record: &Record,
+    ) -> Result<(Ruling, String), Error> {
+        let Decision { ruling, reason } =
+            (self.policy)(proposal.clone()).await.map_err(|cause| {
+                let cause = self.redact(record, &cause);
+                Error::new(ErrorKind::Policy, format!("the policy could not decide: {cause}"))
+            })?;
+        let reason = match reason {
+            Some(words) => self.redact(record, &words),
+            None => ruling.default_reason().to_owned(),
+        };
+        Ok((ruling, reason))
     }
 
     /// The record, which must be of this gate's contract.

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Gate, require_name};
 use crate::action::StoredAction;
-use crate::decision::Verdict;
+use crate::decision::Ruling;
 use crate::record::after;
 use crate::{AuditEntry, Error, ErrorKind, Proposal, Record, State};
 
@@ -66,11 +66,11 @@ impl<T: DeserializeOwned> Gate<T> {
                 Some(_) => return Err(key_reused()),
             };
             let (guard, json) = (self.strict_guard(), action.json_text());
-            let verdict = match source {
+            let outcome = match source {
                 Some(source) => guard.check_against_async(json, source).await,
                 None => guard.check_async(json).await,
             };
-            let checked = match verdict {
+            let checked = match outcome {
                 Ok(checked) => checked,
                 Err(_)
                     if self
@@ -117,17 +117,12 @@ impl<T: DeserializeOwned> Gate<T> {
         record.body.action = Some(StoredAction::new(&action)?);
         (record.body.version, record.body.fingerprint) = (entry.version, entry.fingerprint.clone());
         let proposal = Proposal::new(action, &record);
-        let decision = self.decide(&proposal, &record).await?;
-        let entry = |state| AuditEntry {
-            state,
-            reason: decision.reason,
-            time: jiff::Timestamp::now(),
-            ..entry
-        };
-        match decision.verdict {
-            Verdict::Allow => self.claim_and_run(record, entry(State::Running), proposal).await,
-            Verdict::Deny => self.store.change(record, entry(State::Denied), None).await,
-            Verdict::NeedsApproval(approvers) => {
+        let (ruling, reason) = self.decide(&proposal, &record).await?;
+        let entry = |state| AuditEntry { state, reason, time: jiff::Timestamp::now(), ..entry };
+        match ruling {
+            Ruling::Allow => self.claim_and_run(record, entry(State::Running), proposal).await,
+            Ruling::Deny => self.store.change(record, entry(State::Denied), None).await,
+            Ruling::NeedsApproval(approvers) => {
                 record.body.approvers = approvers;
                 self.store.change(record, entry(State::Pending), Some(after(self.expiry))).await
             }

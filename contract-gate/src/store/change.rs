@@ -15,16 +15,14 @@ const UPDATE: &str = "UPDATE contract_gate_records
 
 impl Store {
     /// Moves `record` to the entry's state and appends the entry, in one transaction. Gives `None`
-    /// if someone else has changed or created the record since it was read.
+    /// if someone else has changed or created the record since it was read. The entry's reason must
+    /// be redacted.
     pub(crate) async fn change(
         &self,
         mut record: Record,
-        mut entry: AuditEntry,
+        entry: AuditEntry,
         deadline: Option<Timestamp>,
     ) -> Result<Option<Record>, Error> {
-        if let Some(action) = &record.body.action {
-            entry.reason = action.scrub(&entry.reason);
-        }
         record.body.reason.clone_from(&entry.reason);
         (record.state, record.changed, record.deadline) = (entry.state, entry.time, deadline);
         (record.revision, record.digest) = (record.revision + 1, record.body.digest());

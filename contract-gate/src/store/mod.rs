@@ -41,12 +41,10 @@ impl Store {
     pub async fn sqlite(path: impl AsRef<Path>) -> Result<Self, Error> {
         needs_runtime()?;
         let path = path.as_ref();
-        Self::open(
-            Pool::sqlite(path)
-                .await
-                .map_err(|error| Error::storage(format!("{}: {error}", path.display())))?,
-        )
-        .await
+        let pool = Pool::sqlite(path).await.map_err(|error| {
+            Error::database_failed(format_args!("{}: {error}", path.display())).caused_by(error)
+        })?;
+        Self::open(pool).await
     }
 
     /// Connects to `postgres://user:password@host/database`, for many machines.
@@ -217,9 +215,9 @@ fn is_id(id: &str) -> bool {
     id.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// serde's own message may quote a value.
+/// serde's own message may quote a value, so it is no source.
 fn damaged<E>(_: E) -> Error {
-    Error::storage("a record is damaged; restore the database from a backup")
+    Error::database_failed("a record is damaged; restore the database from a backup")
 }
 
 fn record((_, id, state, revision, deadline, changed, body): Row) -> Result<Record, Error> {

@@ -7,7 +7,6 @@ mod typed;
 mod union;
 
 use std::collections::HashMap;
-use std::fmt;
 
 use serde_json::{Map, Value};
 
@@ -22,7 +21,8 @@ const MOST_VALUES: usize = 1_000_000;
 const DEEPEST: usize = 64;
 
 /// A JSON Schema that cannot be enforced as it stands.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{}: {reason}", excerpt(.path, 200))]
 pub struct SchemaError {
     path: String,
     reason: String,
@@ -38,14 +38,6 @@ impl SchemaError {
         &self.path
     }
 }
-
-impl fmt::Display for SchemaError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}", excerpt(&self.path, 200), self.reason)
-    }
-}
-
-impl std::error::Error for SchemaError {}
 
 impl Shape {
     /// A contract that is only known at run time. Its name is the schema's `title`. As JSON Schema

@@ -9,15 +9,29 @@ use crate::outcome::{Code, Violation};
 use crate::read::{Policy, Reader, decode_loosely};
 use crate::shape::{Form, Part, Rest, Selector, Shape, wording};
 use crate::text::{Path, Segment};
-use crate::validate::{takes_kind, unknown_field, validate_part};
+use crate::validate::{Suspicion, is_valid, takes_kind, unknown_field, validate_part};
 
 pub(super) type Sink<'s> = dyn FnMut(Preview<'_>) + 's;
 
-/// What a value must be. `None` inside a union whose variant is not known yet.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Wanted<'g> {
+    /// What the value must be. `None` inside a union whose variant is not known yet.
     part: Option<&'g Part>,
-    is_sensitive: bool,
+    suspicion: Suspicion<'g>,
+}
+
+/// The key whose value is due.
+#[derive(Clone, Copy)]
+struct DueKey {
+    index: usize,
+    is_field: bool,
+}
+
+/// How much of the open text was shown.
+#[derive(Default)]
+struct Shown {
+    written: usize,
+    decoded: usize,
 }
 
 /// A list or object that is open.
@@ -26,8 +40,7 @@ pub(super) struct Level<'g> {
     wanted: Wanted<'g>,
     /// Past references, and past a union once its tag has come.
     resolved: Option<&'g Part>,
-    /// The key whose value is due, and whether it is a field.
-    key: Option<(usize, bool)>,
+    key: Option<DueKey>,
     count: usize,
 }
 
@@ -41,19 +54,38 @@ pub(super) struct Place<'a> {
 
 impl Place<'_> {
     fn in_reply(self) -> Path {
-        self.levels
-            .iter()
-            .map(|level| match level.key {
-                Some((key, true)) => Segment::Field(self.document.node(key).text().to_owned()),
-                Some(_) if level.wanted.is_sensitive => Segment::Key(crate::text::MASK.to_owned()),
-                Some((key, false)) => Segment::Key(self.document.node(key).text().to_owned()),
-                None => Segment::Index(level.count),
-            })
-            .collect()
+        let segment = |level: &Level<'_>| {
+            let Some(DueKey { index, is_field }) = level.key else {
+                return Segment::Index(level.count);
+            };
+            let key = self.document.node(index);
+            if is_field {
+                Segment::Field(key.text().to_owned())
+            } else {
+                Segment::Key(key.shown_key().to_owned())
+            }
+        };
+        self.levels.iter().map(segment).collect()
+    }
+
+    /// Whether the value, or any in it, may be `sensitive`.
+    pub(super) fn may_hold_secret(self) -> bool {
+        suspicion(self.shape, self.levels, self.document).may_hold_secret()
     }
 
     pub(super) fn in_answer(self) -> Path {
         self.shape.path_in_answer(&self.in_reply())
+    }
+}
+
+/// The suspicion on the value that is due inside `levels`.
+fn suspicion<'g>(shape: &'g Shape, levels: &[Level<'g>], document: &Document<'_>) -> Suspicion<'g> {
+    let Some(level) = levels.last().filter(|_| shape.has_sensitive_values()) else {
+        return Suspicion::of_reply(shape);
+    };
+    match level.key {
+        Some(key) => level.wanted.suspicion.member(document.node(key.index).text()),
+        None => level.wanted.suspicion.item(level.count),
     }
 }
 
@@ -63,8 +95,7 @@ pub(super) struct Follower<'g> {
     levels: Vec<Level<'g>>,
     /// The first node that has not been seen.
     next: usize,
-    /// How much of the open text was used, and how much that gave.
-    shown: (usize, usize),
+    shown: Shown,
     reported: HashSet<(Option<usize>, Code, String)>,
 }
 
@@ -75,7 +106,7 @@ impl<'g> Follower<'g> {
             candidate,
             levels: Vec::new(),
             next: 0,
-            shown: (0, 0),
+            shown: Shown::default(),
             reported: HashSet::new(),
         }
     }
@@ -85,7 +116,7 @@ impl<'g> Follower<'g> {
     }
 
     pub(super) fn due_key<'d>(&self, document: &'d Document<'d>) -> Option<&'d str> {
-        self.levels.last()?.key.map(|(key, _)| document.node(key).text())
+        self.levels.last()?.key.map(|key| document.node(key.index).text())
     }
 
     pub(super) fn catch_up(
@@ -100,7 +131,7 @@ impl<'g> Follower<'g> {
                 .levels
                 .pop_if(|level| (1..=self.next).contains(&document.node(level.index).end()))
             {
-                self.finish(document.node(level.index), level.wanted, document, sink);
+                self.finish(document.node(level.index), &level.wanted, document, sink);
             }
             if self.next >= document.tree.entries.len() {
                 break;
@@ -108,18 +139,17 @@ impl<'g> Follower<'g> {
             self.next += 1;
             self.meet(document.node(self.next - 1), document, sink);
         }
-        if let Some(raw) =
-            open_text.and_then(|text| document.reply.get(text.start + self.shown.0..text.end))
-        {
-            if !raw.bytes().any(|byte| byte == b'\\') {
-                self.shown = (self.shown.0 + raw.len(), self.shown.1 + raw.len());
-                return self.show_text(raw, document, sink);
-            }
-            let mut piece = String::new();
-            self.shown =
-                (self.shown.0 + decode_loosely(raw, &mut piece), self.shown.1 + piece.len());
-            self.show_text(&piece, document, sink);
+        let unshown = open_text.map(|text| text.start + self.shown.written..text.end);
+        let Some(raw) = unshown.and_then(|unshown| document.reply.get(unshown)) else { return };
+        if !raw.bytes().any(|byte| byte == b'\\') {
+            self.shown.written += raw.len();
+            self.shown.decoded += raw.len();
+            return self.show_text(raw, document, sink);
         }
+        let mut piece = String::new();
+        self.shown.written += decode_loosely(raw, &mut piece);
+        self.shown.decoded += piece.len();
+        self.show_text(&piece, document, sink);
     }
 
     fn place<'a>(&'a self, document: &'a Document<'a>) -> Place<'a> {
@@ -161,45 +191,40 @@ impl<'g> Follower<'g> {
                 return;
             }
             Kind::Text => {
-                let shown = std::mem::take(&mut self.shown).1;
+                let shown = std::mem::take(&mut self.shown).decoded;
                 self.show_text(node.text().get(shown..).unwrap_or_default(), document, sink);
                 self.select_variant(node, document);
             }
             _ => {}
         }
-        self.finish(node, wanted, document, sink);
+        self.finish(node, &wanted, document, sink);
     }
 
     fn meet_key(&mut self, key: Node<'_>, document: &Document<'_>, sink: &mut Sink<'_>) {
         let Some(level) = self.levels.last_mut() else { return };
+        key.set_secret(level.wanted.suspicion.hides_key(key.text()));
         let mut is_field = false;
-        if let Some(Form::Union(union)) = level.resolved.map(|part| &part.form) {
+        if let Some(union) = level.resolved.and_then(Part::as_union) {
             match &union.selector {
+                Selector::Tag(tag) => is_field = tag == key.text(),
                 Selector::Key => {
-                    level.resolved = union
-                        .variants
-                        .iter()
-                        .find(|variant| variant.answers_to(key.text()))
-                        .map(|variant| &variant.part)
+                    let named =
+                        union.variants.iter().find(|variant| variant.answers_to(key.text()));
+                    level.resolved = named.map(|variant| &variant.part);
                 }
-                selector => is_field = matches!(selector, Selector::Tag(tag) if tag == key.text()),
+                Selector::FirstFit { .. } | Selector::OnlyFit => {}
             }
         }
-        let object = level.resolved.and_then(|part| {
-            if let Form::Object(object) = &part.form { Some(object) } else { None }
-        });
-        is_field |= object
-            .is_some_and(|object| object.fields.iter().any(|field| field.answers_to(key.text())));
-        level.key = Some((key.index(), is_field));
-        let is_sensitive = level.wanted.is_sensitive;
+        let object = level.resolved.and_then(Part::as_object);
+        is_field |= object.is_some_and(|object| object.field(key.text()).is_some());
+        level.key = Some(DueKey { index: key.index(), is_field });
         if let Some(object) = object
-            .filter(|object| !is_field && matches!(object.rest, Rest::Refused) && self.has_room())
+            && !is_field
+            && matches!(object.rest, Rest::Refused)
+            && self.has_room()
         {
-            self.report(
-                &unknown_field(object, key, is_sensitive)
-                    .with_path(self.place(document).in_reply()),
-                sink,
-            );
+            let path = self.place(document).in_reply();
+            self.report(&unknown_field(object, key).with_path(path), sink);
         }
     }
 
@@ -214,85 +239,59 @@ impl<'g> Follower<'g> {
     }
 
     fn wanted(&self, document: &Document<'_>) -> Wanted<'g> {
-        let shape = self.reader.shape;
-        let part = self.levels.last().map_or(Some(shape.root()), |level| {
-            match (&level.resolved?.form, self.due_key(document)) {
-                (Form::Object(object), Some(key)) => {
-                    let entry = || {
-                        if let Rest::Entries { value, .. } = &object.rest {
-                            Some(&**value)
-                        } else {
-                            None
-                        }
-                    };
-                    object
-                        .fields
-                        .iter()
-                        .find(|field| field.answers_to(key))
-                        .map(|field| &field.part)
-                        .or_else(entry)
-                }
-                _ => level.resolved?.item(level.count),
-            }
-        });
-        let is_marked = |part: &Part| {
-            [part, part.value(), shape.resolve(part)].iter().any(|part| part.marks.sensitive)
-        };
-        let is_inside = self.levels.last().is_some_and(|level| {
-            level.wanted.is_sensitive || level.resolved.is_some_and(is_marked)
-        });
-        Wanted {
-            part,
-            is_sensitive: shape.marks().sensitive && (is_inside || part.is_some_and(is_marked)),
+        let suspicion = suspicion(self.reader.shape, &self.levels, document);
+        Wanted { part: self.wanted_part(document), suspicion }
+    }
+
+    fn wanted_part(&self, document: &Document<'_>) -> Option<&'g Part> {
+        let Some(level) = self.levels.last() else { return Some(self.reader.shape.root()) };
+        let Some(key) = self.due_key(document) else { return level.resolved?.item(level.count) };
+        let object = level.resolved?.as_object()?;
+        if let Some(field) = object.field(key) {
+            return Some(&field.part);
         }
+        if let Rest::Entries { value, .. } = &object.rest { Some(value) } else { None }
     }
 
     /// Validates a whole value, announces it, and moves on to the next.
     fn finish(
         &mut self,
         node: Node<'_>,
-        wanted: Wanted<'g>,
+        wanted: &Wanted<'g>,
         document: &Document<'_>,
         sink: &mut Sink<'_>,
     ) {
         let Reader { shape, limits, .. } = self.reader;
-        let faulty = wanted.part.filter(|part| {
-            !validate_part(shape, part, node, &Path::default(), false, 0).violations.is_empty()
-        });
-        match (faulty, self.levels.last()) {
-            (Some(part), _) if self.has_room() => {
-                let found = validate_part(
-                    shape,
-                    part,
-                    node,
-                    &self.place(document).in_reply(),
-                    wanted.is_sensitive,
-                    limits.violations,
-                );
+        match wanted.part.filter(|part| !is_valid(shape, part, node)) {
+            Some(part) if self.has_room() => {
+                wanted.suspicion.mark(node);
+                let path = self.place(document).in_reply();
+                let found = validate_part(shape, part, node, &path, limits.violations);
                 found.violations.stored.iter().for_each(|violation| self.report(violation, sink));
             }
-            (None, Some(level)) if self.levels.len() > shape.answer_depth() => {
-                let drops_others = |part: &Part| match &part.form {
-                    Form::Object(object) => !matches!(object.rest, Rest::Kept),
-                    _ => false,
-                };
-                let is_unknown = level.key.is_some_and(|(_, is_field)| !is_field)
-                    && wanted.part.is_none()
-                    && level.resolved.is_some_and(drops_others);
-                let kind = if level.key.is_some() { PreviewKind::Field } else { PreviewKind::Item };
-                if !is_unknown && level.resolved.is_some() {
-                    sink(Preview {
-                        node: Some(node),
-                        place: Some(self.place(document)),
-                        ..Preview::new(kind, self.candidate)
-                    });
+            Some(_) => {}
+            None => {
+                if let Some(kind) = self.news_of(wanted) {
+                    let place = Some(self.place(document));
+                    sink(Preview { node: Some(node), place, ..Preview::new(kind, self.candidate) });
                 }
             }
-            _ => {}
         }
         if let Some(level) = self.levels.last_mut() {
             (level.key, level.count) = (None, level.count + 1);
         }
+    }
+
+    /// How a sound value is announced. The whole answer is not, nor a member that is no part of it.
+    fn news_of(&self, wanted: &Wanted<'g>) -> Option<PreviewKind> {
+        let is_inside_answer = self.levels.len() > self.reader.shape.answer_depth();
+        let level = self.levels.last().filter(|_| is_inside_answer)?;
+        let parent = level.resolved?;
+        let Some(key) = level.key else { return Some(PreviewKind::Item) };
+        let drops_others =
+            parent.as_object().is_some_and(|object| !matches!(object.rest, Rest::Kept));
+        let is_dropped = !key.is_field && wanted.part.is_none() && drops_others;
+        (!is_dropped).then_some(PreviewKind::Field)
     }
 
     fn has_room(&self) -> bool {

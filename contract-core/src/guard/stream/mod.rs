@@ -97,7 +97,8 @@ impl<T: DeserializeOwned> Stream<'_, T> {
         self.arrival.push(chunk, &mut show);
     }
 
-    /// What has arrived of the current candidate, for display. It costs time in proportion to that.
+    /// What has arrived of the current candidate, for display. It is not masked, and it costs time in
+    /// proportion to its size.
     pub fn snapshot(&self) -> Option<Partial> {
         self.arrival.snapshot().map(|json| self.guard.partial(json))
     }

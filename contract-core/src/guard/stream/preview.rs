@@ -27,7 +27,8 @@ named_enum! {
 }
 
 /// News of a reply that is still arriving. It is provisional: the rest may yet be cut off,
-/// corrected or ungrounded, so show it and do not act on it.
+/// corrected or ungrounded, so show it and do not act on it. Its text and value are not masked: see
+/// [`is_sensitive`](Self::is_sensitive).
 #[derive(Clone, Copy)]
 pub struct Preview<'a> {
     pub(super) kind: PreviewKind,
@@ -59,6 +60,12 @@ impl<'a> Preview<'a> {
             .map(|violation| violation.path().clone())
             .or_else(|| self.place.map(Place::in_answer))
             .unwrap_or_default()
+    }
+
+    /// Whether its text or value may be or hold a `sensitive` one. Previews are not masked, since
+    /// they are for the person whose data it is. Ask this before you log one.
+    pub fn is_sensitive(&self) -> bool {
+        self.place.is_some_and(Place::may_hold_secret)
     }
 
     /// The new piece of a text value. It is empty for other kinds.

@@ -11,11 +11,12 @@ use crate::json::{Kind, Node, Note};
 use access::{Items, Members, Variant};
 
 /// Why a type refused a value that its shape allows.
-#[derive(Debug)]
-pub struct BuildError(Box<Refusal>);
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct BuildError(Box<Objection>);
 
 #[derive(Debug)]
-struct Refusal {
+struct Objection {
     message: String,
     /// The innermost node that was being built.
     node: Option<usize>,
@@ -37,17 +38,9 @@ impl BuildError {
     }
 }
 
-impl fmt::Display for BuildError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.message())
-    }
-}
-
-impl std::error::Error for BuildError {}
-
 impl de::Error for BuildError {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self(Box::new(Refusal { message: message.to_string(), node: None }))
+        Self(Box::new(Objection { message: message.to_string(), node: None }))
     }
 }
 

@@ -19,7 +19,8 @@ use crate::text::{Language, Path, Phrase, quote};
 ///
 /// It displays as one line of English without the path. Text from the reply is escaped and capped,
 /// and `sensitive` values are masked.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.message(Language::English))]
 pub struct Violation(pub(crate) Box<Details>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -125,14 +126,6 @@ impl Violation {
         self
     }
 }
-
-impl fmt::Display for Violation {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message(Language::English))
-    }
-}
-
-impl std::error::Error for Violation {}
 
 impl Serialize for Violation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -44,14 +44,14 @@ pub(crate) fn known_fields(object: &Object) -> Phrase {
 }
 
 /// A list or object is never quoted: it is long, and may hold `sensitive` values.
-pub(crate) fn found(node: Node<'_>, code: Code, is_masked: bool) -> Phrase {
+pub(crate) fn found(node: Node<'_>, code: Code) -> Phrase {
     const LONGEST_NUMBER: usize = 40;
     match node.kind() {
         Kind::List => Found::List { items: node.len() }.into(),
         Kind::Object if code == Code::Length => Found::CountedObject { keys: node.len() }.into(),
         Kind::Object => Found::Object.into(),
         Kind::Null => Phrase::verbatim("null"),
-        _ if is_masked => Phrase::verbatim(MASK),
+        _ if node.is_secret() => Phrase::verbatim(MASK),
         Kind::True => Phrase::verbatim("true"),
         Kind::False => Phrase::verbatim("false"),
         Kind::Number => Phrase::verbatim(excerpt(node.text(), LONGEST_NUMBER)),

@@ -6,8 +6,6 @@ mod limits;
 mod narrow;
 mod subset;
 
-use std::fmt;
-
 use serde_json::Value;
 
 use super::schema::bare_schema;
@@ -55,7 +53,8 @@ named_enum! {
 }
 
 /// A contract that a provider cannot express.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("the {dialect} dialect cannot express {}: {reason}", self.place())]
 pub struct DialectError {
     dialect: Dialect,
     path: String,
@@ -67,19 +66,14 @@ impl DialectError {
     pub fn path(&self) -> &str {
         &self.path
     }
-}
 
-impl fmt::Display for DialectError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = match self.path.as_str() {
+    fn place(&self) -> String {
+        match self.path.as_str() {
             "" => "the whole answer".to_owned(),
             path => format!("`{}`", excerpt(path, 200)),
-        };
-        write!(formatter, "the {} dialect cannot express {place}: {}", self.dialect, self.reason)
+        }
     }
 }
-
-impl std::error::Error for DialectError {}
 
 impl Dialect {
     /// The schema of `shape`, within what the provider accepts.

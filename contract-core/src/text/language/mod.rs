@@ -67,6 +67,10 @@ impl Phrase {
         Self::from_fn(|_| text.as_ref().to_owned())
     }
 
+    pub(crate) fn is_verbatim(&self) -> bool {
+        self.0.iter().all(|words| *words == self.0[0])
+    }
+
     pub(crate) fn get(&self, language: Language) -> &str {
         &self.0[language as usize]
     }

@@ -1,0 +1,134 @@
+//! Finds secrets as text.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use super::boundary;
+use super::skeleton::{Codes, Skeleton};
+
+/// A longer secret is searched for in pieces of this many bytes. That finds one that was cut short,
+/// and it bounds how many secrets can end at one place.
+const PIECE: usize = 32;
+
+/// Where a secret counts. The less likely it is to occur by chance, the more places.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    Token,
+    Run,
+    /// Also in another letter case, as a UUID or an address may come back.
+    Anywhere,
+}
+
+impl Reach {
+    fn of(secret: &str) -> Self {
+        let is_one_word = secret.chars().all(char::is_alphabetic);
+        match secret.chars().count() {
+            ..3 => Self::Token,
+            3..8 => Self::Run,
+            8..16 if is_one_word => Self::Run,
+            _ => Self::Anywhere,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Needle {
+    skeleton: Vec<u8>,
+    reach: Reach,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Texts {
+    needles: Vec<Needle>,
+    searcher: Option<AhoCorasick>,
+}
+
+impl Texts {
+    pub(super) fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Self {
+        let mut needles = BTreeSet::new();
+        for secret in secrets {
+            let reach = Reach::of(secret);
+            add(&mut needles, secret, reach);
+            if reach != Reach::Token
+                && let Some(variant) = variant_name(secret)
+            {
+                add(&mut needles, &variant, Reach::Run);
+            }
+        }
+        let needles = Vec::from_iter(needles);
+        let searcher = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .ascii_case_insensitive(true)
+            .build(needles.iter().map(|needle| &needle.skeleton));
+        Self { searcher: searcher.ok(), needles }
+    }
+
+    pub(super) fn find(&self, text: &str) -> Vec<Range<usize>> {
+        let mut spans: Vec<Range<usize>> = Vec::new();
+        if self.needles.is_empty() || text.is_empty() {
+            return spans;
+        }
+        // There were more secrets than a searcher can hold, so nothing is safe to show.
+        let Some(searcher) = &self.searcher else {
+            return std::iter::once(0..text.len()).collect();
+        };
+        for codes in Codes::readings(text) {
+            let skeleton = Skeleton::new(text, *codes);
+            for hit in searcher.find_overlapping_iter(&skeleton.bytes) {
+                let needle = &self.needles[hit.pattern()];
+                let span = skeleton.origin(&hit.range());
+                let has_same_case = || skeleton.bytes[hit.range()] == needle.skeleton;
+                let counts = match needle.reach {
+                    Reach::Token => has_same_case() && boundary::is_whole_token(text, &span),
+                    Reach::Run => has_same_case() && boundary::is_whole_run(text, &span),
+                    Reach::Anywhere => true,
+                };
+                if counts {
+                    join(&mut spans, span);
+                }
+            }
+        }
+        spans
+    }
+}
+
+/// Keeps the list as short as the text has stretches, however many secrets overlap.
+fn join(spans: &mut Vec<Range<usize>>, span: Range<usize>) {
+    match spans.last_mut() {
+        Some(last) if span.start <= last.end && last.start <= span.end => {
+            *last = last.start.min(span.start)..last.end.max(span.end);
+        }
+        _ => spans.push(span),
+    }
+}
+
+fn add(needles: &mut BTreeSet<Needle>, secret: &str, reach: Reach) {
+    for codes in Codes::readings(secret) {
+        let mut skeleton = Skeleton::new(secret, *codes).bytes;
+        if reach == Reach::Anywhere {
+            skeleton.make_ascii_lowercase();
+        }
+        if reach == Reach::Anywhere && skeleton.len() > PIECE {
+            let last = &skeleton[skeleton.len() - PIECE..];
+            let pieces = skeleton.chunks_exact(PIECE).chain([last]);
+            needles.extend(pieces.map(|piece| Needle { skeleton: piece.to_vec(), reach }));
+        } else if !skeleton.is_empty() {
+            needles.insert(Needle { skeleton, reach });
+        }
+    }
+}
+
+/// `InDebt`, which is what `{:?}` shows of the enum value that JSON writes as `in_debt`.
+fn variant_name(secret: &str) -> Option<String> {
+    let is_name = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    if secret.len() > PIECE || !secret.bytes().all(is_name) {
+        return None;
+    }
+    let is_upper_case = !secret.bytes().any(|byte| byte.is_ascii_lowercase());
+    let secret = if is_upper_case { secret.to_ascii_lowercase() } else { secret.to_owned() };
+    let words = secret.split(['_', '-']).filter_map(|word| word.split_at_checked(1));
+    let name: String = words.map(|(first, rest)| first.to_ascii_uppercase() + rest).collect();
+    (Reach::of(&name) != Reach::Token).then_some(name)
+}

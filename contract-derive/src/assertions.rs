@@ -10,12 +10,12 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Ident};
 
+use crate::demand::{self, Bound, Demand, Rule};
 use crate::errors::Errors;
 use crate::expand::{dated, kind_of};
 use crate::generics::outside_impl;
 use crate::literal::{self, Literal};
 use crate::model::{Body, Content, Field, Model, Tagging};
-use crate::rule::{self, Bound, Demand, Rule};
 
 struct Assertions<'a> {
     model: &'a Model<'a>,
@@ -137,7 +137,7 @@ impl Assertions<'_> {
                 _ => {}
             }
         }
-        if let Some(example) = rule::example(rules) {
+        if let Some(example) = demand::example(rules) {
             self.example(example, rules, kind);
         }
     }

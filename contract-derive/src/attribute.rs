@@ -9,8 +9,8 @@ use syn::{
     parenthesized, parse_quote,
 };
 
+use crate::demand::{Bound, Demand, Rule};
 use crate::errors::Errors;
-use crate::rule::{Bound, Demand, Rule};
 
 const RULES: &str = "non_empty, length, range, iso_date, iso_date_time, email, url, uuid, \
     pattern, unique, inner, example, check, grounded, not_past, sensitive";

@@ -6,10 +6,10 @@ use syn::spanned::Spanned;
 use syn::{DeriveInput, Expr, Path, Type};
 
 use crate::attribute::{Attributes, Wire};
+use crate::demand::{self, Bound, Demand, Rule};
 use crate::generics;
 use crate::literal::{self, Literal};
 use crate::model::{Body, Content, Field, Model, Names, Tagging, Variant};
-use crate::rule::{self, Bound, Demand, Rule};
 
 pub(crate) fn implementation(model: &Model<'_>) -> TokenStream {
     let Model { input, root, attributes, .. } = model;
@@ -63,7 +63,7 @@ pub(crate) fn kind_of(wire: Option<&Type>, root: &Path) -> TokenStream {
 }
 
 pub(crate) fn dated(kind: &TokenStream, rules: &[Rule]) -> TokenStream {
-    let has_time = rule::date_has_time(rules).into_iter();
+    let has_time = demand::date_has_time(rules).into_iter();
     quote!(#kind #(.dated(#has_time))*)
 }
 

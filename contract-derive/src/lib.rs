@@ -2,13 +2,13 @@
 
 mod assertions;
 mod attribute;
+mod demand;
 mod errors;
 mod expand;
 mod generics;
 mod literal;
 mod model;
 mod refuse;
-mod rule;
 
 use syn::{DeriveInput, parse_macro_input};
 

@@ -9,10 +9,10 @@ use serde_derive_internals::attr::{Identifier, TagType};
 use syn::{Attribute, Ident};
 
 use crate::attribute::Attributes;
+use crate::demand::{self, Demand, Rule};
 use crate::errors::Errors;
 use crate::generics::holds_itself;
 use crate::model::{Body, Content, Field, Model, Names};
-use crate::rule::{self, Demand, Rule};
 
 /// One of `keys` within `#[serde(..)]`, to underline, or else `whole`.
 fn serde_key(attributes: &[Attribute], keys: &[&str], whole: impl ToTokens) -> TokenStream {
@@ -221,7 +221,7 @@ fn repeated_names<'a>(
 }
 
 fn clashing_rules(rules: &[Rule], has_outer_example: bool, errors: &Errors) {
-    let has_example = has_outer_example || rule::example(rules).is_some();
+    let has_example = has_outer_example || demand::example(rules).is_some();
     let mut format = None;
     for Rule { key, demand } in rules {
         match demand {

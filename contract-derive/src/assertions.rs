@@ -2,17 +2,15 @@
 //! Each is a `const _`, so `cargo check` shows it. One that depends on a type parameter is left to
 //! `testing::assert_contract`.
 
-use std::collections::HashSet;
-
-use contract_formats::{Format, is_blank};
+use contract_formats::Format;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Ident};
+use syn::{Expr, Ident, parse_quote};
 
-use crate::demand::{self, Bound, Demand, Rule};
+use crate::demand::{self, Annotation, Bound, Demand, Fit, format_bit};
 use crate::errors::Errors;
-use crate::expand::{dated, kind_of};
+use crate::expand::kind_of;
 use crate::generics::outside_impl;
 use crate::literal::{self, Literal};
 use crate::model::{Body, Content, Field, Model, Tagging};
@@ -26,10 +24,10 @@ struct Assertions<'a> {
 pub(crate) fn write(model: &Model<'_>, errors: &Errors) -> TokenStream {
     let mut assertions = Assertions { model, errors, written: TokenStream::new() };
     let root = &model.root;
-    assertions.rules(&model.attributes.rules, &quote!(<Self as #root::Contract>::KIND));
+    assertions.annotations(&model.attributes.annotations, &quote!(<Self as #root::Contract>::KIND));
     for field in model.fields() {
         let kind = kind_of(field.wire_type(), root);
-        assertions.rules(&field.attributes.rules, &kind);
+        assertions.annotations(&field.attributes.annotations, &kind);
         assertions.that(
             &quote!(#kind.has_usable_keys()),
             &field.original.ty,
@@ -50,10 +48,6 @@ pub(crate) fn write(model: &Model<'_>, errors: &Errors) -> TokenStream {
         }
     }
     assertions.written
-}
-
-fn format_bit(format: Format) -> u8 {
-    1 << format as u8
 }
 
 impl Assertions<'_> {
@@ -85,60 +79,27 @@ impl Assertions<'_> {
         }
     }
 
-    fn rules(&mut self, rules: &[Rule], kind: &TokenStream) {
-        for Rule { key, demand } in rules {
-            let mut needs = |test: TokenStream, what: &str| {
-                self.that(&test, key, &format!("`{key}` does not fit this type; it is for {what}"))
-            };
-            match demand {
-                Demand::NonEmpty | Demand::Length(_) => needs(
-                    quote!(#kind.has_length()),
-                    "text, lists and maps (for a number, write `range`)",
-                ),
-                Demand::Range(_) => needs(
-                    quote!(#kind.is_number()),
-                    "numbers (for text, write `length`; for items, `inner(range(..))`)",
-                ),
-                Demand::Format(format) => {
-                    let bit = format_bit(*format);
-                    needs(
-                        quote!(#kind.takes_format(#bit)),
-                        "text (for the items of a list, write `inner(..)`)",
-                    );
-                }
-                Demand::Pattern(_) => needs(
-                    quote!(#kind.is_text()),
-                    "text (for the items of a list, write `inner(..)`)",
-                ),
-                Demand::Unique => needs(quote!(#kind.is_list()), "lists"),
-                Demand::Inner(_) => needs(quote!(#kind.is_collection()), "lists and maps"),
-                Demand::Grounded => needs(
-                    quote!(#kind.can_be_grounded()),
-                    "text, numbers and dates, and types that hold them",
-                ),
-                Demand::NotPast => {
-                    let kind = dated(kind, rules);
-                    needs(quote!(#kind.is_date()), "dates (on text, add `iso_date`)");
-                }
-                Demand::Example(_) | Demand::Check(_) | Demand::Sensitive => {}
+    fn annotations(&mut self, annotations: &[Annotation], kind: &TokenStream) {
+        for Annotation { key, demand } in annotations {
+            if let Some(Fit { test, types }) = demand.fit(kind, annotations) {
+                self.that(
+                    &test,
+                    key,
+                    &format!("`{key}` does not fit this type; it is for {types}"),
+                );
             }
-            match demand {
-                Demand::Length(bounds) => self.bounds(
-                    bounds,
-                    &kind_of(Some(&syn::parse_quote!(::core::primitive::u32)), &self.model.root),
-                    "a length is a whole number from 0 to 4294967295",
-                ),
-                Demand::Range(bounds) => self.bounds(
-                    bounds,
-                    kind,
-                    "the type cannot hold this bound; change the bound or the type",
-                ),
-                Demand::Inner(inner) => self.rules(inner, &quote!(#kind.inner())),
-                _ => {}
+            if let Demand::Length(bounds) = demand {
+                let length = kind_of(Some(&parse_quote!(::core::primitive::u32)), &self.model.root);
+                self.bounds(bounds, &length, "a length is a whole number from 0 to 4294967295");
+            } else if let Demand::Range(bounds) = demand {
+                let too_wide = "the type cannot hold this bound; change the bound or the type";
+                self.bounds(bounds, kind, too_wide);
+            } else if let Demand::Inner(inner) = demand {
+                self.annotations(inner, &quote!(#kind.inner()));
             }
         }
-        if let Some(example) = demand::example(rules) {
-            self.example(example, rules, kind);
+        if let Some(example) = demand::example(annotations) {
+            self.example(example, annotations, kind);
         }
     }
 
@@ -147,9 +108,7 @@ impl Assertions<'_> {
             let number = literal::number(&bound.value, &self.model.root);
             self.that(&quote!(#kind.holds_bound(#number)), &bound.value, too_wide);
         }
-        if let [Some(low), Some(high)] =
-            [false, true].map(|is_upper| bounds.iter().find(|bound| bound.is_upper == is_upper))
-        {
+        if let [Some(low), Some(high)] = demand::ends(bounds) {
             let inside = self.respects(
                 &literal::number(&low.value, &self.model.root),
                 high,
@@ -176,7 +135,7 @@ impl Assertions<'_> {
         }
     }
 
-    fn example(&mut self, example: &Expr, rules: &[Rule], kind: &TokenStream) {
+    fn example(&mut self, example: &Expr, annotations: &[Annotation], kind: &TokenStream) {
         let Some(value) = literal::read(example) else { return };
         let root = &self.model.root;
         let (fits_type, length) = match &value {
@@ -195,13 +154,7 @@ impl Assertions<'_> {
             }
             Literal::Boolean => (quote!(#kind.is_boolean()), None),
             Literal::List(items) => {
-                let inner = rules.iter().find_map(|rule| {
-                    if let Demand::Inner(inner) = &rule.demand {
-                        Some(inner.as_slice())
-                    } else {
-                        None
-                    }
-                });
+                let inner = demand::inner(annotations);
                 for item in items {
                     self.example(item, inner.unwrap_or_default(), &quote!(#kind.inner()));
                 }
@@ -213,21 +166,19 @@ impl Assertions<'_> {
             example,
             "this example is no value of the type; write it as it stands in the JSON",
         );
-        for Rule { key, demand } in rules {
-            let measured = match (demand, &value, length) {
-                (Demand::Range(bounds), Literal::Number(_), _) => {
-                    Some((bounds, literal::number(example, root)))
-                }
-                (Demand::Length(bounds), _, Some(length)) => {
-                    Some((bounds, literal::number(&syn::parse_quote!(#length), root)))
-                }
-                _ => None,
+        for Annotation { key, demand } in annotations {
+            let measured = if let (Demand::Range(bounds), Literal::Number(_)) = (demand, &value) {
+                Some((bounds, literal::number(example, root)))
+            } else if let (Demand::Length(bounds), Some(length)) = (demand, length) {
+                Some((bounds, literal::number(&parse_quote!(#length), root)))
+            } else {
+                None
             };
             if let Some((bounds, number)) = measured {
                 let tests: Vec<_> =
                     bounds.iter().map(|bound| self.respects(&number, bound, false)).collect();
                 self.that(&quote!(true #(&& #tests)*), example, &breaks(key, demand));
-            } else if !passes(&value, demand) {
+            } else if demand.refuses(&value) {
                 self.errors.at(example, breaks(key, demand));
             }
         }
@@ -235,30 +186,12 @@ impl Assertions<'_> {
 }
 
 fn breaks(key: &Ident, demand: &Demand) -> String {
-    let advice = match demand {
-        Demand::Format(Format::Date) => "a real date, such as \"2030-01-15\"",
-        Demand::Format(Format::DateTime) => {
-            "a real date and time with its offset, such as \"2030-01-15T09:30:00Z\""
-        }
-        _ => "one that the rule accepts",
+    let advice = if let Demand::Format(Format::Date) = demand {
+        "a real date, such as \"2030-01-15\""
+    } else if let Demand::Format(Format::DateTime) = demand {
+        "a real date and time with its offset, such as \"2030-01-15T09:30:00Z\""
+    } else {
+        "one that the rule accepts"
     };
     format!("this example breaks `{key}`; write {advice}")
-}
-
-fn passes(value: &Literal<'_>, demand: &Demand) -> bool {
-    match (demand, value) {
-        (Demand::NonEmpty, Literal::Text(text)) => !is_blank(text),
-        (Demand::NonEmpty, Literal::List(items)) => !items.is_empty(),
-        (Demand::Format(format), Literal::Text(text)) => format.accepts(text),
-        (Demand::Pattern(pattern), Literal::Text(text)) => pattern.is_match(text),
-        (Demand::Unique, Literal::List(items)) => {
-            items
-                .iter()
-                .map(|item| item.to_token_stream().to_string())
-                .collect::<HashSet<_>>()
-                .len()
-                == items.len()
-        }
-        _ => true,
-    }
 }

@@ -1,14 +1,12 @@
 //! Writes the `impl`: short calls into `contract-core`, where the work is done.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
-use syn::{DeriveInput, Expr, Path, Type};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, Path, Type};
 
 use crate::attribute::{Attributes, Wire};
-use crate::demand::{self, Bound, Demand, Rule};
+use crate::demand::{self, Annotation, Subject, dated};
 use crate::generics;
-use crate::literal::{self, Literal};
 use crate::model::{Body, Content, Field, Model, Names, Tagging, Variant};
 
 pub(crate) fn implementation(model: &Model<'_>) -> TokenStream {
@@ -24,8 +22,12 @@ pub(crate) fn implementation(model: &Model<'_>) -> TokenStream {
     let private = &writer.private;
     let name = attributes.name.iter();
     let version = attributes.version.iter();
-    let kind = dated(&own_kind(model), &attributes.rules);
-    let subject = Subject { ty: quote!(Self), build: quote!(#private::build::<Self>) };
+    let kind = dated(&own_kind(model), &attributes.annotations);
+    let subject = Subject {
+        ty: quote!(Self),
+        build: quote!(#private::build::<Self>),
+        collection: quote!(Self),
+    };
     let part = writer.annotated(&writer.body(&model.body), attributes, &subject, None);
     quote! {
         #[automatically_derived]
@@ -62,29 +64,24 @@ pub(crate) fn kind_of(wire: Option<&Type>, root: &Path) -> TokenStream {
     )
 }
 
-pub(crate) fn dated(kind: &TokenStream, rules: &[Rule]) -> TokenStream {
-    let has_time = demand::date_has_time(rules).into_iter();
-    quote!(#kind #(.dated(#has_time))*)
-}
-
 fn own_kind(model: &Model<'_>) -> TokenStream {
     let root = &model.root;
     let kind = quote!(#root::__private::Kind);
     // A constant cannot depend on itself.
-    let wrapped = |wire: Option<&Type>, rules: &[Rule]| {
+    let wrapped = |wire: Option<&Type>, annotations: &[Annotation]| {
         dated(
             &kind_of(wire.filter(|wire| !generics::holds_itself(wire, &model.input.ident)), root),
-            rules,
+            annotations,
         )
     };
     let newtype = |inner: TokenStream| quote!(#inner.newtype());
     match &model.body {
         Body::Converted(wire) => newtype(wrapped(Some(wire), &[])),
         Body::Transparent(field) if field.deserialize_with.is_none() => {
-            wrapped(field.wire_type(), &field.attributes.rules)
+            wrapped(field.wire_type(), &field.attributes.annotations)
         }
         Body::Transparent(field) | Body::Struct(Content::Newtype(field)) => {
-            newtype(wrapped(field.wire_type(), &field.attributes.rules))
+            newtype(wrapped(field.wire_type(), &field.attributes.annotations))
         }
         Body::Struct(Content::Unit) => quote!(#kind::NULL),
         Body::Struct(Content::Tuple(_)) => quote!(#kind::TUPLE),
@@ -109,12 +106,6 @@ struct Writer<'a> {
     root: &'a Path,
     private: TokenStream,
     allows_unknown: bool,
-}
-
-/// The typed value that `check` functions see, and how it is built.
-struct Subject {
-    ty: TokenStream,
-    build: TokenStream,
 }
 
 impl Writer<'_> {
@@ -189,7 +180,13 @@ impl Writer<'_> {
             .wire
             .as_ref()
             .map(|_| quote!(#private::Attribute::Check(#private::builds::<#ty>(#build))));
-        self.annotated(&part, &field.attributes, &Subject { ty: quote!(#ty), build }, builds)
+        let collection = if builds.is_some() { quote!(()) } else { quote!(#ty) };
+        self.annotated(
+            &part,
+            &field.attributes,
+            &Subject { ty: quote!(#ty), build, collection },
+            builds,
+        )
     }
 
     fn annotated(
@@ -206,7 +203,7 @@ impl Writer<'_> {
             .map(|text| quote!(#private::Attribute::Description(#text)));
         let all: Vec<_> = first
             .into_iter()
-            .chain(self.rules(&attributes.rules, subject))
+            .chain(demand::attributes(&attributes.annotations, subject, private))
             .chain(description)
             .collect();
         if all.is_empty() {
@@ -216,74 +213,6 @@ impl Writer<'_> {
             let __part = #part;
             #private::annotate(__types, __part, #private::Vec::from([#(#all),*]))
         })
-    }
-
-    fn rules(&self, rules: &[Rule], subject: &Subject) -> Vec<TokenStream> {
-        let (private, Subject { ty, build }) = (&self.private, subject);
-        let written = rules.iter().flat_map(|rule| {
-            vec![match &rule.demand {
-                Demand::NonEmpty => quote!(NonEmpty),
-                Demand::Length(bounds) => {
-                    let [min, max] = [false, true].map(|is_upper| {
-                        let bound = bounds
-                            .iter()
-                            .find(|bound| bound.is_upper == is_upper)
-                            .map(|bound| literal::widened(&bound.value));
-                        self.optional(
-                            bound.map(|value| quote!((#value) as ::core::primitive::usize)),
-                        )
-                    });
-                    quote!(Length(#min, #max))
-                }
-                Demand::Range(bounds) => {
-                    return bounds.iter().map(|bound| self.bound(bound)).collect();
-                }
-                Demand::Format(format) => {
-                    let name = format.name();
-                    quote!(Format(#name))
-                }
-                Demand::Pattern(pattern) => {
-                    let source = pattern.as_str();
-                    quote!(Pattern(#source))
-                }
-                Demand::Unique => quote!(Unique),
-                Demand::Inner(inner) => {
-                    let item = quote!(<#ty as #private::Collection>::Item);
-                    let inner = self.rules(
-                        inner,
-                        &Subject { build: quote!(#private::build::<#item>), ty: item },
-                    );
-                    quote!(Inner(#private::Vec::from([#(#inner),*])))
-                }
-                Demand::Example(example) => {
-                    let value = literal::widened(example);
-                    quote_spanned!(place_of(example)=> Example(#private::example(#value)))
-                }
-                Demand::Check(function) => quote_spanned! {place_of(function)=>
-                    Check(#private::check::<#ty, _, _, _>(#build, #function))
-                },
-                Demand::Grounded => quote!(Grounded),
-                Demand::NotPast => quote!(NotPast),
-                Demand::Sensitive => quote!(Sensitive),
-            }]
-        });
-        written.map(|attribute| quote!(#private::Attribute::#attribute)).collect()
-    }
-
-    fn bound(&self, bound: &Bound) -> TokenStream {
-        let (private, value) = (&self.private, &bound.value);
-        let end = match (bound.is_upper, bound.is_exclusive) {
-            (false, false) => quote!(Min),
-            (true, false) => quote!(Max),
-            (false, true) => quote!(ExclusiveMin),
-            (true, true) => quote!(ExclusiveMax),
-        };
-        let value = if let Some(Literal::Number(digits)) = literal::read(value) {
-            quote!(#digits)
-        } else {
-            quote!(#value)
-        };
-        quote!(#end(#private::ToString::to_string(&(#value))))
     }
 
     fn optional(&self, value: Option<TokenStream>) -> TokenStream {
@@ -347,8 +276,4 @@ impl Writer<'_> {
             })
         }))
     }
-}
-
-fn place_of(expression: &Expr) -> Span {
-    Span::call_site().located_at(expression.span())
 }

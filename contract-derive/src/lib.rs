@@ -3,17 +3,19 @@
 mod assertions;
 mod attribute;
 mod demand;
+mod doc;
 mod errors;
 mod expand;
 mod generics;
 mod literal;
 mod model;
+mod read;
 mod refuse;
+mod syntax;
 
 use syn::{DeriveInput, parse_macro_input};
 
 use errors::Errors;
-use model::Model;
 
 /// Makes a type a contract: its JSON Schema, examples and validator follow its fields, its doc
 /// comments, its `#[serde(..)]` attributes and these, in `#[contract(..)]`:
@@ -26,6 +28,7 @@ use model::Model;
 /// | `iso_date`, `iso_date_time`, `email`, `url`, `uuid` | JSON Schema's formats |
 /// | `pattern = ".."` | a regular expression; it needs an `example` |
 /// | `unique`, `inner(..)` | no equal items; rules for each item or map value |
+/// | `description = ".."` | what the model is told, in place of the doc comment; also on a variant |
 /// | `example = ..` | what the prompt's example shows |
 /// | `check = path` | your function on the typed value |
 /// | `grounded`, `not_past`, `sensitive` | must occur in the source; not before today; masked in logs |
@@ -40,7 +43,7 @@ pub fn derive_contract(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
     let errors = Errors::default();
     let attributes = attribute::read(&input.attrs, attribute::Place::Type, &errors);
     let root = attributes.root();
-    let mut output = match Model::read(&input, attributes, &errors) {
+    let mut output = match read::model(&input, attributes, &errors) {
         Some(model) => {
             let assertions = assertions::write(&model, &errors);
             let implementation = expand::implementation(&model);

@@ -6,10 +6,10 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use serde_derive_internals::ast::{Container, Data, Style};
 use serde_derive_internals::attr::{Identifier, TagType};
-use syn::{Attribute, Ident};
+use syn::{Attribute, ExprPath, Ident, Type};
 
 use crate::attribute::Attributes;
-use crate::demand::{self, Demand, Rule};
+use crate::demand::{self, Annotation, Demand};
 use crate::errors::Errors;
 use crate::generics::holds_itself;
 use crate::model::{Body, Content, Field, Model, Names};
@@ -113,11 +113,10 @@ pub(crate) fn serde_attributes(
         Data::Enum(variants) => {
             for variant in variants {
                 let attributes = &variant.original.attrs;
-                without_effect(
-                    attributes,
-                    "a variant takes no `contract` attribute; put it on the variant's field, or on the enum",
-                    errors,
-                );
+                if is_converted || variant.attrs.skip_deserializing() {
+                    let message = "serde never reads this variant, so an attribute on it has no effect; remove it";
+                    without_effect(attributes, message, errors);
+                }
                 if variant.attrs.deserialize_with().is_some() && !is_converted {
                     let key = serde_key(attributes, &["with", "deserialize_with"], &variant.ident);
                     errors.at(
@@ -132,20 +131,18 @@ pub(crate) fn serde_attributes(
 }
 
 pub(crate) fn mistakes(model: &Model<'_>, errors: &Errors) {
-    clashing_rules(&model.attributes.rules, false, errors);
+    clashing_rules(&model.attributes.annotations, false, errors);
     for field in model.fields() {
         let has_example = [&model.attributes, &field.attributes]
             .iter()
             .any(|attributes| attributes.key("example").is_some());
-        clashing_rules(&field.attributes.rules, has_example, errors);
-        if field.deserialize_with.is_some() && field.attributes.wire.is_none() {
+        clashing_rules(&field.attributes.annotations, has_example, errors);
+        if let Some(function) = &field.deserialize_with
+            && field.attributes.wire.is_none()
+        {
             let key =
                 serde_key(&field.original.attrs, &["with", "deserialize_with"], &field.original.ty);
-            errors.at(
-                key,
-                "this function hides what the JSON looks like; say \
-                 it with `#[contract(as = String)]` or another type",
-            );
+            errors.at(key, hidden_wire(function, &field.original.ty));
         }
     }
     for content in model.contents() {
@@ -204,6 +201,32 @@ pub(crate) fn mistakes(model: &Model<'_>, errors: &Errors) {
     }
 }
 
+/// A wrong `as` would reject every reply, so a type is named only where the function's name tells it.
+fn hidden_wire(function: &ExprPath, field: &Type) -> String {
+    const WIRES: [(&str, &[&str]); 3] = [
+        (
+            "String",
+            &["rfc3339", "rfc2822", "iso8601", "str", "string", "base64", "hex", "humantime"],
+        ),
+        ("f64", &["float"]),
+        ("i64", &["ts", "timestamp", "unix"]),
+    ];
+    let path =
+        function.path.segments.iter().map(|segment| segment.ident.to_string().to_lowercase());
+    let path = path.collect::<Vec<_>>().join("_");
+    let is_named = |signs: &[&str]| path.split('_').any(|word| signs.contains(&word));
+    let start = "this function hides what the JSON looks like; say it with";
+    let Some((wire, _)) = WIRES.iter().find(|(_, signs)| is_named(signs)) else {
+        return format!(
+            "{start} `#[contract(as = ..)]` and the type that the function reads, \
+             such as `String` for text or `i64` for a whole number"
+        );
+    };
+    let is_optional = matches!(field, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Option"));
+    let wire = if is_optional { format!("Option<{wire}>") } else { (*wire).to_owned() };
+    format!("{start} `#[contract(as = {wire})]`, or with the type that it reads if that is another")
+}
+
 fn repeated_names<'a>(
     named: impl Iterator<Item = (&'a Ident, &'a Names)>,
     noun: &str,
@@ -220,21 +243,24 @@ fn repeated_names<'a>(
     }
 }
 
-fn clashing_rules(rules: &[Rule], has_outer_example: bool, errors: &Errors) {
+fn clashing_rules(rules: &[Annotation], has_outer_example: bool, errors: &Errors) {
     let has_example = has_outer_example || demand::example(rules).is_some();
     let mut format = None;
-    for Rule { key, demand } in rules {
-        match demand {
-            Demand::Pattern(_) if !has_example => errors.at(
+    for Annotation { key, demand } in rules {
+        if matches!(demand, Demand::Pattern(_)) && !has_example {
+            errors.at(
                 key,
                 "a `pattern` needs an example for the prompt; \
                  add `example = \"..\"` with text that matches",
-            ),
-            Demand::Format(_) => format.replace(key).into_iter().for_each(|first| {
-                errors.at(key, format!("no text is both `{first}` and `{key}`; keep one"))
-            }),
-            Demand::Inner(inner) => clashing_rules(inner, has_example, errors),
-            _ => {}
+            );
+        }
+        if matches!(demand, Demand::Format(_))
+            && let Some(first) = format.replace(key)
+        {
+            errors.at(key, format!("no text is both `{first}` and `{key}`; keep one"));
+        }
+        if let Demand::Inner(inner) = demand {
+            clashing_rules(inner, has_example, errors);
         }
     }
 }

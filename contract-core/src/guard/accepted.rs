@@ -84,7 +84,8 @@ impl<T> Accepted<T> {
         self.reading.with_answer(|answer| Canonical::from(answer).to_string())
     }
 
-    /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings.
+    /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings. An integer
+    /// or a decimal that a `Value` would round is given as text.
     pub fn masked_json(&self) -> Value {
         self.reading.with_answer(masked)
     }
@@ -124,7 +125,7 @@ fn masked(node: Node<'_>) -> Value {
         Kind::Object => {
             node.kept_members().map(|(key, value)| (key.shown_key(), masked(value))).collect()
         }
-        Kind::False | Kind::True | Kind::Number | Kind::Text => node.to_value(),
+        Kind::False | Kind::True | Kind::Number | Kind::Text => node.to_unrounded_value(),
     }
 }
 
@@ -154,9 +155,10 @@ impl<T> fmt::Debug for Accepted<T> {
     }
 }
 
-/// Serializes as the clean JSON, unmasked.
+/// Serializes as the clean JSON, unmasked. `serde_json`'s writers get every digit of a number. Any
+/// other serializer gets a long decimal as text and a long integer in 128 bits, or an error.
 impl<T> serde::Serialize for Accepted<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json().serialize(serializer)
+        self.reading.with_answer(|answer| answer.serialize(serializer))
     }
 }

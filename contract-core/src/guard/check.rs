@@ -2,25 +2,23 @@
 
 use std::sync::OnceLock;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::finite::Finite;
+use super::accepted::{Accepted, Reading};
 use super::{Guard, Settings};
 use crate::ground::{self, Source};
-use crate::guard::{Accepted, Reading};
 use crate::json::{Builder, Document};
 use crate::outcome::{
-    Code, Grounds, Partial, Rejection, RejectionKind, Reply, Usage, Violation, Violations,
+    Code, Grounds, Partial, Rejection, RejectionKind, Repair, Reply, Usage, Violation, Violations,
 };
-use crate::read::{Answer, Policy, Reader, Unread, numbers_for_decimals};
+use crate::read::{Answer, Reader, Unread, unread};
 use crate::shape::Shape;
 use crate::telemetry::Event;
 use crate::text::Phrase;
 use crate::validate::mark_secrets;
 
-type Checked<T> = Result<Accepted<T>, Rejection>;
+pub(crate) type Checked<T> = Result<Accepted<T>, Rejection>;
 
 impl<T: DeserializeOwned> Guard<T> {
     /// Finds the answer in a reply, repairs it, and holds it to the contract and the rules.
@@ -70,47 +68,6 @@ impl<T: DeserializeOwned> Guard<T> {
     ) -> Result<Accepted<T>, Rejection> {
         let reply = reply.into();
         self.observed(self.judge_async(&reply, Some(source)).await, &reply, Some(source))
-    }
-
-    /// Checks JSON that is parsed already, such as a tool call's arguments. Spans point into its
-    /// compact text.
-    ///
-    /// # Errors
-    /// As [`check`](Self::check).
-    pub fn check_value(&self, value: &Value) -> Result<Accepted<T>, Rejection> {
-        let policy =
-            if self.settings.policy == Policy::Coerce { Policy::Coerce } else { Policy::Strict };
-        self.clone().policy(policy).check(value.to_string())
-    }
-
-    /// Checks a value that was built or edited in Rust, by way of its own `Serialize`.
-    ///
-    /// # Errors
-    /// As [`check`](Self::check), or the value does not serialize.
-    pub fn check_serialized(&self, value: &impl Serialize) -> Result<Accepted<T>, Rejection> {
-        let guard = self.clone().without_dialect().policy(Policy::Strict);
-        let json = value.serialize(Finite).and_then(|()| serde_json::to_string(value)).map_err(
-            |error| {
-                let violation = Violation::of(Code::Build, Phrase::verbatim(error.to_string()));
-                guard.reject(
-                    "",
-                    Unread {
-                        kind: RejectionKind::Structure,
-                        violations: violation.into(),
-                        answer: None,
-                    },
-                )
-            },
-        )?;
-        let reader = guard.reader(guard.shape());
-        match reader.read(&Reply::new(&json)).err().and_then(|unread| unread.answer) {
-            Some(answer) => guard.check(
-                Document { reply: &json, tree: &numbers_for_decimals(reader, &json, answer).tree }
-                    .root()
-                    .to_json(),
-            ),
-            None => guard.check(json),
-        }
     }
 
     pub(crate) fn judge(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
@@ -186,27 +143,18 @@ impl<T> Guard<T> {
 
     pub(super) fn read(&self, shape: &Shape, reply: &Reply<'_>) -> Result<Answer, Box<Unread>> {
         match self.flaw() {
-            Some(flaw) => Err(Box::new(Unread {
-                kind: RejectionKind::Structure,
-                violations: flaw.into(),
-                answer: None,
-            })),
+            Some(flaw) => Err(unread(RejectionKind::Structure, flaw)),
             None => self.reader(shape).read(reply),
         }
     }
 
     pub(crate) fn flaw(&self) -> Option<Violation> {
-        let flaws = self.shape().flaws();
-        (!flaws.is_empty()).then(|| {
-            Violation::of(
-                Code::InvalidContract,
-                Phrase::verbatim(format!(
-                    "the contract `{}` is at fault: {}",
-                    self.shape().name(),
-                    flaws.join("; ")
-                )),
-            )
-        })
+        let (name, flaws) = (self.shape().name(), self.shape().flaws());
+        if flaws.is_empty() {
+            return None;
+        }
+        let message = format!("the contract `{name}` is at fault: {}", flaws.join("; "));
+        Some(Violation::of(Code::InvalidContract, Phrase::verbatim(message)))
     }
 
     pub(crate) fn reject(&self, text: &str, unread: Unread) -> Rejection {
@@ -258,16 +206,20 @@ impl<T> Guard<T> {
         reply: &Reply<'_>,
         source: Option<&Source>,
     ) -> Checked<T> {
+        self.publish(verdict.as_ref().map(Accepted::repairs), reply, source);
+        verdict
+    }
+
+    /// Tells the observers what came of a check that is no part of an extraction.
+    pub(super) fn publish(
+        &self,
+        outcome: Result<&[Repair], &Rejection>,
+        reply: &Reply<'_>,
+        source: Option<&Source>,
+    ) {
         let event = |shape: &Shape| {
-            Event::of_reply(
-                shape,
-                1,
-                verdict.as_ref().map(Accepted::repairs),
-                reply.finish_reason(),
-                Usage::default(),
-            )
+            Event::of_reply(shape, 1, outcome, reply.finish_reason(), Usage::default())
         };
         self.observers.publish(&self.plain, event, Some(reply.text()), source);
-        verdict
     }
 }

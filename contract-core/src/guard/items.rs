@@ -1,12 +1,17 @@
 //! The sound items of a list, beside the faults of the others.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use serde::de::DeserializeOwned;
 
 use super::Guard;
 use crate::ground::Source;
 use crate::guard::Accepted;
 use crate::json::{Document, Kind, Node, Tree};
-use crate::outcome::{Code, Grounds, Rejection, RejectionKind, Reply, Violation, Violations};
+use crate::outcome::{
+    Code, Grounds, Rejection, RejectionKind, Repair, Reply, Violation, Violations,
+};
 use crate::read::{Answer, Unread};
 use crate::shape::{Outline, Part, Shape};
 use crate::text::{Path, Segment};
@@ -49,6 +54,7 @@ impl<T> Items<T> {
 
 impl<T: DeserializeOwned> Guard<T> {
     /// Reads a reply that is a list of `T`, and takes each item through every layer by itself.
+    /// Observers get one event for the reply, which counts as accepted only if every item is.
     ///
     /// ```
     /// let items = contract_core::Guard::<u8>::new().check_items("[1, 300, 3]", None)?;
@@ -64,38 +70,44 @@ impl<T: DeserializeOwned> Guard<T> {
         reply: impl Into<Reply<'a>>,
         source: Option<&Source>,
     ) -> Result<Items<T>, Rejection> {
-        let (reply, item) = (reply.into(), self.plain.outline());
-        let (text, cap) = (reply.text(), self.settings.limits.violations);
+        let reply = reply.into();
+        let list = self
+            .read_list(&reply)
+            .inspect_err(|rejection| self.publish(Err(rejection), &reply, source))?;
+        let items = self.check_each(reply.text(), &list, source);
+        self.publish(items.rejection().map_or(Ok(&list.repairs), Err), &reply, source);
+        Ok(items)
+    }
+
+    /// The one whole list in a reply, whatever faults its items have.
+    fn read_list(&self, reply: &Reply<'_>) -> Result<Answer, Rejection> {
+        let item = self.plain.outline();
         let list = Shape::new(Outline { root: Part::list(item.root.clone()), ..item.clone() });
-        let answer = match self.read(&list, &reply).map_err(|unread| *unread) {
-            Ok(answer) => answer,
-            Err(Unread { kind: RejectionKind::Structure, answer: Some(answer), violations })
-                if answer.tree.entries[0].kind == Kind::List
-                    && violations
-                        .stored
-                        .iter()
-                        .all(|violation| violation.code() != Code::SchemaEcho) =>
-            {
-                answer
-            }
-            Err(unread) => return Err(self.reject(text, unread)),
+        let unread = match self.read(&list, reply) {
+            Ok(answer) => return Ok(answer),
+            Err(unread) => *unread,
         };
-        let (mut accepted, mut rejected, mut violations, mut kind) =
-            (Vec::new(), Vec::new(), Violations::new(cap), None);
-        let document = Document { reply: text, tree: &answer.tree };
+        let is_echo = unread.violations.stored.iter().any(|fault| fault.code() == Code::SchemaEcho);
+        let is_list =
+            unread.faulty_answer().is_some_and(|answer| answer.tree.entries[0].kind == Kind::List);
+        match unread {
+            Unread { answer: Some(answer), .. } if is_list && !is_echo => Ok(answer),
+            unread => Err(self.reject(reply.text(), unread)),
+        }
+    }
+
+    fn check_each(&self, text: &str, list: &Answer, source: Option<&Source>) -> Items<T> {
+        let cap = self.settings.limits.violations;
+        let (mut accepted, mut rejected) = (Vec::new(), Vec::new());
+        let (mut violations, mut kinds) = (Violations::new(cap), BTreeSet::new());
+        let document = Document { reply: text, tree: &list.tree };
         for (index, node) in document.root().items().enumerate() {
-            let first =
-                answer.repairs.partition_point(|repair| repair.span().start < node.span().start);
-            let repairs = answer.repairs[first..]
-                .iter()
-                .take_while(|repair| repair.span().start < node.span().end)
-                .cloned()
-                .collect();
+            let repairs = repairs_within(&list.repairs, &node.span());
             match self.check_item(node, repairs, source, cap - violations.stored.len()) {
                 Ok(item) => accepted.push((index, item)),
-                Err((its_kind, faults)) => {
+                Err((kind, faults)) => {
                     rejected.push(index);
-                    kind = kind.into_iter().chain([its_kind]).min();
+                    kinds.insert(kind);
                     violations.count += faults.count - faults.stored.len();
                     for fault in faults.stored {
                         let path = Path::default().child(Segment::Index(index)).join(fault.path());
@@ -104,21 +116,24 @@ impl<T: DeserializeOwned> Guard<T> {
                 }
             }
         }
-        let grounds = |kind| Grounds {
-            kind,
-            violations,
-            raw: text.to_owned(),
-            repairs: answer.repairs.clone(),
-            partial: None,
-            language: self.settings.language,
-        };
-        Ok(Items { accepted, rejected, rejection: kind.map(grounds).map(Rejection::from) })
+        // The kinds are in the order of the layers.
+        let rejection = kinds.pop_first().map(|kind| {
+            Rejection::from(Grounds {
+                kind,
+                violations,
+                raw: text.to_owned(),
+                repairs: list.repairs.clone(),
+                partial: None,
+                language: self.settings.language,
+            })
+        });
+        Items { accepted, rejected, rejection }
     }
 
     fn check_item(
         &self,
         node: Node<'_>,
-        repairs: Vec<crate::outcome::Repair>,
+        repairs: Vec<Repair>,
         source: Option<&Source>,
         cap: usize,
     ) -> Result<Accepted<T>, (RejectionKind, Violations)> {
@@ -135,4 +150,9 @@ impl<T: DeserializeOwned> Guard<T> {
             .and_then(|item| self.apply_rules(item));
         verdict.map_err(|rejection| (rejection.kind(), rejection.faults().clone()))
     }
+}
+
+fn repairs_within(repairs: &[Repair], span: &Range<usize>) -> Vec<Repair> {
+    let count_before = |end: usize| repairs.partition_point(|repair| repair.span().start < end);
+    repairs[count_before(span.start)..count_before(span.end)].to_vec()
 }

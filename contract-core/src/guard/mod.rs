@@ -5,6 +5,8 @@ mod business;
 mod check;
 mod finite;
 mod items;
+mod marks;
+mod parsed;
 mod repaired;
 mod stream;
 
@@ -18,15 +20,15 @@ pub use accepted::Accepted;
 use accepted::Reading;
 use business::Rules;
 pub use items::Items;
+pub(crate) use parsed::Digits;
 pub use repaired::{Repaired, repair};
 pub use stream::{Preview, PreviewKind, Stream};
 
 use crate::read::{Limits, Policy};
-use crate::shape::{Choice, Form, Part, Shape};
+use crate::shape::Shape;
 use crate::telemetry::{Observer, Observers};
 use crate::tell::{Dialect, DialectError, Prompt};
 use crate::text::Language;
-use crate::validate::fits;
 
 /// Checks replies against a contract, under settings and rules that are made once and reused.
 /// It is cheap to clone, and `Send` and `Sync`.
@@ -106,77 +108,11 @@ impl<T> Guard<T> {
         self
     }
 
-    /// Marks the values at a JSON Pointer as `grounded`; `*` stands for every item or entry.
-    /// A pointer that leads nowhere is a [flaw](Shape::flaws).
-    #[must_use]
-    pub fn ground(self, pointer: &str) -> Self {
-        self.edit(pointer, &|part| {
-            part.marks.grounded = true;
-            if matches!(part.form, Form::Boolean | Form::Null) {
-                Err("is no text, number or date, so it cannot be grounded")
-            } else {
-                Ok(())
-            }
-        })
-    }
-
-    /// Marks the values at a JSON Pointer as `sensitive`, with pointers as in [`ground`](Self::ground).
-    #[must_use]
-    pub fn sensitive(self, pointer: &str) -> Self {
-        self.edit(pointer, &|part| {
-            part.marks.sensitive = true;
-            Ok(())
-        })
-    }
-
     /// Passes grounded fields without evidence, for a value that was proved before or that a
     /// person supplied.
     #[must_use]
     pub fn waive_grounding(mut self) -> Self {
         self.settings.waives_grounding = true;
-        self
-    }
-
-    /// Narrows the text, number or enum at a JSON Pointer to values that are only known at run
-    /// time, in prompt, schema and validator alike. Pointers are as in [`ground`](Self::ground).
-    #[must_use]
-    pub fn allow(self, pointer: &str, values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
-        let mut seen = std::collections::HashSet::new();
-        let values: Vec<Value> = values
-            .into_iter()
-            .map(Into::into)
-            .filter(|value| seen.insert(value.to_string()))
-            .collect();
-        let shape = self.plain.clone();
-        self.edit(pointer, &|part| {
-            if !matches!(part.form, Form::Text | Form::Integer { .. } | Form::Choice(_)) {
-                return Err("is no text, integer or unit enum, so it cannot have allowed values");
-            }
-            if !values.iter().all(|value| fits(&shape, part, value)) {
-                return Err("has an allowed value that its own type or rules refuse");
-            }
-            let known = if let Form::Choice(known) = &part.form { known.as_slice() } else { &[] };
-            let choice = |value: &Value| {
-                known
-                    .iter()
-                    .find(|choice| choice.value == *value)
-                    .cloned()
-                    .unwrap_or_else(|| Choice::new(value.clone()))
-            };
-            part.form = Form::Choice(values.iter().map(choice).collect());
-            part.rules.clear();
-            Ok(())
-        })
-    }
-
-    fn edit(
-        mut self,
-        pointer: &str,
-        change: &dyn Fn(&mut Part) -> Result<(), &'static str>,
-    ) -> Self {
-        self.plain = self.plain.edited(pointer, change);
-        self.dialect =
-            self.dialect.map(|(dialect, _)| (dialect, dialect.reading_shape(&self.plain)));
         self
     }
 

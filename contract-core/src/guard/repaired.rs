@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::define::Contract;
-use crate::guard::Accepted;
+use super::{Accepted, Guard};
 use crate::outcome::{Rejection, Repair, Reply};
+use crate::shape::Shape;
 
 /// Finds the one JSON value in a reply and repairs it, by the same rules as a check.
 ///
@@ -17,7 +17,7 @@ use crate::outcome::{Rejection, Repair, Reply};
 /// # Errors
 /// The reply has no JSON, more than one value, no single reading, or is cut off.
 pub fn repair<'a>(reply: impl Into<Reply<'a>>) -> Result<Repaired, Rejection> {
-    Value::from_reply(reply).map(Repaired)
+    Guard::from_shape(Shape::of_any_json()).check(reply).map(Repaired)
 }
 
 /// JSON that was found in a reply, and held to no contract.
@@ -25,7 +25,7 @@ pub fn repair<'a>(reply: impl Into<Reply<'a>>) -> Result<Repaired, Rejection> {
 pub struct Repaired(Accepted<Value>);
 
 impl Repaired {
-    /// The value.
+    /// The value. A number with more digits than a float has is rounded here.
     pub fn json(&self) -> &Value {
         &self.0
     }

@@ -2,6 +2,7 @@
 
 mod build;
 mod copy;
+mod digits;
 mod equality;
 mod node;
 mod write;
@@ -42,6 +43,8 @@ pub(crate) enum Note {
     Skipped,
     /// A key whose `null` says the same as leaving the member out.
     Omissible,
+    /// A number that its type holds as the nearest float.
+    Float,
 }
 
 /// Offsets are 32 bits wide to keep entries small; the reply limit keeps them in range.
@@ -74,7 +77,8 @@ impl Entry {
             2 => Note::Exact,
             3 => Note::IntegerKey,
             4 => Note::Skipped,
-            _ => Note::Omissible,
+            5 => Note::Omissible,
+            _ => Note::Float,
         }
     }
 }

@@ -11,7 +11,7 @@ use super::{Answer, Reader};
 
 use crate::json::{Document, Kind, Node, Tree};
 use crate::outcome::{Repair, RepairKind};
-use crate::shape::{Form, Part, Precision, Selector, Shape, Union};
+use crate::shape::{Form, Part, Selector, Shape, Union};
 use crate::validate::{Visit, validate, visit};
 
 /// A conversion can uncover more to convert: JSON in a string, or the variant behind a tag.
@@ -25,7 +25,7 @@ struct Replacement {
 }
 
 pub(super) fn coerce(reader: Reader<'_>, text: &str, answer: Answer) -> Answer {
-    let direct = convert(reader, text, answer.clone(), &|visit| replacement(reader, visit));
+    let direct = convert(reader, text, answer.clone());
     let faults = |answer: &Answer| {
         validate(reader.shape, Document { reply: text, tree: &answer.tree }.root(), 0)
             .violations
@@ -34,32 +34,16 @@ pub(super) fn coerce(reader: Reader<'_>, text: &str, answer: Answer) -> Answer {
     if faults(&direct) == 0 {
         return direct;
     }
-    let inner = unwrap(reader.shape, text, answer)
-        .map(|inner| convert(reader, text, inner, &|visit| replacement(reader, visit)));
+    let inner = unwrap(reader.shape, text, answer).map(|inner| convert(reader, text, inner));
     inner.filter(|inner| faults(inner) == 0).unwrap_or(direct)
 }
 
-/// Decimal types serialize as text, but a contract takes them as numbers.
-pub(crate) fn numbers_for_decimals(reader: Reader<'_>, text: &str, answer: Answer) -> Answer {
-    let is_decimal = |visit: &Visit<'_>| matches!(visit.part.form, Form::Number(Precision::Exact));
-    convert(reader, text, answer, &|visit| {
-        is_decimal(visit).then(|| replacement(reader, visit)).flatten()
-    })
-}
-
-type Conversion<'a> = dyn Fn(&Visit<'_>) -> Option<(usize, Replacement)> + 'a;
-
-fn convert(
-    reader: Reader<'_>,
-    text: &str,
-    mut answer: Answer,
-    conversion: &Conversion<'_>,
-) -> Answer {
+fn convert(reader: Reader<'_>, text: &str, mut answer: Answer) -> Answer {
     for _ in 0..MOST_ROUNDS {
         let document = Document { reply: text, tree: &answer.tree };
         let mut replacements = HashMap::new();
         visit(reader.shape, reader.shape.root(), document.root(), &mut |visit: &Visit<'_>| {
-            replacements.extend(conversion(visit))
+            replacements.extend(replacement(reader, visit))
         });
         if replacements.is_empty() {
             break;

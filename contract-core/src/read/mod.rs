@@ -26,8 +26,8 @@ pub use settings::{Limits, Policy};
 use crate::json::Tree;
 use crate::outcome::{Finish, RejectionKind, Repair, Reply, Violations};
 use crate::shape::Shape;
-pub(crate) use coerce::numbers_for_decimals;
-pub(crate) use unread::{syntax, too_deep, too_long, truncated};
+
+pub(crate) use unread::{syntax, too_deep, too_long, truncated, unread};
 
 /// What a reply is read against, and how.
 #[derive(Clone, Copy)]
@@ -52,6 +52,13 @@ pub(crate) struct Unread {
     pub(crate) violations: Violations,
     /// What was read: all of an answer whose structure is at fault, part of one that was cut off.
     pub(crate) answer: Option<Answer>,
+}
+
+impl Unread {
+    /// An answer that was read whole, and does not fit the contract.
+    pub(crate) fn faulty_answer(&self) -> Option<&Answer> {
+        self.answer.as_ref().filter(|_| self.kind == RejectionKind::Structure)
+    }
 }
 
 impl Reader<'_> {

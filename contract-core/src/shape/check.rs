@@ -17,6 +17,16 @@ pub struct Check {
     /// When the checked type shares its object with others, through `flatten` or a tag: the names
     /// of their members, which it must not see.
     pub(crate) hidden: Vec<String>,
+    /// Whether the fingerprint says that there is a check.
+    pub(crate) is_listed: bool,
+}
+
+impl Check {
+    /// For a check that only keeps a type from losing data. It is not the user's to change, and
+    /// contracts that were stored before it was added must keep their fingerprint.
+    pub(crate) fn unlisted(self) -> Self {
+        Self { is_listed: false, ..self }
+    }
 }
 
 impl fmt::Debug for Check {

@@ -3,72 +3,118 @@
 use super::{Definition, Form, Part, Rest, Shape};
 use crate::text::{Path, Segment};
 
+/// What came of a change to one part. A reason completes a sentence that starts with the path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Made,
+    /// It does nothing here. That is a flaw if it does nothing anywhere.
+    Idle(&'static str),
+    /// It cannot be made here, which is a flaw.
+    Refused(&'static str),
+}
+
+pub(crate) type Change<'a> = dyn Fn(&mut Part) -> Effect + 'a;
+
 impl Shape {
     /// A copy in which `change` was applied to each part at `pointer`, where `*` is every item or
-    /// entry. A path that leads nowhere, or a change that answers with a reason, is a flaw.
-    pub(crate) fn edited(
-        &self,
-        pointer: &str,
-        change: &dyn Fn(&mut Part) -> Result<(), &'static str>,
-    ) -> Self {
+    /// entry.
+    pub(crate) fn edited(&self, pointer: &str, change: &Change<'_>) -> Self {
         let mut outline = self.outline().clone();
-        let mut editor =
-            Editor { definitions: &self.outline().definitions, change, outcomes: Vec::new() };
-        editor.edit(&mut outline.root, Path::parse(pointer).segments());
-        let outcome = match editor.outcomes.into_iter().reduce(Result::and) {
-            Some(outcome) => outcome,
-            None => Err("is no path in the contract; write `*` for the items of a list"),
-        };
-        outline.flaws.extend(outcome.err().map(|reason| format!("`{pointer}` {reason}")));
+        let editor = Editor { definitions: &self.outline().definitions, change };
+        let effects = editor.edit(&mut outline.root, Path::parse(pointer).segments());
+        if let Some(reason) = flaw(&effects) {
+            outline.flaws.push(format!("`{pointer}` {reason}"));
+        }
         Self::new(outline)
     }
 }
 
+fn flaw(effects: &[Effect]) -> Option<&'static str> {
+    let mut idle = "is no path in the contract; write `*` for the items of a list";
+    for effect in effects {
+        match effect {
+            Effect::Made => {}
+            Effect::Idle(reason) => idle = reason,
+            Effect::Refused(reason) => return Some(reason),
+        }
+    }
+    (!effects.contains(&Effect::Made)).then_some(idle)
+}
+
 struct Editor<'a> {
     definitions: &'a [Definition],
-    change: &'a dyn Fn(&mut Part) -> Result<(), &'static str>,
-    outcomes: Vec<Result<(), &'static str>>,
+    change: &'a Change<'a>,
 }
 
 impl Editor<'_> {
-    fn edit(&mut self, part: &mut Part, path: &[Segment]) {
+    /// Gives the effect on each part that `path` leads to.
+    fn edit(&self, part: &mut Part, path: &[Segment]) -> Vec<Effect> {
         let part = part.value_mut();
         // The definition serves other paths too, so this one gets a copy.
         if let Form::Reference(index) = part.form {
             part.absorb(self.definitions[index].part.clone());
         }
-        let Some((first, rest)) = path.split_first() else {
-            return self.outcomes.push((self.change)(part.value_mut()));
-        };
-        let name = match first {
-            Segment::Field(name) | Segment::Key(name) => name.clone(),
-            Segment::Index(index) => index.to_string(),
-        };
-        match &mut part.value_mut().form {
-            Form::List(item) if name == "*" => self.edit(item, rest),
-            Form::Tuple(items) => {
-                for (_, item) in items
-                    .iter_mut()
-                    .enumerate()
-                    .filter(|(index, _)| name == "*" || index.to_string() == name)
-                {
-                    self.edit(item, rest);
-                }
+        let part = part.value_mut();
+        let Some((step, rest)) = path.split_first() else { return vec![(self.change)(part)] };
+        let name = step.name();
+        let reached: Vec<&mut Part> = match &mut part.form {
+            Form::List(_) if name == "*" => return self.edit_every_item(part, rest),
+            Form::List(_) => {
+                let Some(item) = placed(&mut part.leading, step) else { return Vec::new() };
+                item.listed_as = None;
+                vec![item]
             }
+            Form::Tuple(items) if name == "*" => items.iter_mut().collect(),
+            Form::Tuple(items) => placed(items, step).into_iter().collect(),
             Form::Object(object) => {
-                match (object.fields.iter_mut().find(|field| field.name == name), &mut object.rest)
+                if let Some(field) = object.fields.iter_mut().find(|field| field.name == name) {
+                    vec![&mut field.part]
+                } else if let ("*", Rest::Entries { value, .. }) = (name.as_str(), &mut object.rest)
                 {
-                    (Some(field), _) => self.edit(&mut field.part, rest),
-                    (None, Rest::Entries { value, .. }) if name == "*" => self.edit(value, rest),
-                    _ => {}
+                    vec![value]
+                } else {
+                    Vec::new()
                 }
             }
             Form::Union(union) => {
-                union.variants.iter_mut().for_each(|variant| self.edit(&mut variant.part, path))
+                let variants = union.variants.iter_mut();
+                return variants.flat_map(|variant| self.edit(&mut variant.part, path)).collect();
             }
-            _ => {}
-        }
+            Form::Any
+            | Form::Null
+            | Form::Boolean
+            | Form::Integer { .. }
+            | Form::Number(_)
+            | Form::Text
+            | Form::Choice(_)
+            | Form::Nullable(_)
+            | Form::Reference(_) => Vec::new(),
+        };
+        reached.into_iter().flat_map(|part| self.edit(part, rest)).collect()
     }
+
+    fn edit_every_item(&self, list: &mut Part, path: &[Segment]) -> Vec<Effect> {
+        let is_closed = !list.leading.is_empty() && !list.has_further_items();
+        let Form::List(further) = &mut list.form else { return Vec::new() };
+        let mut effects = self.edit(further, path);
+        let is_listed_there = effects.contains(&Effect::Made);
+        if is_closed {
+            effects.clear();
+        }
+        for item in &mut list.leading {
+            if is_listed_there {
+                item.keep_listing();
+            } else {
+                item.listed_as = None;
+            }
+            effects.extend(self.edit(item, path));
+        }
+        effects
+    }
+}
+
+fn placed<'p>(items: &'p mut [Part], step: &Segment) -> Option<&'p mut Part> {
+    if let Segment::Index(index) = step { items.get_mut(*index) } else { None }
 }
 
 impl Part {
@@ -80,5 +126,13 @@ impl Part {
         self.marks = self.marks.or(own.marks);
         self.description = own.description.or(self.description.take());
         self.example = own.example.or(self.example.take());
+        self.listed_as = own.listed_as;
+    }
+
+    /// Makes the fingerprint go on listing this part as it is now.
+    pub(crate) fn keep_listing(&mut self) {
+        if self.listed_as.is_none() {
+            self.listed_as = Some(Box::new(self.clone()));
+        }
     }
 }

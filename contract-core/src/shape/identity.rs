@@ -62,7 +62,7 @@ impl Listing {
     fn part(&mut self, part: &Part, place: &str, mut facts: Vec<String>) {
         facts.extend(part.marks.grounded.then(|| "grounded".to_owned()));
         facts.extend(part.marks.not_past.then(|| "not past".to_owned()));
-        facts.extend((!part.checks.is_empty()).then(|| "checked".to_owned()));
+        facts.extend(part.checks.iter().any(|check| check.is_listed).then(|| "checked".to_owned()));
         if let Form::Nullable(inner) = &part.form {
             facts.push("or null".to_owned());
             return self.part(inner, place, facts);
@@ -94,7 +94,8 @@ impl Listing {
             Form::List(_) => "list",
             Form::Tuple(_) => "tuple",
             Form::Object(object) => match object.rest {
-                Rest::Refused => "closed object",
+                // The first release refused foreign members, and its fingerprints must hold.
+                Rest::Refused | Rest::Foreign => "closed object",
                 Rest::Ignored | Rest::Kept | Rest::Entries { .. } => "open object",
             },
             Form::Union(union) => match union.selector {
@@ -138,7 +139,7 @@ fn children(part: &Part) -> Vec<Child<'_>> {
         | Form::Reference(_) => Vec::new(),
     };
     for (index, item) in part.placed_items().iter().enumerate() {
-        children.push(Child::new(format!("[{index}]"), item));
+        children.push(Child::new(format!("[{index}]"), item.listed_as.as_deref().unwrap_or(item)));
     }
     children
 }

@@ -1,6 +1,8 @@
-//! What a shape knows about `sensitive` values.
+//! What a shape knows about the values that its marks are for.
 
-use super::{Form, Part, Shape};
+use std::collections::HashSet;
+
+use super::{Definition, Form, Part, Rest, Shape};
 use crate::json::{Kind, Node};
 
 impl Shape {
@@ -44,5 +46,51 @@ impl Shape {
             }
             Kind::Null | Kind::False | Kind::True | Kind::Number | Kind::Text => {}
         }
+    }
+}
+
+impl Part {
+    /// Whether a `grounded` mark on this part has anything to prove.
+    pub(crate) fn has_provable_value(&self, definitions: &[Definition]) -> bool {
+        let mut entered = HashSet::new();
+        // An enum needs evidence only where it is marked itself, so each part comes with that fact.
+        let mut waiting = vec![(self, true)];
+        while let Some((part, is_marked)) = waiting.pop() {
+            let is_marked = is_marked || part.marks.grounded;
+            let children = part.children().into_iter();
+            match &part.form {
+                Form::Any | Form::Integer { .. } | Form::Number(_) | Form::Text => return true,
+                Form::Choice(choices) => {
+                    let mut values = choices.iter().map(|choice| &choice.value);
+                    if is_marked && values.any(|value| value.is_string() || value.is_number()) {
+                        return true;
+                    }
+                }
+                Form::Null | Form::Boolean => {}
+                Form::Nullable(_) | Form::Union(_) => {
+                    waiting.extend(children.map(|child| (child, is_marked)))
+                }
+                Form::List(_) if !part.has_further_items() => {
+                    waiting.extend(part.leading.iter().map(|item| (item, false)))
+                }
+                Form::List(_) | Form::Tuple(_) => {
+                    waiting.extend(children.map(|item| (item, false)))
+                }
+                Form::Object(object) => {
+                    waiting.extend(object.fields.iter().map(|field| (&field.part, false)));
+                    match &object.rest {
+                        Rest::Kept => return true,
+                        Rest::Entries { value, .. } => waiting.push((value, false)),
+                        Rest::Refused | Rest::Ignored | Rest::Foreign => {}
+                    }
+                }
+                Form::Reference(index) => {
+                    if entered.insert((*index, is_marked)) {
+                        waiting.push((&definitions[*index].part, is_marked));
+                    }
+                }
+            }
+        }
+        false
     }
 }

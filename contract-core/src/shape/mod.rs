@@ -6,6 +6,7 @@ mod edit;
 mod identity;
 mod interval;
 mod marks;
+mod notation;
 mod object;
 mod part;
 mod rule;
@@ -15,12 +16,13 @@ pub(crate) mod wording;
 mod wrapper;
 
 use std::collections::HashSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use schemars::Schema;
 use serde_json::Value;
 
 pub use check::Check;
+pub(crate) use edit::{Change, Effect};
 pub(crate) use interval::{End, Interval};
 pub(crate) use object::{Absence, Field, Object, Rest};
 pub use part::Part;
@@ -100,6 +102,12 @@ impl Shape {
     pub(crate) fn new(outline: Outline) -> Self {
         let marks = outline.trees().map(Part::marks_within).fold(Marks::default(), Marks::or);
         Self(Arc::new(Inner { outline, marks, cache: Cache::default() }))
+    }
+
+    pub(crate) fn of_any_json() -> Self {
+        static ANY: LazyLock<Shape> =
+            LazyLock::new(|| Shape::new(Outline::new("Value".to_owned(), 1, Part::new(Form::Any))));
+        ANY.clone()
     }
 
     /// The contract's name: its type's, unless `#[contract(name = "..")]` gives another.

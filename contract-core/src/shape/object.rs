@@ -38,6 +38,8 @@ pub(crate) enum Rest {
     Refused,
     /// They are accepted, and are no part of the value.
     Ignored,
+    /// As `Ignored`, for the members of a variant that only `serde(other)` takes.
+    Foreign,
     /// They are accepted and kept, as JSON Schema has it when it says nothing.
     Kept,
     /// They are a map's entries. An integer `key` is written as text, in its plain spelling.

@@ -18,6 +18,9 @@ pub struct Part {
     pub(crate) marks: Marks,
     pub(crate) description: Option<String>,
     pub(crate) example: Option<Value>,
+    /// For a leading item: what it was before a change to every item. The fingerprint lists such a
+    /// change once, on the further items.
+    pub(crate) listed_as: Option<Box<Part>>,
 }
 
 #[derive(Debug, Clone)]
@@ -113,6 +116,7 @@ impl Part {
             marks: Marks::default(),
             description: None,
             example: None,
+            listed_as: None,
         }
     }
 
@@ -279,6 +283,16 @@ impl Part {
     pub(crate) fn with_rule(mut self, rule: Rule) -> Self {
         self.value_mut().rules.push(rule);
         self
+    }
+
+    pub(crate) fn with_check(mut self, check: Check) -> Self {
+        self.checks.push(check);
+        self
+    }
+
+    /// Whether a list may have more items than those that lead it.
+    pub(crate) fn has_further_items(&self) -> bool {
+        self.length_bounds().1.is_none_or(|most| most > self.leading.len())
     }
 
     pub(crate) fn format(&self) -> Option<Format> {

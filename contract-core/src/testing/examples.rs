@@ -27,7 +27,7 @@ pub fn assert_contract<T: Contract>() {
         ));
         let guard = Guard::<T>::new().waive_grounding().today(Date::ZERO);
         for example in shape.full_examples().into_iter().chain([shape.sparse_example()]) {
-            mistakes.extend(guard.check_value(&example).err().map(|rejection| {
+            mistakes.extend(guard.check(example.to_string()).err().map(|rejection| {
                 format!(
                     "the prompt would show {example}, which is \
                      {rejection}; give that value an `example`"

@@ -47,6 +47,10 @@ impl Decimal {
         self.negative
     }
 
+    pub(crate) fn significant_digits(&self) -> usize {
+        self.digits.len()
+    }
+
     pub(crate) fn is_integer(&self) -> bool {
         self.point >= length(&self.digits)
     }

@@ -11,8 +11,9 @@ mod redactor;
 pub(crate) use character::{is_invisible, is_unspaced, is_word};
 pub(crate) use decimal::Decimal;
 pub(crate) use language::{
-    DateSpellings, DayPart, Detail, Expected, Found, Guide, LengthUnit, Noun, NumberWords,
-    Numerals, Phrase, Sentence, SyntaxFault, Vocabulary, any_day_part, counted, vocabularies,
+    DateSpellings, DayPart, Detail, Expected, Found, Guide, LengthUnit, Notation, Noun,
+    NumberWords, Numerals, Phrase, Sentence, SyntaxFault, Vocabulary, any_day_part, counted,
+    vocabularies,
 };
 pub use language::{Language, Passage};
 pub(crate) use names::named_enum;

@@ -113,7 +113,7 @@ impl<'s> Validator<'s> {
             }
             Form::Number(precision) if kind == Kind::Number => {
                 node.set_note(match precision {
-                    Precision::Single | Precision::Double => Note::AsWritten,
+                    Precision::Single | Precision::Double => Note::Float,
                     Precision::Exact => Note::Exact,
                 });
                 rules::on_number(&part.rules, *precision, node)

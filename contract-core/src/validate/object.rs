@@ -96,7 +96,7 @@ impl Validator<'_> {
             let trail = &Trail::Key(trail, key.shown_key());
             match &object.rest {
                 Rest::Refused => unknown.push(key),
-                Rest::Ignored => key.set_note(Note::Skipped),
+                Rest::Ignored | Rest::Foreign => key.set_note(Note::Skipped),
                 Rest::Kept => self.any(value, trail),
                 Rest::Entries { key: key_part, value: value_part } => {
                     self.key(key_part, key, trail);

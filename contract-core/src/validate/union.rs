@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Validator, about, quotable_text};
 use crate::json::{Builder, Kind, Node};
 use crate::outcome::{Code, Violation, Violations};
-use crate::shape::{Form, Part, Selector, Shape, Union, Variant, wording};
+use crate::shape::{Form, Part, Rest, Selector, Shape, Union, Variant, wording};
 use crate::text::{Expected, Trail};
 
 /// How a value fares in a union that has no tag.
@@ -37,13 +37,29 @@ pub(super) fn selected<'u>(union: &'u Union, node: Node<'_>) -> Option<&'u Varia
     let by_text =
         |name: Node<'_>| (name.kind() == Kind::Text).then(|| union.named(name.text())).flatten();
     match &union.selector {
-        Selector::Tag(tag) => by_text(node.member(tag)?),
+        Selector::Tag(tag) => {
+            let name = node.member(tag)?;
+            by_text(name)
+                .filter(|variant| !(variant.is_fallback && is_slip(union, variant, name, node)))
+        }
         Selector::Key if node.kind() == Kind::Object => node.members().find_map(|(key, _)| {
             union.variants.iter().find(|variant| variant.answers_to(key.text()))
         }),
         Selector::Key => by_text(node),
         Selector::FirstFit { .. } | Selector::OnlyFit => None,
     }
+}
+
+/// Whether a tag that only the fallback takes is a known one misspelt, as `Card` for `card`, with
+/// data beside it that the fallback would drop.
+fn is_slip(union: &Union, fallback: &Variant, name: Node<'_>, node: Node<'_>) -> bool {
+    let Some(object) = fallback.part.as_object() else { return false };
+    matches!(object.rest, Rest::Refused | Rest::Foreign)
+        && node.members().any(|(key, _)| object.field(key.text()).is_none())
+        && union.variants.iter().filter(|variant| !variant.is_fallback).any(|variant| {
+            let mut names = variant.aliases.iter().chain([&variant.name]);
+            names.any(|known| wording::is_same_but_for_case(name.text(), known))
+        })
 }
 
 impl Validator<'_> {

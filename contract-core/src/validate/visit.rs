@@ -75,7 +75,7 @@ impl<'a> Visitor<'a> {
                     self.value(value_part, value, marks, trail);
                 }
                 Rest::Kept => self.value(&any, value, marks, trail),
-                Rest::Refused | Rest::Ignored => {}
+                Rest::Refused | Rest::Ignored | Rest::Foreign => {}
             }
         }
     }

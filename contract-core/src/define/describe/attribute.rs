@@ -17,7 +17,8 @@ pub enum Attribute {
     ExclusiveMax(String),
     Format(&'static str),
     Pattern(&'static str),
-    Unique,
+    /// With the check of the typed items, if their type has an equality.
+    Unique(Option<Check>),
     Inner(Vec<Attribute>),
     Example(Result<Value, serde_json::Error>),
     Description(&'static str),
@@ -60,14 +61,22 @@ fn apply(types: &mut Types, part: &mut Part, attribute: Attribute) -> Result<(),
         Attribute::ExclusiveMax(text) => add("range", range(Comparison::Below, text)?)?,
         Attribute::Format(name) => add(name, Rule::Format(Format::from_name(name).ok_or(name)?))?,
         Attribute::Pattern(source) => add("pattern", Rule::Pattern(Pattern::new(source)?))?,
-        Attribute::Unique => add("unique", Rule::Unique)?,
+        Attribute::Unique(check) => {
+            add("unique", Rule::Unique)?;
+            part.checks.extend(check);
+        }
         Attribute::Inner(attributes) => annotate_items(types, part, attributes)?,
         Attribute::Example(value) => {
             part.example = Some(value.map_err(|error| format!("an example is no JSON: {error}"))?)
         }
         Attribute::Description(text) => part.description = Some(text.to_owned()),
         Attribute::Check(check) => part.checks.push(check),
-        Attribute::Grounded => part.marks.grounded = true,
+        Attribute::Grounded => {
+            part.marks.grounded = true;
+            if !part.has_provable_value(&types.definitions) {
+                types.note_idle_grounding();
+            }
+        }
         Attribute::NotPast => part.marks.not_past = true,
         Attribute::Sensitive => part.marks.sensitive = true,
     }
@@ -79,12 +88,18 @@ fn annotate_items(
     part: &mut Part,
     attributes: Vec<Attribute>,
 ) -> Result<(), String> {
+    let holder = expanded(types, part);
     let (Form::List(item) | Form::Object(Object { rest: Rest::Entries { value: item, .. }, .. })) =
-        &mut expanded(types, part).form
+        &mut holder.form
     else {
         return Err("`inner` is on a value that is no list or map".to_owned());
     };
     **item = annotate(types, (**item).clone(), attributes);
+    // A list from `schemars` may have leading items of other types. Marks hold for those too.
+    for leading in &mut holder.leading {
+        leading.keep_listing();
+        leading.marks = leading.marks.or(item.marks);
+    }
     Ok(())
 }
 

@@ -18,7 +18,7 @@ pub fn build<T: DeserializeOwned>(builder: Builder<'_>) -> Result<T, BuildError>
 pub(super) fn judge(
     judge: impl Fn(Builder<'_>) -> Result<Vec<Violation>, BuildError> + Send + Sync + 'static,
 ) -> Check {
-    Check { judge: Arc::new(judge), hidden: Vec::new() }
+    Check { judge: Arc::new(judge), hidden: Vec::new(), is_listed: true }
 }
 
 /// Objects only where the value cannot be built.

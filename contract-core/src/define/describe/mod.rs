@@ -6,6 +6,7 @@
 )]
 
 mod attribute;
+mod distinct;
 mod function;
 mod kind;
 mod object;

@@ -100,6 +100,7 @@ pub(super) fn merge(types: &mut Types, mut outer: Part, inner: Part, joint: Join
     let takes_over_rest = match added.rest {
         Rest::Refused => false,
         Rest::Ignored | Rest::Kept => joint == Joint::Tagged,
+        Rest::Foreign => matches!(object.rest, Rest::Refused),
         Rest::Entries { .. } => true,
     };
     if takes_over_rest {

@@ -8,6 +8,7 @@ pub use serde::de::DeserializeOwned;
 
 use super::Types;
 pub use super::attribute::{Attribute, annotate, example};
+pub use super::distinct::{ItemsOf, distinct};
 pub use super::function::{Build, Collection, build, builds, check};
 pub use super::kind::{Kind, Number};
 pub use super::object::{Member, object};

@@ -18,6 +18,7 @@ pub struct Types {
     recursive: Vec<Recursive>,
     pub(super) definitions: Vec<Definition>,
     flaws: Vec<String>,
+    has_idle_grounding: bool,
 }
 
 #[derive(Debug)]
@@ -31,9 +32,7 @@ struct Recursive {
 impl Types {
     /// Describes a type `T` that is written as a `W`. Its own `Deserialize` may refuse more.
     pub fn written_as<T: DeserializeOwned + 'static, W: Contract>(&mut self) -> Part {
-        let mut part = W::describe(self);
-        part.checks.push(builds(build::<T>));
-        part
+        W::describe(self).with_check(builds(build::<T>))
     }
 
     pub(super) fn shape_of<T: Contract>() -> Shape {
@@ -42,10 +41,17 @@ impl Types {
             recursive: Vec::new(),
             definitions: Vec::new(),
             flaws: Vec::new(),
+            has_idle_grounding: false,
         };
         let root = T::describe(&mut types);
         let root = types.expand(root);
         let name = T::NAME.map_or_else(short_name::<T>, str::to_owned);
+        if types.has_idle_grounding {
+            tracing::warn!(
+                contract = name,
+                "a `grounded` attribute has no text, number or date to prove"
+            );
+        }
         let mut outline = Outline {
             definitions: types.definitions,
             flaws: types.flaws,
@@ -101,6 +107,11 @@ impl Types {
         };
         part.absorb(target);
         part
+    }
+
+    /// It is no flaw, because a released program may have such an attribute, and must go on working.
+    pub(super) fn note_idle_grounding(&mut self) {
+        self.has_idle_grounding = true;
     }
 
     pub(super) fn flaw(&mut self, flaw: impl Into<String>) {

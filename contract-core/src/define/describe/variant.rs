@@ -3,7 +3,7 @@
 use super::Types;
 use super::object::{Joint, merge, owned, rest};
 use crate::json::Builder;
-use crate::shape::{BuiltAs, Choice, Field, Form, Part, Rule, Selector, Variant};
+use crate::shape::{BuiltAs, Choice, Field, Form, Part, Rest, Rule, Selector, Variant};
 
 #[derive(Clone, Copy)]
 pub enum Tagging {
@@ -74,6 +74,10 @@ pub fn tagged(types: &mut Types, tagging: Tagging, allows_unknown: bool, cases: 
                 vec![Field::required(tag, name), Field::required(key, content)],
                 rest(allows_unknown),
             ),
+            // Serde passes over whatever stands beside a tag that it does not know.
+            (Tagging::Internal(tag), None) if case.is_other && !allows_unknown => {
+                Part::object(vec![Field::required(tag, name)], Rest::Foreign)
+            }
             (Tagging::Internal(tag) | Tagging::Adjacent(tag, _), None) => {
                 Part::object(vec![Field::required(tag, name)], rest(allows_unknown))
             }

@@ -1,23 +1,28 @@
 //! A contract inside other people's frameworks.
 
+mod transcript;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::define::Contract;
+use super::describe::Contract;
 use crate::guard::{Accepted, Guard};
-use crate::read::Policy;
 use crate::shape::Shape;
 use crate::tell::bare_schema;
+use transcript::Transcript;
 
 /// A `T` whose `Deserialize` runs the validator, with all faults in its error, and whose
 /// `JsonSchema` is the contract's. It fits wherever a framework wants those traits: axum's `Json`,
 /// rmcp's tool parameters, rig's extractor.
+///
+/// It faces programs, so it repairs nothing, and takes a decimal as text too. An integer or a
+/// decimal arrives with all its digits, or it is an error.
 ///
 /// ```
 /// use contract_core::Enforced;
@@ -68,9 +73,8 @@ impl<T> Serialize for Enforced<T> {
 
 impl<'de, T: Contract> Deserialize<'de> for Enforced<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut json = String::new();
-        Transcript(&mut json).deserialize(deserializer)?;
-        Guard::new().policy(Policy::Strict).check(json).map(Self).map_err(de::Error::custom)
+        let Transcript { json, digits, .. } = Transcript::of(deserializer)?;
+        Guard::new().check_from_program(&json, digits).map(Self).map_err(de::Error::custom)
     }
 }
 
@@ -87,10 +91,9 @@ impl<T: Contract> JsonSchema for Enforced<T> {
         // The generator may hold other types of the same names.
         let mut outline = T::shape().outline().clone();
         let mark = T::shape().fingerprint()[..8].to_owned();
-        outline
-            .definitions
-            .iter_mut()
-            .for_each(|definition| definition.name = format!("{}-{mark}", definition.name));
+        for definition in &mut outline.definitions {
+            definition.name = format!("{}-{mark}", definition.name);
+        }
         let mut schema = Value::from(bare_schema(&Shape::new(outline)));
         move_references(
             &mut schema,
@@ -115,90 +118,5 @@ fn move_references(schema: &mut Value, place: &str) {
             members.values_mut().for_each(|member| move_references(member, place));
         }
         _ => {}
-    }
-}
-
-/// Writes what a deserializer holds as JSON text. A `Value` would let the last of two equal keys win.
-struct Transcript<'a>(&'a mut String);
-
-impl<'de> DeserializeSeed<'de> for Transcript<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! displayed {
-    ($($method:ident: $type:ty),*) => {$(
-        fn $method<E>(self, value: $type) -> Result<(), E> {
-            self.0.push_str(&format!("{value:?}"));
-            Ok(())
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Transcript<'_> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a JSON value")
-    }
-
-    displayed!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64);
-
-    fn visit_str<E>(self, text: &str) -> Result<(), E> {
-        self.0.push_str(&Value::from(text).to_string());
-        Ok(())
-    }
-
-    fn visit_unit<E>(self) -> Result<(), E> {
-        self.0.push_str("null");
-        Ok(())
-    }
-
-    fn visit_none<E: de::Error>(self) -> Result<(), E> {
-        self.visit_unit()
-    }
-
-    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.deserialize(deserializer)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        self.0.push('[');
-        while items.next_element_seed(Transcript(self.0))?.is_some() {
-            self.0.push(',');
-        }
-        self.close(']');
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        self.0.push('{');
-        while let Some(key) = members.next_key::<String>()? {
-            // This is how serde_json hands over a number when `arbitrary_precision` is on.
-            if key == "$serde_json::private::Number" && self.0.ends_with('{') {
-                let number: serde_json::Number =
-                    members.next_value::<String>()?.parse().map_err(de::Error::custom)?;
-                self.0.pop();
-                self.0.push_str(&number.to_string());
-                return Ok(());
-            }
-            self.0.push_str(&(Value::from(key).to_string() + ":"));
-            members.next_value_seed(Transcript(self.0))?;
-            self.0.push(',');
-        }
-        self.close('}');
-        Ok(())
-    }
-}
-
-impl Transcript<'_> {
-    fn close(self, closer: char) {
-        if self.0.ends_with(',') {
-            self.0.pop();
-        }
-        self.0.push(closer);
     }
 }

@@ -59,7 +59,6 @@ impl<'a> Builder<'a> {
         Self { node, hidden: &[] }
     }
 
-    #[cfg(feature = "rust_decimal")]
     pub(crate) fn node(self) -> Node<'a> {
         self.node
     }
@@ -68,8 +67,21 @@ impl<'a> Builder<'a> {
         Self { hidden, ..self }
     }
 
-    pub(crate) fn member_count(self) -> usize {
-        self.node.kept_members().filter(|(key, _)| !access::is_among(self.hidden, *key)).count()
+    /// The keys and values of an object that are this type's to see.
+    pub(crate) fn members(self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
+        self.node.kept_members().filter(move |(key, _)| !access::is_among(self.hidden, *key))
+    }
+
+    /// A `Value` takes an object with such a key for another value, which nothing has validated.
+    fn refuse_private_keys(self) -> Result<(), BuildError> {
+        const PRIVATE: &str = "$serde_json::private::";
+        match self.members().find(|(key, _)| key.bytes().starts_with(PRIVATE.as_bytes())) {
+            Some((_, value)) => {
+                Err(<BuildError as de::Error>::custom(format!("no key may start with {PRIVATE}"))
+                    .at(value))
+            }
+            None => Ok(()),
+        }
     }
 
     #[inline]
@@ -126,7 +138,10 @@ impl<'a> Deserializer<'a> for Builder<'a> {
             Kind::Number => self.number(visitor),
             Kind::Text => visitor.visit_borrowed_str(self.node.text()),
             Kind::List => Items::visit(self.node, visitor),
-            Kind::Object => visitor.visit_map(Members::new(self)),
+            Kind::Object => {
+                self.refuse_private_keys()?;
+                visitor.visit_map(Members::new(self))
+            }
         }
     }
 

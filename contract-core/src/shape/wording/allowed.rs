@@ -4,7 +4,7 @@ use super::{one_of, tags};
 use crate::shape::{
     Comparison, Form, Interval, Object, Part, Rest, Rule, Selector, Shape, Subject, Union,
 };
-use crate::text::{Detail, Language, Noun, excerpt, literal};
+use crate::text::{Detail, Language, Notation, Noun, excerpt, literal};
 
 pub(crate) fn allowed(shape: &Shape, part: &Part, language: Language) -> String {
     let noun = match &part.form {
@@ -29,7 +29,11 @@ pub(crate) fn allowed(shape: &Shape, part: &Part, language: Language) -> String 
         Form::Union(union) => union_noun(shape, union, language),
     };
     let mut details = bounds(part, language);
-    details.extend(part.rules.iter().filter_map(|rule| rule.detail(language)));
+    // The noun has said a notation's pattern in words.
+    let is_said = |rule: &&Rule| part.format().is_none() && notation(rule).is_some();
+    details.extend(
+        part.rules.iter().filter(|rule| !is_said(rule)).filter_map(|rule| rule.detail(language)),
+    );
     if details.is_empty() {
         return noun;
     }
@@ -44,6 +48,8 @@ pub(crate) fn constraints(part: &Part) -> Option<String> {
         // Here no noun stands before the details, so they say what it would have said.
         if let Rule::Format(format) = rule {
             details.push(format!("that is {}", language.say(Noun::Format(*format))));
+        } else if let Some(notation) = notation(rule) {
+            details.push(format!("that is {}", language.say(Noun::Notation(notation))));
         } else if matches!(rule, Rule::NonEmpty) && part.subject() == Subject::Text {
             details.push("that is not blank".to_owned());
         }
@@ -52,15 +58,20 @@ pub(crate) fn constraints(part: &Part) -> Option<String> {
     (!details.is_empty()).then(|| format!("Must be a value {}.", details.join(", ")))
 }
 
+fn notation(rule: &Rule) -> Option<Notation> {
+    if let Rule::Pattern(pattern) = rule { Notation::of_pattern(pattern.as_str()) } else { None }
+}
+
 fn is_non_empty_text(part: &Part) -> bool {
     part.subject() == Subject::Text && part.rules.iter().any(|rule| matches!(rule, Rule::NonEmpty))
 }
 
 fn text_noun(part: &Part) -> Noun<'static> {
-    match part.format() {
-        Some(format) => Noun::Format(format),
-        None if is_non_empty_text(part) => Noun::NonEmptyText,
-        None => Noun::Text,
+    match (part.format(), part.notation()) {
+        (Some(format), _) => Noun::Format(format),
+        (None, Some(notation)) => Noun::Notation(notation),
+        (None, None) if is_non_empty_text(part) => Noun::NonEmptyText,
+        (None, None) => Noun::Text,
     }
 }
 

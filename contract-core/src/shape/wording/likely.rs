@@ -14,13 +14,17 @@ fn plain(name: &str) -> String {
         .collect()
 }
 
+pub(crate) fn is_same_but_for_case(written: &str, name: &str) -> bool {
+    let written = plain(written);
+    !written.is_empty() && written == plain(name)
+}
+
 /// The only one of `names` that differs from `written` in nothing but case and punctuation.
 pub(crate) fn same_but_for_case<'a>(
     written: &str,
     names: impl Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let written = plain(written);
-    let mut alike = names.filter(|name| !written.is_empty() && plain(name) == written);
+    let mut alike = names.filter(|name| is_same_but_for_case(written, name));
     alike.next().filter(|_| alike.next().is_none())
 }
 

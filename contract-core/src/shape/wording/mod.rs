@@ -4,7 +4,7 @@ mod allowed;
 mod likely;
 
 pub(crate) use allowed::{allowed, constraints};
-pub(crate) use likely::{likely_name, same_but_for_case};
+pub(crate) use likely::{is_same_but_for_case, likely_name, same_but_for_case};
 
 use contract_formats::Format;
 
@@ -25,8 +25,21 @@ pub(crate) fn expected(shape: &Shape, part: &Part) -> Phrase {
     })
 }
 
-fn sample(shape: &Shape, part: &Part) -> Option<&'static str> {
-    match shape.resolve(part).format()? {
+fn sample<'a>(shape: &'a Shape, part: &'a Part) -> Option<&'a str> {
+    let value = shape.resolve(part);
+    if let Some(notation) = value.notation() {
+        return Some(notation.sample());
+    }
+    // A model reads a pattern badly, so it gets the example that the contract has for it.
+    let example = [part, value].into_iter().find_map(|part| part.example.as_ref()?.as_str());
+    let matches = |example: &&str| {
+        value.patterns().count() > 0 && value.patterns().all(|pattern| pattern.is_match(example))
+    };
+    example.filter(matches).or_else(|| format_sample(value.format()?))
+}
+
+fn format_sample(format: Format) -> Option<&'static str> {
+    match format {
         Format::Date => Some("2030-01-15"),
         Format::DateTime => Some("2030-01-15T09:30:00+08:00"),
         Format::Time => Some("09:30:00+08:00"),

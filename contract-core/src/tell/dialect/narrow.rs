@@ -146,7 +146,7 @@ fn simplify_object(shape: &Shape, object: &mut Object, subset: &Subset) -> Optio
         Rest::Kept if object.fields.is_empty() => {
             (Part::new(Form::Text), Box::new(Part::new(Form::Any)))
         }
-        Rest::Refused | Rest::Ignored | Rest::Kept => return None,
+        Rest::Refused | Rest::Ignored | Rest::Foreign | Rest::Kept => return None,
     };
     object.rest = Rest::Entries { key: Box::new(Part::new(Form::Text)), value };
     if matches!(key.form, Form::Text) && key.rules.is_empty() && key.description.is_none() {

@@ -289,7 +289,7 @@ impl Maker<'_> {
         let (key, value, shown) = match &object.rest {
             Rest::Entries { key, value } => (&**key, &**value, members.len() + 1),
             Rest::Kept => (&text, &any, 0),
-            Rest::Refused | Rest::Ignored => return Some(members.into()),
+            Rest::Refused | Rest::Ignored | Rest::Foreign => return Some(members.into()),
         };
         let (least, wanted) = self.counts(part, shown);
         let mut seen = HashSet::new();

@@ -187,7 +187,7 @@ fn object(shape: &Shape, object: &Object) -> Value {
     }
     match &object.rest {
         Rest::Refused => add(&mut schema, "additionalProperties", false),
-        Rest::Ignored | Rest::Kept => {}
+        Rest::Ignored | Rest::Foreign | Rest::Kept => {}
         Rest::Entries { key, value } => {
             let fields: Vec<_> = object.fields.iter().flat_map(names).collect();
             match key_schema(shape, key) {

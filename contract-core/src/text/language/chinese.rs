@@ -3,7 +3,8 @@
 use contract_formats::Format;
 
 use super::messages::{
-    Detail, Expected, Found, Guide, LengthUnit, Noun, Passage, Sentence, Speech, SyntaxFault,
+    Detail, Expected, Found, Guide, LengthUnit, Notation, Noun, Passage, Sentence, Speech,
+    SyntaxFault,
 };
 use super::vocabulary::{DateSpellings, DayPart, Numerals, Vocabulary, any_day_part};
 
@@ -20,6 +21,7 @@ impl Speech for Chinese {
             Noun::Text => "文本".into(),
             Noun::NonEmptyText => "非空文本".into(),
             Noun::Format(format) => format_noun(format).into(),
+            Noun::Notation(notation) => notation_noun(notation).into(),
             Noun::List => "列表".into(),
             Noun::Tuple { length } => format!("恰好 {length} 项的列表"),
             Noun::Object => "对象".into(),
@@ -65,12 +67,15 @@ impl Speech for Chinese {
             Expected::OnlyFields(fields) => format!("以下字段之一：{}", fields.join("、")),
             Expected::KeyOnce => "只出现一次、只有一个值的键".into(),
             Expected::KeysInOneSpelling => "每个键只出现一次的对象".into(),
+            Expected::ItemsInOneSpelling => "各项不重复的列表，同一个值的不同写法也算重复".into(),
             Expected::NoRepeatOfItem(first) => format!("与第 {first} 项不同的值"),
             Expected::OneForm => "只符合其中一种形式的值".into(),
             Expected::OneReading { fitting, built } => {
                 format!("只有一种读法的值；此值符合 `{fitting}`，却会被读作 `{built}`")
             }
             Expected::DecimalDigits => "不超过 28 位的数字".into(),
+            Expected::ShorterInteger => "64 位以内的整数".into(),
+            Expected::Unrounded => "保留原有各位数字的数；这么长的数在解析时可能已被舍入".into(),
             Expected::ValidValue => "此处的值无效".into(),
             Expected::Source => "原文，因为契约含有须核对原文的字段；请使用 `check_against`".into(),
             Expected::NotFromExample => "取自原文的值，而不是示例中的值".into(),
@@ -188,6 +193,25 @@ fn format_noun(format: Format) -> &'static str {
         Format::Uuid => "带连字符的 UUID",
         Format::Ipv4 => "IPv4 地址",
         Format::Ipv6 => "IPv6 地址",
+    }
+}
+
+fn notation_noun(notation: Notation) -> &'static str {
+    match notation {
+        Notation::Time => "hh:mm:ss 格式的时间，不带时区",
+        Notation::DateTime => "YYYY-MM-DDThh:mm:ss 格式的日期时间，不带时区",
+        Notation::ZonedDateTime => "YYYY-MM-DDThh:mm:ss 格式的日期时间，后接时区偏移和 [时区名]",
+        Notation::Span => "ISO 8601 格式的时长，单位从年到秒",
+        Notation::Duration => "ISO 8601 格式的时长，单位为时、分、秒",
+        Notation::FractionalTime => "hh:mm:ss.f 格式的时间，至少一位小数",
+        Notation::SpacedDateTime => "YYYY-MM-DD hh:mm:ss.f 格式的日期时间，至少一位小数",
+        Notation::SpacedOffsetDateTime => {
+            "YYYY-MM-DD hh:mm:ss.f 格式的日期时间，后接 +hh:mm:ss 格式的时区偏移"
+        }
+        Notation::IpAddress => "IPv4 或 IPv6 地址",
+        Notation::Socket => "IPv4 地址或 [IPv6 地址]，后接冒号和端口",
+        Notation::SocketV4 => "IPv4 地址，后接冒号和端口",
+        Notation::SocketV6 => "[IPv6 地址]，后接冒号和端口",
     }
 }
 

@@ -3,7 +3,8 @@
 use contract_formats::Format;
 
 use super::messages::{
-    Detail, Expected, Found, Guide, LengthUnit, Noun, Passage, Sentence, Speech, SyntaxFault,
+    Detail, Expected, Found, Guide, LengthUnit, Notation, Noun, Passage, Sentence, Speech,
+    SyntaxFault,
 };
 use super::vocabulary::{DateSpellings, DayPart, NumberWords, Vocabulary, any_day_part};
 
@@ -20,6 +21,7 @@ impl Speech for English {
             Noun::Text => "text".into(),
             Noun::NonEmptyText => "non-empty text".into(),
             Noun::Format(format) => format_noun(format).into(),
+            Noun::Notation(notation) => notation_noun(notation).into(),
             Noun::List => "a list".into(),
             Noun::Tuple { length } => format!("a list of exactly {}", counted(length, "item")),
             Noun::Object => "an object".into(),
@@ -67,13 +69,16 @@ impl Speech for English {
             Expected::OnlyFields(fields) => format!("only {}", fields.join(", ")),
             Expected::KeyOnce => "this key once, with one value".into(),
             Expected::KeysInOneSpelling => "each key once, in one spelling".into(),
-            Expected::NoRepeatOfItem(first) => format!("no repeat of item {first}"),
+            Expected::ItemsInOneSpelling => "each item once, in one spelling".into(),
+Expected::NoRepeatOfItem(first) => format!("no repeat of item {first}"),
             Expected::OneForm => "a value that fits only one of the allowed forms".into(),
             Expected::OneReading { fitting, built } => format!(
                 "a value that reads one way; this fits `{fitting}` but would be read as `{built}`"
             ),
             Expected::DecimalDigits => "a number of at most 28 digits".into(),
-            Expected::ValidValue => "the value is not valid here".into(),
+            Expected::ShorterInteger => "an integer that fits in 64 bits".into(),
+Expected::Unrounded => "a number with its own digits; one this long may have been rounded when it was parsed".into(),
+Expected::ValidValue => "the value is not valid here".into(),
             Expected::Source => {
                 "a source text, because the contract has grounded fields; use `check_against`"
                     .into()
@@ -206,6 +211,29 @@ fn format_noun(format: Format) -> &'static str {
         Format::Uuid => "a UUID with its hyphens",
         Format::Ipv4 => "an IPv4 address",
         Format::Ipv6 => "an IPv6 address",
+    }
+}
+
+fn notation_noun(notation: Notation) -> &'static str {
+    match notation {
+        Notation::Time => "a time as hh:mm:ss, with no offset",
+        Notation::DateTime => "a date and time as YYYY-MM-DDThh:mm:ss, with no offset",
+        Notation::ZonedDateTime => {
+            "a date and time as YYYY-MM-DDThh:mm:ss, then its offset and [time zone]"
+        }
+        Notation::Span => "a length of time in ISO 8601, from years down to seconds",
+        Notation::Duration => "a length of time in ISO 8601, in hours, minutes and seconds",
+        Notation::FractionalTime => "a time as hh:mm:ss.f, with at least one decimal",
+        Notation::SpacedDateTime => {
+            "a date and time as YYYY-MM-DD hh:mm:ss.f, with at least one decimal"
+        }
+        Notation::SpacedOffsetDateTime => {
+            "a date and time as YYYY-MM-DD hh:mm:ss.f, then an offset as +hh:mm:ss"
+        }
+        Notation::IpAddress => "an IPv4 or IPv6 address",
+        Notation::Socket => "an IPv4 address or an [IPv6 address], then a colon and a port",
+        Notation::SocketV4 => "an IPv4 address, then a colon and a port",
+        Notation::SocketV6 => "an [IPv6 address], then a colon and a port",
     }
 }
 

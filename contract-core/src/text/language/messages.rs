@@ -56,6 +56,7 @@ pub(crate) enum Noun<'a> {
     Text,
     NonEmptyText,
     Format(Format),
+    Notation(Notation),
     List,
     Tuple {
         length: usize,
@@ -81,6 +82,40 @@ pub(crate) enum Noun<'a> {
         noun: &'a str,
         sample: &'a str,
     },
+}
+
+/// A way to write a value that JSON Schema has no format for.
+#[derive(Clone, Copy)]
+pub(crate) enum Notation {
+    Time,
+    DateTime,
+    ZonedDateTime,
+    Span,
+    Duration,
+    FractionalTime,
+    SpacedDateTime,
+    SpacedOffsetDateTime,
+    IpAddress,
+    Socket,
+    SocketV4,
+    SocketV6,
+}
+
+impl Notation {
+    pub(crate) const ALL: [Self; 12] = [
+        Self::Time,
+        Self::DateTime,
+        Self::ZonedDateTime,
+        Self::Span,
+        Self::Duration,
+        Self::FractionalTime,
+        Self::SpacedDateTime,
+        Self::SpacedOffsetDateTime,
+        Self::IpAddress,
+        Self::Socket,
+        Self::SocketV4,
+        Self::SocketV6,
+    ];
 }
 
 /// What a rule adds to a [`Noun`].
@@ -133,6 +168,7 @@ pub(crate) enum Expected<'a> {
     OnlyFields(&'a [String]),
     KeyOnce,
     KeysInOneSpelling,
+    ItemsInOneSpelling,
     NoRepeatOfItem(usize),
     OneForm,
     OneReading {
@@ -140,6 +176,8 @@ pub(crate) enum Expected<'a> {
         built: &'a str,
     },
     DecimalDigits,
+    ShorterInteger,
+    Unrounded,
     /// Stands in for a parser's message, which may quote a secret.
     ValidValue,
     Source,

@@ -11,7 +11,7 @@ pub(crate) use english::counted;
 pub use messages::Passage;
 use messages::Speech;
 pub(crate) use messages::{
-    Detail, Expected, Found, Guide, LengthUnit, Noun, Sentence, SyntaxFault, Words,
+    Detail, Expected, Found, Guide, LengthUnit, Notation, Noun, Sentence, SyntaxFault, Words,
 };
 pub(crate) use vocabulary::{
     DateSpellings, DayPart, NumberWords, Numerals, Vocabulary, any_day_part,

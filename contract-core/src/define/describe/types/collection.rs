@@ -1,11 +1,15 @@
 //! Types that hold other contracts.
 
+use std::cell::{Cell, RefCell};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::num::Wrapping;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, RwLock};
 
 use serde::de::DeserializeOwned;
 
+use crate::define::describe::distinct::may_have_spellings;
 use crate::define::describe::function::{Collection, build, judge};
 use crate::define::describe::{Contract, Kind, Types};
 use crate::outcome::{Code, Violation};
@@ -37,15 +41,30 @@ wrappers! {
     Arc<T>: T::KIND, std::convert::identity;
 }
 
+/// Serde writes these as what they hold.
+macro_rules! cells {
+    ($($type:ident)*) => {$(
+        impl<T: Contract> Contract for $type<T> where Self: DeserializeOwned {
+            const KIND: Kind = T::KIND.newtype();
+
+            fn describe(types: &mut Types) -> Part {
+                T::describe(types)
+            }
+        }
+    )*};
+}
+
+cells!(Cell RefCell Mutex RwLock Reverse Wrapping);
+
 macro_rules! lists {
-    ($($(#[$feature:meta])* [$($parameter:tt)*] $type:ty $(: $rule:expr)?;)*) => {$(
+    ($($(#[$feature:meta])* [$($parameter:tt)*] $type:ty: $describe:expr;)*) => {$(
         $(#[$feature])*
         impl<T: Contract, $($parameter)*> Contract for $type where Self: DeserializeOwned + 'static {
             const VERSION: u32 = T::VERSION;
             const KIND: Kind = Kind::list(&T::KIND);
 
             fn describe(types: &mut Types) -> Part {
-                Part::list(T::describe(types))$(.with_rule($rule))?
+                $describe(T::describe(types))
             }
         }
 
@@ -57,17 +76,38 @@ macro_rules! lists {
 }
 
 lists! {
-    [] Vec<T>;
-    [] VecDeque<T>;
-    [] LinkedList<T>;
-    [] BinaryHeap<T>;
-    [] Box<[T]>;
-    [] Rc<[T]>;
-    [] Arc<[T]>;
-    [const N: usize] [T; N]: Rule::Length { min: Some(N), max: Some(N) };
-    [] BTreeSet<T>: Rule::Unique;
-    [S] HashSet<T, S>: Rule::Unique;
-    #[cfg(feature = "indexmap")] [S] indexmap::IndexSet<T, S>: Rule::Unique;
+    [] Vec<T>: Part::list;
+    [] VecDeque<T>: Part::list;
+    [] LinkedList<T>: Part::list;
+    [] BinaryHeap<T>: Part::list;
+    [] Box<[T]>: Part::list;
+    [] Rc<[T]>: Part::list;
+    [] Arc<[T]>: Part::list;
+    [const N: usize] [T; N]: |item| array(item, N);
+    [] BTreeSet<T>: |item| set::<Self, T>(item, Self::len);
+    [S] HashSet<T, S>: |item| set::<Self, T>(item, Self::len);
+    #[cfg(feature = "indexmap")] [S] indexmap::IndexSet<T, S>: |item| set::<Self, T>(item, Self::len);
+}
+
+fn array(item: Part, length: usize) -> Part {
+    Part::list(item).with_rule(Rule::Length { min: Some(length), max: Some(length) })
+}
+
+fn set<S: DeserializeOwned + 'static, T: 'static>(item: Part, count: fn(&S) -> usize) -> Part {
+    let part = Part::list(item).with_rule(Rule::Unique);
+    if !may_have_spellings::<T>() {
+        return part;
+    }
+    // Two spellings of one item would silently become one item.
+    let keeps_every_item = judge(move |builder| {
+        let is_whole = count(&build(builder)?) == builder.node().len();
+        Ok(if is_whole {
+            Vec::new()
+        } else {
+            vec![Violation::of(Code::Unique, Expected::ItemsInOneSpelling)]
+        })
+    });
+    part.with_check(keeps_every_item.unlisted())
 }
 
 macro_rules! maps {
@@ -108,23 +148,28 @@ fn map<M: DeserializeOwned + 'static, K: Contract, V: Contract>(
     count: fn(&M) -> usize,
 ) -> Part {
     let key = K::describe(types);
-    let has_aliases = key.choices().iter().any(|choice| !choice.aliases.is_empty());
-    let has_spellings = has_aliases || !key.checks.is_empty();
     if !matches!(key.form, Form::Text | Form::Integer { .. } | Form::Choice(_)) {
         types.flaw("the keys of a map must be text, integers or a unit enum");
     }
-    let mut part = Part::map(key, V::describe(types));
-    if has_spellings {
-        // Two spellings of one key would silently become one entry.
-        part.checks.push(judge(move |builder| {
-            let is_short = count(&build(builder)?) < builder.member_count();
-            Ok(is_short
-                .then(|| Violation::of(Code::DuplicateKey, Expected::KeysInOneSpelling))
-                .into_iter()
-                .collect())
-        }));
+    let has_aliases = key.choices().iter().any(|choice| !choice.aliases.is_empty());
+    let shows_spellings = has_aliases || key.checks.iter().any(|check| check.is_listed);
+    let part = Part::map(key, V::describe(types));
+    // Two spellings of one key would silently become one entry.
+    let keeps_every_key = judge(move |builder| {
+        let is_whole = count(&build(builder)?) >= builder.members().count();
+        Ok(if is_whole {
+            Vec::new()
+        } else {
+            vec![Violation::of(Code::DuplicateKey, Expected::KeysInOneSpelling)]
+        })
+    });
+    if shows_spellings {
+        part.with_check(keeps_every_key)
+    } else if may_have_spellings::<K>() {
+        part.with_check(keeps_every_key.unlisted())
+    } else {
+        part
     }
-    part
 }
 
 macro_rules! tuples {

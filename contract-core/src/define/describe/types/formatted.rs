@@ -4,6 +4,7 @@ use contract_formats::{Format, Pattern};
 
 use crate::define::describe::{Contract, Kind, Types};
 use crate::shape::{Part, Rule};
+use crate::text::Notation;
 
 macro_rules! formatted {
     ($($(#[$feature:meta])* $type:ty: $format:ident;)*) => {$(
@@ -31,37 +32,38 @@ formatted! {
     #[cfg(feature = "url")] url::Url: Uri;
 }
 
-/// For spellings that JSON Schema has no format for.
-macro_rules! spelled {
-    ($($(#[$feature:meta])* $type:ty: $pattern:expr, $example:literal;)*) => {$(
+/// For what JSON Schema has no format for.
+macro_rules! notated {
+    ($($(#[$feature:meta])* $type:ty: $notation:ident;)*) => {$(
         $(#[$feature])*
         impl Contract for $type {
             const KIND: Kind = Kind::TEXT;
 
             fn describe(types: &mut Types) -> Part {
-                let part = types.written_as::<Self, String>().example($example);
-                Pattern::new($pattern).into_iter().map(Rule::Pattern).fold(part, Part::with_rule)
+                in_notation(types.written_as::<Self, String>(), Notation::$notation)
             }
         }
     )*};
 }
 
-const LOCAL_TIME: &str = r"^\d{2}:\d{2}:\d{2}(\.\d{1,9})?$";
-const LOCAL_DATE_TIME: &str = r"^\d{4}-\d{2}-\d{2}T\d{2}:\d{2}:\d{2}(\.\d{1,9})?$";
+fn in_notation(mut part: Part, notation: Notation) -> Part {
+    part.rules.extend(Pattern::new(notation.pattern()).map(Rule::Pattern));
+    part.example(notation.sample())
+}
 
-spelled! {
-    jiff::civil::Time: LOCAL_TIME, "09:30:00";
-    jiff::civil::DateTime: LOCAL_DATE_TIME, "2030-01-15T09:30:00";
-    jiff::ZonedDateTime: r"^\d{4}-\d{2}-\d{2}T[^\[]+\[.+\]$", "2030-01-15T09:30:00+00:00[UTC]";
-    jiff::Span: r"^-?P[\dYMWDTHS.]+$", "P1DT2H";
-    jiff::SignedDuration: r"^-?PT[\dHMS.]+$", "PT2H30M";
-    #[cfg(feature = "chrono")] chrono::NaiveTime: LOCAL_TIME, "09:30:00";
-    #[cfg(feature = "chrono")] chrono::NaiveDateTime: LOCAL_DATE_TIME, "2030-01-15T09:30:00";
-    #[cfg(feature = "time")] time::Time: r"^\d{2}:\d{2}:\d{2}\.\d{1,9}$", "09:30:00.0";
-    #[cfg(feature = "time")] time::PrimitiveDateTime:
-        r"^\d{4}-\d{2}-\d{2} \d{2}:\d{2}:\d{2}\.\d{1,9}$",
-        "2030-01-15 09:30:00.0";
-    #[cfg(feature = "time")] time::OffsetDateTime:
-        r"^\d{4}-\d{2}-\d{2} \d{2}:\d{2}:\d{2}\.\d{1,9} [+-]\d{2}:\d{2}:\d{2}$",
-        "2030-01-15 09:30:00.0 +00:00:00";
+notated! {
+    jiff::civil::Time: Time;
+    jiff::civil::DateTime: DateTime;
+    jiff::ZonedDateTime: ZonedDateTime;
+    jiff::Span: Span;
+    jiff::SignedDuration: Duration;
+    std::net::IpAddr: IpAddress;
+    std::net::SocketAddr: Socket;
+    std::net::SocketAddrV4: SocketV4;
+    std::net::SocketAddrV6: SocketV6;
+    #[cfg(feature = "chrono")] chrono::NaiveTime: Time;
+    #[cfg(feature = "chrono")] chrono::NaiveDateTime: DateTime;
+    #[cfg(feature = "time")] time::Time: FractionalTime;
+    #[cfg(feature = "time")] time::PrimitiveDateTime: SpacedDateTime;
+    #[cfg(feature = "time")] time::OffsetDateTime: SpacedOffsetDateTime;
 }

@@ -24,19 +24,17 @@ macro_rules! plain {
 }
 
 plain! {
-    (): Kind::NULL => Part::new(Form::Null);
-    bool: Kind::BOOLEAN => Part::new(Form::Boolean);
-    f32: Kind::float(f32::MAX as f64) => Part::new(Form::Number(Precision::Single));
-    f64: Kind::float(f64::MAX) => Part::new(Form::Number(Precision::Double));
-    char: Kind::CHARACTER => Part::new(Form::Text).with_rule(Rule::Length { min: Some(1), max: Some(1) });
-    String: Kind::TEXT => Part::new(Form::Text);
-    Box<str>: Kind::TEXT => Part::new(Form::Text);
-    Cow<'static, str>: Kind::TEXT => Part::new(Form::Text);
-    std::path::PathBuf: Kind::TEXT => Part::new(Form::Text);
-    std::rc::Rc<str>: Kind::TEXT => Part::new(Form::Text);
-    std::sync::Arc<str>: Kind::TEXT => Part::new(Form::Text);
-    serde_json::Value: Kind::UNKNOWN => Part::new(Form::Any);
-    serde_json::Number: Kind::float(f64::MAX) => Part::new(Form::Number(Precision::Double));
+(): Kind::NULL => Part::new(Form::Null);
+bool: Kind::BOOLEAN => Part::new(Form::Boolean);
+f32: Kind::float(f32::MAX as f64) => Part::new(Form::Number(Precision::Single));
+f64: Kind::float(f64::MAX) => Part::new(Form::Number(Precision::Double));
+char: Kind::CHARACTER => Part::new(Form::Text).with_rule(Rule::Length { min: Some(1), max: Some(1) });
+String: Kind::TEXT => Part::new(Form::Text);
+Box<str>: Kind::TEXT => Part::new(Form::Text);
+Cow<'static, str>: Kind::TEXT => Part::new(Form::Text);
+std::path::PathBuf: Kind::TEXT => Part::new(Form::Text);
+std::rc::Rc<str>: Kind::TEXT => Part::new(Form::Text);
+std::sync::Arc<str>: Kind::TEXT => Part::new(Form::Text);
 }
 
 impl<T: ?Sized + 'static> Contract for std::marker::PhantomData<T> {
@@ -71,24 +69,5 @@ fn non_zero(min: i128, max: u128) -> Part {
         integer(1, max)
     } else {
         integer(min, max).with_rule(Rule::Except(vec![0.into()]))
-    }
-}
-
-#[cfg(feature = "rust_decimal")]
-impl Contract for rust_decimal::Decimal {
-    const KIND: Kind = Kind::float(7.922_816_251_426_434e28);
-
-    fn describe(_: &mut Types) -> Part {
-        use crate::outcome::{Code, Violation};
-        let mut part = Part::new(Form::Number(Precision::Exact));
-        // The type's own parser would round.
-        part.checks.push(crate::define::describe::function::judge(|builder| {
-            let is_exact = Self::from_str_exact(&builder.node().decimal().to_string()).is_ok();
-            Ok((!is_exact)
-                .then(|| Violation::of(Code::Range, crate::text::Expected::DecimalDigits))
-                .into_iter()
-                .collect())
-        }));
-        part
     }
 }

@@ -1,0 +1,81 @@
+//! What a guard adds to its contract at run time, by JSON Pointer.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::Guard;
+use crate::shape::{Change, Choice, Effect, Form, Part, Shape};
+use crate::validate::fits;
+
+impl<T> Guard<T> {
+    /// Marks the values at a JSON Pointer as `grounded`; `*` stands for every item or entry.
+    /// A pointer that leads nowhere, or to nothing that can be proved, is a [flaw](Shape::flaws).
+    #[must_use]
+    pub fn ground(self, pointer: &str) -> Self {
+        let shape = self.plain.clone();
+        self.edit(pointer, &|part| {
+            part.marks.grounded = true;
+            if part.has_provable_value(&shape.outline().definitions) {
+                Effect::Made
+            } else {
+                Effect::Idle("is no text, number or date and holds none, so it cannot be grounded")
+            }
+        })
+    }
+
+    /// Marks the values at a JSON Pointer as `sensitive`, with pointers as in [`ground`](Self::ground).
+    #[must_use]
+    pub fn sensitive(self, pointer: &str) -> Self {
+        self.edit(pointer, &|part| {
+            part.marks.sensitive = true;
+            let takes_nothing = matches!(&part.form, Form::Choice(choices) if choices.is_empty());
+            if takes_nothing || matches!(part.form, Form::Null) {
+                Effect::Idle("never has a value, so there is nothing to mask")
+            } else {
+                Effect::Made
+            }
+        })
+    }
+
+    /// Narrows the text, number or enum at a JSON Pointer to values that are only known at run
+    /// time, in prompt, schema and validator alike. Pointers are as in [`ground`](Self::ground).
+    #[must_use]
+    pub fn allow(self, pointer: &str, values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+        let mut values: Vec<Value> = values.into_iter().map(Into::into).collect();
+        let mut seen = HashSet::new();
+        values.retain(|value| seen.insert(value.to_string()));
+        let shape = self.plain.clone();
+        self.edit(pointer, &|part| narrow(&shape, part, &values))
+    }
+
+    fn edit(mut self, pointer: &str, change: &Change<'_>) -> Self {
+        let known_flaws = self.plain.flaws().len();
+        self.plain = self.plain.edited(pointer, change);
+        for flaw in &self.plain.flaws()[known_flaws..] {
+            tracing::warn!(contract = self.plain.name(), flaw, "the guard will reject every reply");
+        }
+        self.dialect =
+            self.dialect.map(|(dialect, _)| (dialect, dialect.reading_shape(&self.plain)));
+        self
+    }
+}
+
+fn narrow(shape: &Shape, part: &mut Part, values: &[Value]) -> Effect {
+    if !matches!(part.form, Form::Text | Form::Integer { .. } | Form::Choice(_)) {
+        return Effect::Refused(
+            "is no text, integer or unit enum, so it cannot have allowed values",
+        );
+    }
+    if !values.iter().all(|value| fits(shape, part, value)) {
+        return Effect::Refused("has an allowed value that its own type or rules refuse");
+    }
+    // An enum's value keeps its aliases and its description.
+    let choice = |value: &Value| {
+        let known = part.choices().iter().find(|choice| choice.value == *value);
+        known.cloned().unwrap_or_else(|| Choice::new(value.clone()))
+    };
+    part.form = Form::Choice(values.iter().map(choice).collect());
+    part.rules.clear();
+    Effect::Made
+}

@@ -6,7 +6,10 @@ mod derive;
 mod extraction;
 #[cfg(feature = "gate")]
 mod gate;
+mod layout;
+mod masking;
 mod programs;
 mod providers;
 mod reading;
 mod support;
+mod values;

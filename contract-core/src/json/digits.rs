@@ -49,9 +49,9 @@ impl Node<'_> {
         if self.note() == Note::Exact {
             // Decimal types serialize as text themselves.
             serializer.serialize_str(&digits)
-        } else if let Ok(unsigned) = digits.parse() {
+        } else if let Ok(unsigned) = digits.parse::<u128>() {
             serializer.serialize_u128(unsigned)
-        } else if let Ok(signed) = digits.parse() {
+        } else if let Ok(signed) = digits.parse::<i128>() {
             serializer.serialize_i128(signed)
         } else {
             Err(S::Error::custom(

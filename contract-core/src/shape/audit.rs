@@ -47,7 +47,8 @@ impl Outline {
         }
         let mut flaws = Vec::new();
         for (index, definition) in self.definitions.iter().enumerate() {
-            let mut untagged = definition.part.descendants().into_iter().filter(is_untagged_enum);
+            let mut untagged =
+                definition.part.descendants().into_iter().filter(|part| is_untagged_enum(part));
             if untagged.any(|union| self.reachable(union).contains(&index)) {
                 flaws.push(format!(
                     "`{}` recurses through an untagged enum, which serde \
@@ -62,7 +63,7 @@ impl Outline {
     }
 }
 
-fn is_untagged_enum(part: &&Part) -> bool {
+fn is_untagged_enum(part: &Part) -> bool {
     let selector = part.as_union().map(|union| &union.selector);
     matches!(selector, Some(Selector::FirstFit { built_as: Some(_) }))
 }

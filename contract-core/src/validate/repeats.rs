@@ -15,9 +15,9 @@ pub(crate) struct Repeat {
 /// Sorted hashes stay in the cache, where a table of many values would not. Only the values of one
 /// hash are held whole.
 pub(crate) fn repeats<V, I: Hash + Eq>(values: &[V], identity: impl Fn(&V) -> I) -> Vec<Repeat> {
-    let hasher = RandomState::new();
+    let state = RandomState::new();
     let mut hashes: Vec<(u64, usize)> =
-        values.iter().map(|value| hasher.hash_one(identity(value))).zip(0..).collect();
+        values.iter().map(|value| state.hash_one(identity(value))).zip(0..).collect();
     hashes.sort_unstable();
     let mut repeats = Vec::new();
     for alike in hashes.chunk_by(|left, right| left.0 == right.0).filter(|alike| alike.len() > 1) {

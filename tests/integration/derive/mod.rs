@@ -2,6 +2,7 @@
 
 mod agreement;
 mod compile_errors;
+mod descriptions;
 #[cfg(feature = "frameworks")]
 mod frameworks;
 mod hygiene;

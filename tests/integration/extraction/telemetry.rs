@@ -183,3 +183,32 @@ fn a_journal_of_format_1_is_read_whole_and_a_newer_one_is_refused() {
     assert_eq!((statistics.report().attempts(), statistics.report().accepted()), (4, 2));
     assert!(Event::from_line(r#"{"format": 2}"#).unwrap_err().to_string().contains("upgrade"));
 }
+
+#[test]
+fn every_kind_of_check_is_one_event() {
+    let journal = Written::default();
+    let guard = Guard::<f64>::new().observer(Journal::new(journal.clone()));
+    for reply in ["[1, 2,]", r#"[1, "x"]"#, "[1, 2"] {
+        _ = guard.check_items(reply, None);
+    }
+    _ = guard.check_value(&1.into());
+    _ = guard.check_serialized(&f64::NAN);
+    let events = json_lines(&journal.text());
+    let layers: Vec<_> =
+        events.iter().map(|event| format!("{} {}", event["layer"], event["accepted"])).collect();
+    let expected = [
+        r#""repair" true"#,
+        r#""structure" false"#,
+        r#""repair" false"#,
+        r#""prompt" true"#,
+        r#""structure" false"#,
+    ];
+    assert_eq!(layers, expected);
+    assert_eq!(events[1]["faults"][0]["path"], "/*");
+}
+
+#[test]
+fn a_line_that_is_no_event_has_the_parsers_error_as_its_source() {
+    let error = Event::from_line("{").unwrap_err();
+    assert!(std::error::Error::source(&error).unwrap().is::<serde_json::Error>());
+}

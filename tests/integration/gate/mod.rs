@@ -1,7 +1,9 @@
 //! One conformance suite, for both stores.
 
 mod approval;
+mod calls;
 mod desk;
+mod masking;
 mod once;
 mod processes;
 mod storage;
@@ -41,6 +43,8 @@ conformance! {
     approval::rules_and_permission_are_checked_again,
     approval::a_draft_of_a_changed_contract_is_readable_and_never_runs_unchecked,
     approval::a_persons_value_goes_through_the_same_checks,
+    masking::no_spelling_of_a_secret_reaches_a_reason_a_listing_or_the_audit,
+    masking::the_gates_own_words_are_left_alone,
     storage::any_text_is_stored_whole,
     storage::sensitive_values_are_masked_and_sources_kept_on_request,
     storage::only_old_finished_records_are_purged,

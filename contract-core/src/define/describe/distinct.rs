@@ -2,6 +2,7 @@
 //!
 //! A derive cannot ask whether a type has a trait. So it calls `check` on [`ByHash`], and the
 //! compiler follows `Deref` to the first type whose bounds the items meet.
+#![expect(clippy::unused_self, reason = "only a method call follows `Deref`")]
 
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashMap};

@@ -108,13 +108,12 @@ fn range(interval: &Interval, language: Language) -> Option<String> {
         })
     };
     let mut ends = interval.ends();
-    Some(match (ends.next()?, ends.next()) {
-        ((Comparison::AtLeast, low), Some((Comparison::AtMost, high))) => {
-            language.say(Detail::Between { low, high })
-        }
-        (low, Some(high)) => language.say(Detail::BothEnds { low: &say(low), high: &say(high) }),
-        (only, None) => say(only),
-    })
+    let first = ends.next()?;
+    let Some(second) = ends.next() else { return Some(say(first)) };
+    if let ((Comparison::AtLeast, low), (Comparison::AtMost, high)) = (first, second) {
+        return Some(language.say(Detail::Between { low, high }));
+    }
+    Some(language.say(Detail::BothEnds { low: &say(first), high: &say(second) }))
 }
 
 fn length(part: &Part) -> Option<Detail<'static>> {

@@ -38,8 +38,9 @@
 //! | keep secrets out of your own messages | [`Redactor`] |
 //! | test your own contracts | [`testing`] |
 //!
-//! The crate has no network code and no async runtime. It turns on `serde_json`'s `preserve_order`,
-//! because models answer in the order of the schema.
+//! The crate has no network code and no async runtime. It turns on three features of `serde_json`:
+//! `preserve_order`, because models answer in the order of the schema, and `float_roundtrip` and
+//! `raw_value`, so that numbers keep their digits.
 
 // In the order of the pipeline. Each imports only from those above it.
 mod text;

@@ -11,8 +11,21 @@ const API_SECTIONS: [&str; 12] = [
 pub(crate) fn description(attributes: &[Attribute]) -> Option<String> {
     let comments: Vec<_> = attributes.iter().filter_map(comment).collect();
     let text = comments.join("\n");
-    let lines = without_api_sections(without_code(&text));
-    Some(lines.join("\n").trim().to_owned()).filter(|text| !text.is_empty())
+    let lines = without_api_sections(lines(&text));
+    let prose: Vec<_> = lines.iter().filter_map(Line::prose).collect();
+    Some(prose.join("\n").trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+#[derive(PartialEq)]
+enum Line<'a> {
+    Prose(&'a str),
+    Code,
+}
+
+impl<'a> Line<'a> {
+    fn prose(&self) -> Option<&'a str> {
+        if let Self::Prose(text) = self { Some(text) } else { None }
+    }
 }
 
 fn comment(attribute: &Attribute) -> Option<String> {
@@ -21,9 +34,9 @@ fn comment(attribute: &Attribute) -> Option<String> {
     pair.path.is_ident("doc").then(|| text.value())
 }
 
-fn without_code(text: &str) -> Vec<&str> {
+fn lines(text: &str) -> Vec<Line<'_>> {
     let mut open_fence = None;
-    let is_prose = |line: &&str| {
+    let lines = text.lines().map(str::trim).map(|line| {
         let fence = ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence));
         let was_in_code = open_fence.is_some();
         if !was_in_code {
@@ -31,9 +44,9 @@ fn without_code(text: &str) -> Vec<&str> {
         } else if fence == open_fence {
             open_fence = None;
         }
-        !was_in_code && fence.is_none()
-    };
-    text.lines().map(str::trim).filter(is_prose).collect()
+        if was_in_code || fence.is_some() { Line::Code } else { Line::Prose(line) }
+    });
+    lines.collect()
 }
 
 /// The level and the title of a heading such as `## Errors`.
@@ -44,15 +57,14 @@ fn heading(line: &str) -> Option<(usize, &str)> {
         .then(|| (level, title.trim_matches([' ', '#', ':', '：'])))
 }
 
-/// Also leaves out a heading that had only code under it.
-fn without_api_sections(lines: Vec<&str>) -> Vec<&str> {
-    let mut kept: Vec<&str> = Vec::new();
+fn without_api_sections(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+    let mut kept = Vec::new();
     let mut skipped_level = None;
     for line in lines {
-        if let Some((level, title)) = heading(line)
+        if let Some((level, title)) = line.prose().and_then(heading)
             && skipped_level.is_none_or(|skipped| level <= skipped)
         {
-            drop_empty_sections(&mut kept, level);
+            drop_section_of_code(&mut kept);
             let is_api = API_SECTIONS.iter().any(|name| name.eq_ignore_ascii_case(title));
             skipped_level = is_api.then_some(level);
         }
@@ -60,14 +72,17 @@ fn without_api_sections(lines: Vec<&str>) -> Vec<&str> {
             kept.push(line);
         }
     }
-    drop_empty_sections(&mut kept, 0);
+    drop_section_of_code(&mut kept);
     kept
 }
 
-/// Takes away each last heading of `level` or below that has no text under it.
-fn drop_empty_sections(lines: &mut Vec<&str>, level: usize) {
-    while let Some(last) = lines.iter().rposition(|line| !line.is_empty())
-        && heading(lines[last]).is_some_and(|(own, _)| own >= level)
+/// Takes the last heading away if only code stands under it. One with nothing under it stays, since
+/// `# of nights` is no heading.
+fn drop_section_of_code(lines: &mut Vec<Line<'_>>) {
+    let has_words = |line: &Line<'_>| line.prose().is_some_and(|text| !text.is_empty());
+    if let Some(last) = lines.iter().rposition(has_words)
+        && lines[last].prose().and_then(heading).is_some()
+        && lines[last..].contains(&Line::Code)
     {
         lines.truncate(last);
     }

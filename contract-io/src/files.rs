@@ -47,11 +47,12 @@ pub fn text(input: impl Read, most_mebibytes: u64) -> io::Result<String> {
 
 /// The lines that are not blank, each without the space around it.
 pub fn lines(input: impl Read) -> impl Iterator<Item = io::Result<Line>> {
-    let line = |bytes: Vec<u8>, number| {
-        // Files that were joined have a mark at the start of each.
-        let text = str::from_utf8(&bytes).map(|text| text.trim_start_matches('\u{feff}').trim());
-        (text != Ok("")).then(|| Line { number, text: text.map(str::to_owned).map_err(NotUtf8) })
-    };
     let numbered = BufReader::new(decoded(input)).split(b'\n').zip(1..);
-    numbered.filter_map(move |(bytes, number)| bytes.map(|bytes| line(bytes, number)).transpose())
+    let lines = numbered.map(|(bytes, number)| Ok(Line { number, text: line_text(&bytes?) }));
+    lines.filter(|line| !matches!(line, Ok(Line { text: Ok(text), .. }) if text.is_empty()))
+}
+
+fn line_text(bytes: &[u8]) -> Result<String, NotUtf8> {
+    // Files that were joined have a mark at the start of each.
+    Ok(str::from_utf8(bytes)?.trim_start_matches('\u{feff}').trim().to_owned())
 }

@@ -156,7 +156,7 @@ impl<T> fmt::Debug for Accepted<T> {
 }
 
 /// Serializes as the clean JSON, unmasked. `serde_json`'s writers get every digit of a number. Any
-/// other serializer gets a long decimal as text and a long integer in 128 bits, or an error.
+/// other serializer gets an integer or a decimal as text, if a `Value` would round it.
 impl<T> serde::Serialize for Accepted<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.reading.with_answer(|answer| answer.serialize(serializer))

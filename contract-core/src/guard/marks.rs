@@ -29,12 +29,7 @@ impl<T> Guard<T> {
     pub fn sensitive(self, pointer: &str) -> Self {
         self.edit(pointer, &|part| {
             part.marks.sensitive = true;
-            let takes_nothing = matches!(&part.form, Form::Choice(choices) if choices.is_empty());
-            if takes_nothing || matches!(part.form, Form::Null) {
-                Effect::Idle("never has a value, so there is nothing to mask")
-            } else {
-                Effect::Made
-            }
+            Effect::Made
         })
     }
 

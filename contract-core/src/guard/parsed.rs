@@ -11,7 +11,7 @@ use super::finite::Finite;
 use super::{Accepted, Guard};
 use crate::json::{Document, Kind, Node};
 use crate::outcome::{Code, Rejection, RejectionKind, Reply, Violation, Violations};
-use crate::read::{Policy, Unread, unread};
+use crate::read::{Answer, Policy, Unread, unread};
 use crate::shape::{Form, Part, Precision, Shape, wording};
 use crate::text::{Decimal, Expected, Phrase};
 use crate::validate::{Suspicion, Visit, visit};
@@ -77,27 +77,34 @@ impl<T: DeserializeOwned> Guard<T> {
     fn judge_parsed(&self, json: &str, digits: Digits, decimals: QuotedDecimals) -> Checked<T> {
         let shape = self.shape();
         let read = self.read(shape, &Reply::new(json));
-        let faulty = read.as_ref().err().and_then(|unread| unread.faulty_answer());
-        let mut quoted = Vec::new();
-        if let Some(answer) = faulty.filter(|_| decimals == QuotedDecimals::Taken) {
-            quoted =
+        if let Err(unread) = &read
+            && let Some(answer) = unread.faulty_answer()
+            && decimals == QuotedDecimals::Taken
+        {
+            let quoted =
                 quoted_decimals(shape, json, Document { reply: json, tree: &answer.tree }.root());
-        }
-        // Other faults come first, and quotes are none.
-        let sound = read.as_ref().ok().or(faulty.filter(|_| !quoted.is_empty()));
-        if let Some(answer) = sound.filter(|_| digits == Digits::MaybeRounded) {
-            let document = Document { reply: json, tree: &answer.tree };
-            let violations = rounded(shape, json, document.root(), self.settings.limits.violations);
-            if !violations.is_empty() {
-                let unread = Unread { kind: RejectionKind::Structure, violations, answer: None };
-                return Err(self.reject(json, unread));
+            if !quoted.is_empty() {
+                // Without its quotes, a decimal could not be told from a float.
+                self.refuse_rounded(json, answer, digits)?;
+                return self.judge(&Reply::new(without_quotes(json, &quoted)), None);
             }
         }
-        if !quoted.is_empty() {
-            return self.judge(&Reply::new(without_quotes(json, &quoted)), None);
-        }
         let answer = read.map_err(|unread| self.reject(json, *unread))?;
+        self.refuse_rounded(json, &answer, digits)?;
         self.apply_rules(self.build_and_ground(shape, json, answer, None)?)
+    }
+
+    fn refuse_rounded(&self, json: &str, answer: &Answer, digits: Digits) -> Result<(), Rejection> {
+        if digits == Digits::AsWritten {
+            return Ok(());
+        }
+        let (document, cap) =
+            (Document { reply: json, tree: &answer.tree }, self.settings.limits.violations);
+        let violations = rounded(self.shape(), json, document.root(), cap);
+        if violations.is_empty() {
+            return Ok(());
+        }
+        Err(self.reject(json, Unread { kind: RejectionKind::Structure, violations, answer: None }))
     }
 }
 

@@ -25,7 +25,7 @@ impl Node<'_> {
         self.note() == Note::Exact || (self.note() != Note::Float && self.is_integer())
     }
 
-    /// A scalar for people to read: a number that a `Value` would round is given as text.
+    /// As [`to_value`](Self::to_value) for a scalar, but an integer or decimal that it would round is text.
     pub(crate) fn to_unrounded_value(self) -> Value {
         if self.exceeds_value() && self.needs_every_digit() {
             self.to_json().into()
@@ -36,28 +36,14 @@ impl Node<'_> {
 
     fn serialize_long_number<S: Serializer>(self, serializer: S) -> Result<S::Ok, S::Error> {
         // Only serde_json's writer takes digits as they are. Any other would write the marker that
-        // carries them, or round them.
+        // carries them, or round them. Should this name ever change, the digits go out as text.
         if std::any::type_name::<S>().starts_with("&mut serde_json::ser::Serializer<") {
             return RawValue::from_string(self.to_json())
                 .map_err(S::Error::custom)?
                 .serialize(serializer);
         }
-        if !self.needs_every_digit() {
-            return self.to_value().serialize(serializer);
-        }
-        let digits = self.to_json();
-        if self.note() == Note::Exact {
-            // Decimal types serialize as text themselves.
-            serializer.serialize_str(&digits)
-        } else if let Ok(unsigned) = digits.parse::<u128>() {
-            serializer.serialize_u128(unsigned)
-        } else if let Ok(signed) = digits.parse::<i128>() {
-            serializer.serialize_i128(signed)
-        } else {
-            Err(S::Error::custom(
-                "an integer has more than 128 bits; write the answer as JSON text",
-            ))
-        }
+        // An error here would make `json!` panic on what a model wrote.
+        self.to_unrounded_value().serialize(serializer)
     }
 }
 

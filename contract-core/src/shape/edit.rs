@@ -13,6 +13,12 @@ pub(crate) enum Effect {
     Refused(&'static str),
 }
 
+impl Effect {
+    fn is_refusal(self) -> bool {
+        matches!(self, Self::Refused(_))
+    }
+}
+
 pub(crate) type Change<'a> = dyn Fn(&mut Part) -> Effect + 'a;
 
 impl Shape {
@@ -93,21 +99,23 @@ impl Editor<'_> {
         reached.into_iter().flat_map(|part| self.edit(part, rest)).collect()
     }
 
+    /// A list has the items that lead it, and one part for all further items.
     fn edit_every_item(&self, list: &mut Part, path: &[Segment]) -> Vec<Effect> {
-        let is_closed = !list.leading.is_empty() && !list.has_further_items();
+        let has_only_leading = !list.leading.is_empty() && !list.has_further_items();
         let Form::List(further) = &mut list.form else { return Vec::new() };
-        let mut effects = self.edit(further, path);
-        let is_listed_there = effects.contains(&Effect::Made);
-        if is_closed {
-            effects.clear();
-        }
+        let on_further = self.edit(further, path);
+        let is_listed_on_further = on_further.iter().any(|effect| !effect.is_refusal());
+        let mut effects = if has_only_leading { Vec::new() } else { on_further };
+        let suits_further = effects.contains(&Effect::Made);
         for item in &mut list.leading {
-            if is_listed_there {
+            if is_listed_on_further {
                 item.keep_listing();
             } else {
                 item.listed_as = None;
             }
-            effects.extend(self.edit(item, path));
+            // Values that suit the further items are not meant for a leading one of another type.
+            let on_item = self.edit(item, path).into_iter();
+            effects.extend(on_item.filter(|effect| !(suits_further && effect.is_refusal())));
         }
         effects
     }

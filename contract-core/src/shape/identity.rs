@@ -8,9 +8,10 @@ use super::{
 use crate::text::literal;
 
 impl Shape {
-    /// 32 hexadecimal digits that change when the accepted data changes, and not with doc comments,
-    /// examples, field order, platform or compiler. It sees that a `check` function or `try_from`
-    /// is there, but not what it does: raise the `version` when you change one.
+    /// 32 hexadecimal digits that change when you change what the contract accepts, and not with doc
+    /// comments, examples, field order, platform, compiler or the release of this library. It sees that
+    /// a `check` function or `try_from` is there, but not what it does. Raise the `version` when you
+    /// change one.
     pub fn fingerprint(&self) -> &str {
         self.cache().fingerprint.get_or_init(|| hash(&self.accepted_data().join("\n")))
     }

@@ -40,17 +40,28 @@ impl Outline {
 impl Placed<'_> {
     fn inner(&self) -> Vec<Self> {
         let under = |name: &str| self.path.child(Segment::Field(name.to_owned()));
-        if let Some(object) = self.part.as_object() {
-            let member = |name, part| Self { part, path: under(name), depth: self.depth + 1 };
-            let mut members: Vec<_> =
-                object.fields.iter().map(|field| member(&field.name, &field.part)).collect();
-            if let Rest::Entries { value, .. } = &object.rest {
-                members.push(member("*", value));
+        let path = match &self.part.form {
+            Form::Object(object) => {
+                let member = |name, part| Self { part, path: under(name), depth: self.depth + 1 };
+                let mut members: Vec<_> =
+                    object.fields.iter().map(|field| member(&field.name, &field.part)).collect();
+                if let Rest::Entries { value, .. } = &object.rest {
+                    members.push(member("*", value));
+                }
+                return members;
             }
-            return members;
-        }
-        let has_items = matches!(self.part.form, Form::List(_) | Form::Tuple(_));
-        let path = if has_items { under("*") } else { self.path.clone() };
+            Form::List(_) | Form::Tuple(_) => under("*"),
+            Form::Any
+            | Form::Null
+            | Form::Boolean
+            | Form::Integer { .. }
+            | Form::Number(_)
+            | Form::Text
+            | Form::Choice(_)
+            | Form::Nullable(_)
+            | Form::Union(_)
+            | Form::Reference(_) => self.path.clone(),
+        };
         let child = |part| Self { part, path: path.clone(), depth: self.depth };
         self.part.children().into_iter().map(child).collect()
     }

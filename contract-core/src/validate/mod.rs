@@ -208,7 +208,7 @@ impl<'s> Validator<'s> {
                     | Code::Length
                     | Code::Range
             );
-            if is_about_form && violation.span() == Some(node.span()) {
+            if is_about_form && !violation.0.is_objection && violation.span() == Some(node.span()) {
                 violation.0.expected = wording::expected(self.shape, part);
             }
         }

@@ -82,7 +82,7 @@ impl Validator<'_> {
     fn other_members(&mut self, object: &Object, node: Node<'_>, done: usize, trail: &Trail<'_>) {
         let mut seen = vec![false; object.fields.len()];
         seen[..done].fill(true);
-        let mut unknown = Vec::new();
+        let (mut unknown, mut foreign) = (Vec::new(), Vec::new());
         self.mark_repeats(Some((object, done)), node, trail);
         for (key, value) in node.members().skip(done).filter(|(key, _)| key.note() != Note::Skipped)
         {
@@ -96,7 +96,11 @@ impl Validator<'_> {
             let trail = &Trail::Key(trail, key.shown_key());
             match &object.rest {
                 Rest::Refused => unknown.push(key),
-                Rest::Ignored | Rest::Foreign => key.set_note(Note::Skipped),
+                Rest::Ignored => key.set_note(Note::Skipped),
+                Rest::Foreign => {
+                    key.set_note(Note::Skipped);
+                    foreign.push(key);
+                }
                 Rest::Kept => self.any(value, trail),
                 Rest::Entries { key: key_part, value: value_part } => {
                     self.key(key_part, key, trail);
@@ -106,6 +110,10 @@ impl Validator<'_> {
         }
         let absent =
             || object.fields.iter().zip(&seen).filter(|(_, seen)| !**seen).map(|(field, _)| field);
+        // Beside a flattened enum, `ntoe` is no member of an unknown variant, but a slip for `note`.
+        let is_slip =
+            |key: &Node<'_>| absent().any(|field| wording::is_misspelling(key.text(), &field.name));
+        unknown.extend(foreign.into_iter().filter(is_slip));
         let shape = self.shape;
         for key in unknown {
             self.violations.add(|| {

@@ -58,18 +58,26 @@ impl<'s> Suspicion<'s> {
         let mut entered = HashSet::new();
         while let Some(Meaning { part, is_keyed_variant }) = waiting.pop() {
             suspicion.is_secret |= part.marks.sensitive;
-            if let Form::Nullable(inner) = &part.form {
-                waiting.push(plain(inner));
-            } else if let Form::Reference(index) = part.form {
-                waiting.extend(entered.insert(index).then(|| plain(shape.definition(index))));
-            } else if let Some(union) = part.as_union() {
-                let is_keyed_variant = matches!(union.selector, Selector::Key);
-                let variants = union.variants.iter();
-                waiting.extend(
-                    variants.map(|variant| Meaning { part: &variant.part, is_keyed_variant }),
-                );
-            } else {
-                suspicion.meanings.push(Meaning { part, is_keyed_variant });
+            match &part.form {
+                Form::Nullable(inner) => waiting.push(plain(inner)),
+                Form::Reference(index) => {
+                    waiting.extend(entered.insert(*index).then(|| plain(shape.definition(*index))));
+                }
+                Form::Union(union) => {
+                    let is_keyed_variant = matches!(union.selector, Selector::Key);
+                    let parts = union.variants.iter().map(|variant| &variant.part);
+                    waiting.extend(parts.map(|part| Meaning { part, is_keyed_variant }));
+                }
+                Form::Any
+                | Form::Null
+                | Form::Boolean
+                | Form::Integer { .. }
+                | Form::Number(_)
+                | Form::Text
+                | Form::Choice(_)
+                | Form::List(_)
+                | Form::Tuple(_)
+                | Form::Object(_) => suspicion.meanings.push(Meaning { part, is_keyed_variant }),
             }
         }
         suspicion

@@ -35,20 +35,33 @@ impl<'a> Visitor<'a> {
         let (part, own_marks) = self.settle(part, node);
         let marks = outer.or(own_marks);
         (self.each)(&Visit { node, part, marks, own_marks, is_key: false, trail });
-        let is_any = matches!(part.form, Form::Any);
-        let is_list = matches!(part.form, Form::List(_) | Form::Tuple(_));
-        if node.kind() == Kind::List && (is_any || is_list) {
-            let any = Part::new(Form::Any);
-            for (index, item) in node.items().enumerate() {
-                self.value(
-                    part.item(index).unwrap_or(&any),
-                    item,
-                    marks,
-                    &Trail::Index(trail, index),
-                );
+        match &part.form {
+            Form::Any | Form::List(_) | Form::Tuple(_) if node.kind() == Kind::List => {
+                self.items(part, node, marks, trail)
             }
-        } else if node.kind() == Kind::Object && (is_any || part.as_object().is_some()) {
-            self.members(part, node, marks, trail);
+            Form::Any | Form::Object(_) if node.kind() == Kind::Object => {
+                self.members(part, node, marks, trail)
+            }
+            Form::Any
+            | Form::Null
+            | Form::Boolean
+            | Form::Integer { .. }
+            | Form::Number(_)
+            | Form::Text
+            | Form::Choice(_)
+            | Form::Nullable(_)
+            | Form::List(_)
+            | Form::Tuple(_)
+            | Form::Object(_)
+            | Form::Union(_)
+            | Form::Reference(_) => {}
+        }
+    }
+
+    fn items(&mut self, part: &Part, node: Node<'_>, marks: Marks, trail: &Trail<'_>) {
+        let any = Part::new(Form::Any);
+        for (index, item) in node.items().enumerate() {
+            self.value(part.item(index).unwrap_or(&any), item, marks, &Trail::Index(trail, index));
         }
     }
 
@@ -87,13 +100,20 @@ impl<'a> Visitor<'a> {
     {
         let mut marks = part.marks;
         loop {
-            let inner = if let Form::Nullable(inner) = &part.form {
-                (node.kind() != Kind::Null).then_some(&**inner)
-            } else if let Form::Reference(index) = part.form {
-                Some(self.prober.shape.definition(index))
-            } else {
-                let variant = part.as_union().and_then(|union| self.variant(union, node));
-                variant.map(|variant| &variant.part)
+            let inner = match &part.form {
+                Form::Nullable(inner) => (node.kind() != Kind::Null).then_some(&**inner),
+                Form::Reference(index) => Some(self.prober.shape.definition(*index)),
+                Form::Union(union) => self.variant(union, node).map(|variant| &variant.part),
+                Form::Any
+                | Form::Null
+                | Form::Boolean
+                | Form::Integer { .. }
+                | Form::Number(_)
+                | Form::Text
+                | Form::Choice(_)
+                | Form::List(_)
+                | Form::Tuple(_)
+                | Form::Object(_) => None,
             };
             let Some(inner) = inner else { return (part, marks) };
             (part, marks) = (inner, marks.or(inner.marks));

@@ -39,9 +39,12 @@ fn the_sections_for_programmers_are_left_out() {
         /// # Panics
         /// Never.
         weight: u8,
+        /// # of nights
+        nights: u8,
     }
     assert_eq!(description::<Parcel>(""), "A parcel.\n\n# Weights\nGive grams.");
     assert_eq!(description::<Parcel>("/properties/number"), "#1 is the first.");
+    assert_eq!(description::<Parcel>("/properties/nights"), "# of nights");
     assert_eq!(description::<Parcel>("/properties/weight"), Value::Null);
 }
 

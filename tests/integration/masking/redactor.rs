@@ -30,6 +30,10 @@ fn a_secret_is_found_in_each_spelling_that_it_takes_on_its_way() {
         ("12345678901234567.89", "1.2345678901234568e16", "***"),
         ("16777217", "as f32: 16777216.0", "as f32: ***"),
         ("4111111111111111", "4111 1111 1111 1111, 4111-1111-1111-1111", "***, ***"),
+        ("4711", "004711 or 0004711.00", "*** or ***"),
+        ("4111.5", "4.111,50 or 4\u{202f}111,50", "*** or ***"),
+        ("A7", "seat-A7 A7.pdf A7_id", "seat-*** ***.pdf ***_id"),
+        ("swordfish", "userswordfish", "user***"),
         ("0042", "pin0042, not 42", "pin***, not 42"),
     ] {
         assert_eq!(Redactor::new([secret]).redact(text), redacted, "{secret}");
@@ -42,10 +46,10 @@ fn ordinary_words_and_other_numbers_are_left_alone() {
         ("x", "maximum context length; send x-api-key"),
         ("it", "It is over the limit, and it's late"),
         ("Ana", "Banana, Anatomy, ana"),
-        ("password", "passwords"),
+        ("secret", "secretary"),
         ("1", "status 401 in 1.5 s, utf8, h1, 0.1"),
         ("4111", "41110 and 14111"),
-        ("5", "2027-03-05"),
+        ("5", "2027-03-05 and 1,005"),
         (".", "see example.com"),
         (" ", "a b"),
         ("", "a"),
@@ -69,7 +73,10 @@ fn secrets_that_overlap_or_look_like_the_mask_give_one_mask() {
 #[test]
 fn a_long_secret_is_found_when_it_was_cut_short() {
     let secret = "The patient was seen on Monday and reported chest pain.";
-    assert_eq!(Redactor::new([secret]).redact(&format!("{}…", &secret[..32])), "***…");
+    let redactor = Redactor::new([secret, &secret.replace("reported", "denied")]);
+    for length in 32..=secret.len() {
+        assert_eq!(redactor.redact(&format!("{}…", &secret[..length])), "***…");
+    }
 }
 
 #[test]

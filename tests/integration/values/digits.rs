@@ -31,6 +31,8 @@ fn enforced_takes_every_digit_from_json_text() {
         let (_, decimal): (u8, Enforced<Decimal>) =
             serde_json::from_str(&format!("[1, {digits}]")).unwrap();
         assert_eq!(decimal.to_string(), digits);
+        let decimal: Enforced<Decimal> = serde_json::from_reader(digits.as_bytes()).unwrap();
+        assert_eq!(decimal.to_string(), digits);
     }
 }
 
@@ -88,13 +90,8 @@ fn a_serialized_answer_keeps_its_digits() {
     assert_eq!(json!(Decimal::from_reply(LONG_DECIMAL).unwrap()), LONG_DECIMAL);
     assert_eq!(json!(Decimal::from_reply("12.50").unwrap()), json!(12.5));
     let run_time = Guard::from_shape(Shape::from_schema(&json!({"type": "integer"})).unwrap());
-    for value in [
-        serde_json::to_value(u128::from_reply(PAST_64_BITS).unwrap()),
-        serde_json::to_value(run_time.check(PAST_64_BITS).unwrap()),
-    ] {
-        let digits = value.map(|value| value.to_string()).ok();
-        assert!(digits.as_deref().is_none_or(|digits| digits == PAST_64_BITS), "{digits:?}");
-    }
+    assert_eq!(json!(u128::from_reply(PAST_64_BITS).unwrap()), PAST_64_BITS);
+    assert_eq!(json!(run_time.check(PAST_64_BITS).unwrap()), PAST_64_BITS);
     // The value is a float, so nothing more is lost.
     assert_eq!(json!(f64::from_reply(PAST_64_BITS).unwrap()), json!(2_f64.powi(64)));
 }
@@ -112,6 +109,7 @@ fn a_value_inside_a_type_takes_no_integer_that_it_would_round() {
     );
     assert_eq!(faults::<Event>(&reply), ["/count range"]);
     assert_eq!(faults::<Event>(&reply.replacen(PAST_64_BITS, "1e30", 1)), ["/ids/1 range"]);
+    assert!(Option::<Value>::from_reply(PAST_64_BITS).unwrap_err().feedback().contains("64 bits"));
     assert_eq!(repair(PAST_64_BITS).unwrap().json_text(), PAST_64_BITS);
 }
 

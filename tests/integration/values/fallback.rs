@@ -23,6 +23,7 @@ fn an_unknown_tag_takes_its_members_along() {
     #[derive(Debug, PartialEq, Deserialize, Contract)]
     struct Payment {
         cents: u8,
+        note: Option<String>,
         #[serde(flatten)]
         method: Method,
     }
@@ -30,7 +31,8 @@ fn an_unknown_tag_takes_its_members_along() {
     assert_eq!(read::<Method>(reply), serde_json::from_str(reply).unwrap());
     assert!(jsonschema::is_valid(Method::schema().as_value(), &reply.parse().unwrap()));
     let reply = r#"{"email": "a", "cents": 1, "type": "paypal"}"#;
-    assert_eq!(read::<Payment>(reply), Payment { cents: 1, method: Method::Unknown });
+    assert_eq!(read::<Payment>(reply), Payment { cents: 1, note: None, method: Method::Unknown });
+    assert_eq!(faults::<Payment>(&reply.replace("email", "ntoe")), ["/ntoe unknown_field"]);
     assert_eq!(
         faults::<Method>(r#"{"type": "card", "lastFour": "1", "email": "a"}"#),
         ["/email unknown_field"]

@@ -33,9 +33,20 @@ fn a_star_reaches_the_items_that_lead_a_list() {
         people.check(r#"[{"name": "Ana"}]"#).unwrap().masked_json(),
         json!([{"name": "***"}])
     );
+    let mixed = guard(
+        &json!({"type": "array", "prefixItems": [{"type": "integer"}], "items": {"type": "string"}}),
+    );
+    assert_eq!(faults_of(mixed.allow("/*", ["a"]).check(r#"[1, "a", "b"]"#)), ["/2 enum"]);
     let closed =
         guard(&json!({"type": "array", "prefixItems": [{"type": "string"}], "items": false}));
     assert_eq!(faults_of(closed.allow("/*", ["a"]).check(r#"["b"]"#)), ["/0 enum"]);
+}
+
+#[test]
+fn a_star_keeps_the_fingerprint_that_it_had_when_it_passed_those_items_over() {
+    let flags = json!({"type": "array", "items": {"type": "boolean"}});
+    let schema = json!({"type": "array", "prefixItems": [{"type": "string"}], "items": flags});
+    assert!(guard(&schema).ground("/*").shape().fingerprint().starts_with("78619b90"));
 }
 
 #[derive(Deserialize, Contract)]
@@ -64,7 +75,7 @@ fn a_mark_that_matches_nothing_is_a_flaw() {
     }
     assert_eq!(
         guard()
-            .sensitive("/0/nothing")
+            .sensitive("/0/size/*")
             .sensitive("/0/flags")
             .sensitive("/1/*")
             .shape()

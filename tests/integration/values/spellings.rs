@@ -58,3 +58,24 @@ fn unique_goes_by_the_equality_of_the_items() {
             .is_empty()
     );
 }
+
+#[test]
+fn items_of_one_rank_are_not_for_that_reason_equal() {
+    #[derive(PartialEq, Eq, Deserialize, Contract)]
+    struct Job(u8, String);
+    impl Ord for Job {
+        fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+            self.0.cmp(&other.0)
+        }
+    }
+    impl PartialOrd for Job {
+        fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+            Some(self.cmp(other))
+        }
+    }
+    #[derive(Deserialize, Contract)]
+    struct Queue(#[contract(unique)] Vec<Job>);
+    let reply = r#"[[1, "a"], [1, "b"]]"#;
+    assert!(faults::<Queue>(reply).is_empty());
+    assert_eq!(faults::<BTreeSet<Job>>(reply), ["unique"]);
+}

@@ -63,7 +63,12 @@ impl<C: Collection<Item: Ord>> ByOrder<C> {
     pub fn check(&self) -> Option<Check> {
         no_repeats::<C::Item>(|items| {
             let mut firsts = BTreeMap::new();
-            items.into_iter().zip(0..).map(|(item, at)| *firsts.entry(item).or_insert(at)).collect()
+            let first_of = |(at, item): (usize, _)| {
+                let first = *firsts.entry(item).or_insert(at);
+                // An order may look at one field only, so the same rank does not make two items equal.
+                if item == &items[first] { first } else { at }
+            };
+            items.iter().enumerate().map(first_of).collect()
         })
     }
 }

@@ -21,8 +21,9 @@ use transcript::Transcript;
 /// `JsonSchema` is the contract's. It fits wherever a framework wants those traits: axum's `Json`,
 /// rmcp's tool parameters, rig's extractor.
 ///
-/// It faces programs, so it repairs nothing, and takes a decimal as text too. An integer or a
-/// decimal arrives with all its digits, or it is an error.
+/// It faces programs, so it repairs nothing, and takes a decimal as text too. From JSON text, an
+/// integer or a decimal arrives with all its digits. Where another parser made a float of it first,
+/// as under `serde(flatten)`, a float that is long enough to have been rounded is an error.
 ///
 /// ```
 /// use contract_core::Enforced;

@@ -2,7 +2,7 @@
 //! last of two equal keys win.
 
 use std::any::type_name;
-use std::borrow::Cow;
+
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -19,17 +19,13 @@ const NUMBER: &str = "$serde_json::private::Number";
 pub(super) struct Transcript {
     pub(super) json: String,
     pub(super) digits: Digits,
-    /// Whether the unparsed input was asked for, and nothing has come yet.
-    awaits_raw: bool,
+    /// Set while the unparsed input is asked for: what can be said of its digits.
+    awaited_raw: Option<Digits>,
 }
-
-#[derive(serde::Deserialize)]
-#[serde(transparent)]
-struct RawText<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl Transcript {
     fn new() -> Self {
-        Self { json: String::new(), digits: Digits::MaybeRounded, awaits_raw: false }
+        Self { json: String::new(), digits: Digits::MaybeRounded, awaited_raw: None }
     }
 
     pub(super) fn of<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -37,7 +33,10 @@ impl Transcript {
         if type_name::<D::Error>() != type_name::<serde_json::Error>() {
             return Self::of_parsed(deserializer);
         }
-        let mut transcript = Self { awaits_raw: true, ..Self::new() };
+        // A `Value` answers too, with text that it prints from its floats.
+        let is_parser = type_name::<D>().contains("serde_json::de::Deserializer<");
+        let digits = if is_parser { Digits::AsWritten } else { Digits::MaybeRounded };
+        let mut transcript = Self { awaited_raw: Some(digits), ..Self::new() };
         deserializer.deserialize_newtype_struct(RAW_VALUE, &mut transcript)?;
         if transcript.json.len() <= Limits::new().reply_bytes {
             return Ok(transcript);
@@ -53,14 +52,6 @@ impl Transcript {
         Ok(transcript)
     }
 
-    fn take_raw(&mut self, RawText(text): RawText<'_>) {
-        // Borrowed text is the input itself. Other text may have been printed from a `Value`.
-        if let Cow::Borrowed(_) = text {
-            self.digits = Digits::AsWritten;
-        }
-        self.json = text.into_owned();
-    }
-
     fn close(&mut self, closer: char) {
         if self.json.ends_with(',') {
             self.json.pop();
@@ -73,7 +64,7 @@ impl<'de> DeserializeSeed<'de> for &mut Transcript {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.awaits_raw = false;
+        self.awaited_raw = None;
         deserializer.deserialize_any(self)
     }
 }
@@ -138,8 +129,8 @@ impl<'de> Visitor<'de> for &mut Transcript {
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         let mut next = members.next_key::<String>()?;
         match next.as_deref() {
-            Some(RAW_VALUE) if self.awaits_raw => {
-                self.take_raw(members.next_value()?);
+            Some(RAW_VALUE) if let Some(digits) = self.awaited_raw => {
+                (self.json, self.digits) = (members.next_value()?, digits);
                 return Ok(());
             }
             Some(NUMBER) => {

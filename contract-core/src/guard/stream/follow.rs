@@ -3,90 +3,22 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Preview, PreviewKind};
+use super::place::{DueKey, Level, Place, Wanted, suspicion};
+use super::preview::{Preview, PreviewKind};
 use crate::json::{Document, Kind, Node};
 use crate::outcome::{Code, Violation};
 use crate::read::{Policy, Reader, decode_loosely};
-use crate::shape::{Form, Part, Rest, Selector, Shape, wording};
-use crate::text::{Path, Segment};
-use crate::validate::{Suspicion, is_valid, takes_kind, unknown_field, validate_part};
+use crate::shape::{Form, Part, Rest, Selector, wording};
+
+use crate::validate::{is_valid, takes_kind, unknown_field, validate_part};
 
 pub(super) type Sink<'s> = dyn FnMut(Preview<'_>) + 's;
-
-#[derive(Clone)]
-struct Wanted<'g> {
-    /// What the value must be. `None` inside a union whose variant is not known yet.
-    part: Option<&'g Part>,
-    suspicion: Suspicion<'g>,
-}
-
-/// The key whose value is due.
-#[derive(Clone, Copy)]
-struct DueKey {
-    index: usize,
-    is_field: bool,
-}
 
 /// How much of the open text was shown.
 #[derive(Default)]
 struct Shown {
     written: usize,
     decoded: usize,
-}
-
-/// A list or object that is open.
-pub(super) struct Level<'g> {
-    index: usize,
-    wanted: Wanted<'g>,
-    /// Past references, and past a union once its tag has come.
-    resolved: Option<&'g Part>,
-    key: Option<DueKey>,
-    count: usize,
-}
-
-/// The place of the value that is being read.
-#[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    levels: &'a [Level<'a>],
-    document: &'a Document<'a>,
-    shape: &'a Shape,
-}
-
-impl Place<'_> {
-    fn in_reply(self) -> Path {
-        let segment = |level: &Level<'_>| {
-            let Some(DueKey { index, is_field }) = level.key else {
-                return Segment::Index(level.count);
-            };
-            let key = self.document.node(index);
-            if is_field {
-                Segment::Field(key.text().to_owned())
-            } else {
-                Segment::Key(key.shown_key().to_owned())
-            }
-        };
-        self.levels.iter().map(segment).collect()
-    }
-
-    /// Whether the value, or any in it, may be `sensitive`.
-    pub(super) fn may_hold_secret(self) -> bool {
-        suspicion(self.shape, self.levels, self.document).may_hold_secret()
-    }
-
-    pub(super) fn in_answer(self) -> Path {
-        self.shape.path_in_answer(&self.in_reply())
-    }
-}
-
-/// The suspicion on the value that is due inside `levels`.
-fn suspicion<'g>(shape: &'g Shape, levels: &[Level<'g>], document: &Document<'_>) -> Suspicion<'g> {
-    let Some(level) = levels.last().filter(|_| shape.has_sensitive_values()) else {
-        return Suspicion::of_reply(shape);
-    };
-    match level.key {
-        Some(key) => level.wanted.suspicion.member(document.node(key.index).text()),
-        None => level.wanted.suspicion.item(level.count),
-    }
 }
 
 pub(super) struct Follower<'g> {

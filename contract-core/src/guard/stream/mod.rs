@@ -1,6 +1,7 @@
 //! Reads a reply as it arrives, with the scanner that reads whole ones.
 
 mod follow;
+mod place;
 mod preview;
 
 use std::fmt;

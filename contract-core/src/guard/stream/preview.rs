@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::follow::Place;
+use super::place::Place;
 use crate::json::{Builder, Node};
 use crate::outcome::Violation;
 use crate::text::{Path, named_enum};

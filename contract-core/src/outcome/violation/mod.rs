@@ -34,6 +34,8 @@ pub(crate) struct Details {
     /// The name that the model probably meant, quoted.
     pub(crate) suggestion: Option<String>,
     pub(crate) asks_for_retry: bool,
+    /// Whether a check or a rule made it. Its words are then not those for its part.
+    pub(crate) is_objection: bool,
 }
 
 impl Violation {
@@ -98,6 +100,7 @@ impl Violation {
             span: None,
             suggestion: None,
             asks_for_retry: false,
+            is_objection: false,
         }))
     }
 

@@ -19,6 +19,12 @@ pub(crate) fn is_same_but_for_case(written: &str, name: &str) -> bool {
     !written.is_empty() && written == plain(name)
 }
 
+/// Whether `written` is `name` but for case, punctuation, or one slip in four letters.
+pub(crate) fn is_misspelling(written: &str, name: &str) -> bool {
+    let written = plain(written);
+    !written.is_empty() && strsim::normalized_damerau_levenshtein(&written, &plain(name)) >= 0.75
+}
+
 /// The only one of `names` that differs from `written` in nothing but case and punctuation.
 pub(crate) fn same_but_for_case<'a>(
     written: &str,

@@ -17,28 +17,37 @@ pub(crate) use vocabulary::{
     DateSpellings, DayPart, NumberWords, Numerals, Vocabulary, any_day_part,
 };
 
-/// The language of prompts and feedback.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Language {
+/// One list gives the enum and all that must follow it.
+macro_rules! languages {
+    ($($(#[$attribute:meta])* $language:ident: $speech:path,)*) => {
+        /// The language of prompts and feedback.
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Language {
+            $($(#[$attribute])* $language,)*
+        }
+
+        impl Language {
+            const ALL: [Self; [$(Self::$language),*].len()] = [$(Self::$language),*];
+
+            fn speech(self) -> &'static dyn Speech {
+                match self {
+                    $(Self::$language => &$speech,)*
+                }
+            }
+        }
+    };
+}
+
+languages! {
     /// English.
     #[default]
-    English,
+    English: english::English,
     /// Simplified Chinese.
-    Chinese,
+    Chinese: chinese::Chinese,
 }
 
 impl Language {
-    /// In the order of the cases.
-    const ALL: [Self; 2] = [Self::English, Self::Chinese];
-
-    fn speech(self) -> &'static dyn Speech {
-        match self {
-            Self::English => &english::English,
-            Self::Chinese => &chinese::Chinese,
-        }
-    }
-
     pub(crate) fn say(self, words: impl Words) -> String {
         words.in_speech(self.speech())
     }

@@ -14,10 +14,11 @@ struct Side {
 fn sides(text: &str, span: &Range<usize>) -> [Side; 2] {
     let own = text[span.clone()].trim_start_matches('\\');
     // An escape such as `\n` parts the words around it, whatever it ends with.
-    let is_after_escape =
-        text[span.start..].starts_with('\\') || ends_in_escape(&text[..span.start]);
-    let mut before = if is_after_escape { "" } else { &text[..span.start] }.chars().rev();
-    let mut after = text[span.end..].chars();
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let is_parted = text[span.start..].starts_with('\\') || ends_in_escape(before);
+    let before = if is_parted { "" } else { before };
+    let mut before = before.chars().rev();
+    let mut after = after.chars();
     [
         Side { own: own.chars().next(), next: before.next(), beyond: before.next() },
         Side { own: own.chars().next_back(), next: after.next(), beyond: after.next() },
@@ -61,7 +62,11 @@ pub(super) fn is_whole_run(text: &str, span: &Range<usize>) -> bool {
 pub(super) fn starts_number(text: &str, position: usize) -> bool {
     let before = &text[..position];
     let is_fraction = matches!(before.as_bytes(), [.., b'0'..=b'9', b'.']);
-    ends_in_escape(before) || !(is_fraction || before.ends_with(|last: char| last.is_ascii_digit()))
+    // The `005` of `1,005` is no padded 5.
+    let is_group =
+        matches!(before.as_bytes(), [.., b'0'..=b'9', b',']) && text[position..].starts_with('0');
+    ends_in_escape(before)
+        || !(is_fraction || is_group || before.ends_with(|last: char| last.is_ascii_digit()))
 }
 
 pub(super) fn follows_word(text: &str, position: usize) -> bool {

@@ -17,7 +17,10 @@ impl Numbers {
         let mut values = HashSet::new();
         for secret in secrets {
             let digits = secret.strip_prefix('-').unwrap_or(secret);
-            let Some(exact) = value(digits) else { continue };
+            // Text with a leading zero is a code, and `0042` is not 42.
+            let Some(exact) = Decimal::parse(digits).filter(|_| !has_leading_zero(digits)) else {
+                continue;
+            };
             values.insert(exact);
             // A program may hold it as a float, which prints fewer digits.
             let double = digits.parse::<f64>().ok().filter(|double| double.is_normal());
@@ -55,25 +58,35 @@ impl Numbers {
             {
                 longest = Some(start..group_end + 1 + fraction.len());
             }
-            let is_separator = text[group_end..].starts_with([',', '_', '\'', ' ', '-']);
-            if !is_separator || digits_at(text, group_end + 1).len() < 2 {
-                break;
-            }
-            group_start = group_end + 1;
+            let Some(next) = next_group(text, group_end) else { break };
+            group_start = next;
         }
         // The 8 of `utf8` is no number.
         longest.filter(|span| span.len() > 2 || !boundary::follows_word(text, start))
     }
 
     fn holds(&self, digits: &str) -> bool {
-        value(digits).is_some_and(|value| self.0.contains(&value))
+        // The `05` of a date or a time is no padded 5.
+        let is_in_date = has_leading_zero(digits) && digits.len() == 2;
+        !is_in_date && Decimal::parse(digits).is_some_and(|value| self.0.contains(&value))
     }
 }
 
-/// Digits with a leading zero are a code or part of a date, and are found as text.
-fn value(digits: &str) -> Option<Decimal> {
-    let has_leading_zero = matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
-    if has_leading_zero { None } else { Decimal::parse(digits) }
+fn has_leading_zero(digits: &str) -> bool {
+    matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..])
+}
+
+/// Where the next group of digits starts, if a separator and such a group follow `end`.
+fn next_group(text: &str, end: usize) -> Option<usize> {
+    let separator = text[end..].chars().next()?;
+    let start = end + separator.len_utf8();
+    let length = digits_at(text, start).len();
+    let is_group = match separator {
+        '.' => length == 3,
+        ',' | '_' | '\'' | '’' | '-' | ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}' => length >= 2,
+        _ => false,
+    };
+    is_group.then_some(start)
 }
 
 fn digits_at(text: &str, start: usize) -> &str {

@@ -1,6 +1,6 @@
 //! Finds secrets as text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -8,8 +8,8 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use super::boundary;
 use super::skeleton::{Codes, Skeleton};
 
-/// A longer secret is searched for in pieces of this many bytes. That finds one that was cut short,
-/// and it bounds how many secrets can end at one place.
+/// A longer secret is searched for in pieces of this many bytes. That finds one that was cut short
+/// after its first piece, and it bounds how many secrets can end at one place.
 const PIECE: usize = 32;
 
 /// Where a secret counts. The less likely it is to occur by chance, the more places.
@@ -23,11 +23,11 @@ enum Reach {
 
 impl Reach {
     fn of(secret: &str) -> Self {
-        let is_one_word = secret.chars().all(char::is_alphabetic);
+        // `A7` is neither a word nor a number, so nothing ordinary is spelt like it.
+        let is_code = secret.contains(char::is_alphabetic) && secret.contains(char::is_numeric);
         match secret.chars().count() {
-            ..3 => Self::Token,
-            3..8 => Self::Run,
-            8..16 if is_one_word => Self::Run,
+            ..3 if !is_code => Self::Token,
+            ..8 => Self::Run,
             _ => Self::Anywhere,
         }
     }
@@ -39,15 +39,36 @@ struct Needle {
     reach: Reach,
 }
 
+/// What follows a piece in the secrets that have it, up to the next piece.
+#[derive(Clone, Default)]
+struct Sequels(BTreeSet<Vec<u8>>);
+
+impl Sequels {
+    /// How far `text` goes on as one of them does.
+    fn shared_length(&self, text: &[u8]) -> usize {
+        if self.0.is_empty() {
+            return 0;
+        }
+        let text = text[..text.len().min(PIECE)].to_ascii_lowercase();
+        // In sorted order, the one that shares most is a neighbour.
+        let neighbours =
+            [self.0.range(..text.clone()).next_back(), self.0.range(text.clone()..).next()];
+        let shared = |sequel: &Vec<u8>| {
+            sequel.iter().zip(&text).take_while(|(own, seen)| own == seen).count()
+        };
+        neighbours.into_iter().flatten().map(shared).max().unwrap_or(0)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Texts {
-    needles: Vec<Needle>,
+    needles: Vec<(Needle, Sequels)>,
     searcher: Option<AhoCorasick>,
 }
 
 impl Texts {
     pub(super) fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Self {
-        let mut needles = BTreeSet::new();
+        let mut needles = BTreeMap::new();
         for secret in secrets {
             let reach = Reach::of(secret);
             add(&mut needles, secret, reach);
@@ -61,7 +82,7 @@ impl Texts {
         let searcher = AhoCorasick::builder()
             .kind(Some(AhoCorasickKind::NoncontiguousNFA))
             .ascii_case_insensitive(true)
-            .build(needles.iter().map(|needle| &needle.skeleton));
+            .build(needles.iter().map(|(needle, _)| &needle.skeleton));
         Self { searcher: searcher.ok(), needles }
     }
 
@@ -77,8 +98,9 @@ impl Texts {
         for codes in Codes::readings(text) {
             let skeleton = Skeleton::new(text, *codes);
             for hit in searcher.find_overlapping_iter(&skeleton.bytes) {
-                let needle = &self.needles[hit.pattern()];
-                let span = skeleton.origin(&hit.range());
+                let (needle, sequels) = &self.needles[hit.pattern()];
+                let end = hit.end() + sequels.shared_length(&skeleton.bytes[hit.end()..]);
+                let span = skeleton.origin(&(hit.start()..end));
                 let has_same_case = || skeleton.bytes[hit.range()] == needle.skeleton;
                 let counts = match needle.reach {
                     Reach::Token => has_same_case() && boundary::is_whole_token(text, &span),
@@ -104,18 +126,20 @@ fn join(spans: &mut Vec<Range<usize>>, span: Range<usize>) {
     }
 }
 
-fn add(needles: &mut BTreeSet<Needle>, secret: &str, reach: Reach) {
+fn add(needles: &mut BTreeMap<Needle, Sequels>, secret: &str, reach: Reach) {
     for codes in Codes::readings(secret) {
         let mut skeleton = Skeleton::new(secret, *codes).bytes;
         if reach == Reach::Anywhere {
             skeleton.make_ascii_lowercase();
         }
         if reach == Reach::Anywhere && skeleton.len() > PIECE {
-            let last = &skeleton[skeleton.len() - PIECE..];
-            let pieces = skeleton.chunks_exact(PIECE).chain([last]);
-            needles.extend(pieces.map(|piece| Needle { skeleton: piece.to_vec(), reach }));
+            for (piece, sequel) in skeleton.chunks(PIECE).zip(skeleton.chunks(PIECE).skip(1)) {
+                let sequels =
+                    needles.entry(Needle { skeleton: piece.to_vec(), reach }).or_default();
+                sequels.0.insert(sequel.to_vec());
+            }
         } else if !skeleton.is_empty() {
-            needles.insert(Needle { skeleton, reach });
+            needles.entry(Needle { skeleton, reach }).or_default();
         }
     }
 }

@@ -58,8 +58,9 @@ pub fn extract_blocking<T: Contract>(
 }
 
 /// Runs a call of this crate to its end, on the calling thread. One background thread serves all
-/// such calls, so connections are reused. You may call it inside another runtime, and inside the
-/// `block_on` of `contract-gate`.
+/// such calls, so connections are reused. You may call it inside the `block_on` of `contract-gate`.
+/// Inside a runtime of your own, await the call instead: this would stop that runtime's tasks on
+/// the thread, and the call may need one of them.
 ///
 /// # Panics
 /// The system refuses to start that thread.

@@ -86,10 +86,17 @@ impl Settings {
 pub(crate) fn redactor(url: &Url, key: Option<&str>) -> Redactor {
     let mut secrets = Vec::from_iter(key.map(Into::into));
     secrets.extend(url.password().map(|password| percent_decode_str(password).decode_utf8_lossy()));
-    // Azure's `api-version` is no secret, and its errors name it.
-    let query = url.query_pairs().filter(|(name, _)| !name.ends_with("version"));
+    let query = url.query_pairs().filter(|(name, value)| may_be_secret(name, value));
     secrets.extend(query.map(|(_, value)| value));
     Redactor::new(secrets)
+}
+
+/// A short value is a setting such as `stream=true`, unless its name says otherwise. So is Azure's
+/// `api-version`, which its errors name.
+fn may_be_secret(name: &str, value: &str) -> bool {
+    const SIGNS: [&str; 7] = ["key", "token", "secret", "pass", "sig", "auth", "code"];
+    let name = name.to_ascii_lowercase();
+    SIGNS.iter().any(|sign| name.contains(sign)) || (value.len() >= 8 && !name.ends_with("version"))
 }
 
 #[cfg(test)]

@@ -3,27 +3,25 @@
 use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
 /// The sections that rustdoc's conventions give to the API, and not to the data.
-const API_SECTIONS: [&str; 12] = [
-    "example", "examples", "usage", "errors", "panics", "safety", "aborts", "see also", "示例",
-    "例子", "用法", "错误",
-];
+const API_SECTIONS: [&str; 7] =
+    ["example", "examples", "errors", "panics", "safety", "aborts", "示例"];
 
 pub(crate) fn description(attributes: &[Attribute]) -> Option<String> {
     let comments: Vec<_> = attributes.iter().filter_map(comment).collect();
     let text = comments.join("\n");
-    let lines = without_api_sections(lines(&text));
-    let prose: Vec<_> = lines.iter().filter_map(Line::prose).collect();
+    let lines = without_api_sections(&lines(&text));
+    let prose: Vec<_> = lines.into_iter().filter_map(Line::prose).collect();
     Some(prose.join("\n").trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Line<'a> {
     Prose(&'a str),
     Code,
 }
 
 impl<'a> Line<'a> {
-    fn prose(&self) -> Option<&'a str> {
+    fn prose(self) -> Option<&'a str> {
         if let Self::Prose(text) = self { Some(text) } else { None }
     }
 }
@@ -31,7 +29,17 @@ impl<'a> Line<'a> {
 fn comment(attribute: &Attribute) -> Option<String> {
     let Meta::NameValue(pair) = &attribute.meta else { return None };
     let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = &pair.value else { return None };
-    pair.path.is_ident("doc").then(|| text.value())
+    pair.path.is_ident("doc").then(|| without_stars(&text.value()))
+}
+
+/// A block comment may have a column of stars down its side.
+fn without_stars(comment: &str) -> String {
+    let Some((first, rest)) = comment.split_once('\n') else { return comment.to_owned() };
+    let lines = rest.lines().map(str::trim).filter(|line| !line.is_empty());
+    match lines.map(|line| line.strip_prefix('*')).collect::<Option<Vec<_>>>() {
+        Some(lines) => format!("{first}\n{}", lines.join("\n")),
+        None => comment.to_owned(),
+    }
 }
 
 fn lines(text: &str) -> Vec<Line<'_>> {
@@ -57,11 +65,19 @@ fn heading(line: &str) -> Option<(usize, &str)> {
         .then(|| (level, title.trim_matches([' ', '#', ':', '：'])))
 }
 
-fn without_api_sections(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+/// The same for a title with `===` or `---` under it.
+fn underlined_heading<'a>(lines: &[Line<'a>]) -> Option<(usize, &'a str)> {
+    let [Line::Prose(title), Line::Prose(rule), ..] = lines else { return None };
+    let level = ["===", "---"].iter().position(|start| rule.starts_with(start))? + 1;
+    (!title.is_empty()).then_some((level, title))
+}
+
+fn without_api_sections<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     let mut kept = Vec::new();
     let mut skipped_level = None;
-    for line in lines {
-        if let Some((level, title)) = line.prose().and_then(heading)
+    for (index, &line) in lines.iter().enumerate() {
+        if let Some((level, title)) =
+            line.prose().and_then(heading).or(underlined_heading(&lines[index..]))
             && skipped_level.is_none_or(|skipped| level <= skipped)
         {
             drop_section_of_code(&mut kept);

@@ -198,6 +198,10 @@ impl Chooser<'_> {
             .repairs
             .extend(found.repeats.into_iter().map(|key| Repair::new(RepairKind::RepeatedKey, key)));
         match found.violations.count {
+            // A schema's `"type": "object"` looks like a tag that only the fallback takes.
+            0 if found.has_foreign_members && self.echo(&answer).is_some() => {
+                Judgement::Invalid(answer, 1)
+            }
             0 => Judgement::Valid(answer),
             faults => Judgement::Invalid(answer, faults),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Definition, Form, Part, Rest, Shape};
+use super::{Definition, Form, Part, Rest, Selector, Shape};
 use crate::json::{Kind, Node};
 
 impl Shape {
@@ -25,7 +25,17 @@ impl Shape {
     pub(crate) fn has_field(&self, name: &str) -> bool {
         let names = self.cache().exact_field_names.get_or_init(|| {
             let fields = self.parts().flat_map(Part::fields);
-            fields.flat_map(|field| field.aliases.iter().chain([&field.name])).cloned().collect()
+            let mut names: HashSet<_> = fields
+                .flat_map(|field| field.aliases.iter().chain([&field.name]))
+                .cloned()
+                .collect();
+            // The key that names a variant is a field of its object, and still it is data.
+            let unions = self.parts().filter_map(Part::as_union);
+            let keyed = unions.filter(|union| matches!(union.selector, Selector::Key));
+            for variant in keyed.flat_map(|union| &union.variants) {
+                names.remove(&variant.name);
+            }
+            names
         });
         names.contains(name)
     }
@@ -62,7 +72,10 @@ impl Part {
                 Form::Any | Form::Integer { .. } | Form::Number(_) | Form::Text => return true,
                 Form::Choice(choices) => {
                     let mut values = choices.iter().map(|choice| &choice.value);
-                    if is_marked && values.any(|value| value.is_string() || value.is_number()) {
+                    // `allow` may be given no values, and then nothing can pass unproved.
+                    let is_provable = choices.is_empty()
+                        || values.any(|value| value.is_string() || value.is_number());
+                    if is_marked && is_provable {
                         return true;
                     }
                 }

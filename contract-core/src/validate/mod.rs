@@ -29,6 +29,8 @@ pub(crate) struct Findings {
     pub(crate) violations: Violations,
     /// The keys that repeat an earlier member exactly.
     pub(crate) repeats: Vec<Range<usize>>,
+    /// Whether a fallback variant passed over members that it does not know.
+    pub(crate) has_foreign_members: bool,
 }
 
 /// Validates a whole reply, storing at most `cap` violations.
@@ -49,7 +51,8 @@ pub(crate) fn validate_part(
 ) -> Findings {
     let mut validator = Validator::new(shape, cap);
     validator.part(part, node, &Trail::From(path));
-    Findings { violations: validator.violations, repeats: validator.repeats }
+    let Validator { violations, repeats, has_foreign_members, .. } = validator;
+    Findings { violations, repeats, has_foreign_members }
 }
 
 pub(crate) fn is_valid(shape: &Shape, part: &Part, node: Node<'_>) -> bool {
@@ -67,6 +70,7 @@ struct Validator<'s> {
     shape: &'s Shape,
     violations: Violations,
     repeats: Vec<Range<usize>>,
+    has_foreign_members: bool,
     /// How many keys were fields so far, which tells how close a variant is.
     known_fields: usize,
     /// The variant that each node took in each untagged union. Without it, nested unions would try
@@ -80,6 +84,7 @@ impl<'s> Validator<'s> {
             shape,
             violations: Violations::new(cap),
             repeats: Vec::new(),
+            has_foreign_members: false,
             known_fields: 0,
             selections: HashMap::new(),
         }

@@ -110,6 +110,7 @@ impl Validator<'_> {
         }
         let absent =
             || object.fields.iter().zip(&seen).filter(|(_, seen)| !**seen).map(|(field, _)| field);
+        self.has_foreign_members |= !foreign.is_empty();
         // Beside a flattened enum, `ntoe` is no member of an unknown variant, but a slip for `note`.
         let is_slip =
             |key: &Node<'_>| absent().any(|field| wording::is_misspelling(key.text(), &field.name));

@@ -58,7 +58,7 @@ fn is_slip(union: &Union, fallback: &Variant, name: Node<'_>, node: Node<'_>) ->
         && node.members().any(|(key, _)| object.field(key.text()).is_none())
         && union.variants.iter().filter(|variant| !variant.is_fallback).any(|variant| {
             let mut names = variant.aliases.iter().chain([&variant.name]);
-            names.any(|known| wording::is_same_but_for_case(name.text(), known))
+            names.any(|known| wording::is_restyled(name.text(), known))
         })
 }
 

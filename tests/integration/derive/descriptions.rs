@@ -41,10 +41,19 @@ fn the_sections_for_programmers_are_left_out() {
         weight: u8,
         /// # of nights
         nights: u8,
+        /**
+         * In cents.
+         *
+         * Examples
+         * --------
+         * None yet.
+         */
+        price: u8,
     }
     assert_eq!(description::<Parcel>(""), "A parcel.\n\n# Weights\nGive grams.");
     assert_eq!(description::<Parcel>("/properties/number"), "#1 is the first.");
     assert_eq!(description::<Parcel>("/properties/nights"), "# of nights");
+    assert_eq!(description::<Parcel>("/properties/price"), "In cents.");
     assert_eq!(description::<Parcel>("/properties/weight"), Value::Null);
 }
 

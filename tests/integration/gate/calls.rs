@@ -19,6 +19,11 @@ fn the_clients_block_on_works_inside_the_gates_and_the_other_way_round() {
     };
     assert_eq!(block_on(async { ask() }), [4]);
     assert_eq!(block_on(async { tokio::spawn(async move { ask() }).await }).unwrap(), [4]);
+    let in_own_runtime = || {
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        runtime.block_on(async { contract_client::block_on(async { block_on(async { 1 }) }) })
+    };
+    assert_eq!(block_on(async { tokio::task::spawn_blocking(in_own_runtime).await }).unwrap(), 1);
     let place = Place::sqlite();
     assert!(contract_client::block_on(async { block_on(place.open()) }).is_ok());
 }

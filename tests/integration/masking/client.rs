@@ -24,7 +24,12 @@ fn a_key_is_masked_as_a_server_echoes_it_and_no_other_word_is() {
             r#"<p>{"key": "sk\/a+b="} at ?k=sk%2Fa%2Bb%3D</p>"#,
             r#"\"***\"} at ?k=***<"#,
         ),
-        ("k", "?sig=s3%2Fcret&api-version=2026", "bad s3/cret in 2026", "bad *** in 2026"),
+        (
+            "k",
+            "?sig=s3%2Fcret&api-version=2026-10-01&n=1",
+            "s3/cret 2026-10-01 1",
+            "*** 2026-10-01 1",
+        ),
     ] {
         let server = Server::new([response(400, "", body)]);
         let client =

@@ -65,6 +65,19 @@ fn a_rule_cannot_quote_a_secret_in_any_form() {
 }
 
 #[test]
+fn the_variant_of_a_sensitive_enum_is_a_secret_too() {
+    #[derive(Debug, Deserialize, Contract)]
+    #[serde(rename_all = "snake_case")]
+    enum Finding {
+        Tumour { stage: u8 },
+        Clear,
+    }
+    let guard = Guard::<Finding>::new().sensitive("").rule(|finding| Err(format!("{finding:?}")));
+    let rejection = guard.check(r#"{"tumour": {"stage": 3}}"#).unwrap_err();
+    assert_eq!(rejection.violations()[0].expected(), "*** { stage: *** }");
+}
+
+#[test]
 fn many_short_secrets_do_not_make_a_message_grow() {
     let reply = json!([vec!["it"], vec!["*"; 500]].concat()).to_string();
     let guard = Guard::<Vec<String>>::new().sensitive("").rule(|_| Err("it is over the limit"));

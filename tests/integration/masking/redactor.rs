@@ -34,6 +34,12 @@ fn a_secret_is_found_in_each_spelling_that_it_takes_on_its_way() {
         ("4111.5", "4.111,50 or 4\u{202f}111,50", "*** or ***"),
         ("A7", "seat-A7 A7.pdf A7_id", "seat-*** ***.pdf ***_id"),
         ("swordfish", "userswordfish", "user***"),
+        ("Li", "Li's limit, Li-Wei", "***'s limit, ***-Wei"),
+        ("indebt", "InDebt", "***"),
+        ("1234567", "1.234.567 or 1’234’567", "*** or ***"),
+        ("+49 151 1234", "491511234 or 49-151-1234", "*** or ***"),
+        ("2001:0db8:0:0:0:0:0:1", "2001:db8::1", "***"),
+        ("1980-03-05T10:00:00.000+00:00", "1980-03-05T10:00:00Z", "***Z"),
         ("0042", "pin0042, not 42", "pin***, not 42"),
     ] {
         assert_eq!(Redactor::new([secret]).redact(text), redacted, "{secret}");
@@ -68,6 +74,14 @@ fn secrets_that_overlap_or_look_like_the_mask_give_one_mask() {
     let redactor = Redactor::new(stars.chain(["it".to_owned()]));
     assert_eq!(redactor.redact(&format!("drop it {}", "*".repeat(1000))), "drop *** ***");
     assert!(!format!("{redactor:?}").contains("it"));
+}
+
+#[test]
+fn the_parts_of_a_parsed_url_are_masked() {
+    let secret = "https://bob:hunter2@Example.com/reset/me?token=abc#top";
+    let shown = Redactor::new([secret]).redact(&format!("{:?}", url::Url::parse(secret).unwrap()));
+    let parts = ["bob", "hunter2", "example", "reset", "abc", "top"];
+    assert!(parts.iter().all(|part| !shown.contains(part)), "{shown}");
 }
 
 #[test]

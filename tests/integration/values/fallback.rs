@@ -40,6 +40,12 @@ fn an_unknown_tag_takes_its_members_along() {
 }
 
 #[test]
+fn a_schema_is_not_taken_for_an_unknown_variant() {
+    let echo = r#"{"type": "object", "properties": {"type": {"const": "card"}}}"#;
+    assert_eq!(faults::<Method>(echo), ["schema_echo"]);
+}
+
+#[test]
 fn a_misspelt_tag_is_blamed_and_not_the_data_beside_it() {
     #[derive(Debug, Deserialize, Contract)]
     #[serde(tag = "type", content = "value", rename_all = "lowercase")]
@@ -56,6 +62,7 @@ fn a_misspelt_tag_is_blamed_and_not_the_data_beside_it() {
 
     let coerced = Guard::<Method>::new().policy(Policy::Coerce).check(reply).unwrap();
     assert_eq!(*coerced, Method::Card { last_four: "1".to_owned() });
+    assert_eq!(read::<Method>(r#"{"type": "card+", "lastFour": "1"}"#), Method::Unknown);
     // Nothing is dropped here, and serde reads it so.
     assert_eq!(read::<Method>(r#"{"type": "Card"}"#), Method::Unknown);
 }

@@ -83,6 +83,8 @@ fn a_mark_that_matches_nothing_is_a_flaw() {
             .len(),
         2
     );
+    let nobody = guard().allow("/1", [""; 0]).ground("/1").sensitive("/1");
+    assert!(nobody.shape().flaws().is_empty());
     let closed = json!({"type": "array", "prefixItems": [{"type": "boolean"}], "items": false});
     assert_eq!(self::guard(&closed).ground("/*").ground("").shape().flaws().len(), 2);
 }

@@ -27,13 +27,13 @@ fn a_set_refuses_one_value_in_two_spellings() {
     }
     assert_eq!(
         faults::<Pair>(&json!({"ids": [ID, ID.to_uppercase()]}).to_string()),
-        ["/ids unique"]
+        ["/ids/1 unique"]
     );
     assert!(faults::<Pair>(&json!({"ids": [ID, ID.replace('7', "8")]}).to_string()).is_empty());
     let moments = r#"["2030-01-15T09:00:00Z", "2030-01-15T17:00:00+08:00"]"#;
-    assert_eq!(faults::<HashSet<jiff::Timestamp>>(moments), ["unique"]);
-    assert_eq!(faults::<indexmap::IndexSet<std::net::IpAddr>>(r#"["::1", "0::1"]"#), ["unique"]);
-    assert_eq!(faults::<BTreeSet<Level>>(r#"["High", "Urgent"]"#), ["unique"]);
+    assert_eq!(faults::<HashSet<jiff::Timestamp>>(moments), ["/1 unique"]);
+    assert_eq!(faults::<indexmap::IndexSet<std::net::IpAddr>>(r#"["::1", "0::1"]"#), ["/1 unique"]);
+    assert_eq!(faults::<BTreeSet<Level>>(r#"["High", "Low", "Urgent"]"#), ["/2 unique"]);
     assert_eq!(faults::<BTreeMap<PathBuf, u8>>(r#"{"a/b": 1, "a//b": 2}"#), ["duplicate_key"]);
 }
 
@@ -77,5 +77,5 @@ fn items_of_one_rank_are_not_for_that_reason_equal() {
     struct Queue(#[contract(unique)] Vec<Job>);
     let reply = r#"[[1, "a"], [1, "b"]]"#;
     assert!(faults::<Queue>(reply).is_empty());
-    assert_eq!(faults::<BTreeSet<Job>>(reply), ["unique"]);
+    assert_eq!(faults::<BTreeSet<Job>>(reply), ["/1 unique"]);
 }

@@ -115,6 +115,14 @@ fn visit_integer<'a, V: Visitor<'a>>(digits: &str, visitor: V) -> Result<V::Valu
     }
 }
 
+impl<'a> IntoDeserializer<'a, BuildError> for Builder<'a> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
 macro_rules! unsigned_first {
     ($($method:ident)*) => {$(
         #[inline]

@@ -14,9 +14,11 @@ fn plain(name: &str) -> String {
         .collect()
 }
 
-pub(crate) fn is_same_but_for_case(written: &str, name: &str) -> bool {
-    let written = plain(written);
-    !written.is_empty() && written == plain(name)
+/// Whether `written` is `name` in another naming style: `Bank Transfer` for `bank_transfer`, but
+/// not `c++` for `c`.
+pub(crate) fn is_restyled(written: &str, name: &str) -> bool {
+    let unstyled = |name: &str| name.replace([' ', '_', '-'], "").to_lowercase();
+    written.len() <= 2 * name.len() && unstyled(written) == unstyled(name)
 }
 
 /// Whether `written` is `name` but for case, punctuation, or one slip in four letters.
@@ -30,7 +32,8 @@ pub(crate) fn same_but_for_case<'a>(
     written: &str,
     names: impl Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let mut alike = names.filter(|name| is_same_but_for_case(written, name));
+    let written = plain(written);
+    let mut alike = names.filter(|name| !written.is_empty() && plain(name) == written);
     alike.next().filter(|_| alike.next().is_none())
 }
 

@@ -4,7 +4,7 @@ mod allowed;
 mod likely;
 
 pub(crate) use allowed::{allowed, constraints};
-pub(crate) use likely::{is_misspelling, is_same_but_for_case, likely_name, same_but_for_case};
+pub(crate) use likely::{is_misspelling, is_restyled, likely_name, same_but_for_case};
 
 use contract_formats::Format;
 

@@ -67,7 +67,9 @@ impl Speech for Chinese {
             Expected::OnlyFields(fields) => format!("以下字段之一：{}", fields.join("、")),
             Expected::KeyOnce => "只出现一次、只有一个值的键".into(),
             Expected::KeysInOneSpelling => "每个键只出现一次的对象".into(),
-            Expected::ItemsInOneSpelling => "各项不重复的列表，同一个值的不同写法也算重复".into(),
+            Expected::NoRepeatInAnySpelling => {
+                "与前面各项不同的值，同一个值的不同写法也算重复".into()
+            }
             Expected::NoRepeatOfItem(first) => format!("与第 {first} 项不同的值"),
             Expected::OneForm => "只符合其中一种形式的值".into(),
             Expected::OneReading { fitting, built } => {

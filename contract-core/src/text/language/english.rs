@@ -69,7 +69,7 @@ impl Speech for English {
             Expected::OnlyFields(fields) => format!("only {}", fields.join(", ")),
             Expected::KeyOnce => "this key once, with one value".into(),
             Expected::KeysInOneSpelling => "each key once, in one spelling".into(),
-            Expected::ItemsInOneSpelling => "each item once, in one spelling".into(),
+            Expected::NoRepeatInAnySpelling => "a value that no earlier item stands for, in any spelling".into(),
 Expected::NoRepeatOfItem(first) => format!("no repeat of item {first}"),
             Expected::OneForm => "a value that fits only one of the allowed forms".into(),
             Expected::OneReading { fitting, built } => format!(

@@ -168,13 +168,14 @@ pub(crate) enum Expected<'a> {
     OnlyFields(&'a [String]),
     KeyOnce,
     KeysInOneSpelling,
-    ItemsInOneSpelling,
+    NoRepeatInAnySpelling,
     NoRepeatOfItem(usize),
     OneForm,
     OneReading {
         fitting: &'a str,
         built: &'a str,
     },
+    #[cfg_attr(not(feature = "rust_decimal"), expect(dead_code, reason = "only `Decimal` says it"))]
     DecimalDigits,
     ShorterInteger,
     Unrounded,

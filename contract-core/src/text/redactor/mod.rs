@@ -3,8 +3,10 @@
 mod boundary;
 mod numbers;
 mod skeleton;
+mod spellings;
 mod texts;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use numbers::Numbers;
@@ -36,9 +38,13 @@ pub struct Redactor {
 impl Redactor {
     /// A redactor for these secrets. Give a number as its digits. A blank secret hides nothing.
     pub fn new(secrets: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let secrets: Vec<_> = secrets.into_iter().collect();
-        let trimmed = || secrets.iter().map(|secret| secret.as_ref().trim());
-        Self { texts: Texts::new(trimmed()), numbers: Numbers::new(trimmed()) }
+        let mut all = BTreeSet::new();
+        for secret in secrets {
+            let secret = secret.as_ref().trim();
+            all.extend(spellings::others(secret));
+            all.insert(secret.to_owned());
+        }
+        Self { texts: Texts::new(&all), numbers: Numbers::new(&all) }
     }
 
     /// `text` with `***` for each stretch of secrets. It takes time in proportion to the text.

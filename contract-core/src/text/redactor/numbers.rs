@@ -1,6 +1,6 @@
 //! Finds secrets as numbers: by their value, whatever their sign, grouping, zeros or exponent.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::boundary;
@@ -13,7 +13,7 @@ const MOST_GROUPS: usize = 16;
 pub(super) struct Numbers(HashSet<Decimal>);
 
 impl Numbers {
-    pub(super) fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Self {
+    pub(super) fn new(secrets: &BTreeSet<String>) -> Self {
         let mut values = HashSet::new();
         for secret in secrets {
             let digits = secret.strip_prefix('-').unwrap_or(secret);

@@ -1,6 +1,6 @@
 //! Finds secrets as text.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -13,7 +13,7 @@ use super::skeleton::{Codes, Skeleton};
 const PIECE: usize = 32;
 
 /// Where a secret counts. The less likely it is to occur by chance, the more places.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Reach {
     Token,
     Run,
@@ -23,67 +23,78 @@ enum Reach {
 
 impl Reach {
     fn of(secret: &str) -> Self {
-        // `A7` is neither a word nor a number, so nothing ordinary is spelt like it.
-        let is_code = secret.contains(char::is_alphabetic) && secret.contains(char::is_numeric);
+        // `Li` is a name and `a7` a code, so nothing ordinary is linked to them as to `it` or `x`.
+        let is_name_or_code = secret.starts_with(char::is_uppercase)
+            || (secret.contains(char::is_alphabetic) && secret.contains(char::is_numeric));
         match secret.chars().count() {
-            ..3 if !is_code => Self::Token,
-            ..8 => Self::Run,
+            ..2 => Self::Token,
+            2 if !is_name_or_code => Self::Token,
+            2..8 => Self::Run,
             _ => Self::Anywhere,
         }
     }
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// All the secrets that have one skeleton in lower case, so that one hit serves them all.
+#[derive(Clone, Default)]
 struct Needle {
-    skeleton: Vec<u8>,
-    reach: Reach,
+    counts_anywhere: bool,
+    /// Those that count only in their own letter case.
+    cased: HashMap<Vec<u8>, Reach>,
+    /// For a piece of long secrets: the next piece of each.
+    sequels: BTreeSet<Vec<u8>>,
 }
 
-/// What follows a piece in the secrets that have it, up to the next piece.
-#[derive(Clone, Default)]
-struct Sequels(BTreeSet<Vec<u8>>);
+impl Needle {
+    /// How far a hit reaches that is written as `found`.
+    fn reach(&self, found: &[u8]) -> Option<Reach> {
+        if self.counts_anywhere {
+            return Some(Reach::Anywhere);
+        }
+        // `InDebt` is no ordinary word, but the enum value that JSON writes as `indebt`.
+        let has_hump = found
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        self.cased.get(found).copied().or(has_hump.then_some(Reach::Run))
+    }
 
-impl Sequels {
-    /// How far `text` goes on as one of them does.
-    fn shared_length(&self, text: &[u8]) -> usize {
-        if self.0.is_empty() {
+    /// How far `text` goes on as one of the sequels does.
+    fn sequel_length(&self, text: &[u8]) -> usize {
+        if self.sequels.is_empty() {
             return 0;
         }
-        let text = text[..text.len().min(PIECE)].to_ascii_lowercase();
+        let text = text[..text.len().min(PIECE)].to_vec();
         // In sorted order, the one that shares most is a neighbour.
-        let neighbours =
-            [self.0.range(..text.clone()).next_back(), self.0.range(text.clone()..).next()];
+        let below = self.sequels.range::<Vec<u8>, _>(..&text).next_back();
+        let above = self.sequels.range::<Vec<u8>, _>(&text..).next();
         let shared = |sequel: &Vec<u8>| {
             sequel.iter().zip(&text).take_while(|(own, seen)| own == seen).count()
         };
-        neighbours.into_iter().flatten().map(shared).max().unwrap_or(0)
+        below.into_iter().chain(above).map(shared).max().unwrap_or(0)
     }
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Texts {
-    needles: Vec<(Needle, Sequels)>,
+    /// In the order of the searcher's patterns.
+    needles: Vec<Needle>,
     searcher: Option<AhoCorasick>,
 }
 
 impl Texts {
-    pub(super) fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Self {
+    pub(super) fn new(secrets: &BTreeSet<String>) -> Self {
         let mut needles = BTreeMap::new();
         for secret in secrets {
-            let reach = Reach::of(secret);
-            add(&mut needles, secret, reach);
-            if reach != Reach::Token
-                && let Some(variant) = variant_name(secret)
-            {
-                add(&mut needles, &variant, Reach::Run);
+            // Backslashes are no part of a skeleton, so they do not make a secret more distinctive.
+            let reach = Reach::of(&secret.replace('\\', ""));
+            for codes in Codes::readings(secret) {
+                add(&mut needles, Skeleton::new(secret, *codes).bytes, reach);
             }
         }
-        let needles = Vec::from_iter(needles);
         let searcher = AhoCorasick::builder()
             .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-            .ascii_case_insensitive(true)
-            .build(needles.iter().map(|(needle, _)| &needle.skeleton));
-        Self { searcher: searcher.ok(), needles }
+            .build(needles.keys());
+        Self { searcher: searcher.ok(), needles: needles.into_values().collect() }
     }
 
     pub(super) fn find(&self, text: &str) -> Vec<Range<usize>> {
@@ -97,15 +108,16 @@ impl Texts {
         };
         for codes in Codes::readings(text) {
             let skeleton = Skeleton::new(text, *codes);
-            for hit in searcher.find_overlapping_iter(&skeleton.bytes) {
-                let (needle, sequels) = &self.needles[hit.pattern()];
-                let end = hit.end() + sequels.shared_length(&skeleton.bytes[hit.end()..]);
+            let lower_case = skeleton.bytes.to_ascii_lowercase();
+            for hit in searcher.find_overlapping_iter(&lower_case) {
+                let needle = &self.needles[hit.pattern()];
+                let end = hit.end() + needle.sequel_length(&lower_case[hit.end()..]);
                 let span = skeleton.origin(&(hit.start()..end));
-                let has_same_case = || skeleton.bytes[hit.range()] == needle.skeleton;
-                let counts = match needle.reach {
-                    Reach::Token => has_same_case() && boundary::is_whole_token(text, &span),
-                    Reach::Run => has_same_case() && boundary::is_whole_run(text, &span),
-                    Reach::Anywhere => true,
+                let counts = match needle.reach(&skeleton.bytes[hit.range()]) {
+                    None => false,
+                    Some(Reach::Token) => boundary::is_whole_token(text, &span),
+                    Some(Reach::Run) => boundary::is_whole_run(text, &span),
+                    Some(Reach::Anywhere) => true,
                 };
                 if counts {
                     join(&mut spans, span);
@@ -126,33 +138,20 @@ fn join(spans: &mut Vec<Range<usize>>, span: Range<usize>) {
     }
 }
 
-fn add(needles: &mut BTreeMap<Needle, Sequels>, secret: &str, reach: Reach) {
-    for codes in Codes::readings(secret) {
-        let mut skeleton = Skeleton::new(secret, *codes).bytes;
-        if reach == Reach::Anywhere {
-            skeleton.make_ascii_lowercase();
-        }
-        if reach == Reach::Anywhere && skeleton.len() > PIECE {
-            for (piece, sequel) in skeleton.chunks(PIECE).zip(skeleton.chunks(PIECE).skip(1)) {
-                let sequels =
-                    needles.entry(Needle { skeleton: piece.to_vec(), reach }).or_default();
-                sequels.0.insert(sequel.to_vec());
-            }
-        } else if !skeleton.is_empty() {
-            needles.entry(Needle { skeleton, reach }).or_default();
+fn add(needles: &mut BTreeMap<Vec<u8>, Needle>, skeleton: Vec<u8>, reach: Reach) {
+    if skeleton.is_empty() {
+        return;
+    }
+    let lower_case = skeleton.to_ascii_lowercase();
+    if reach != Reach::Anywhere {
+        needles.entry(lower_case).or_default().cased.insert(skeleton, reach);
+    } else if skeleton.len() <= PIECE {
+        needles.entry(lower_case).or_default().counts_anywhere = true;
+    } else {
+        for (piece, sequel) in lower_case.chunks(PIECE).zip(lower_case.chunks(PIECE).skip(1)) {
+            let needle = needles.entry(piece.to_vec()).or_default();
+            needle.counts_anywhere = true;
+            needle.sequels.insert(sequel.to_vec());
         }
     }
-}
-
-/// `InDebt`, which is what `{:?}` shows of the enum value that JSON writes as `in_debt`.
-fn variant_name(secret: &str) -> Option<String> {
-    let is_name = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    if secret.len() > PIECE || !secret.bytes().all(is_name) {
-        return None;
-    }
-    let is_upper_case = !secret.bytes().any(|byte| byte.is_ascii_lowercase());
-    let secret = if is_upper_case { secret.to_ascii_lowercase() } else { secret.to_owned() };
-    let words = secret.split(['_', '-']).filter_map(|word| word.split_at_checked(1));
-    let name: String = words.map(|(first, rest)| first.to_ascii_uppercase() + rest).collect();
-    (Reach::of(&name) != Reach::Token).then_some(name)
 }

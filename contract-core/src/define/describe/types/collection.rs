@@ -8,13 +8,15 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, RwLock};
 
 use serde::de::DeserializeOwned;
+use serde::de::value::SeqDeserializer;
 
 use crate::define::describe::distinct::may_have_spellings;
 use crate::define::describe::function::{Collection, build, judge};
 use crate::define::describe::{Contract, Kind, Types};
+use crate::json::Builder;
 use crate::outcome::{Code, Violation};
 use crate::shape::{Form, Part, Rule};
-use crate::text::Expected;
+use crate::text::{Expected, Path, Segment};
 
 macro_rules! wrappers {
     ($($type:ty: $kind:expr, $wrap:expr;)*) => {$(
@@ -99,13 +101,20 @@ fn set<S: DeserializeOwned + 'static, T: 'static>(item: Part, count: fn(&S) -> u
         return part;
     }
     // Two spellings of one item would silently become one item.
-    let keeps_every_item = judge(move |builder| {
-        let is_whole = count(&build(builder)?) == builder.node().len();
-        Ok(if is_whole {
-            Vec::new()
-        } else {
-            vec![Violation::of(Code::Unique, Expected::ItemsInOneSpelling)]
-        })
+    let keeps_every_item = judge(move |list| {
+        if count(&build(list)?) == list.node().len() {
+            return Ok(Vec::new());
+        }
+        // The set does not say which item it dropped, so find the shortest start that loses one.
+        let items: Vec<_> = list.node().items().map(Builder::new).collect();
+        let is_whole_up_to = |last: &usize| {
+            let start = SeqDeserializer::new(items[..=*last].iter().copied());
+            S::deserialize(start).is_ok_and(|set| count(&set) > *last)
+        };
+        let positions: Vec<_> = (0..items.len()).collect();
+        let repeat = positions.partition_point(is_whole_up_to);
+        let path = Path::default().child(Segment::Index(repeat));
+        Ok(vec![Violation::of(Code::Unique, Expected::NoRepeatInAnySpelling).with_path(path)])
     });
     part.with_check(keeps_every_item.unlisted())
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use crate::define::describe::function::{build, builds};
 use crate::define::describe::variant::{Case, Tagging, tagged};
 use crate::define::describe::{Contract, Kind, Types};
-use crate::shape::{Field, Form, Part, Rest};
+use crate::shape::{self, Comparison, Field, Part, Rest, Rule};
 
 macro_rules! ranges {
     ($($type:ident: $($end:literal)*, $description:literal;)*) => {$(
@@ -34,10 +34,10 @@ macro_rules! times {
             const KIND: Kind = Kind::STRUCT;
 
             fn describe(types: &mut Types) -> Part {
-                let fraction = Part::new(Form::Integer { min: Some(0), max: Some(999_999_999) });
-                let fields = vec![
+                let fraction = nanoseconds(types);
+let fields = vec![
                     Field::required($seconds, u64::describe(types).description("Whole seconds.")),
-                    Field::required($nanoseconds, fraction.description(FRACTION).example(0)),
+                    Field::required($nanoseconds, fraction),
                 ];
                 Part::object(fields, Rest::Refused).with_check(builds(build::<Self>))
             }
@@ -45,7 +45,12 @@ macro_rules! times {
     )*};
 }
 
-const FRACTION: &str = "The rest, in nanoseconds below one second.";
+fn nanoseconds(types: &mut Types) -> Part {
+    let mut part = u32::describe(types);
+    let one_second = shape::Bound::parse("1000000000");
+    part.rules.extend(one_second.map(|second| Rule::Range(Comparison::Below, second)));
+    part.description("The rest, in nanoseconds.").example(0)
+}
 
 times! {
     Duration: "secs", "nanos";

@@ -98,7 +98,9 @@ impl<T: DeserializeOwned> Guard<T> {
         source: Option<&Source>,
     ) -> Checked<T> {
         let Answer { tree, repairs } = answer;
-        mark_secrets(shape, Document { reply: text, tree: &tree }.root());
+        if shape.has_sensitive_values() {
+            mark_secrets(shape, Document { reply: text, tree: &tree }.root());
+        }
         let mut reading = Box::new(Reading {
             shape: shape.clone(),
             text: text.to_owned(),

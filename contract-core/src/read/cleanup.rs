@@ -4,12 +4,19 @@ use std::ops::Range;
 
 use crate::outcome::{Repair, RepairKind};
 
-const JSON_SPACE: [char; 4] = [' ', '\n', '\r', '\t'];
+/// `span` without JSON's white space at its ends.
+fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
+    let is_content = |byte: &u8| !matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
+    let bytes = text.as_bytes().get(span.clone()).unwrap_or_default();
+    let start = bytes.iter().position(is_content).unwrap_or(0);
+    let end = bytes.iter().rposition(is_content).map_or(0, |last| last + 1);
+    span.start + start..span.start + end
+}
 
 /// The locator's `cleanups` outside `answer`, and the rest of the text there as prose. Runs of one
 /// kind are joined.
 pub(super) fn around(text: &str, answer: &Range<usize>, mut cleanups: Vec<Repair>) -> Vec<Repair> {
-    if cleanups.is_empty() && text.trim_matches(JSON_SPACE).len() == answer.len() {
+    if cleanups.is_empty() && trimmed(text, 0..text.len()).len() == answer.len() {
         return cleanups;
     }
     cleanups
@@ -22,11 +29,9 @@ pub(super) fn around(text: &str, answer: &Range<usize>, mut cleanups: Vec<Repair
     let mut listed: Vec<Repair> = Vec::new();
     let (mut position, mut previous) = (0, None);
     for (span, kind) in known {
-        let gap = text.get(position..span.start).unwrap_or_default();
-        let prose = gap.trim_matches(JSON_SPACE);
+        let prose = trimmed(text, position..span.start);
         if !prose.is_empty() {
-            let start = span.start - gap.trim_start_matches(JSON_SPACE).len();
-            listed.push(Repair::new(RepairKind::Prose, start..start + prose.len()));
+            listed.push(Repair::new(RepairKind::Prose, prose));
             previous = None;
         }
         if let Some(kind) = kind {
@@ -49,5 +54,7 @@ pub(super) fn add(repairs: &mut Vec<Repair>, answer: &Range<usize>, mut cleanups
         repairs.extend(cleanups.drain(before..));
         repairs.splice(..0, cleanups);
     }
-    repairs.sort_by_key(|repair| repair.span().start);
+    if !repairs.is_sorted_by_key(|repair| repair.span().start) {
+        repairs.sort_by_key(|repair| repair.span().start);
+    }
 }

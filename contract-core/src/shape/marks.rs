@@ -7,6 +7,7 @@ use crate::json::{Kind, Node};
 
 impl Shape {
     /// Whether any value is marked `sensitive`.
+    #[inline]
     pub fn has_sensitive_values(&self) -> bool {
         self.marks().sensitive
     }

@@ -154,6 +154,7 @@ impl Shape {
     }
 
     /// The marks that occur anywhere in the shape.
+    #[inline]
     pub(crate) fn marks(&self) -> Marks {
         self.0.marks
     }

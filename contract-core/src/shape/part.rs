@@ -23,7 +23,9 @@ pub struct Part {
     pub(crate) listed_as: Option<Box<Part>>,
 }
 
+// The validator matches on this for each value, and a plain tag is quicker to read than a niche.
 #[derive(Debug, Clone)]
+#[repr(u8)]
 pub(crate) enum Form {
     Any,
     Null,

@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use crate::json::number;
 use crate::text::{Decimal, Detail, Language, excerpt, literal};
 
+// The validator matches on this for each value, and a plain tag is quicker to read than a niche.
 #[derive(Debug, Clone)]
+#[repr(u8)]
 pub(crate) enum Rule {
     /// Text that is not blank, or a list or map with an entry.
     NonEmpty,
@@ -128,11 +130,10 @@ impl Comparison {
     /// Whether a number that compares so with the bound passes.
     #[inline]
     pub(crate) fn allows(self, order: Ordering) -> bool {
-        match self {
-            Self::AtLeast => order.is_ge(),
-            Self::Above => order.is_gt(),
-            Self::AtMost => order.is_le(),
-            Self::Below => order.is_lt(),
+        match order {
+            Ordering::Greater => matches!(self, Self::AtLeast | Self::Above),
+            Ordering::Less => matches!(self, Self::AtMost | Self::Below),
+            Ordering::Equal => !self.is_exclusive(),
         }
     }
 

@@ -46,6 +46,7 @@ impl Shape {
         self.wrapper_field().map(|field| Segment::Field(field.to_owned())).into_iter().collect()
     }
 
+    #[inline]
     pub(crate) fn answer_node<'a>(&self, reply: Node<'a>) -> Node<'a> {
         self.wrapper_field().and_then(|field| reply.member(field)).unwrap_or(reply)
     }

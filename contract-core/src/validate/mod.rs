@@ -11,7 +11,7 @@ mod secrets;
 mod union;
 mod visit;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub(crate) use check::Judged;
@@ -75,7 +75,7 @@ struct Validator<'s> {
     known_fields: usize,
     /// The variant that each node took in each untagged union. Without it, nested unions would try
     /// every combination.
-    selections: HashMap<(usize, usize), union::Selection>,
+    selections: BTreeMap<(usize, usize), union::Selection>,
 }
 
 impl<'s> Validator<'s> {
@@ -86,7 +86,7 @@ impl<'s> Validator<'s> {
             repeats: Vec::new(),
             has_foreign_members: false,
             known_fields: 0,
-            selections: HashMap::new(),
+            selections: BTreeMap::new(),
         }
     }
 

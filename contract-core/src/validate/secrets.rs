@@ -9,9 +9,6 @@ use crate::shape::{Form, Part, Rest, Selector, Shape};
 
 /// Marks exactly the secrets of an answer that is valid.
 pub(crate) fn mark_secrets(shape: &Shape, root: Node<'_>) {
-    if !shape.has_sensitive_values() {
-        return;
-    }
     root.descendants().for_each(|node| node.set_secret(false));
     visit(shape, shape.root(), root, &mut |visit: &Visit<'_>| {
         // Parents come first, so each node is marked once.

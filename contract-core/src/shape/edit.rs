@@ -25,9 +25,16 @@ impl Shape {
     /// A copy in which `change` was applied to each part at `pointer`, where `*` is every item or
     /// entry.
     pub(crate) fn edited(&self, pointer: &str, change: &Change<'_>) -> Self {
-        let mut outline = self.outline().clone();
-        let editor = Editor { definitions: &self.outline().definitions, change };
-        let effects = editor.edit(&mut outline.root, Path::parse(pointer).segments());
+        let (mut outline, path) = (self.outline().clone(), Path::parse(pointer));
+        let editor = |leading| Editor { definitions: &self.outline().definitions, change, leading };
+        // The first release passed over the items that lead a list. Where it took the pointer all
+        // the same, the contract must keep the fingerprint that it had then.
+        let without_leading =
+            editor(Leading::PassedOver).edit(&mut outline.root.clone(), path.segments());
+        let was_taken = !without_leading.is_empty()
+            && !without_leading.iter().any(|effect| effect.is_refusal());
+        let leading = if was_taken { Leading::Unlisted } else { Leading::Listed };
+        let effects = editor(leading).edit(&mut outline.root, path.segments());
         if let Some(reason) = flaw(&effects) {
             outline.flaws.push(format!("`{pointer}` {reason}"));
         }
@@ -50,6 +57,16 @@ fn flaw(effects: &[Effect]) -> Option<&'static str> {
 struct Editor<'a> {
     definitions: &'a [Definition],
     change: &'a Change<'a>,
+    leading: Leading,
+}
+
+/// What an edit does with the items that lead a list, as under `prefixItems`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Leading {
+    PassedOver,
+    /// They change, and the fingerprint does not show it.
+    Unlisted,
+    Listed,
 }
 
 impl Editor<'_> {
@@ -66,9 +83,8 @@ impl Editor<'_> {
         let reached: Vec<&mut Part> = match &mut part.form {
             Form::List(_) if name == "*" => return self.edit_every_item(part, rest),
             Form::List(_) => {
-                let Some(item) = placed(&mut part.leading, step) else { return Vec::new() };
-                item.listed_as = None;
-                vec![item]
+                let item = placed(&mut part.leading, step);
+                return item.map(|item| self.edit_leading(item, rest)).unwrap_or_default();
             }
             Form::Tuple(items) if name == "*" => items.iter_mut().collect(),
             Form::Tuple(items) => placed(items, step).into_iter().collect(),
@@ -103,21 +119,26 @@ impl Editor<'_> {
     fn edit_every_item(&self, list: &mut Part, path: &[Segment]) -> Vec<Effect> {
         let has_only_leading = !list.leading.is_empty() && !list.has_further_items();
         let Form::List(further) = &mut list.form else { return Vec::new() };
-        let on_further = self.edit(further, path);
-        let is_listed_on_further = on_further.iter().any(|effect| !effect.is_refusal());
-        let mut effects = if has_only_leading { Vec::new() } else { on_further };
+        let mut effects = self.edit(further, path);
+        if has_only_leading && self.leading != Leading::PassedOver {
+            effects.clear();
+        }
+        // Values that suit the further items are not meant for a leading one of another type.
         let suits_further = effects.contains(&Effect::Made);
         for item in &mut list.leading {
-            if is_listed_on_further {
-                item.keep_listing();
-            } else {
-                item.listed_as = None;
-            }
-            // Values that suit the further items are not meant for a leading one of another type.
-            let on_item = self.edit(item, path).into_iter();
+            let on_item = self.edit_leading(item, path).into_iter();
             effects.extend(on_item.filter(|effect| !(suits_further && effect.is_refusal())));
         }
         effects
+    }
+
+    fn edit_leading(&self, item: &mut Part, path: &[Segment]) -> Vec<Effect> {
+        match self.leading {
+            Leading::PassedOver => return Vec::new(),
+            Leading::Unlisted => item.keep_listing(),
+            Leading::Listed => item.listed_as = None,
+        }
+        self.edit(item, path)
     }
 }
 

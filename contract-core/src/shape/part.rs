@@ -18,8 +18,7 @@ pub struct Part {
     pub(crate) marks: Marks,
     pub(crate) description: Option<String>,
     pub(crate) example: Option<Value>,
-    /// For a leading item: what it was before a change to every item. The fingerprint lists such a
-    /// change once, on the further items.
+    /// For a leading item: what it was before the changes that the fingerprint leaves out.
     pub(crate) listed_as: Option<Box<Part>>,
 }
 

@@ -47,6 +47,12 @@ fn a_star_keeps_the_fingerprint_that_it_had_when_it_passed_those_items_over() {
     let flags = json!({"type": "array", "items": {"type": "boolean"}});
     let schema = json!({"type": "array", "prefixItems": [{"type": "string"}], "items": flags});
     assert!(guard(&schema).ground("/*").shape().fingerprint().starts_with("78619b90"));
+
+    let pair =
+        json!({"type": "array", "prefixItems": [{"type": "string"}], "minItems": 1, "maxItems": 1});
+    let either =
+        guard(&json!({"anyOf": [pair, {"type": "array", "prefixItems": [{"type": "integer"}]}]}));
+    assert_eq!(either.ground("/0").shape().fingerprint(), "e1db585e7d76fc2fc80d0e28e981be5a");
 }
 
 #[derive(Deserialize, Contract)]

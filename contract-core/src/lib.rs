@@ -77,7 +77,7 @@ pub use extract::{
     Extraction, Extractor, Failure, FailureKind, IntoResponse, Message, Model, Next, Request,
     Response, Role,
 };
-pub use ground::{Evidence, Match, Source};
+pub use ground::{Evidence, Locale, Match, Source, UnknownLocale};
 pub use guard::{Accepted, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
 pub use jiff::civil::Date;
 pub use outcome::{
@@ -89,4 +89,4 @@ pub use schemars::Schema;
 pub use serde_json::{Value, json};
 pub use shape::{Part, Shape};
 pub use tell::{Dialect, DialectError, Prompt};
-pub use text::{Language, Passage, Path, Redactor};
+pub use text::{Language, Passage, Path, Redactor, Unit};

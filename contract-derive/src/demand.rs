@@ -6,16 +6,16 @@ use std::collections::HashSet;
 use contract_formats::{Format, Pattern, is_blank};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::parse::ParseStream;
+use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::{Error, Expr, ExprLit, Ident, Lit, LitStr, Result};
+use syn::{Error, Expr, ExprLit, Ident, Lit, LitStr, Result, Token, parenthesized};
 
 use crate::errors::Errors;
 use crate::literal::{self, Literal};
 use crate::syntax::{group, maybe_quoted, value};
 
 pub(crate) const KEYS: &str = "non_empty, length, range, iso_date, iso_date_time, email, url, \
-    uuid, pattern, unique, inner, example, check, grounded, not_past, sensitive";
+    uuid, pattern, unique, inner, example, check, grounded, near, unit, not_past, sensitive";
 
 pub(crate) struct Annotation {
     /// The attribute's name, which errors underline.
@@ -34,6 +34,9 @@ pub(crate) enum Demand {
     Example(Expr),
     Check(Expr),
     Grounded,
+    Near(Vec<LitStr>),
+    /// A case of the core's `Unit`.
+    Unit(Ident),
     NotPast,
     Sensitive,
 }
@@ -84,6 +87,8 @@ impl Demand {
             "example" => Self::Example(value(key, input, "\"some text\"")?),
             "check" => Self::Check(maybe_quoted(key, input, "path::to::function")?),
             "grounded" => Self::Grounded,
+            "near" => Self::Near(labels(key, input)?),
+            "unit" => Self::Unit(unit(&value(key, input, "\"minutes\"")?)?),
             "not_past" => Self::NotPast,
             "sensitive" => Self::Sensitive,
             _ => return Ok(None),
@@ -108,7 +113,10 @@ impl Demand {
             Self::Pattern(_) => (quote!(#kind.is_text()), TEXT),
             Self::Unique => (quote!(#kind.is_list()), "lists"),
             Self::Inner(_) => (quote!(#kind.is_collection()), "lists and maps"),
-            Self::Grounded => (
+            Self::Unit(_) => {
+                (quote!(#kind.is_number()), "numbers (for the items of a list, write `inner(..)`)")
+            }
+            Self::Grounded | Self::Near(_) => (
                 quote!(#kind.can_be_grounded()),
                 "text, numbers and dates, and types that hold them",
             ),
@@ -140,6 +148,8 @@ impl Demand {
             | Self::Example(_)
             | Self::Check(_)
             | Self::Grounded
+            | Self::Near(_)
+            | Self::Unit(_)
             | Self::NotPast
             | Self::Sensitive => false,
         }
@@ -184,6 +194,8 @@ impl Demand {
                 Check(#private::check::<#ty, _, _, _>(#build, #function))
             },
             Self::Grounded => quote!(Grounded),
+            Self::Near(labels) => return labels.iter().map(|label| quote!(Near(#label))).collect(),
+            Self::Unit(unit) => quote!(Unit(#private::Unit::#unit)),
             Self::NotPast => quote!(NotPast),
             Self::Sensitive => quote!(Sensitive),
         }]
@@ -239,6 +251,35 @@ fn pattern(source: &LitStr) -> Result<Pattern> {
             format!("{reason}; mend the pattern, or write a `check` function"),
         )
     })
+}
+
+fn labels(key: &Ident, input: ParseStream<'_>) -> Result<Vec<LitStr>> {
+    let usage = |span| Error::new(span, "write `near(\"Total\", \"Amount due\")`");
+    if !input.peek(syn::token::Paren) {
+        return Err(usage(key.span()));
+    }
+    let content;
+    parenthesized!(content in input);
+    let labels =
+        content.parse_terminated(<LitStr as Parse>::parse, Token![,]).map_err(|error| {
+            // The rest of the brackets would be a second error.
+            let _ = content.parse::<TokenStream>();
+            usage(error.span())
+        })?;
+    if let Some(blank) = labels.iter().find(|label| is_blank(&label.value())) {
+        return Err(Error::new(blank.span(), "no value can stand by a blank label"));
+    }
+    if labels.is_empty() { Err(usage(key.span())) } else { Ok(labels.into_iter().collect()) }
+}
+
+fn unit(name: &LitStr) -> Result<Ident> {
+    const UNITS: [&str; 7] = ["Seconds", "Minutes", "Hours", "Days", "Weeks", "Months", "Years"];
+    let unit =
+        UNITS.into_iter().find(|unit| unit.to_lowercase() == name.value()).ok_or_else(|| {
+            let names = UNITS.join(", ").to_lowercase();
+            Error::new(name.span(), format!("this is no unit of time; write one of: {names}"))
+        })?;
+    Ok(Ident::new(unit, name.span()))
 }
 
 fn bounds(

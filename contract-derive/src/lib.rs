@@ -31,7 +31,9 @@ use errors::Errors;
 /// | `description = ".."` | what the model is told, in place of the doc comment; also on a variant |
 /// | `example = ..` | what the prompt's example shows |
 /// | `check = path` | your function on the typed value |
-/// | `grounded`, `not_past`, `sensitive` | must occur in the source; not before today; masked in logs |
+/// | `grounded`, `near("Total", "Amount due")` | must occur in the source; and by one of these labels |
+/// | `unit = "minutes"` | a number counts time in this unit, to which grounding converts |
+/// | `not_past`, `sensitive` | not before today; masked in logs |
 /// | `as = Type`, `schemars` | the wire shape of a value with its own `Deserialize` |
 /// | `name`, `version`, `allow_unknown_fields`, `crate` | on a type only |
 ///

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use contract_client::Mode;
-use contract_core::{Dialect, Guard, Language, Shape, Value};
+use contract_core::{Date, Dialect, Guard, Language, Locale, Shape, Source, Unit, Value};
 
 use crate::input;
 use crate::output::Stop;
@@ -30,6 +30,8 @@ pub(crate) enum Verb {
     Prompt {
         #[command(flatten)]
         contract: ContractFile,
+        #[command(flatten)]
+        origin: Origin,
         /// Follow a provider's form of the schema
         #[arg(long, value_parser = dialects())]
         dialect: Option<Dialect>,
@@ -72,13 +74,31 @@ pub(crate) struct ContractFile {
     schema: PathBuf,
     /// A value that must occur in the source, such as /total or '/lines/*/price'; may be repeated
     #[arg(long, alias = "ground", value_name = "POINTER", value_delimiter = ',')]
-    pub(crate) grounded: Vec<String>,
+    grounded: Vec<String>,
+    /// A value that must stand by a label in the source, such as '/total=Amount due'; may be
+    /// repeated, and any one of a value's labels will do
+    #[arg(long, value_name = "POINTER=LABEL", value_parser = label)]
+    near: Vec<(String, String)>,
+    /// The unit in which a number counts time, such as /length=minutes; may be repeated
+    #[arg(long, value_name = "POINTER=UNIT", value_parser = unit)]
+    unit: Vec<(String, Unit)>,
     /// A value to mask in faults and to keep out of journals; may be repeated
     #[arg(long, value_name = "POINTER", value_delimiter = ',')]
     sensitive: Vec<String>,
     /// The language of prompts, faults and feedback
     #[arg(long, default_value = "en")]
     language: Tongue,
+}
+
+/// When and where the source was written.
+#[derive(Args)]
+pub(crate) struct Origin {
+    /// The day on which the source was written, such as 2027-03-05 [default: the system's date]
+    #[arg(long, value_name = "DATE", value_parser = day)]
+    today: Option<Date>,
+    /// How the source writes dates and numbers, such as en-GB or de-DE
+    #[arg(long, value_name = "TAG")]
+    locale: Option<Locale>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -91,6 +111,8 @@ enum Tongue {
 pub(crate) struct Check {
     #[command(flatten)]
     pub(crate) contract: ContractFile,
+    #[command(flatten)]
+    pub(crate) origin: Origin,
     /// Allow no cleanup or repair
     #[arg(long, conflicts_with = "coerce")]
     pub(crate) strict: bool,
@@ -115,6 +137,8 @@ pub(crate) struct Check {
 pub(crate) struct Extract {
     #[command(flatten)]
     pub(crate) contract: ContractFile,
+    #[command(flatten)]
+    pub(crate) origin: Origin,
     /// provider/model; the providers are openai, anthropic, gemini, bailian, deepseek, ollama,
     /// llamacpp, vllm and compatible
     #[arg(long)]
@@ -169,7 +193,43 @@ fn dialects() -> impl TypedValueParser<Value = Dialect> {
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(Value::String(name)))
 }
 
+fn day(text: &str) -> Result<Date, &'static str> {
+    text.parse().map_err(|_| "write a day of the calendar as year-month-day, such as 2027-03-05")
+}
+
+fn label(text: &str) -> Result<(String, String), &'static str> {
+    let (pointer, label) =
+        text.split_once('=').ok_or("write POINTER=LABEL, such as /total=Total")?;
+    Ok((pointer.to_owned(), label.to_owned()))
+}
+
+fn unit(text: &str) -> Result<(String, Unit), String> {
+    let (pointer, name) =
+        text.rsplit_once('=').ok_or("write POINTER=UNIT, such as /length=minutes")?;
+    let unit = serde_json::from_value(name.into()).map_err(|error| error.to_string())?;
+    Ok((pointer.to_owned(), unit))
+}
+
+impl Origin {
+    pub(crate) fn source(&self, text: String) -> Source {
+        let mut source = Source::new(text);
+        if let Some(day) = self.today {
+            source = source.written_on(day);
+        }
+        if let Some(locale) = &self.locale {
+            source = source.locale(locale.clone());
+        }
+        source
+    }
+}
+
 impl ContractFile {
+    /// The flag that makes values need a source, if any was given.
+    pub(crate) fn grounding_flag(&self) -> Option<&'static str> {
+        let flags = [("--grounded", self.grounded.is_empty()), ("--near", self.near.is_empty())];
+        flags.into_iter().find(|(_, is_absent)| !is_absent).map(|(flag, _)| flag)
+    }
+
     pub(crate) fn language(&self) -> Language {
         match self.language {
             Tongue::En => Language::English,
@@ -186,6 +246,12 @@ impl ContractFile {
         let mut guard = Guard::from_shape(shape).language(self.language());
         for pointer in &self.grounded {
             guard = guard.ground(pointer);
+        }
+        for (pointer, label) in &self.near {
+            guard = guard.near(pointer, [label]);
+        }
+        for (pointer, unit) in &self.unit {
+            guard = guard.unit(pointer, *unit);
         }
         for pointer in &self.sensitive {
             guard = guard.sensitive(pointer);

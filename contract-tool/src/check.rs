@@ -1,6 +1,6 @@
 //! `contract check`.
 
-use contract_core::{Finish, Policy, Reply, Source};
+use contract_core::{Finish, Policy, Reply};
 
 use crate::arguments::Check;
 use crate::output::{self, Stop};
@@ -13,23 +13,24 @@ pub(crate) fn run(check: &Check) -> Result<bool, Stop> {
         _ => Policy::Repair,
     };
     let guard = check.contract.guard()?.policy(policy);
-    match (&check.source, check.contract.grounded.is_empty()) {
-        (None, false) => {
-            return Err(Stop(
-                "--grounded needs --source, the text that the values must occur in".to_owned(),
-            ));
+    match (&check.source, check.contract.grounding_flag()) {
+        (None, Some(flag)) => {
+            return Err(Stop(format!(
+                "{flag} needs --source, the text that the values must occur in"
+            )));
         }
         (Some(source), _) if source == "-" && check.reply == *source => {
             return Err(Stop(
                 "the source and the reply cannot both come from standard input".to_owned(),
             ));
         }
-        (Some(_), true) => output::note(
+        (Some(_), None) => output::note(
             "note: no value is marked with --grounded, so none has to occur in the source",
         ),
         _ => {}
     }
-    let source = check.source.as_deref().map(input::text).transpose()?.map(Source::new);
+    let source =
+        check.source.as_deref().map(input::text).transpose()?.map(|text| check.origin.source(text));
     let finish = match check.finish.as_deref() {
         Some("stop") => Finish::Stop,
         Some(_) => Finish::Length,

@@ -82,7 +82,7 @@ fn single(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> R
     }
     let spinner = ProgressBar::new_spinner().with_message("asking the model");
     spinner.enable_steady_tick(Duration::from_millis(120));
-    let outcome = block_on(client.extract(extractor, text));
+    let outcome = block_on(client.extract(extractor, extract.origin.source(text)));
     spinner.finish_and_clear();
     match outcome {
         Ok(accepted) => output::data(&accepted.json_text()).map(|_| true),
@@ -119,7 +119,7 @@ fn batch(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> Re
         match line.and_then(|line| serde_json::from_str::<Item>(line).map_err(expected)) {
             Ok(item) => {
                 ids.push(item.id.unwrap_or(number.into()));
-                sources.push(item.source);
+                sources.push(extract.origin.source(item.source));
             }
             Err(error) => {
                 unread += 1;

@@ -46,7 +46,7 @@ fn run(verb: Verb) -> Result<bool, Stop> {
         Verb::Schema { contract, dialect: Some(dialect) } => {
             format!("{:#}", dialect.schema(contract.guard()?.shape())?)
         }
-        Verb::Prompt { contract, dialect, task, source } => {
+        Verb::Prompt { contract, origin, dialect, task, source } => {
             let mut guard = contract.guard()?;
             if let Some(dialect) = dialect {
                 guard = guard.dialect(dialect)?;
@@ -57,7 +57,8 @@ fn run(verb: Verb) -> Result<bool, Stop> {
             }
             match source {
                 Some(source) => {
-                    format!("{}\n\n---\n\n{}", prompt.system(), prompt.user(&input::text(&source)?))
+                    let source = origin.source(input::text(&source)?);
+                    format!("{}\n\n---\n\n{}", prompt.system(), prompt.user_for(&source))
                 }
                 None => prompt.system().to_owned(),
             }

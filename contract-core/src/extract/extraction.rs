@@ -8,7 +8,7 @@ use super::model::Cause;
 use super::{Extractor, Failure, FailureKind, IntoResponse, Message, Request, Response, Role};
 use crate::ground::Source;
 use crate::guard::Accepted;
-use crate::outcome::{Attempt, Code, Finish, Rejection, RejectionKind, Violation};
+use crate::outcome::{Advice, Attempt, Code, Finish, Rejection, RejectionKind, Violation};
 use crate::telemetry::Event;
 use crate::text::{Path, Segment};
 
@@ -56,21 +56,20 @@ pub struct Extraction<'a, T> {
 impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     pub(super) fn new(extractor: &'a Extractor<T>, source: Source) -> Self {
         let Extractor { guard, prompt, budget } = extractor;
+        // The prompt and each check must go by one day, also across midnight.
+        let day = source.day(guard.settings.today);
+        let source = source.written_on(day);
         let messages = vec![
             Message::new(Role::System, prompt.system()),
-            Message::new(Role::User, prompt.user(source.text())),
+            Message::new(Role::User, prompt.user_for(&source)),
         ];
         let request = Request {
             messages,
             max_output_tokens: budget.first_tokens,
             shape: guard.shape().clone(),
         };
-        let span = tracing::info_span!(
-        target: TRACING_TARGET,
-                   "extraction",
-                   contract = guard.shape().name(),
-                   version = guard.shape().version()
-               );
+        let (contract, version) = (guard.shape().name(), guard.shape().version());
+        let span = tracing::info_span!(target: TRACING_TARGET, "extraction", contract, version);
         Self { extractor, source, request, attempts: Vec::new(), corrections: 0, span }
     }
 
@@ -157,18 +156,19 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         match self.prepare_retry(&rejection, finish, is_repeat) {
             Ok(()) => Next::Ask(self),
             Err(kind) => {
+                let kind = if self.gave_up_on_source(kind, &rejection) {
+                    FailureKind::Inconsistent
+                } else {
+                    kind
+                };
                 let missing = if kind == FailureKind::Missing {
                     self.missing(&rejection)
                 } else {
                     Vec::new()
                 };
+                let (failure, attempts) = (kind.as_str(), self.attempts.len());
                 self.span.in_scope(|| {
-                    tracing::warn!(
-                    target: TRACING_TARGET,
-                                           failure = kind.as_str(),
-                                           attempts = self.attempts.len(),
-                                           "extraction failed"
-                                       )
+                    tracing::warn!(target: TRACING_TARGET, failure, attempts, "extraction failed");
                 });
                 Next::Done(Err(Failure { kind, attempts: self.attempts, missing, cause: None }))
             }
@@ -201,6 +201,12 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
                 *tokens = tokens.saturating_mul(2).min(budget.most_tokens);
                 Ok(())
             }
+            _ if rejection.violations().iter().any(|violation| {
+                violation.0.advice == Advice::SourceBreaksCheck { is_certain: true }
+            }) =>
+            {
+                Err(FailureKind::Inconsistent)
+            }
             _ if !budget.retries_missing && rejection.violations().iter().any(says_missing) => {
                 Err(FailureKind::Missing)
             }
@@ -219,6 +225,20 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
                 Ok(())
             }
         }
+    }
+
+    /// Whether a reply had the source's own values, which broke a check, and the model has since
+    /// found no others: it kept them, dropped one or made one up.
+    fn gave_up_on_source(&self, kind: FailureKind, last: &Rejection) -> bool {
+        let is_dead_end = match kind {
+            FailureKind::Missing => true,
+            FailureKind::Repeated | FailureKind::Exhausted => {
+                last.blames_source() || last.kind() == RejectionKind::Ungrounded
+            }
+            _ => false,
+        };
+        is_dead_end
+            && self.attempts.iter().filter_map(Attempt::rejection).any(Rejection::blames_source)
     }
 
     /// The paths are the contract's own, without a provider's wrapper.

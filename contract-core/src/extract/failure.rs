@@ -31,6 +31,9 @@ named_enum! {
         Transport = "transport",
         /// The contract, guard or client is set up wrongly. Nothing was sent.
         Setup = "setup",
+        /// The values stand in the source, and a `check` objects to them, as when an invoice does
+        /// not add up.
+        Inconsistent = "inconsistent",
     }
 }
 
@@ -143,6 +146,12 @@ impl fmt::Display for Failure {
                     formatter,
                     "the reply was cut off in {attempts}; raise the output tokens, or simplify the contract"
                 );
+            }
+            FailureKind::Inconsistent => {
+                let mut rejections = self.attempts.iter().rev().filter_map(Attempt::rejection);
+                formatter.write_str("the source's own values break a check")?;
+                let faithful = rejections.find(|rejection| rejection.blames_source());
+                return faithful.map_or(Ok(()), |rejection| write!(formatter, ": {rejection}"));
             }
             FailureKind::Refused => return formatter.write_str("the model declined to answer"),
             FailureKind::Exhausted => format!("no valid reply in {attempts}"),

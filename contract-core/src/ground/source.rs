@@ -1,122 +1,113 @@
-//! The text that values must come from, indexed once.
+//! The text that values must come from, with the day and the place of its writing.
 
 use std::collections::HashMap;
 use std::fmt;
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use jiff::civil::{Date, DateTime};
+use jiff::civil::Date;
 
-use crate::ground::spelling::{Calendar, Folded, is_boundary, numbers};
-use crate::text::Decimal;
+use super::finder::Finder;
+use super::index::{Document, Index};
+use super::locale::Locale;
 
-/// The text that a model was given, in which `grounded` values must occur. It is indexed on first
-/// use, and its clones share the index.
+/// The most bytes of a source in which values are proved.
+pub(super) const LARGEST: usize = 256 << 20;
+
+/// The text that a model was given, in which `grounded` values must occur. It is read once, on
+/// first use, and its clones share that work.
 ///
 /// ```
-/// use contract_core::{Guard, Source};
+/// use contract_core::{Date, Guard, Source};
 ///
-/// let (guard, source) = (Guard::<Vec<u32>>::new().ground("/*"), Source::new("Pay $1,200."));
-/// assert!(guard.check_against("[1200]", &source).is_ok());
-/// assert!(guard.check_against("[200]", &source).is_err());
+/// let guard = Guard::<Vec<Date>>::new().ground("/*");
+/// let source = Source::new("Book a sauna for tomorrow.").written_on(Date::constant(2027, 3, 4));
+/// assert!(guard.check_against(r#"["2027-03-05"]"#, &source).is_ok());
+/// assert!(guard.check_against(r#"["2027-03-04"]"#, &source).is_err());
 /// ```
 #[derive(Clone)]
-pub struct Source(Arc<Index>);
+pub struct Source {
+    shared: Arc<Shared>,
+    day: Option<Date>,
+}
 
-#[derive(Default)]
-struct Index {
-    text: String,
-    folded: OnceLock<Folded>,
-    calendar: OnceLock<Calendar>,
-    numbers: OnceLock<HashMap<Decimal, Range<usize>>>,
+struct Shared {
+    text: Arc<str>,
+    locale: Option<Locale>,
+    document: OnceLock<Arc<Document>>,
+    /// One for each day that the source has been read against.
+    finders: Mutex<HashMap<Date, Arc<Finder>>>,
 }
 
 impl Source {
-    /// A source with this text.
+    /// A source with this text. A form feed in it ends a page, as `pdftotext` writes them.
     pub fn new(text: impl Into<String>) -> Self {
-        Self(Arc::new(Index { text: text.into(), ..Index::default() }))
+        Self::of(text.into().into(), None, None)
+    }
+
+    /// A source whose [`Evidence`](crate::Evidence) names the page. Its text is the pages, each
+    /// with a line break and a form feed after it.
+    pub fn from_pages(pages: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let closed = |page: &str| page.replace('\u{c}', "\n") + "\n\u{c}";
+        Self::new(pages.into_iter().map(|page| closed(page.as_ref())).collect::<String>())
+    }
+
+    fn of(text: Arc<str>, locale: Option<Locale>, day: Option<Date>) -> Self {
+        let shared = Shared { text, locale, document: OnceLock::new(), finders: Mutex::default() };
+        Self { shared: Arc::new(shared), day }
+    }
+
+    /// Sets the day against which "tomorrow", "5 March" and `12-01-19` are read, and which the
+    /// prompt tells the model. Without it, that is the guard's [`today`](crate::Guard::today).
+    #[must_use]
+    pub fn written_on(self, day: Date) -> Self {
+        Self { day: Some(day), ..self }
+    }
+
+    /// Says how the source writes numbers and dates, which settles `1.200` and `03/05/2027`.
+    /// Without it, the source's own unambiguous numbers and dates decide.
+    #[must_use]
+    pub fn locale(self, locale: Locale) -> Self {
+        Self::of(Arc::clone(&self.shared.text), Some(locale), self.day)
     }
 
     /// The text. The spans of [`Evidence`](crate::Evidence) point into it.
     pub fn text(&self) -> &str {
-        &self.0.text
+        &self.shared.text
     }
 
-    fn folded(&self) -> &Folded {
-        self.0.folded.get_or_init(|| Folded::new(self.text()))
+    pub(super) fn named_locale(&self) -> Option<&Locale> {
+        self.shared.locale.as_ref()
     }
 
-    fn calendar(&self) -> &Calendar {
-        self.0.calendar.get_or_init(|| Calendar::new(&self.folded().text))
+    /// Its own day, or else `today`, or else the system's.
+    pub(crate) fn day(&self, today: Option<Date>) -> Date {
+        self.day.or(today).unwrap_or_else(|| jiff::ZonedDateTime::now().date())
     }
 
-    fn original(&self, span: &Range<usize>) -> Range<usize> {
-        self.folded().original(self.text(), span)
-    }
-
-    pub(super) fn find_number(&self, value: &Decimal) -> Option<Range<usize>> {
-        let numbers =
-            self.0.numbers.get_or_init(|| numbers(self.text(), self.folded(), self.calendar()));
-        numbers.get(value).map(|span| self.original(span))
-    }
-
-    pub(super) fn find_date(&self, date: Date) -> Option<Range<usize>> {
-        self.calendar().dates.get(&date)?.first().map(|span| self.original(span))
-    }
-
-    pub(super) fn find_moment(&self, moment: DateTime) -> Option<Range<usize>> {
-        let seconds = i32::from(moment.hour()) * 3600
-            + i32::from(moment.minute()) * 60
-            + i32::from(moment.second());
-        self.calendar().moment(moment.date(), seconds).map(|span| self.original(&span))
-    }
-
-    /// Where each of `texts` stands whole, found in one pass for all of them.
-    pub(super) fn find_texts<'a>(
-        &self,
-        texts: impl Iterator<Item = &'a str>,
-    ) -> HashMap<&'a str, Range<usize>> {
-        let mut spellings: HashMap<String, Vec<&str>> = HashMap::new();
-        for text in texts.collect::<std::collections::HashSet<_>>() {
-            spellings.entry(Folded::new(text).text).or_default().push(text);
+    /// `None` if the source is past the limit.
+    pub(super) fn finder(&self, today: Option<Date>) -> Option<Arc<Finder>> {
+        /// A source that lives for months with no day of its own must not keep them all.
+        const MOST_DAYS: usize = 4;
+        let Shared { text, locale, document, finders } = &*self.shared;
+        if text.len() > LARGEST {
+            return None;
         }
-        let mut found = HashMap::new();
-        if spellings.is_empty() {
-            return found;
+        let day = self.day(today);
+        let document =
+            document.get_or_init(|| Arc::new(Document::new(Arc::clone(text), locale.as_ref())));
+        let mut finders = finders.lock().unwrap_or_else(PoisonError::into_inner);
+        if finders.len() >= MOST_DAYS && !finders.contains_key(&day) {
+            finders.clear();
         }
-        let haystack = &self.folded().text;
-        let (needles, mut owners): (Vec<_>, Vec<_>) = spellings
-            .into_iter()
-            .filter(|(needle, _)| (1..=haystack.len()).contains(&needle.len()))
-            .unzip();
-        let Ok(searcher) =
-            AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&needles)
-        else {
-            return found;
-        };
-        let mut left = needles.len();
-        for hit in searcher.find_overlapping_iter(haystack) {
-            let owners = &mut owners[hit.pattern()];
-            if !owners.is_empty()
-                && is_boundary(haystack, hit.start())
-                && is_boundary(haystack, hit.end())
-            {
-                found.extend(owners.drain(..).map(|text| (text, self.original(&hit.range()))));
-                left -= 1;
-                if left == 0 {
-                    break;
-                }
-            }
-        }
-        found
+        let read = || Arc::new(Finder::new(Index::new(Arc::clone(document), day)));
+        Some(Arc::clone(finders.entry(day).or_insert_with(read)))
     }
 }
 
 /// Leaves the text out.
 impl fmt::Debug for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Source").field("bytes", &self.text().len()).finish()
+        formatter.debug_struct("Source").field("bytes", &self.text().len()).finish_non_exhaustive()
     }
 }
 

@@ -84,8 +84,15 @@ impl<T: DeserializeOwned> Guard<T> {
     }
 
     fn examine(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
-        let answer =
-            self.read(self.shape(), reply).map_err(|unread| self.reject(reply.text(), *unread))?;
+        let answer = self.read(self.shape(), reply).map_err(|mut unread| {
+            let source = source.filter(|_| !self.settings.waives_grounding);
+            if let (Some(source), Some(answer)) = (source, &unread.answer) {
+                let document = Document { reply: reply.text(), tree: &answer.tree };
+                let (today, violations) = (self.settings.today, &mut unread.violations);
+                ground::weigh_objections(self.shape(), &document, source, today, violations);
+            }
+            self.reject(reply.text(), *unread)
+        })?;
         self.build_and_ground(self.shape(), reply.text(), answer, source)
     }
 
@@ -118,11 +125,15 @@ impl<T: DeserializeOwned> Guard<T> {
             }
         };
         if !self.settings.waives_grounding && (source.is_some() || shape.marks().grounded) {
-            let cap = self.settings.limits.violations;
-            match reading.with_answer(|answer| ground::prove(shape, answer, source, cap)) {
+            let (today, cap) = (self.settings.today, self.settings.limits.violations);
+            match reading.with_answer(|answer| ground::prove(shape, answer, source, today, cap)) {
                 Ok(evidence) => reading.evidence = evidence,
                 Err(violations) => {
-                    return Err(self.overturn(*reading, RejectionKind::Ungrounded, violations));
+                    let is_too_large =
+                        violations.stored.iter().any(|fault| fault.code() == Code::Limit);
+                    let kind =
+                        if is_too_large { RejectionKind::Limit } else { RejectionKind::Ungrounded };
+                    return Err(self.overturn(*reading, kind, violations));
                 }
             }
         }

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use contract_formats::is_blank;
 use serde_json::Value;
 
 use super::Guard;
 use crate::shape::{Change, Choice, Effect, Form, Part, Shape};
+use crate::text::Unit;
 use crate::validate::fits;
 
 impl<T> Guard<T> {
@@ -14,13 +16,55 @@ impl<T> Guard<T> {
     #[must_use]
     pub fn ground(self, pointer: &str) -> Self {
         let shape = self.plain.clone();
+        self.edit(pointer, &|part| ground(&shape, part))
+    }
+
+    /// Grounds the values at a JSON Pointer, and demands that each stands by one of `labels` in
+    /// the source: on its line, in its column or just after it. Labels from several calls add up.
+    /// Pointers are as in [`ground`](Self::ground).
+    ///
+    /// ```
+    /// use contract_core::{Guard, Source};
+    ///
+    /// let guard = Guard::<Vec<f64>>::new().near("/*", ["Total", "Amount due"]);
+    /// let receipt = Source::new("Subtotal 9.00\nTotal 9.54\nCash 10.00");
+    /// assert!(guard.check_against("[9.54]", &receipt).is_ok());
+    /// assert!(guard.check_against("[9.00]", &receipt).is_err());
+    /// ```
+    #[must_use]
+    pub fn near(self, pointer: &str, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let labels: Vec<String> = labels.into_iter().map(Into::into).collect();
+        let shape = self.plain.clone();
         self.edit(pointer, &|part| {
-            part.marks.grounded = true;
-            if part.has_provable_value(&shape.outline().definitions) {
-                Effect::Made
-            } else {
-                Effect::Idle("is no text, number or date and holds none, so it cannot be grounded")
+            if labels.is_empty() || labels.iter().any(|label| is_blank(label)) {
+                return Effect::Refused("has no label or a blank one, so no value can stand by it");
             }
+            for label in &labels {
+                part.marks.add_label(label);
+            }
+            ground(&shape, part)
+        })
+    }
+
+    /// Says in which unit the numbers at a JSON Pointer count time. The prompt asks for that unit,
+    /// and grounding converts to it. Pointers are as in [`ground`](Self::ground).
+    ///
+    /// ```
+    /// use contract_core::{Guard, Source, Unit};
+    ///
+    /// let guard = Guard::<Vec<u32>>::new().ground("/*").unit("/*", Unit::Minutes);
+    /// let request = Source::new("Book the room for an hour and a half.");
+    /// assert!(guard.check_against("[90]", &request).is_ok());
+    /// assert!(guard.check_against("[1]", &request).is_err());
+    /// ```
+    #[must_use]
+    pub fn unit(self, pointer: &str, unit: Unit) -> Self {
+        self.edit(pointer, &|part| {
+            if !part.is_number() {
+                return Effect::Idle("is no number, so it cannot have a unit");
+            }
+            part.marks.unit = Some(unit);
+            Effect::Made
         })
     }
 
@@ -53,6 +97,15 @@ impl<T> Guard<T> {
         self.dialect =
             self.dialect.map(|(dialect, _)| (dialect, dialect.reading_shape(&self.plain)));
         self
+    }
+}
+
+fn ground(shape: &Shape, part: &mut Part) -> Effect {
+    part.marks.grounded = true;
+    if part.has_provable_value(&shape.outline().definitions) {
+        Effect::Made
+    } else {
+        Effect::Idle("is no text, number or date and holds none, so it cannot be grounded")
     }
 }
 

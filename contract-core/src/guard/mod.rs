@@ -58,7 +58,7 @@ pub(crate) struct Settings {
     pub(crate) policy: Policy,
     pub(crate) limits: Limits,
     pub(crate) language: Language,
-    today: Option<Date>,
+    pub(crate) today: Option<Date>,
     waives_grounding: bool,
 }
 
@@ -101,7 +101,8 @@ impl<T> Guard<T> {
         self
     }
 
-    /// The date that `not_past` and the prompt take as today. It is the system's by default.
+    /// The date that `not_past` takes as today, and on which a [`Source`](crate::Source) with no day
+    /// of its own was written. It is the system's by default.
     #[must_use]
     pub fn today(mut self, today: Date) -> Self {
         self.settings.today = Some(today);

@@ -1,6 +1,6 @@
 //! Tells a model what to correct.
 
-use super::violation::{Code, Violation, Violations};
+use super::violation::{Advice, Code, Violation, Violations};
 use crate::text::{Language, Sentence, excerpt};
 
 const MOST_FAULTS: usize = 10;
@@ -32,6 +32,28 @@ fn tempts_invention(violation: &Violation) -> bool {
     )
 }
 
+/// A model that is offered `null` takes it, so the offer is left out if the source may hold any of
+/// the values that were not found.
+fn advice(violations: &[&Violation], language: Language) -> Vec<String> {
+    let (mut lines, mut may_be_stated) = (Vec::new(), false);
+    for violation in violations {
+        let line = match &violation.0.advice {
+            Advice::Usual => continue,
+            Advice::LookAgain => language.say(Sentence::LookAgain),
+            Advice::Choose(candidates) => candidates.get(language).to_owned(),
+            Advice::SourceBreaksCheck { .. } => language.say(Sentence::KeepStatedValues),
+        };
+        may_be_stated = true;
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    if !may_be_stated && violations.iter().copied().any(tempts_invention) {
+        lines.push(language.say(Sentence::NeverInvent));
+    }
+    lines
+}
+
 pub(crate) fn write(violations: &Violations, language: Language) -> String {
     let correctable: Vec<_> =
         violations.stored.iter().filter(|violation| can_be_corrected(violation)).collect();
@@ -46,9 +68,7 @@ pub(crate) fn write(violations: &Violations, language: Language) -> String {
     if more > 0 {
         lines.push(format!("- {}", language.say(Sentence::MoreFaults(more))));
     }
-    if shown.iter().copied().any(tempts_invention) {
-        lines.push(language.say(Sentence::NeverInvent));
-    }
+    lines.extend(advice(shown, language));
     lines.push(language.say(Sentence::ReplyCorrected));
     lines.join("\n")
 }

@@ -13,5 +13,5 @@ pub use rejection::{Partial, Rejection, RejectionKind};
 pub use repair::{Repair, RepairKind};
 pub(crate) use reply::Raw;
 pub use reply::{Finish, Reply};
-pub(crate) use violation::Violations;
+pub(crate) use violation::{Advice, Violations};
 pub use violation::{Code, IntoViolations, Violation};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::Value;
 
-use crate::outcome::{Raw, Repair, Violation, Violations, feedback};
+use crate::outcome::{Advice, Raw, Repair, Violation, Violations, feedback};
 use crate::text::{Language, named_enum};
 
 named_enum! {
@@ -64,6 +64,13 @@ impl From<Grounds> for Rejection {
 }
 
 impl Rejection {
+    /// Whether a `check` objects to values that all stand in the source.
+    pub(crate) fn blames_source(&self) -> bool {
+        let is_stated =
+            |violation: &Violation| matches!(violation.0.advice, Advice::SourceBreaksCheck { .. });
+        self.violations().iter().any(is_stated)
+    }
+
     /// Which layer turned the reply down.
     pub fn kind(&self) -> RejectionKind {
         self.0.kind

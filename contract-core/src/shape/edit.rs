@@ -152,7 +152,7 @@ impl Part {
         let own = std::mem::replace(self, target);
         self.value_mut().rules.extend(own.rules);
         self.checks.extend(own.checks);
-        self.marks = self.marks.or(own.marks);
+        self.marks = self.marks.or(&own.marks);
         self.description = own.description.or(self.description.take());
         self.example = own.example.or(self.example.take());
         self.listed_as = own.listed_as;

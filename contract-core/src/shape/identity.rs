@@ -62,6 +62,11 @@ impl<'a> Child<'a> {
 impl Listing {
     fn part(&mut self, part: &Part, place: &str, mut facts: Vec<String>) {
         facts.extend(part.marks.grounded.then(|| "grounded".to_owned()));
+        let labels = part.marks.labels.iter().flat_map(|labels| labels.iter());
+        facts.extend(
+            labels.map(|label| format!("near {}", serde_json::Value::from(label.as_str()))),
+        );
+        facts.extend(part.marks.unit.map(|unit| format!("in {unit}")));
         facts.extend(part.marks.not_past.then(|| "not past".to_owned()));
         facts.extend(part.checks.iter().any(|check| check.is_listed).then(|| "checked".to_owned()));
         if let Form::Nullable(inner) = &part.form {

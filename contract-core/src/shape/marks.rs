@@ -61,6 +61,13 @@ impl Shape {
 }
 
 impl Part {
+    /// Whether a unit can be declared for it.
+    pub(crate) fn is_number(&self) -> bool {
+        let is_choice_of_numbers = !self.choices().is_empty()
+            && self.choices().iter().all(|choice| choice.value.is_number());
+        matches!(self.form, Form::Integer { .. } | Form::Number(_)) || is_choice_of_numbers
+    }
+
     /// Whether a `grounded` mark on this part has anything to prove.
     pub(crate) fn has_provable_value(&self, definitions: &[Definition]) -> bool {
         let mut entered = HashSet::new();

@@ -26,7 +26,7 @@ pub(crate) use edit::{Change, Effect};
 pub(crate) use interval::{End, Interval};
 pub(crate) use object::{Absence, Field, Object, Rest};
 pub use part::Part;
-pub(crate) use part::{Choice, Form, Marks, Precision};
+pub(crate) use part::{Choice, Form, Labels, Marks, Precision};
 pub(crate) use rule::{Bound, Comparison, Rule, Subject};
 pub(crate) use union::{BuiltAs, Selector, Union, Variant};
 pub(crate) use walk::Placed;
@@ -100,7 +100,8 @@ impl Outline {
 
 impl Shape {
     pub(crate) fn new(outline: Outline) -> Self {
-        let marks = outline.trees().map(Part::marks_within).fold(Marks::default(), Marks::or);
+        let marks =
+            outline.trees().fold(Marks::default(), |marks, tree| marks.or(&tree.marks_within()));
         Self(Arc::new(Inner { outline, marks, cache: Cache::default() }))
     }
 
@@ -155,8 +156,8 @@ impl Shape {
 
     /// The marks that occur anywhere in the shape.
     #[inline]
-    pub(crate) fn marks(&self) -> Marks {
-        self.0.marks
+    pub(crate) fn marks(&self) -> &Marks {
+        &self.0.marks
     }
 
     pub(crate) fn cache(&self) -> &Cache {

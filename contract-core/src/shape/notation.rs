@@ -41,6 +41,16 @@ impl Notation {
         }
     }
 
+    pub(crate) fn has_date(self) -> bool {
+        matches!(
+            self,
+            Self::DateTime
+                | Self::ZonedDateTime
+                | Self::SpacedDateTime
+                | Self::SpacedOffsetDateTime
+        )
+    }
+
     /// Going by the pattern, a schema that was written out and imported again keeps its words.
     pub(super) fn of_pattern(pattern: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|notation| notation.pattern() == pattern)

@@ -1,10 +1,12 @@
 //! The description of one value within a contract.
 
+use std::sync::Arc;
+
 use contract_formats::{Format, Pattern};
 use serde_json::Value;
 
 use super::{Check, Field, Object, Rest, Rule, Selector, Subject, Union, Variant};
-use crate::text::LengthUnit;
+use crate::text::{LengthUnit, Unit};
 
 /// What one value in a contract must be. [`Contract::describe`](crate::Contract::describe) gives one.
 #[derive(Debug, Clone)]
@@ -68,20 +70,48 @@ pub(crate) struct Choice {
 }
 
 /// What later layers must do with a value. A mark holds for everything inside the marked part.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Marks {
     pub(crate) grounded: bool,
     pub(crate) not_past: bool,
     pub(crate) sensitive: bool,
+    /// A grounded value must stand by one of these in the source.
+    pub(crate) labels: Option<Labels>,
+    /// What a number counts.
+    pub(crate) unit: Option<Unit>,
 }
 
+/// In the order in which they were given, and each once.
+pub(crate) type Labels = Arc<[String]>;
+
 impl Marks {
-    pub(crate) fn or(self, other: Self) -> Self {
+    /// Labels add up, and the unit of `inner` replaces this one's.
+    pub(crate) fn or(&self, inner: &Self) -> Self {
+        let labels = match (&self.labels, &inner.labels) {
+            (Some(own), Some(more)) => Some(
+                own.iter()
+                    .chain(more.iter().filter(|label| !own.contains(label)))
+                    .cloned()
+                    .collect(),
+            ),
+            (own, more) => own.clone().or_else(|| more.clone()),
+        };
         Self {
-            grounded: self.grounded | other.grounded,
-            not_past: self.not_past | other.not_past,
-            sensitive: self.sensitive | other.sensitive,
+            grounded: self.grounded | inner.grounded,
+            not_past: self.not_past | inner.not_past,
+            sensitive: self.sensitive | inner.sensitive,
+            labels,
+            unit: inner.unit.or(self.unit),
         }
+    }
+
+    /// Also marks the value as grounded.
+    pub(crate) fn add_label(&mut self, label: &str) {
+        *self = self.or(&Self {
+            grounded: true,
+            labels: Some([label.to_owned()].into()),
+            ..Self::default()
+        });
     }
 }
 
@@ -322,8 +352,9 @@ impl Part {
         (least.unwrap_or(0), bounds().filter_map(|(_, most)| most).min())
     }
 
-    /// The marks on this part or any inside it. References are not followed.
+    /// The marks on this part or any inside it, without labels. References are not followed.
     pub(crate) fn marks_within(&self) -> Marks {
-        self.children().into_iter().map(Self::marks_within).fold(self.marks, Marks::or)
+        let own = Marks { labels: None, ..self.marks };
+        self.children().into_iter().fold(own, |marks, child| marks.or(&child.marks_within()))
     }
 }

@@ -6,5 +6,6 @@ mod prompt;
 mod schema;
 
 pub use dialect::{Dialect, DialectError};
+pub(crate) use prompt::Dates;
 pub use prompt::Prompt;
 pub(crate) use schema::bare_schema;

@@ -100,6 +100,67 @@ impl Decimal {
     }
 }
 
+/// Exact arithmetic. Each step gives `None` where its result has over 38 digits or has no end.
+impl Decimal {
+    pub(crate) fn power_of_ten(exponent: i8) -> Self {
+        Self { negative: false, digits: "1".to_owned(), point: i64::from(exponent) + 1 }
+    }
+
+    pub(crate) fn negated(&self) -> Self {
+        Self { negative: !self.negative && !self.digits.is_empty(), ..self.clone() }
+    }
+
+    pub(crate) fn plus(&self, other: &Self) -> Option<Self> {
+        let exponent = self.exponent().min(other.exponent());
+        let aligned = |value: &Self| {
+            let zeros = u32::try_from(value.exponent() - exponent).ok()?;
+            value.mantissa()?.checked_mul(10_i128.checked_pow(zeros)?)
+        };
+        Some(Self::scaled(aligned(self)?.checked_add(aligned(other)?)?, exponent))
+    }
+
+    pub(crate) fn times(&self, other: &Self) -> Option<Self> {
+        let product = self.mantissa()?.checked_mul(other.mantissa()?)?;
+        Some(Self::scaled(product, self.exponent() + other.exponent()))
+    }
+
+    pub(crate) fn divided_by(&self, other: &Self) -> Option<Self> {
+        let (mut dividend, divisor) = (self.mantissa()?, other.mantissa()?);
+        let mut exponent = self.exponent() - other.exponent();
+        while dividend.checked_rem(divisor)? != 0 {
+            dividend = dividend.checked_mul(10)?;
+            exponent -= 1;
+        }
+        Some(Self::scaled(dividend / divisor, exponent))
+    }
+
+    /// `mantissa × 10^exponent`.
+    fn scaled(mantissa: i128, exponent: i64) -> Self {
+        if mantissa == 0 {
+            return Self::default();
+        }
+        let mut digits = mantissa.unsigned_abs().to_string();
+        let point = length(&digits) + exponent;
+        digits.truncate(digits.trim_end_matches('0').len());
+        Self { negative: mantissa < 0, digits, point }
+    }
+
+    fn mantissa(&self) -> Option<i128> {
+        let magnitude: i128 = if self.digits.is_empty() { 0 } else { self.digits.parse().ok()? };
+        Some(if self.negative { -magnitude } else { magnitude })
+    }
+
+    fn exponent(&self) -> i64 {
+        self.point - length(&self.digits)
+    }
+}
+
+impl From<i64> for Decimal {
+    fn from(integer: i64) -> Self {
+        Self::scaled(integer.into(), 0)
+    }
+}
+
 fn length(digits: &str) -> i64 {
     i64::try_from(digits.len()).unwrap_or(FARTHEST_POINT)
 }
@@ -178,6 +239,17 @@ mod tests {
             "10",
         ];
         assert!(rising.map(decimal).is_sorted_by(|low, high| low < high));
+    }
+
+    #[test]
+    fn arithmetic_is_exact_or_gives_nothing() {
+        assert_eq!(decimal("0.1").plus(&decimal("0.2")), Some(decimal("0.3")));
+        assert_eq!(decimal("5").plus(&decimal("5").negated()), Some(decimal("0")));
+        assert_eq!(decimal("1.2").times(&Decimal::power_of_ten(4)), Some(Decimal::from(12_000)));
+        assert_eq!(decimal("3").divided_by(&decimal("8")), Some(decimal("0.375")));
+        assert_eq!(decimal("1").divided_by(&decimal("3")), None);
+        assert_eq!(decimal("1").divided_by(&decimal("0")), None);
+        assert_eq!(decimal("1e400").plus(&decimal("1")), None);
     }
 
     #[test]

@@ -7,13 +7,13 @@ mod names;
 mod path;
 mod quote;
 mod redactor;
+mod unit;
 
 pub(crate) use character::{is_invisible, is_unspaced, is_word};
 pub(crate) use decimal::Decimal;
 pub(crate) use language::{
-    DateSpellings, DayPart, Detail, Expected, Found, Guide, LengthUnit, Notation, Noun,
-    NumberWords, Numerals, Phrase, Sentence, SyntaxFault, Vocabulary, any_day_part, counted,
-    vocabularies,
+    Detail, Expected, Found, Gloss, Guide, LengthUnit, Notation, Noun, Phrase, Sentence,
+    SyntaxFault, counted, vocabularies,
 };
 pub use language::{Language, Passage};
 pub(crate) use names::named_enum;
@@ -21,3 +21,4 @@ pub use path::Path;
 pub(crate) use path::{Segment, Trail};
 pub(crate) use quote::{MASK, excerpt, literal, quote};
 pub use redactor::Redactor;
+pub use unit::Unit;

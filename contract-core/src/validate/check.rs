@@ -48,6 +48,7 @@ impl<'a> Judged<'a> {
     /// Completes an objection, whose path starts at the value.
     pub(crate) fn place(&self, mut objection: Violation) -> Violation {
         objection.0.is_objection = true;
+        objection.0.checked_nodes = Some(self.node.index()..self.node.end());
         // Only the user's own words are the same in every language, and only they can quote.
         if objection.0.expected.is_verbatim() {
             objection.0.expected = Phrase::verbatim(self.redactor().redact(objection.expected()));

@@ -11,9 +11,9 @@ pub(crate) struct Visit<'a> {
     /// Past references, unions, and `Option`s that have a value.
     pub(crate) part: &'a Part,
     /// The marks on the part and on all around it.
-    pub(crate) marks: Marks,
+    pub(crate) marks: &'a Marks,
     /// The marks that were put on this very value.
-    pub(crate) own_marks: Marks,
+    pub(crate) own_marks: &'a Marks,
     /// Whether the node is a map's key. It has the path of its value.
     pub(crate) is_key: bool,
     pub(crate) trail: &'a Trail<'a>,
@@ -22,7 +22,7 @@ pub(crate) struct Visit<'a> {
 /// Calls `each` for `node` and all inside it that the shape describes, parents first.
 pub(crate) fn visit(shape: &Shape, part: &Part, node: Node<'_>, each: &mut dyn FnMut(&Visit<'_>)) {
     let mut visitor = Visitor { prober: Validator::new(shape, 0), each };
-    visitor.value(part, node, Marks::default(), &Trail::Root);
+    visitor.value(part, node, &Marks::default(), &Trail::Root);
 }
 
 struct Visitor<'a> {
@@ -31,9 +31,9 @@ struct Visitor<'a> {
 }
 
 impl<'a> Visitor<'a> {
-    fn value(&mut self, part: &Part, node: Node<'_>, outer: Marks, trail: &Trail<'_>) {
+    fn value(&mut self, part: &Part, node: Node<'_>, outer: &Marks, trail: &Trail<'_>) {
         let (part, own_marks) = self.settle(part, node);
-        let marks = outer.or(own_marks);
+        let (marks, own_marks) = (&outer.or(&own_marks), &own_marks);
         (self.each)(&Visit { node, part, marks, own_marks, is_key: false, trail });
         match &part.form {
             Form::Any | Form::List(_) | Form::Tuple(_) if node.kind() == Kind::List => {
@@ -58,14 +58,14 @@ impl<'a> Visitor<'a> {
         }
     }
 
-    fn items(&mut self, part: &Part, node: Node<'_>, marks: Marks, trail: &Trail<'_>) {
+    fn items(&mut self, part: &Part, node: Node<'_>, marks: &Marks, trail: &Trail<'_>) {
         let any = Part::new(Form::Any);
         for (index, item) in node.items().enumerate() {
             self.value(part.item(index).unwrap_or(&any), item, marks, &Trail::Index(trail, index));
         }
     }
 
-    fn members(&mut self, part: &Part, node: Node<'_>, marks: Marks, trail: &Trail<'_>) {
+    fn members(&mut self, part: &Part, node: Node<'_>, marks: &Marks, trail: &Trail<'_>) {
         let (object, any) = (part.as_object(), Part::new(Form::Any));
         for (key, value) in node.kept_members() {
             if let Some(field) = object.and_then(|object| object.field(key.text())) {
@@ -76,7 +76,7 @@ impl<'a> Visitor<'a> {
             match object.map_or(&Rest::Kept, |object| &object.rest) {
                 Rest::Entries { key: key_part, value: value_part } => {
                     let (part, own_marks) = self.settle(key_part, key);
-                    let key_marks = marks.or(own_marks);
+                    let (key_marks, own_marks) = (&marks.or(&own_marks), &own_marks);
                     (self.each)(&Visit {
                         node: key,
                         part,
@@ -98,7 +98,7 @@ impl<'a> Visitor<'a> {
     where
         'a: 'p,
     {
-        let mut marks = part.marks;
+        let mut marks = part.marks.clone();
         loop {
             let inner = match &part.form {
                 Form::Nullable(inner) => (node.kind() != Kind::Null).then_some(&**inner),
@@ -116,7 +116,7 @@ impl<'a> Visitor<'a> {
                 | Form::Object(_) => None,
             };
             let Some(inner) = inner else { return (part, marks) };
-            (part, marks) = (inner, marks.or(inner.marks));
+            (part, marks) = (inner, marks.or(&inner.marks));
         }
     }
 

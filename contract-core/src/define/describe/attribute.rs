@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Types;
 use crate::shape::{Bound, Check, Comparison, Form, Object, Part, Rest, Rule};
+use crate::text::Unit;
 
 /// Bounds are text, which keeps every digit of any number type.
 pub enum Attribute {
@@ -24,6 +25,8 @@ pub enum Attribute {
     Description(&'static str),
     Check(Check),
     Grounded,
+    Near(&'static str),
+    Unit(Unit),
     NotPast,
     Sensitive,
 }
@@ -77,6 +80,13 @@ fn apply(types: &mut Types, part: &mut Part, attribute: Attribute) -> Result<(),
                 types.note_idle_grounding();
             }
         }
+        Attribute::Near(label) => part.marks.add_label(label),
+        Attribute::Unit(unit) => {
+            if !types.expand(part.value().clone()).value().is_number() {
+                return Err("`unit` is on a value that is no number".to_owned());
+            }
+            part.marks.unit = Some(unit);
+        }
         Attribute::NotPast => part.marks.not_past = true,
         Attribute::Sensitive => part.marks.sensitive = true,
     }
@@ -98,7 +108,7 @@ fn annotate_items(
     // A list from `schemars` may have leading items of other types. Marks hold for those too.
     for leading in &mut holder.leading {
         leading.keep_listing();
-        leading.marks = leading.marks.or(item.marks);
+        leading.marks = leading.marks.or(&item.marks);
     }
     Ok(())
 }

@@ -7,6 +7,8 @@ pub use std::vec::Vec;
 pub use serde::de::DeserializeOwned;
 
 use super::Types;
+pub use crate::text::Unit;
+
 pub use super::attribute::{Attribute, annotate, example};
 pub use super::distinct::{ItemsOf, distinct};
 pub use super::function::{Build, Collection, build, builds, check};

@@ -36,6 +36,23 @@ pub(crate) struct Details {
     pub(crate) asks_for_retry: bool,
     /// Whether a check or a rule made it. Its words are then not those for its part.
     pub(crate) is_objection: bool,
+    /// The nodes of the value that a `check` function saw.
+    pub(crate) checked_nodes: Option<Range<usize>>,
+    pub(crate) advice: Advice,
+}
+
+/// What the source says about a violation, which decides how feedback treats it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Advice {
+    /// The code decides.
+    Usual,
+    /// The source may hold the value, so `null` must not be suggested.
+    LookAgain,
+    /// The same, with a sentence that names the source's few candidates.
+    Choose(Phrase),
+    /// A `check` objects to values that all stand in the source. It is certain that the model took
+    /// the right ones if each stands by its label.
+    SourceBreaksCheck { is_certain: bool },
 }
 
 impl Violation {
@@ -101,6 +118,8 @@ impl Violation {
             suggestion: None,
             asks_for_retry: false,
             is_objection: false,
+            checked_nodes: None,
+            advice: Advice::Usual,
         }))
     }
 

@@ -11,7 +11,9 @@ use contract_formats::Format;
 use crate::json::{Kind, Node};
 use crate::outcome::Code;
 use crate::shape::{Object, Part, Shape, Union};
-use crate::text::{Expected, Found, Language, MASK, Noun, Phrase, excerpt, literal, quote};
+use crate::text::{
+    Expected, Found, Guide, Language, MASK, Noun, Phrase, Unit, excerpt, literal, quote,
+};
 
 /// Only feedback shows a sample. In the prompt's guide, a small model would copy it.
 pub(crate) fn expected(shape: &Shape, part: &Part) -> Phrase {
@@ -23,6 +25,15 @@ pub(crate) fn expected(shape: &Shape, part: &Part) -> Phrase {
             None => noun,
         }
     })
+}
+
+pub(crate) fn in_unit(noun: &str, unit: Unit, language: Language) -> String {
+    language.say(Guide::InUnit { noun, unit })
+}
+
+pub(crate) fn by_labels(noun: &str, labels: &[String], language: Language) -> String {
+    let labels: Vec<_> = labels.iter().map(|label| literal(label)).collect();
+    language.say(Guide::ByLabels { noun, labels: &labels })
 }
 
 fn sample<'a>(shape: &'a Shape, part: &'a Part) -> Option<&'a str> {

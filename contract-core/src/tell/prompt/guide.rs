@@ -1,6 +1,6 @@
 //! The field guide: a line for each value, with all that it may be.
 
-use crate::shape::wording::allowed;
+use crate::shape::wording::{allowed, by_labels, in_unit};
 use crate::shape::{Absence, Choice, Form, Object, Part, Rest, Shape, Union};
 use crate::text::{Guide, Language, Sentence, excerpt, literal};
 
@@ -27,8 +27,15 @@ fn one_line(text: &str) -> String {
 impl Writer<'_> {
     fn line(&self, part: &Part) -> String {
         let mut line = allowed(self.shape, part, self.language);
-        if part.marks.grounded || part.value().marks.grounded {
+        let marks = part.marks.or(&part.value().marks);
+        if let Some(unit) = marks.unit {
+            line = in_unit(&line, unit, self.language);
+        }
+        if marks.grounded {
             line = self.language.say(Guide::FromSource { noun: &line });
+        }
+        if let Some(labels) = &marks.labels {
+            line = by_labels(&line, labels, self.language);
         }
         let layers = [part, part.value(), self.shape.resolve(part)];
         if let Some(description) = layers.iter().find_map(|part| part.description.as_ref()) {

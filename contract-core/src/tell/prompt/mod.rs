@@ -9,7 +9,7 @@ use contract_formats::Format;
 use jiff::civil::Date;
 
 use crate::shape::{Part, Shape};
-use crate::text::{Guide, Language, Passage};
+use crate::text::{Guide, Language, Notation, Passage};
 
 /// The system and user messages for a contract. [`Guard::prompt`](crate::Guard::prompt) makes one.
 ///
@@ -105,17 +105,34 @@ impl Prompt {
         sections.join("\n\n")
     }
 
-    /// The task, today's date if the contract has a date that is not grounded, the source, and a
-    /// reminder of the format.
-    pub fn user(&self, source: &str) -> String {
-        let has_dates = self.shape.outline().trees().any(has_open_date);
-        let today = has_dates.then(|| {
-            let today = self.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
-            self.text(Passage::Today).replace("{date}", &self.language.say(Guide::Day(today)))
-        });
+    pub(crate) fn today(&self) -> Option<Date> {
+        self.today
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.language
+    }
+
+    pub(crate) fn dates(&self) -> Dates {
+        if self.shape.outline().trees().any(has_open_date) {
+            Dates::Open
+        } else if self.shape.parts().any(is_date) {
+            Dates::Grounded
+        } else {
+            Dates::None
+        }
+    }
+
+    pub(crate) fn today_line(&self, today: Date) -> String {
+        self.text(Passage::Today).replace("{date}", &self.language.say(Guide::Day(today)))
+    }
+
+    /// The user message, with `notes` about the source before it.
+    pub(crate) fn around(&self, source: &str, notes: &[String]) -> String {
+        let notes = notes.iter().map(String::as_str).filter(|note| !note.is_empty());
         lines([
             self.text(Passage::Task),
-            &today.unwrap_or_default(),
+            &notes.collect::<Vec<_>>().join("\n"),
             &delimited(source),
             self.text(Passage::Reminder),
         ])
@@ -126,11 +143,23 @@ impl Prompt {
     }
 }
 
-/// A grounded date is never worked out from today's, which a small model would only copy.
+/// Which dates a contract asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dates {
+    None,
+    /// Only ones that the source must state.
+    Grounded,
+    /// Some that the model may work out as it likes.
+    Open,
+}
+
+fn is_date(part: &Part) -> bool {
+    matches!(part.format(), Some(Format::Date | Format::DateTime))
+        || part.notation().is_some_and(Notation::has_date)
+}
+
 fn has_open_date(part: &Part) -> bool {
-    !part.marks.grounded
-        && (matches!(part.format(), Some(Format::Date | Format::DateTime))
-            || part.children().into_iter().any(has_open_date))
+    !part.marks.grounded && (is_date(part) || part.children().into_iter().any(has_open_date))
 }
 
 fn lines<const N: usize>(lines: [&str; N]) -> String {

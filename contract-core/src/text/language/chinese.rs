@@ -1,12 +1,13 @@
-//! Chinese. Messages are in simplified characters, and a source may have traditional ones.
+//! Chinese, in simplified characters.
 
 use contract_formats::Format;
 
 use super::messages::{
-    Detail, Expected, Found, Guide, LengthUnit, Notation, Noun, Passage, Sentence, Speech,
+    Detail, Expected, Found, Gloss, Guide, LengthUnit, Notation, Noun, Passage, Sentence, Speech,
     SyntaxFault,
 };
-use super::vocabulary::{DateSpellings, DayPart, Numerals, Vocabulary, any_day_part};
+use super::vocabulary::Vocabulary;
+use crate::text::unit::Unit;
 
 pub(super) struct Chinese;
 
@@ -83,6 +84,9 @@ impl Speech for Chinese {
             Expected::NotFromExample => "取自原文的值，而不是示例中的值".into(),
             Expected::StatedNumber => "原文中出现的数字".into(),
             Expected::StatedDate => "原文中写明的日期".into(),
+            Expected::StatedTime => "原文中写明的时间".into(),
+            Expected::StatedDuration => "原文中写明的时长".into(),
+            Expected::SourceOfAtMost { bytes } => format!("不超过 {bytes} 字节的原文"),
             Expected::CopiedText => "从原文照抄的文本".into(),
             Expected::NotBefore { today } => format!("不早于今天（{today}）的日期"),
             Expected::AsyncCheck => "异步校验，因为存在异步规则".into(),
@@ -138,6 +142,17 @@ impl Speech for Chinese {
             Sentence::NotAccepted => "你的回复未通过校验：".into(),
             Sentence::MoreFaults(count) => format!("另有 {count} 处错误"),
             Sentence::NeverInvent => "原文没有给出的值请写 null，不要编造。".into(),
+            Sentence::LookAgain => "请重读原文，只写原文给出的内容。".into(),
+            Sentence::SourceHas(glosses) => {
+                let gloss = |Gloss { words, values, is_choice }: &Gloss| {
+                    format!("{words} 即 {}", values.join(if *is_choice { " 或 " } else { " 和 " }))
+                };
+                let glosses: Vec<_> = glosses.iter().map(gloss).collect();
+                format!("原文中，{}。", glosses.join("；"))
+            }
+            Sentence::KeepStatedValues => {
+                "不要改动原文写明的值。如果你的回复取值正确且没有遗漏，请原样再给出一次。".into()
+            }
             Sentence::ReplyCorrected => "请只回复修正后的 JSON。".into(),
         }
     }
@@ -145,6 +160,19 @@ impl Speech for Chinese {
     fn guide(&self, guide: Guide<'_>) -> String {
         match guide {
             Guide::FromSource { noun } => format!("{noun}，须出自原文"),
+            Guide::InUnit { noun, unit } => {
+                let unit = match unit {
+                    Unit::Seconds => "秒",
+                    Unit::Minutes => "分钟",
+                    Unit::Hours => "小时",
+                    Unit::Days => "天",
+                    Unit::Weeks => "周",
+                    Unit::Months => "月",
+                    Unit::Years => "年",
+                };
+                format!("{noun}，以{unit}为单位")
+            }
+            Guide::ByLabels { noun, labels } => format!("{noun}，位于 {} 旁", labels.join(" 或 ")),
             Guide::Described { noun, description } => format!("{noun}。{description}"),
             Guide::Item(number) => format!("第 {number} 项"),
             Guide::EachItem => "每一项".into(),
@@ -153,6 +181,10 @@ impl Speech for Chinese {
             Guide::MayBeLeftOut { field } => format!("{field}（可省略）"),
             Guide::Case { name } => format!("情形 {name}"),
             Guide::Why { reason } => format!("原因：{reason}"),
+            Guide::DayFirst => "原文的日期先写日，后写月。".into(),
+            Guide::MonthFirst => "原文的日期先写月，后写日。".into(),
+            Guide::YearFirst => "原文的日期按年、月、日的顺序书写。".into(),
+            Guide::DecimalComma => "原文用逗号作小数点。".into(),
             Guide::Day(date) => {
                 const WEEKDAYS: [char; 7] = ['一', '二', '三', '四', '五', '六', '日'];
                 let from_monday = date.weekday().to_monday_zero_offset().unsigned_abs();
@@ -233,60 +265,8 @@ fn should_be(expected: &str) -> String {
 
 #[rustfmt::skip]
 static VOCABULARY: Vocabulary = Vocabulary {
-    number_words: None,
-    // Everyday and financial forms.
-    numerals: Some(Numerals {
-        digits: [
-            "零〇○", "一壹", "二两兩贰貳", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖",
-        ],
-        powers: &[
-            ("十拾", 10), ("百佰", 100), ("千仟", 1000), ("万萬", 10_000), ("亿億", 100_000_000),
-        ],
-        contractions: &[('廿', "二十"), ('卅', "三十")],
-        point: '点',
-        skipped_place: '零',
-        measures: "个個位名人岁歲天日周月年元圆圓块塊角毛件台套本张張份箱盒瓶包袋只支条條把次遍倍\
-            小分秒米斤克吨升公页章节层楼号辆间家笔项杯双对部门美欧英港",
-        compound_measures: &["千克", "千米", "千瓦", "百分"],
-        money: ["元圆圓块塊", "角毛", "分"],
-        spoken_money: "块塊",
-    }),
-    scales: &[],
-    money_scales: &[],
-    units: &[],
-    money_words: &["元"],
-    minus_words: &["负", "零下"],
-    months: &[],
-    parts_before_clock: &[
-        ("上午", DayPart::Morning), ("早上", DayPart::Morning), ("凌晨", DayPart::FromMidnight),
-        ("中午", DayPart::Midday), ("下午", DayPart::FromNoon), ("傍晚", DayPart::FromNoon),
-        ("晚上", DayPart::FromNoon),
-    ],
-    parts_after_clock: &[],
-    half_hour: &["半"],
-    date_spellings,
     placeholders: &["等", "等等", "略", "省略", "无"],
     elision_words: &[],
     elision_phrases: &["省略", "其余", "更多", "等等", "以此类推", "剩余", "还有"],
     reasoning_tags: &["思考"],
 };
-
-/// Japanese and Korean dates have the same order, so their marks are here too.
-fn date_spellings() -> DateSpellings {
-    let number = "[0-9]{1,2}|[一二三四五六七八九十廿卅零壹贰叁肆伍陆柒捌玖拾]{1,3}";
-    let year = "(?<y>[0-9]{4}|[〇○零一二三四五六七八九壹贰叁肆伍陆柒捌玖]{4})[年년] ?";
-    let hour = "(?<h>[0-9]{1,2}|[一二两三四五六七八九十]{1,3})";
-    let minutes = "(?<n>半|[0-9]{1,2})分?";
-    let part = any_day_part(VOCABULARY.parts_before_clock);
-    DateSpellings {
-        whole: vec![format!("{year}(?<m>{number})[月월] ?(?<d>{number})[日号號일]?")],
-        partial: vec![
-            format!("{year}(?:(?<m>{number})月)?"),
-            format!("(?<m>{number})月(?<d>{number})[日号號]"),
-        ],
-        times: vec![
-            format!("(?<part>{part}){hour}[点时](?:{minutes})?"),
-            format!("(?<h>[0-9]{{1,2}})[点时]{minutes}"),
-        ],
-    }
-}

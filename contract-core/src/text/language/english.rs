@@ -3,10 +3,10 @@
 use contract_formats::Format;
 
 use super::messages::{
-    Detail, Expected, Found, Guide, LengthUnit, Notation, Noun, Passage, Sentence, Speech,
+    Detail, Expected, Found, Gloss, Guide, LengthUnit, Notation, Noun, Passage, Sentence, Speech,
     SyntaxFault,
 };
-use super::vocabulary::{DateSpellings, DayPart, NumberWords, Vocabulary, any_day_part};
+use super::vocabulary::Vocabulary;
 
 pub(super) struct English;
 
@@ -86,6 +86,9 @@ Expected::ValidValue => "the value is not valid here".into(),
             Expected::NotFromExample => "a value from the source, not from the example".into(),
             Expected::StatedNumber => "a number that the source states".into(),
             Expected::StatedDate => "a date that the source states".into(),
+            Expected::StatedTime => "a time of day that the source states".into(),
+            Expected::StatedDuration => "a length of time that the source states".into(),
+            Expected::SourceOfAtMost { bytes } => format!("a source of at most {bytes} bytes"),
             Expected::CopiedText => "text copied exactly from the source".into(),
             Expected::NotBefore { today } => format!("a date not before today, {today}"),
             Expected::AsyncCheck => "an async check, because the guard has an async rule".into(),
@@ -151,6 +154,17 @@ Expected::ValidValue => "the value is not valid here".into(),
             Sentence::NeverInvent => {
                 "If the source does not give a value, write null. Never invent one.".into()
             }
+            Sentence::LookAgain => "Read the source again, and give only what it says.".into(),
+            Sentence::SourceHas(glosses) => {
+                let gloss = |Gloss { words, values, is_choice }: &Gloss| {
+                    format!("{words} is {}", values.join(if *is_choice { " or " } else { " and " }))
+                };
+                let glosses: Vec<_> = glosses.iter().map(gloss).collect();
+                format!("In the source, {}.", glosses.join("; "))
+            }
+            Sentence::KeepStatedValues => "Do not change a value that the source states. If your \
+                reply has the right ones, and leaves none out, give it again as it is."
+                .into(),
             Sentence::ReplyCorrected => "Reply with the corrected JSON only.".into(),
         }
     }
@@ -158,6 +172,8 @@ Expected::ValidValue => "the value is not valid here".into(),
     fn guide(&self, guide: Guide<'_>) -> String {
         match guide {
             Guide::FromSource { noun } => format!("{noun}, from the source"),
+            Guide::InUnit { noun, unit } => format!("{noun}, in {unit}"),
+            Guide::ByLabels { noun, labels } => format!("{noun}, next to {}", labels.join(" or ")),
             Guide::Described { noun, description } => format!("{noun}. {description}"),
             Guide::Item(number) => format!("item {number}"),
             Guide::EachItem => "each item".into(),
@@ -166,6 +182,10 @@ Expected::ValidValue => "the value is not valid here".into(),
             Guide::MayBeLeftOut { field } => format!("{field} (may be left out)"),
             Guide::Case { name } => format!("case {name}"),
             Guide::Why { reason } => format!("Why: {reason}"),
+            Guide::DayFirst => "The source writes the day before the month.".into(),
+            Guide::MonthFirst => "The source writes the month before the day.".into(),
+            Guide::YearFirst => "The source writes the year, the month and then the day.".into(),
+            Guide::DecimalComma => "The source writes a comma before decimals.".into(),
             Guide::Day(date) => date.strftime("%A, %F").to_string(),
         }
     }
@@ -252,51 +272,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 }
 
 #[rustfmt::skip]
-const NUMBER_WORDS: NumberWords = NumberWords {
-    small: [
-        "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-        "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
-        "nineteen",
-    ],
-    tens: ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"],
-    scales: &[
-        ("dozen", 12), ("hundred", 100), ("thousand", 1000), ("million", 1_000_000),
-        ("billion", 1_000_000_000),
-    ],
-    ordinals: [
-        "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth",
-        "tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth",
-        "seventeenth", "eighteenth", "nineteenth", "twentieth", "thirtieth",
-    ],
-    article: "a",
-    conjunction: "and",
-};
-
-#[rustfmt::skip]
 static VOCABULARY: Vocabulary = Vocabulary {
-    number_words: Some(NUMBER_WORDS),
-    numerals: None,
-    scales: &[
-        ("hundred", 2), ("thousand", 3), ("k", 3), ("lakh", 5), ("lakhs", 5), ("million", 6),
-        ("mn", 6), ("crore", 7), ("crores", 7), ("billion", 9), ("bn", 9), ("trillion", 12),
-    ],
-    money_scales: &[("m", 6), ("b", 9)],
-    units: &[
-        "st", "nd", "rd", "th", "kg", "g", "mg", "t", "lb", "lbs", "oz", "km", "m", "cm", "mm",
-        "mi", "ft", "in", "l", "ml", "h", "hr", "hrs", "min", "mins", "s", "sec", "ms", "d", "day",
-        "days", "wk", "wks", "mo", "y", "yo", "yr", "yrs", "kb", "mb", "gb", "tb", "hz", "mhz",
-        "ghz", "w", "kw", "kwh", "v", "pc", "pcs", "px", "pt", "mph", "m²", "m³", "yuan", "euros",
-    ],
-    money_words: &[],
-    minus_words: &["minus ", "negative "],
-    months: &["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"],
-    parts_before_clock: &[],
-    parts_after_clock: &[
-        ("am", DayPart::FromMidnight), ("a.m", DayPart::FromMidnight),
-        ("pm", DayPart::FromNoon), ("p.m", DayPart::FromNoon),
-    ],
-    half_hour: &[],
-    date_spellings,
     placeholders: &["n/a", "na", "etc", "etc."],
     elision_words: &[
         "more", "etc", "rest", "remaining", "omitted", "truncated", "others", "additional",
@@ -308,29 +284,3 @@ static VOCABULARY: Vocabulary = Vocabulary {
         "analysis", "seed:think", "inner_monologue",
     ],
 };
-
-fn date_spellings() -> DateSpellings {
-    let month = "(?<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|\
-        aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
-    let ordinal = format!("(?:twenty[ -]|thirty[ -])?(?:{})", NUMBER_WORDS.ordinals.join("|"));
-    let day = format!("(?<d>[0-9]{{1,2}}|{ordinal})(?:st|nd|rd|th)?");
-    let year = "(?<y>[12][0-9]{3})";
-    let short_year = "(?<y>[0-9]{2})";
-    let part = any_day_part(VOCABULARY.parts_after_clock);
-    DateSpellings {
-        whole: vec![
-            format!(r"{month}\.?[ /-]?(?:the )?{day}(?:, ?|[ /-]){year}"),
-            format!(r"{day}(?:\. | of |[ /-])?{month}\.?,?[ /-]?{year}"),
-            format!(r"{year},?[ /-]{month}\.?[ /-]{day}"),
-            format!("{day}-{month}-{short_year}"),
-            format!("{day} {month} '{short_year}"),
-            format!("{month} {day},? '{short_year}"),
-        ],
-        partial: vec![
-            format!(r"{month}\.?,? (?<y>(?:19|20)[0-9]{{2}})"),
-            format!(r"{month}\.? {day}"),
-            format!("{day} (?:of )?{month}"),
-        ],
-        times: vec![format!("(?<h>[0-9]{{1,2}}) ?(?<part>{part})")],
-    }
-}

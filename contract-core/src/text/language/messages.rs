@@ -6,6 +6,7 @@ use jiff::civil::Date;
 
 use super::vocabulary::Vocabulary;
 use crate::text::decimal::Decimal;
+use crate::text::unit::Unit;
 
 /// All that a language must give.
 pub(crate) trait Speech {
@@ -185,6 +186,11 @@ pub(crate) enum Expected<'a> {
     NotFromExample,
     StatedNumber,
     StatedDate,
+    StatedTime,
+    StatedDuration,
+    SourceOfAtMost {
+        bytes: usize,
+    },
     CopiedText,
     NotBefore {
         today: Date,
@@ -226,6 +232,14 @@ pub(crate) enum Found<'a> {
     CountedText { text: &'a str, characters: usize },
 }
 
+/// Words of the source, quoted, and the values that they give.
+pub(crate) struct Gloss {
+    pub(crate) words: String,
+    pub(crate) values: Vec<String>,
+    /// Whether the words mean one of the values, and not all.
+    pub(crate) is_choice: bool,
+}
+
 /// A line of feedback.
 #[derive(Clone, Copy)]
 pub(crate) enum Sentence<'a> {
@@ -256,6 +270,9 @@ pub(crate) enum Sentence<'a> {
     NotAccepted,
     MoreFaults(usize),
     NeverInvent,
+    LookAgain,
+    SourceHas(&'a [Gloss]),
+    KeepStatedValues,
     ReplyCorrected,
 }
 
@@ -264,6 +281,15 @@ pub(crate) enum Sentence<'a> {
 pub(crate) enum Guide<'a> {
     FromSource {
         noun: &'a str,
+    },
+    InUnit {
+        noun: &'a str,
+        unit: Unit,
+    },
+    /// `labels` are quoted.
+    ByLabels {
+        noun: &'a str,
+        labels: &'a [String],
     },
     Described {
         noun: &'a str,
@@ -285,6 +311,10 @@ pub(crate) enum Guide<'a> {
     },
     /// With its weekday, which "next Friday" needs.
     Day(Date),
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+    DecimalComma,
 }
 
 /// A piece of a prompt's wording, which [`Prompt::wording`](crate::Prompt::wording) can replace.

@@ -1,6 +1,6 @@
-//! The languages in which the library speaks to a model and reads a source.
+//! The languages in which the library speaks to a model.
 //!
-//! All that a language contributes is in one file, which implements [`Speech`].
+//! All that a language says is in one file, which implements [`Speech`].
 
 mod chinese;
 mod english;
@@ -11,11 +11,9 @@ pub(crate) use english::counted;
 pub use messages::Passage;
 use messages::Speech;
 pub(crate) use messages::{
-    Detail, Expected, Found, Guide, LengthUnit, Notation, Noun, Sentence, SyntaxFault, Words,
+    Detail, Expected, Found, Gloss, Guide, LengthUnit, Notation, Noun, Sentence, SyntaxFault, Words,
 };
-pub(crate) use vocabulary::{
-    DateSpellings, DayPart, NumberWords, Numerals, Vocabulary, any_day_part,
-};
+use vocabulary::Vocabulary;
 
 /// One list gives the enum and all that must follow it.
 macro_rules! languages {
@@ -57,7 +55,7 @@ impl Language {
     }
 }
 
-/// A source may mix languages, so it is read with the words of all.
+/// A reply may mix languages, so it is read with the words of all.
 pub(crate) fn vocabularies() -> impl Iterator<Item = &'static Vocabulary> + Clone {
     Language::ALL.into_iter().map(|language| language.speech().vocabulary())
 }

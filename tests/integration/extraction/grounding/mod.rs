@@ -1,3 +1,5 @@
+mod tables;
+
 use contract_core::{Contract, Date, Guard, Match, Source, Value, json};
 use contract_examples::contracts::{Invoice, Payment};
 
@@ -6,7 +8,7 @@ use crate::support::faults_of;
 /// Each row is a source, a value, and whether the source says it.
 #[track_caller]
 fn hold<T: Contract>(rows: &[(&str, Value, bool)]) {
-    let guard = Guard::<Vec<T>>::new().ground("/*");
+    let guard = Guard::<Vec<T>>::new().ground("/*").today(Date::constant(2025, 1, 6));
     let wrong: Vec<_> = rows
         .iter()
         .filter(|(source, value, is_said)| {

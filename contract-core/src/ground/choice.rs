@@ -1,0 +1,193 @@
+//! Picks one occurrence for each value: near its siblings, and not taken by another value.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use super::claim::Claim;
+use super::evidence::{Evidence, Match};
+use super::finder::Occurrences;
+use super::index::{Index, Occurrence, Wanted};
+use super::phrase::Phrase;
+use crate::text::Segment;
+
+/// So many occurrences on each side of a sibling are looked at, which keeps the time linear.
+const NEIGHBOURS: usize = 8;
+
+/// A value, and the places that say it. There is at least one.
+pub(super) struct Found<'a> {
+    pub(super) claim: &'a Claim,
+    pub(super) occurrences: Occurrences,
+}
+
+/// The lower, the better. Earlier fields count for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_taken_by_other_item: bool,
+    is_on_other_line: bool,
+    is_taken: bool,
+    is_doubtful: bool,
+    lines_away: usize,
+    is_out_of_order: bool,
+    tokens_away: usize,
+}
+
+/// Where a search for a value starts.
+#[derive(Clone, Copy)]
+enum Anchor {
+    /// The evidence of a sibling, and whether that comes earlier in the answer.
+    Sibling { token: usize, is_earlier: bool },
+    /// The evidence of the item before, for a value whose siblings have none yet.
+    After(usize),
+}
+
+struct Chooser<'a> {
+    index: &'a Index,
+    found: &'a [Found<'a>],
+    chosen: Vec<Option<&'a Occurrence>>,
+    /// The end of each stretch that is some value's evidence, by its start.
+    taken: BTreeMap<usize, usize>,
+}
+
+pub(super) fn evidence(index: &Index, found: &[Found<'_>]) -> Vec<Evidence> {
+    let mut chooser =
+        Chooser { index, found, chosen: vec![None; found.len()], taken: BTreeMap::new() };
+    for (value, Found { occurrences, .. }) in found.iter().enumerate() {
+        if let [only] = &occurrences[..] {
+            chooser.take(value, only);
+        }
+    }
+    if chooser.chosen.iter().any(Option::is_none) {
+        chooser.place_families();
+    }
+    let chosen = found.iter().zip(&chooser.chosen);
+    chosen.filter_map(|(found, chosen)| Some(written(index, found.claim, (*chosen)?))).collect()
+}
+
+/// The values that have the same parent, for each parent. The rows of a table come before the
+/// fields around it, because they have more siblings to go by.
+fn families(found: &[Found<'_>]) -> Vec<(usize, Vec<usize>)> {
+    let (mut families, mut by_parent) = (Vec::<(usize, Vec<usize>)>::new(), HashMap::new());
+    for (value, Found { claim, .. }) in found.iter().enumerate() {
+        let depth = claim.path.segments().len();
+        let parent: Vec<_> =
+            claim.path.segments().iter().take(depth.saturating_sub(1)).map(Segment::name).collect();
+        let family = *by_parent.entry(parent).or_insert_with(|| {
+            families.push((depth, Vec::new()));
+            families.len() - 1
+        });
+        families[family].1.push(value);
+    }
+    families.sort_by_key(|(depth, _)| Reverse(*depth));
+    families
+}
+
+impl<'a> Chooser<'a> {
+    fn take(&mut self, value: usize, occurrence: &'a Occurrence) {
+        self.chosen[value] = Some(occurrence);
+        let end = self.taken.entry(occurrence.tokens.start).or_default();
+        *end = occurrence.tokens.end.max(*end);
+    }
+
+    fn is_taken(&self, tokens: &Range<usize>) -> bool {
+        self.taken.range(..tokens.end).next_back().is_some_and(|(_, end)| *end > tokens.start)
+    }
+
+    fn start_of(&self, value: usize) -> Option<usize> {
+        self.chosen[value].map(|occurrence| occurrence.tokens.start)
+    }
+
+    fn place_families(&mut self) {
+        let (mut last_depth, mut reached) = (0, 0);
+        for (depth, family) in families(self.found) {
+            if depth != std::mem::replace(&mut last_depth, depth) {
+                reached = 0;
+            }
+            let placed = family.iter().copied().find(|value| self.chosen[*value].is_some());
+            let rarest =
+                || family.iter().copied().min_by_key(|value| self.found[*value].occurrences.len());
+            let Some(mut sibling) = placed.or_else(rarest) else { continue };
+            self.place(sibling, Anchor::After(reached));
+            let first = sibling;
+            for value in family {
+                let token = self.start_of(sibling).unwrap_or(reached);
+                self.place(value, Anchor::Sibling { token, is_earlier: sibling < value });
+                sibling = if value > first { value } else { first };
+            }
+            reached = self.start_of(first).map_or(reached, |start| start + 1);
+        }
+    }
+
+    fn place(&mut self, value: usize, anchor: Anchor) {
+        if self.chosen[value].is_some() {
+            return;
+        }
+        let Found { claim, occurrences } = &self.found[value];
+        let (Anchor::Sibling { token, .. } | Anchor::After(token)) = anchor;
+        let middle = occurrences.partition_point(|occurrence| occurrence.tokens.start < token);
+        let near = &occurrences
+            [middle.saturating_sub(NEIGHBOURS)..occurrences.len().min(middle + NEIGHBOURS)];
+        if let Some(best) =
+            near.iter().min_by_key(|occurrence| self.rank(claim, occurrence, anchor))
+        {
+            self.take(value, best);
+        }
+    }
+
+    fn rank(&self, claim: &Claim, occurrence: &Occurrence, anchor: Anchor) -> Rank {
+        let line = |token: usize| {
+            let byte =
+                self.index.tokens().get(token).map_or(usize::MAX, |token| token.written.start);
+            self.index.document.lines.line(byte)
+        };
+        let (start, is_taken) = (occurrence.tokens.start, self.is_taken(&occurrence.tokens));
+        let is_doubtful =
+            occurrence.is_ambiguous || matched(self.index, claim, occurrence) == Match::Loose;
+        let is_item = matches!(claim.path.segments().last(), Some(Segment::Index(_)));
+        match anchor {
+            Anchor::Sibling { token, is_earlier } => Rank {
+                is_taken_by_other_item: is_taken && is_item,
+                is_on_other_line: line(start) != line(token),
+                is_taken,
+                is_doubtful,
+                lines_away: line(start).abs_diff(line(token)),
+                is_out_of_order: is_earlier != (token <= start),
+                tokens_away: start.abs_diff(token),
+            },
+            Anchor::After(token) => Rank {
+                is_taken_by_other_item: false,
+                is_on_other_line: false,
+                is_taken,
+                is_doubtful,
+                lines_away: 0,
+                is_out_of_order: start < token,
+                tokens_away: start.abs_diff(token),
+            },
+        }
+    }
+}
+
+fn matched(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Match {
+    match (occurrence.matched, &claim.wanted) {
+        (Some(matched), _) => matched,
+        (None, Wanted::Text(text, _)) => {
+            Phrase::new(text).matched(index.text(), index.tokens(), &occurrence.tokens)
+        }
+        (None, Wanted::Value(_) | Wanted::Amount(..)) => Match::Number,
+    }
+}
+
+fn written(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Evidence {
+    let (span, lines) = (index.tokens().written(&occurrence.tokens), &index.document.lines);
+    let [start, end] =
+        [span.start, span.end].map(|byte| lines.characters_before(index.text(), byte));
+    Evidence {
+        path: claim.path.clone(),
+        matched: matched(index, claim, occurrence),
+        chars: start..end,
+        line: lines.line(span.start),
+        page: lines.page(span.start),
+        is_ambiguous: occurrence.is_ambiguous,
+        span,
+    }
+}

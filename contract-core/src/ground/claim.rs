@@ -1,0 +1,132 @@
+//! Which values of an answer need evidence, and what each must be found as.
+
+use contract_formats::Format;
+use jiff::Span;
+use jiff::civil::{Date, Time};
+
+use super::index::Wanted;
+use super::mention::{Length, Value};
+use crate::json::{Kind, Node};
+use crate::shape::{Form, Labels, Part, Shape};
+use crate::text::{Decimal, Path, Segment, Unit};
+use crate::validate::{Visit, visit};
+
+pub(super) struct Claim {
+    pub(super) node: usize,
+    pub(super) path: Path,
+    pub(super) wanted: Wanted,
+    pub(super) labels: Option<Labels>,
+    /// Whether it is here only because the example has the same text.
+    pub(super) is_only_copied: bool,
+    pub(super) is_copied: bool,
+}
+
+impl Claim {
+    /// The field's name as a source would write it. A name inside a list says nothing, because it
+    /// stands once for many values.
+    pub(super) fn name_as_label(&self) -> Option<Labels> {
+        let segments = self.path.segments();
+        let is_listed = segments.iter().any(|segment| matches!(segment, Segment::Index(_)));
+        let name = segments.last().filter(|_| !is_listed)?.name().replace('_', " ");
+        Some([name].into())
+    }
+}
+
+pub(super) fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
+    let invented = shape.invented_text();
+    let (mut claims, mut claimed_until) = (Vec::new(), 0);
+    visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
+        let Visit { node, part, .. } = *visit;
+        // An enum is the program's word, and needs evidence only where it is marked itself.
+        let is_choice = matches!(part.form, Form::Choice(_));
+        let marks = if is_choice { visit.own_marks } else { visit.marks };
+        let is_grounded = marks.grounded && !visit.is_key && node.index() >= claimed_until;
+        let is_copied = node.kind() == Kind::Text && !is_choice && invented.contains(node.text());
+        if (is_grounded || is_copied)
+            && let Some(wanted) = wanted(node, part, visit.marks.unit)
+        {
+            claimed_until = node.end();
+            claims.push(Claim {
+                node: node.index(),
+                path: visit.trail.path(),
+                wanted,
+                labels: visit.marks.labels.clone().filter(|_| is_grounded),
+                is_only_copied: !is_grounded,
+                is_copied,
+            });
+        }
+    });
+    claims
+}
+
+fn wanted(node: Node<'_>, part: &Part, unit: Option<Unit>) -> Option<Wanted> {
+    Some(match (node.kind(), unit) {
+        (Kind::Number, Some(unit)) => Wanted::Amount(node.decimal(), unit),
+        (Kind::Number, None) => Wanted::Value(Value::Number(node.decimal())),
+        (Kind::Text, _) => match meaning(node.text()) {
+            Some(date) if part.format() == Some(Format::Date) => Wanted::Value(date),
+            meaning => Wanted::Text(node.text().to_owned(), meaning),
+        },
+        (Kind::Object, _) => Wanted::Amount(seconds_of_duration(node, part)?, Unit::Seconds),
+        (Kind::Null | Kind::False | Kind::True | Kind::List, _) => return None,
+    })
+}
+
+/// Serde writes a `std::time::Duration` as seconds and nanoseconds, which are one value.
+fn seconds_of_duration(node: Node<'_>, part: &Part) -> Option<Decimal> {
+    let number =
+        |name| node.member(name).filter(|member| member.kind() == Kind::Number).map(Node::decimal);
+    let is_duration = part.fields().iter().map(|field| field.name.as_str()).eq(["secs", "nanos"]);
+    is_duration
+        .then(|| number("secs")?.plus(&number("nanos")?.times(&Decimal::power_of_ten(-9))?))?
+}
+
+/// The date, time or duration that a text spells in ISO 8601. A source seldom states an offset or
+/// parts of a second, so only the clock's reading is proved.
+fn meaning(text: &str) -> Option<Value> {
+    const DATE: usize = "2030-01-15".len();
+    if text.trim_start_matches('-').starts_with('P') {
+        return length(text.parse().ok()?).map(Value::Length);
+    }
+    let Some(date) = text.get(..DATE).filter(|date| Format::Date.accepts(date)) else {
+        return time(text).map(Value::Time);
+    };
+    let date: Date = date.parse().ok()?;
+    if text.len() == DATE {
+        return Some(Value::Date(date));
+    }
+    Some(Value::Moment(date.to_datetime(time(text[DATE..].strip_prefix(['T', 't', ' '])?)?)))
+}
+
+fn time(text: &str) -> Option<Time> {
+    let end = text
+        .find(|character: char| !character.is_ascii_digit() && character != ':')
+        .unwrap_or(text.len());
+    let (clock, rest) = text.split_at(end);
+    let offset = rest.split('[').next().unwrap_or_default();
+    let is_offset =
+        offset.chars().all(|character| character.is_ascii_digit() || ".:+- Zz".contains(character));
+    let has_seconds = clock.len() == "09:30:00".len();
+    (clock.contains(':') && is_offset && (has_seconds || matches!(rest, "" | "Z")))
+        .then(|| clock.parse().ok())?
+}
+
+fn length(span: Span) -> Option<Length> {
+    let counts = [
+        (Unit::Years, span.get_years().into(), 0),
+        (Unit::Months, span.get_months().into(), 0),
+        (Unit::Weeks, span.get_weeks().into(), 0),
+        (Unit::Days, span.get_days().into(), 0),
+        (Unit::Hours, span.get_hours().into(), 0),
+        (Unit::Minutes, span.get_minutes(), 0),
+        (Unit::Seconds, span.get_seconds(), 0),
+        (Unit::Seconds, span.get_milliseconds(), -3),
+        (Unit::Seconds, span.get_microseconds(), -6),
+        (Unit::Seconds, span.get_nanoseconds(), -9),
+    ];
+    counts.into_iter().try_fold(Length::default(), |total, (unit, count, power)| {
+        total.plus(
+            &Length::of(unit).times(&Decimal::from(count).times(&Decimal::power_of_ten(power))?)?,
+        )
+    })
+}

@@ -1,0 +1,136 @@
+//! What neighbouring mentions lend each other: the million of "3 to 5 million", the year of
+//! "March 3 to April 5, 2027", and the week of "next Monday or Tuesday".
+
+use jiff::civil::Date;
+
+use super::calendar::{DayOfMonth, moved};
+use super::cursor::{Cursor, held};
+use super::reading::{Lack, Mention, Value};
+use crate::ground::lexicon::Term;
+use crate::text::Decimal;
+
+/// `link` stands after `first`, which `second` follows.
+pub(super) fn share(first: &mut Mention, second: &mut Mention, mut link: Cursor<'_>) {
+    drop_sign_of_echo(first, second, link);
+    link.take(|term| {
+        matches!(term, Term::Currency(_) | Term::Measure | Term::DayPart(_)).then_some(())
+    });
+    let has_comma = link.mark(",").is_some();
+    let word = link.take(|term| matches!(term, Term::To | Term::And | Term::Or).then_some(term));
+    link.eat(Term::The);
+    if link.at < second.tokens.start {
+        link.take(held!(Currency));
+    }
+    if link.at != second.tokens.start || (word.is_none() && !has_comma) {
+        return;
+    }
+    if word.is_some() {
+        share_scale(first, second, word == Some(Term::To));
+        share_unit(first, second);
+        share_half_of_day(first, second);
+    }
+    share_year(first, second);
+    count_on(first, second);
+}
+
+/// The brackets of "ten dollars ($10)" repeat a sum, and make no loss of it.
+fn drop_sign_of_echo(first: &Mention, second: &mut Mention, link: Cursor<'_>) {
+    const REACH: usize = 6;
+    let is_near = second.tokens.start <= link.at + REACH;
+    let is_in_brackets = || (link.at..second.tokens.start).any(|at| link.tokens().text(at) == "(");
+    let echoed =
+        first.numbers().find(|number| is_near && second.numbers().any(|own| own == *number));
+    if let Some(echoed) = echoed.filter(|_| is_in_brackets()) {
+        second.readings.clear();
+        second.add([Value::Number(echoed.clone())]);
+    }
+}
+
+fn is_bare_number(mention: &Mention) -> bool {
+    mention.ending.scale.is_none() && !mention.is_duration()
+}
+
+fn share_scale(first: &mut Mention, second: &Mention, is_range: bool) {
+    let Some(scale) = second.ending.scale.as_ref().filter(|_| is_bare_number(first)) else {
+        return;
+    };
+    let low: Vec<_> = first.numbers().cloned().collect();
+    let is_below = |scaled: &Decimal| second.numbers().any(|high| scaled < high);
+    let scaled: Vec<_> = low.iter().filter_map(|low| low.times(scale)).filter(is_below).collect();
+    // The ten of 二十 is no scale that a range shares.
+    if !scaled.is_empty() && *scale > 12.into() {
+        first.readings.clear();
+        let own = low.into_iter().filter(|_| !is_range);
+        first.add(scaled.into_iter().chain(own).map(Value::Number));
+    }
+}
+
+fn share_unit(first: &mut Mention, second: &Mention) {
+    if let Some(unit) = second.ending.unit.as_ref().filter(|_| is_bare_number(first)) {
+        let is_below = |low: &&Decimal| second.numbers().any(|high| *low < high);
+        let lengths: Vec<_> =
+            first.numbers().filter(is_below).filter_map(|low| unit.times(low)).collect();
+        first.add(lengths.into_iter().map(Value::Length));
+    }
+}
+
+/// "From 2pm to 5:30" ends in the afternoon.
+fn share_half_of_day(first: &Mention, second: &mut Mention) {
+    let starts: Vec<_> = first.times().collect();
+    let [start] = starts[..] else { return };
+    if let Some(end) = second.times().filter(|end| *end > start).min() {
+        second.readings.retain(|reading| !matches!(reading.value, Value::Time(_)));
+        second.add([Value::Time(end)]);
+    }
+}
+
+fn has_year(mention: &Mention) -> bool {
+    matches!(mention.ending.lack, Some(Lack::Nothing | Lack::Century))
+}
+
+fn share_year(first: &mut Mention, second: &mut Mention) {
+    let in_year = |date: Date, year: i16| Date::new(year, date.month(), date.day()).ok();
+    let (lacking, dated, step) = match (first.ending.lack, second.ending.lack) {
+        (Some(Lack::Year), _) if has_year(second) => (first, &*second, -1),
+        (_, Some(Lack::Year)) if has_year(first) => (second, &*first, 1),
+        _ => return,
+    };
+    let nearest = |own: Date, other: Date| {
+        let dates = [other.year(), other.year() + step].map(|year| in_year(own, year));
+        dates
+            .into_iter()
+            .flatten()
+            .find(|date| if step < 0 { *date <= other } else { *date >= other })
+    };
+    let shared = |own| dated.dates().filter_map(move |other| nearest(own, other));
+    let dates: Vec<_> = lacking.dates().flat_map(shared).take(MOST_READINGS).collect();
+    lacking.readings.clear();
+    lacking.add(dates.into_iter().map(Value::Date));
+    lacking.ending.lack = dated.ending.lack;
+}
+
+/// A long list of dates would otherwise gather readings from each to the next.
+const MOST_READINGS: usize = 4;
+
+/// A day or a weekday after another date is the first such day from there on. Unless that date
+/// has its year, it may still be meant from the source's day.
+fn count_on(first: &Mention, second: &mut Mention) {
+    let own: Vec<_> = second.dates().collect();
+    let after = |start: Date| match second.ending.lack? {
+        Lack::Week(weekday) => start.nth_weekday(1, weekday).ok(),
+        Lack::Month => {
+            let day = DayOfMonth::Numbered(own.first()?.day());
+            let months = (0..=2).filter_map(|months| moved(start, months, 0));
+            months
+                .filter_map(|month| day.in_month(month.year(), month.month()))
+                .find(|end| *end > start)
+        }
+        Lack::Nothing | Lack::Century | Lack::Year | Lack::Everything => None,
+    };
+    let mut dates: Vec<_> = first.dates().filter_map(after).take(MOST_READINGS).collect();
+    if !dates.is_empty() {
+        dates.extend(own.into_iter().filter(|_| !has_year(first)));
+        second.readings.retain(|reading| !matches!(reading.value, Value::Date(_)));
+        second.add(dates.into_iter().map(Value::Date));
+    }
+}

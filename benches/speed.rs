@@ -1,11 +1,12 @@
 //! Time, as ratios within one run.
 
 mod inputs;
+mod sources;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use contract_core::{Contract, Finish, Guard, Source, Value, json};
+use contract_core::{Contract, Finish, Guard, Value};
 use garde::Validate;
 use inputs::{Invoice, SIZES, clean, dirtiest, dirty};
 
@@ -132,36 +133,39 @@ fn streaming() {
 }
 
 fn grounding() {
-    let filler =
-        "The goods were checked on arrival and found to be in order. 货物已验收。".repeat(12);
-    let text = (0..1000)
-        .map(|index| {
-            format!("{filler} Pay Firm-{index} ${index},250.50 by 5 March {}.\n", 2000 + index)
-        })
-        .collect::<Vec<_>>()
-        .concat();
-    let guard = Guard::<Vec<Value>>::new().ground("/*");
-    let reply = |values: std::ops::Range<u32>| {
-        values
-            .map(|index| {
-                if index % 2 == 0 {
-                    json!(format!("Firm-{index}"))
-                } else {
-                    json!(f64::from(index) * 1000.0 + 250.5)
-                }
-            })
-            .collect::<Value>()
-            .to_string()
-    };
-    let prove =
-        |reply: &str| drop(black_box(guard.check_against(reply, &Source::new(&text)).unwrap()));
-    let (few, all) = (reply(998..1000), reply(0..1000));
-    println!("\nGrounding in a source of {} bytes, with its indexing", text.len());
     println!(
-        "{:<48}{:>10.1}",
-        "1,000 values against the last 2",
-        ratios([&|| prove(&few), &|| prove(&all)])[1]
+        "\n{:<16}{:>10}{:>22}{:>30}",
+        "source", "items", "1 MB against 100 KB", "1 MB against a plain search"
     );
+    for kind in sources::kinds() {
+        let [small, large] = [100_000, 1_000_000].map(|bytes| kind.case(bytes));
+        let [small_reply, large_reply] = [&small, &large].map(|case| case.reply.to_string());
+        let items = large.reply.as_array().unwrap();
+        let [_, growth] = ratios([&|| (kind.check)(&small_reply, &small.source), &|| {
+            (kind.check)(&large_reply, &large.source)
+        }]);
+        // The peer looks for each value's text, and understands none. It is quadratic, so it gets
+        // one value in a hundred.
+        let needles: Vec<_> = items.iter().step_by(100).flat_map(leaves).collect();
+        let search =
+            || needles.iter().for_each(|needle| _ = black_box(large.source.contains(needle)));
+        let [_, against_search] = ratios([&search, &|| (kind.check)(&large_reply, &large.source)]);
+        println!(
+            "{:<16}{:>10}{growth:>22.1}{:>30.2}",
+            kind.name,
+            items.len(),
+            against_search / 100.0
+        );
+    }
+}
+
+fn leaves(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(leaves).collect(),
+        Value::Object(members) => members.values().flat_map(leaves).collect(),
+        Value::String(text) => vec![text.clone()],
+        other => vec![other.to_string()],
+    }
 }
 
 fn main() {

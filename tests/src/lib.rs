@@ -13,6 +13,7 @@ pages! {
     attributes: "docs/attributes.md",
     gate: "docs/gate.md",
     grounding: "docs/grounding.md",
+    rules: "docs/rules.md",
     prompts: "docs/prompts.md",
     providers: "docs/providers.md",
     quickstart: "docs/quickstart-zh.md",

@@ -205,3 +205,64 @@ fn extract_takes_one_text_and_a_bad_key_is_a_wrong_call() {
     );
     assert_eq!((extract(chat("No.")).status, extract(response(401, "", "")).status), (1, 2));
 }
+
+const STAY: &str = r#"{"type": "object", "properties": {"date": {"type": "string", "format": "date"}, "total": {"type": "number"}, "hours": {"type": "number"}}}"#;
+
+#[test]
+fn the_day_the_locale_labels_and_units_reach_check_prompt_and_extract() {
+    let source = "Morgen, 90 Minuten\nNetto 1.000\nSumme 1.190";
+    let folder = Folder::new().with("stay.json", STAY).with("source.txt", source);
+    let flags = "--schema stay.json --grounded /date,/hours --today 2027-03-03 --locale de-DE \
+        --near /total=Summe --near /total=Total --unit /hours=hours";
+    let check =
+        |reply: &str| folder.run(&format!("check {flags} --source source.txt --json"), reply);
+    let right = r#"{"date": "2027-03-04", "total": 1190, "hours": 1.5}"#;
+    let evidence = &json_lines(&check(right).data)[0]["evidence"];
+    assert_eq!((&evidence[1]["path"], &evidence[1]["line"]), (&json!("/total"), &json!(3)));
+    for wrong in [
+        r#"{"date": "2027-03-03"}"#,
+        r#"{"total": 1000}"#,
+        r#"{"total": 1.19}"#,
+        r#"{"hours": 90}"#,
+    ] {
+        assert_eq!(check(wrong).status, 1, "{wrong}");
+    }
+
+    let prompt = folder.run(&format!("prompt {flags} --source source.txt"), "").data;
+    assert!(
+        ["Today is Wednesday, 2027-03-03.", "next to \"Summe\"", "in hours"]
+            .iter()
+            .all(|words| prompt.contains(words))
+    );
+    let server = Server::new([chat(right)]);
+    let outcome =
+        folder.run(&format!("extract {flags} --model ollama/m --base-url {}", server.url), source);
+    assert_eq!(outcome.status, 0, "{}", outcome.notes);
+}
+
+#[test]
+fn a_wrong_day_locale_label_or_unit_is_a_wrong_call_that_says_what_to_write() {
+    let folder = Folder::new().with("stay.json", STAY).with("source.txt", "Total 5");
+    for (flags, advice) in [
+        ("--today 03/05/2027", "year-month-day"),
+        ("--locale german", "such as `en-GB`"),
+        ("--near Total", "POINTER=LABEL"),
+        ("--near /total=", "blank"),
+        ("--near /sum=Total", "no path"),
+        ("--unit /hours=fortnights", "`minutes`"),
+    ] {
+        let outcome =
+            folder.run(&format!("check --schema stay.json --source source.txt {flags}"), "{}");
+        assert!(
+            outcome.status == 2 && outcome.notes.contains(advice),
+            "{flags}: {}",
+            outcome.notes
+        );
+    }
+    assert!(
+        folder
+            .run("check --schema stay.json --near /total=Total", "{}")
+            .notes
+            .contains("--near needs --source")
+    );
+}

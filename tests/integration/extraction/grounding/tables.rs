@@ -5,12 +5,10 @@
 //! without one it must not be. `⏎` is a line break and `⇥` a tab. A line that starts with `@`
 //! gives the settings of the rows below it.
 
-use contract_core::{Date, Guard, Source, Value, json};
+use contract_core::{Guard, Source, Value, json};
 
+use super::TODAY;
 use crate::support::text;
-
-/// A Wednesday.
-const TODAY: Date = Date::constant(2027, 3, 3);
 
 fn values(list: &str) -> Vec<(Value, bool)> {
     let (mut values, mut rest) = (Vec::new(), list.trim());

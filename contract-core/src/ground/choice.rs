@@ -9,6 +9,7 @@ use super::evidence::{Evidence, Match};
 use super::finder::Occurrences;
 use super::index::{Index, Occurrence, Wanted};
 use super::phrase::Phrase;
+use super::token::Gap;
 use crate::text::Segment;
 
 /// So many occurrences on each side of a sibling are looked at, which keeps the time linear.
@@ -24,7 +25,7 @@ pub(super) struct Found<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_taken_by_other_item: bool,
-    is_on_other_line: bool,
+    siblings_on_other_lines: usize,
     is_taken: bool,
     is_doubtful: bool,
     lines_away: usize,
@@ -34,11 +35,11 @@ struct Rank {
 
 /// Where a search for a value starts.
 #[derive(Clone, Copy)]
-enum Anchor {
+enum Anchor<'a> {
     /// The evidence of a sibling, and whether that comes earlier in the answer.
     Sibling { token: usize, is_earlier: bool },
     /// The evidence of the item before, for a value whose siblings have none yet.
-    After(usize),
+    After { token: usize, family: &'a [usize] },
 }
 
 struct Chooser<'a> {
@@ -107,9 +108,9 @@ impl<'a> Chooser<'a> {
             let rarest =
                 || family.iter().copied().min_by_key(|value| self.found[*value].occurrences.len());
             let Some(mut sibling) = placed.or_else(rarest) else { continue };
-            self.place(sibling, Anchor::After(reached));
+            self.place(sibling, Anchor::After { token: reached, family: &family });
             let first = sibling;
-            for value in family {
+            for value in family.iter().copied() {
                 let token = self.start_of(sibling).unwrap_or(reached);
                 self.place(value, Anchor::Sibling { token, is_earlier: sibling < value });
                 sibling = if value > first { value } else { first };
@@ -118,15 +119,13 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    fn place(&mut self, value: usize, anchor: Anchor) {
+    fn place(&mut self, value: usize, anchor: Anchor<'_>) {
         if self.chosen[value].is_some() {
             return;
         }
         let Found { claim, occurrences } = &self.found[value];
-        let (Anchor::Sibling { token, .. } | Anchor::After(token)) = anchor;
-        let middle = occurrences.partition_point(|occurrence| occurrence.tokens.start < token);
-        let near = &occurrences
-            [middle.saturating_sub(NEIGHBOURS)..occurrences.len().min(middle + NEIGHBOURS)];
+        let (Anchor::Sibling { token, .. } | Anchor::After { token, .. }) = anchor;
+        let near = neighbours(occurrences, token);
         if let Some(best) =
             near.iter().min_by_key(|occurrence| self.rank(claim, occurrence, anchor))
         {
@@ -134,29 +133,57 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    fn rank(&self, claim: &Claim, occurrence: &Occurrence, anchor: Anchor) -> Rank {
-        let line = |token: usize| {
-            let byte =
-                self.index.tokens().get(token).map_or(usize::MAX, |token| token.written.start);
-            self.index.document.lines.line(byte)
+    fn line(&self, token: usize) -> usize {
+        let byte = self.index.tokens().get(token).map_or(usize::MAX, |token| token.written.start);
+        self.index.document.lines.line(byte)
+    }
+
+    /// How many values of `family` can have no occurrence of their own on the line of `token`.
+    fn missing_from_line(&self, family: &[usize], token: usize) -> usize {
+        let mut used = Vec::new();
+        let is_missing = |value: &&usize| {
+            let on_line =
+                neighbours(&self.found[**value].occurrences, token).iter().find(|occurrence| {
+                    let start = occurrence.tokens.start;
+                    self.line(start) == self.line(token)
+                        && !self.is_taken(&occurrence.tokens)
+                        && !used.contains(&start)
+                });
+            used.extend(on_line.map(|occurrence| occurrence.tokens.start));
+            on_line.is_none()
         };
+        family.iter().take(NEIGHBOURS).filter(is_missing).count()
+    }
+
+    fn rank(&self, claim: &Claim, occurrence: &Occurrence, anchor: Anchor<'_>) -> Rank {
+        let line = |token: usize| self.line(token);
         let (start, is_taken) = (occurrence.tokens.start, self.is_taken(&occurrence.tokens));
         let is_doubtful =
             occurrence.is_ambiguous || matched(self.index, claim, occurrence) == Match::Loose;
         let is_item = matches!(claim.path.segments().last(), Some(Segment::Index(_)));
+        // Where a scanner gives each cell a line, a sibling's line holds nothing else.
+        let fills_line = [start, occurrence.tokens.end]
+            .iter()
+            .all(|edge| self.index.tokens().gap(*edge) >= Gap::Line);
         match anchor {
             Anchor::Sibling { token, is_earlier } => Rank {
                 is_taken_by_other_item: is_taken && is_item,
-                is_on_other_line: line(start) != line(token),
+                siblings_on_other_lines: usize::from(
+                    line(start) != line(token) || (is_taken && fills_line),
+                ),
                 is_taken,
                 is_doubtful,
                 lines_away: line(start).abs_diff(line(token)),
                 is_out_of_order: is_earlier != (token <= start),
                 tokens_away: start.abs_diff(token),
             },
-            Anchor::After(token) => Rank {
+            Anchor::After { token, family } => Rank {
                 is_taken_by_other_item: false,
-                is_on_other_line: false,
+                siblings_on_other_lines: if is_item {
+                    0
+                } else {
+                    self.missing_from_line(family, start)
+                },
                 is_taken,
                 is_doubtful,
                 lines_away: 0,
@@ -167,10 +194,15 @@ impl<'a> Chooser<'a> {
     }
 }
 
+fn neighbours(occurrences: &[Occurrence], token: usize) -> &[Occurrence] {
+    let middle = occurrences.partition_point(|occurrence| occurrence.tokens.start < token);
+    &occurrences[middle.saturating_sub(NEIGHBOURS)..occurrences.len().min(middle + NEIGHBOURS)]
+}
+
 fn matched(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Match {
     match (occurrence.matched, &claim.wanted) {
         (Some(matched), _) => matched,
-        (None, Wanted::Text(text, _)) => {
+        (None, Wanted::Text(text, _) | Wanted::Instant { text, .. }) => {
             Phrase::new(text).matched(index.text(), index.tokens(), &occurrence.tokens)
         }
         (None, Wanted::Value(_) | Wanted::Amount(..)) => Match::Number,

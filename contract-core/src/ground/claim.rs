@@ -1,8 +1,9 @@
 //! Which values of an answer need evidence, and what each must be found as.
 
 use contract_formats::Format;
-use jiff::Span;
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, DateTime, Time};
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
 
 use super::index::Wanted;
 use super::mention::{Length, Value};
@@ -65,6 +66,9 @@ fn wanted(node: Node<'_>, part: &Part, unit: Option<Unit>) -> Option<Wanted> {
         (Kind::Number, None) => Wanted::Value(Value::Number(node.decimal())),
         (Kind::Text, _) => match meaning(node.text()) {
             Some(date) if part.format() == Some(Format::Date) => Wanted::Value(date),
+            Some(Value::Moment(local)) if let Some(utc) = in_utc(node.text()) => {
+                Wanted::Instant { text: node.text().to_owned(), local, utc }
+            }
             meaning => Wanted::Text(node.text().to_owned(), meaning),
         },
         (Kind::Object, _) => Wanted::Amount(seconds_of_duration(node, part)?, Unit::Seconds),
@@ -81,12 +85,12 @@ fn seconds_of_duration(node: Node<'_>, part: &Part) -> Option<Decimal> {
         .then(|| number("secs")?.plus(&number("nanos")?.times(&Decimal::power_of_ten(-9))?))?
 }
 
-/// The date, time or duration that a text spells in ISO 8601. A source seldom states an offset or
-/// parts of a second, so only the clock's reading is proved.
+/// The date, time or duration that a text spells in ISO 8601. Parts of a second are left out, because
+/// a source seldom states them.
 fn meaning(text: &str) -> Option<Value> {
     const DATE: usize = "2030-01-15".len();
     if text.trim_start_matches('-').starts_with('P') {
-        return length(text.parse().ok()?).map(Value::Length);
+        return length(text.parse().ok()?).map(Value::from);
     }
     let Some(date) = text.get(..DATE).filter(|date| Format::Date.accepts(date)) else {
         return time(text).map(Value::Time);
@@ -96,6 +100,13 @@ fn meaning(text: &str) -> Option<Value> {
         return Some(Value::Date(date));
     }
     Some(Value::Moment(date.to_datetime(time(text[DATE..].strip_prefix(['T', 't', ' '])?)?)))
+}
+
+/// `None` if the text has no offset.
+fn in_utc(text: &str) -> Option<DateTime> {
+    // The `time` crate writes a space before the offset.
+    let instant: Timestamp = text.replace(" +", "+").replace(" -", "-").parse().ok()?;
+    TimeZone::UTC.to_datetime(instant).with().subsec_nanosecond(0).build().ok()
 }
 
 fn time(text: &str) -> Option<Time> {

@@ -1,10 +1,10 @@
 //! A source as it reads on one day, in which values are looked up.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 
 use super::evidence::Match;
 use super::lexicon::Term;
@@ -37,6 +37,12 @@ pub(super) enum Wanted {
     Value(Value),
     /// A number in the unit that its field declares.
     Amount(Decimal, Unit),
+    /// A date and time with an offset: as written, by its own clock, and in UTC.
+    Instant {
+        text: String,
+        local: DateTime,
+        utc: DateTime,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -45,15 +51,17 @@ pub(super) struct Occurrence {
     /// For text, this is worked out only for the few occurrences that are looked at.
     pub(super) matched: Option<Match>,
     pub(super) is_ambiguous: bool,
-    is_duration: bool,
+    /// Whether its mention says more than the reading: a number's unit of time, or a time's offset.
+    is_qualified: bool,
 }
 
 pub(super) struct Index {
     pub(super) document: Arc<Document>,
     pub(super) mentions: Vec<Mention>,
     by_value: HashMap<Value, Vec<Occurrence>>,
-    /// The tokens at which a mention starts or ends.
-    edges: HashSet<usize>,
+    /// For each token, whether a mention starts or ends there.
+    edges: Vec<bool>,
+    has_durations: bool,
 }
 
 impl Index {
@@ -61,12 +69,13 @@ impl Index {
         let mentions = mentions(&document.lexed, day);
         let mut by_value: HashMap<Value, Vec<Occurrence>> = HashMap::new();
         for mention in &mentions {
-            let is_duration = mention.is_duration();
+            let is_qualified =
+                mention.values().any(|value| matches!(value, Value::Length(_) | Value::Instant(_)));
             for reading in &mention.readings {
                 let matched = match reading.value {
                     Value::Number(_) => Match::Number,
                     Value::Length(_) => Match::Duration,
-                    Value::Date(_) | Value::Moment(_) => Match::Date,
+                    Value::Date(_) | Value::Moment(_) | Value::Instant(_) => Match::Date,
                     Value::Time(_) => Match::Time,
                 };
                 by_value
@@ -76,15 +85,16 @@ impl Index {
                         tokens: mention.tokens.clone(),
                         matched: Some(matched),
                         is_ambiguous: reading.is_ambiguous,
-                        is_duration,
+                        is_qualified,
                     });
             }
         }
-        let edges = mentions
-            .iter()
-            .flat_map(|mention| [mention.tokens.start, mention.tokens.end])
-            .collect();
-        Self { document, mentions, by_value, edges }
+        let mut edges = vec![false; document.lexed.tokens.len() + 1];
+        for Mention { tokens, .. } in &mentions {
+            (edges[tokens.start], edges[tokens.end]) = (true, true);
+        }
+        let has_durations = mentions.iter().any(Mention::is_duration);
+        Self { document, mentions, by_value, edges, has_durations }
     }
 
     pub(super) fn text(&self) -> &str {
@@ -101,9 +111,8 @@ impl Index {
         token: usize,
         is_wanted: impl Fn(Term) -> bool,
     ) -> Option<usize> {
-        let (tokens, glossary) = (self.tokens(), &self.document.lexed.glossary);
-        let found =
-            glossary.longest(tokens, (token, tokens.len()), |term| is_wanted(term).then_some(()));
+        let glossary = &self.document.lexed.glossary;
+        let found = glossary.longest(token..usize::MAX, |term| is_wanted(term).then_some(()));
         found.map(|((), end)| end)
     }
 
@@ -114,9 +123,7 @@ impl Index {
         is_wanted: impl Fn(Term) -> bool,
     ) -> Option<usize> {
         let glossary = &self.document.lexed.glossary;
-        glossary
-            .ending_at(self.tokens(), token, |term| is_wanted(term).then_some(()))
-            .map(|((), start)| start)
+        glossary.ending_at(token, |term| is_wanted(term).then_some(())).map(|((), start)| start)
     }
 
     /// The mentions that start within these tokens.
@@ -129,27 +136,42 @@ impl Index {
     /// Every place that says `wanted`, in order.
     pub(super) fn occurrences(&self, wanted: &Wanted) -> Vec<Occurrence> {
         let of = |value: &Value| self.by_value.get(value).cloned().unwrap_or_default();
-        let mut found = match wanted {
+        let unqualified =
+            |value: Value| of(&value).into_iter().filter(|occurrence| !occurrence.is_qualified);
+        let written = |text: &str| {
+            let occurrence = |tokens| Occurrence {
+                tokens,
+                matched: None,
+                is_ambiguous: false,
+                is_qualified: false,
+            };
+            self.places_of(text).into_iter().map(occurrence)
+        };
+        let mut found: Vec<_> = match wanted {
             Wanted::Value(value) => return of(value),
             Wanted::Text(text, meaning) => {
-                let places = self.places_of(text).into_iter();
-                let written = places.map(|tokens| Occurrence {
-                    tokens,
-                    matched: None,
-                    is_ambiguous: false,
-                    is_duration: false,
-                });
-                written.chain(meaning.iter().flat_map(of)).collect()
+                written(text).chain(meaning.iter().flat_map(of)).collect()
             }
+            Wanted::Instant { text, local, utc } => written(text)
+                .chain(of(&Value::Instant(*utc)))
+                .chain(unqualified(Value::Moment(*local)))
+                .collect(),
             // "2 hours" is not 2 minutes, but a bare 90 under the heading "Minutes" is 90.
             Wanted::Amount(number, unit) => {
-                let mut bare = of(&Value::Number(number.clone()));
-                bare.retain(|occurrence| !occurrence.is_duration);
-                let length = Length::of(*unit).times(number).map(Value::Length);
-                [bare, length.as_ref().map(of).unwrap_or_default()].concat()
+                let bare = unqualified(Value::Number(number.clone())).map(|bare| Occurrence {
+                    is_ambiguous: bare.is_ambiguous || self.has_durations,
+                    ..bare
+                });
+                bare.chain(
+                    Length::of(*unit)
+                        .times(number)
+                        .into_iter()
+                        .flat_map(|length| of(&length.into())),
+                )
+                .collect()
             }
         };
-        found.sort_by_key(|occurrence: &Occurrence| occurrence.tokens.start);
+        found.sort_by_key(|occurrence| occurrence.tokens.start);
         found
     }
 
@@ -158,18 +180,18 @@ impl Index {
         let (phrase, tokens) = (Phrase::new(text), self.tokens());
         let mut places = self.document.concordance.places(tokens, &phrase);
         let is_cut = |at: usize| {
-            cuts_word(tokens, at) && !(is_change_of_class(tokens, at) && self.edges.contains(&at))
+            cuts_word(self.text(), tokens, at)
+                && !(is_change_of_class(tokens, at) && self.edges[at])
+        };
+        // The `10:00` of `10:00-11:30` is whole, and the "one" of "one-stop" is not.
+        let is_mention = |place: &Range<usize>| {
+            let mut starting = self.mentions_in(place.start..place.start + 1).iter();
+            tokens.class(place.start) == Some(Class::Digits)
+                && starting.any(|mention| mention.tokens == *place)
         };
         places.retain(|place| {
-            let is_mention = || {
-                self.mentions_in(place.start..place.start + 1).iter().any(|mention| {
-                    mention.tokens == *place && mention.topic != Topic::Number
-                        || mention.tokens == *place
-                            && tokens.class(place.start) == Some(Class::Digits)
-                })
-            };
-            !(is_cut(place.start) || is_cut(place.end) || self.is_piece_of_number(place))
-                || is_mention()
+            is_mention(place)
+                || !(is_cut(place.start) || is_cut(place.end) || self.is_piece_of_number(place))
         });
         places
     }

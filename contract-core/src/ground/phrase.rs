@@ -10,7 +10,7 @@ use super::token::{Class, Gap, Tokens};
 
 /// What PDFs and scanners add, drop or confuse. Symbols such as `+`, `$` and `%` are not here,
 /// because they change what a text says.
-const PUNCTUATION: &str = ".,;:'\"()[]{}-—!?。、《》〈〉【】·・‧";
+const PUNCTUATION: &str = ".,;:'\"()[]{}-—!?#*/。、《》〈〉【】·・‧";
 
 /// What ends a clause in a script without spaces, where nothing else keeps words apart.
 const CLAUSE_MARKS: [&str; 6] = [",", "。", "、", ";", "!", "?"];
@@ -26,13 +26,16 @@ impl<'a> Phrase<'a> {
         Self { written, tokens: Tokens::new(written) }
     }
 
-    /// Whether its punctuation is part of what it says, as in an address on the web or in `A-`.
+    /// Whether its punctuation is part of what it says, as in an address on the web, in `A-` or in `C#`.
     fn needs_punctuation(&self) -> bool {
         let (tokens, written) = (&self.tokens, self.written);
         let is_address =
             (written.contains('@') || written.contains("://")) && !written.trim().contains(' ');
         let ends = [0, tokens.len().wrapping_sub(1)].map(|at| tokens.text(at));
-        is_address || ends.contains(&"-") || tokens.texts().all(is_punctuation)
+        is_address
+            || ends.contains(&"-")
+            || matches!(ends[1], "#" | "*")
+            || tokens.texts().all(is_punctuation)
     }
 
     /// How the source's tokens at `place`, which are an occurrence, differ from it.
@@ -109,7 +112,7 @@ fn joint(tokens: &Tokens, last: usize, next: usize) -> &str {
     let mut between = (last + 1..next).map(|at| tokens.text(at));
     match (tokens.class(last), tokens.class(next)) {
         (Some(Class::Digits), Some(Class::Digits)) => {
-            between.find(|mark| matches!(*mark, "." | ":" | "-")).unwrap_or(" ")
+            between.find(|mark| matches!(*mark, "." | ":" | "-" | "/" | "*")).unwrap_or(" ")
         }
         (Some(Class::Character), Some(Class::Character))
             if between.any(|mark| CLAUSE_MARKS.contains(&mark)) =>
@@ -170,16 +173,16 @@ pub(super) fn is_change_of_class(tokens: &Tokens, at: usize) -> bool {
         && tokens.class(before) != tokens.class(at)
 }
 
-/// Whether a text that starts or ends before this token would cut a word or an identifier.
-pub(super) fn cuts_word(tokens: &Tokens, at: usize) -> bool {
+/// Whether a text that starts or ends before this token would cut a word or an identifier of `text`.
+pub(super) fn cuts_word(text: &str, tokens: &Tokens, at: usize) -> bool {
     let before = at.wrapping_sub(1);
     (tokens.is_glued(at) && is_wordlike(tokens, before) && is_wordlike(tokens, at))
-        || joins(tokens, at)
-        || joins(tokens, before)
+        || joins(text, tokens, at)
+        || joins(text, tokens, before)
 }
 
 /// Whether this mark makes one word of the tokens on both sides.
-fn joins(tokens: &Tokens, mark: usize) -> bool {
+fn joins(text: &str, tokens: &Tokens, mark: usize) -> bool {
     let (before, after) = (mark.wrapping_sub(1), mark.wrapping_add(1));
     if tokens.is_line_end_hyphen(mark) {
         return true;
@@ -191,7 +194,10 @@ fn joins(tokens: &Tokens, mark: usize) -> bool {
         && is_wordlike(tokens, before)
         && is_wordlike(tokens, after)
         && match tokens.text(mark) {
-            "-" | "." | "@" | "+" => true,
+            "-" | "@" | "+" => true,
+            // A space was lost in `Texas.Venue` and `Inc.1`, and none in `example.org` and `1.5`.
+            "." if follows_digits => true,
+            "." => !leads_digits && !is_capitalised(&text[tokens.written(&(after..after + 1))]),
             "/" => follows_digits || leads_digits,
             ":" => follows_digits && leads_digits,
             "," => follows_digits && leads_digits && tokens.text(after).len() == 3,
@@ -199,4 +205,8 @@ fn joins(tokens: &Tokens, mark: usize) -> bool {
             "'" => tokens.text(before) == "o" && tokens.text(after) != "s",
             _ => false,
         }
+}
+
+fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
 }

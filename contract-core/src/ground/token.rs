@@ -8,6 +8,8 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::text::{is_invisible, is_unspaced, is_word};
 
+const SOFT_HYPHEN: char = '\u{ad}';
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
     Digits,
@@ -59,7 +61,19 @@ impl Tokens {
                 }
                 continue;
             }
+            if first == SOFT_HYPHEN && text[start + first.len_utf8()..].starts_with(is_line_break) {
+                tokens.push(
+                    '-',
+                    start..start + first.len_utf8(),
+                    std::mem::replace(&mut gap, Gap::None),
+                );
+                continue;
+            }
             if says_nothing(first) {
+                continue;
+            }
+            if first == '_' && is_blank_of_form(text, start) {
+                gap = gap.max(Gap::Space);
                 continue;
             }
             let mut end = start + first.len_utf8();
@@ -93,6 +107,26 @@ impl Tokens {
                 (last.written.end, last.folded_end) = (written.end, folded_end);
             }
             _ => self.list.push(Token { class, gap, written, folded_end }),
+        }
+    }
+
+    /// Makes one token of each word that is broken at the end of a line, if `is_known` whole.
+    pub(super) fn mend_words(&mut self, is_known: impl Fn(&str) -> bool) {
+        let is_broken = |tokens: &Self, at: usize| {
+            tokens.is_line_end_hyphen(at + 1)
+                && is_known(&[tokens.text(at), tokens.text(at + 2)].concat())
+        };
+        if !(0..self.len()).any(|at| is_broken(self, at)) {
+            return;
+        }
+        let (broken, mut at) = (std::mem::take(self), 0);
+        while let Some(token) = broken.get(at) {
+            let last = if is_broken(&broken, at) { at + 2 } else { at };
+            self.folded.push_str(broken.text(at));
+            self.folded.push_str(if last > at { broken.text(last) } else { "" });
+            let written = broken.written(&(at..last + 1));
+            self.list.push(Token { written, folded_end: self.folded.len(), ..token.clone() });
+            at = last + 1;
         }
     }
 
@@ -182,6 +216,12 @@ impl Tokens {
 
 pub(super) fn is_line_break(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// As in `__7th__ day of ____`. A single one inside a word, as in `order_17`, belongs to it.
+fn is_blank_of_form(text: &str, underscore: usize) -> bool {
+    !(text[..underscore].ends_with(char::is_alphanumeric)
+        && text[underscore + 1..].starts_with(char::is_alphanumeric))
 }
 
 fn widened(gap: Gap, space: char) -> Gap {

@@ -20,7 +20,9 @@ pub(super) fn unproved(shape: &Shape, finder: &Finder, claim: &Claim, node: Node
         _ if claim.is_copied => (Code::CopiedExample, Expected::NotFromExample),
         Some(Value::Number(_)) => (Code::Ungrounded, Expected::StatedNumber),
         Some(Value::Length(_)) => (Code::Ungrounded, Expected::StatedDuration),
-        Some(Value::Date(_) | Value::Moment(_)) => (Code::Ungrounded, Expected::StatedDate),
+        Some(Value::Date(_) | Value::Moment(_) | Value::Instant(_)) => {
+            (Code::Ungrounded, Expected::StatedDate)
+        }
         Some(Value::Time(_)) => (Code::Ungrounded, Expected::StatedTime),
         None => (Code::Ungrounded, Expected::CopiedText),
     };
@@ -44,7 +46,8 @@ fn meaning(wanted: &Wanted) -> Option<Value> {
     match wanted {
         Wanted::Text(_, meaning) => meaning.clone(),
         Wanted::Value(value) => Some(value.clone()),
-        Wanted::Amount(_, unit) => Some(Value::Length(Length::of(*unit))),
+        Wanted::Instant { local, .. } => Some(Value::Moment(*local)),
+        Wanted::Amount(_, unit) => Some(Length::of(*unit).into()),
     }
 }
 
@@ -79,7 +82,7 @@ fn may_hold(index: &Index, kind: &Value) -> bool {
         }
         Value::Date(_) => mention.topic == Topic::Date,
         Value::Time(_) => mention.topic == Topic::Time,
-        Value::Moment(_) => matches!(mention.topic, Topic::Date | Topic::Time),
+        Value::Moment(_) | Value::Instant(_) => matches!(mention.topic, Topic::Date | Topic::Time),
     };
     let is_same = |value: &Value| std::mem::discriminant(value) == std::mem::discriminant(kind);
     index.mentions.iter().any(|mention| is_related(mention) || mention.values().any(is_same))
@@ -109,6 +112,9 @@ fn shown(value: &Value, kind: &Value, wanted: &Wanted) -> Option<String> {
         (Value::Number(number), Value::Number(_), _) => Some(number.to_string()),
         (Value::Date(date), Value::Date(_), _) => Some(date.to_string()),
         (Value::Time(time), Value::Time(_), _) => Some(time.to_string()),
+        (Value::Instant(instant), Value::Moment(_), Wanted::Instant { .. }) => {
+            Some(format!("{instant}Z"))
+        }
         (Value::Moment(moment), Value::Moment(_), _) => Some(moment.to_string()),
         _ => None,
     }

@@ -41,8 +41,7 @@ pub(super) fn cells_under(
     let (divider, headings) = dividers.into_iter().find_map(|divider| {
         let headings = cells(page, heading.clone(), divider);
         let has_other = |cell: &Range<usize>| {
-            page.past_fillers(cell.clone()) < cell.end
-                && (cell.end <= label.start || cell.start >= label.end)
+            page.says_something(cell) && (cell.end <= label.start || cell.start >= label.end)
         };
         headings.iter().any(has_other).then_some((divider, headings))
     })?;
@@ -54,7 +53,7 @@ pub(super) fn cells_under(
         if strays == MOST_STRAYS || page.is_summary(row.clone()) {
             break;
         }
-        let is_rule = page.past_fillers(row.clone()) == row.end;
+        let is_rule = !page.says_something(&row);
         let cells = cells(page, row, divider);
         let cell = match divider {
             Divider::Space => from_the_right(page, &headings[column + 1..], &cells),
@@ -108,7 +107,7 @@ fn from_the_right(
     later_headings: &[Range<usize>],
     cells: &[Range<usize>],
 ) -> Option<Range<usize>> {
-    let says_something = |cell: &&Range<usize>| page.past_fillers((*cell).clone()) < cell.end;
+    let says_something = |cell: &&Range<usize>| page.says_something(cell);
     let later = later_headings.iter().filter(says_something).count();
     // A letter or two after a price is its tax code.
     let is_code = |cell: &&Range<usize>| {

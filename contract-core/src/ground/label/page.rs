@@ -7,6 +7,9 @@ use crate::ground::lexicon::Term;
 use crate::ground::mention::{Mention, Value};
 use crate::ground::token::{Class, Gap, Tokens};
 
+/// The most tokens between a label and its value.
+pub(super) const REACH: usize = 48;
+
 /// The kind of value that a label stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::ground) enum Sought {
@@ -21,6 +24,7 @@ impl Sought {
         match wanted {
             Wanted::Text(_, None) => Self::Text,
             Wanted::Amount(..) => Self::Number,
+            Wanted::Instant { .. } => Self::Date,
             Wanted::Value(value) | Wanted::Text(_, Some(value)) => Self::of_value(value),
         }
     }
@@ -28,7 +32,7 @@ impl Sought {
     fn of_value(value: &Value) -> Self {
         match value {
             Value::Number(_) | Value::Length(_) => Self::Number,
-            Value::Date(_) | Value::Moment(_) => Self::Date,
+            Value::Date(_) | Value::Moment(_) | Value::Instant(_) => Self::Date,
             Value::Time(_) => Self::Time,
         }
     }
@@ -74,10 +78,16 @@ impl<'a> Page<'a> {
         currency.or_else(|| (self.tokens.class(token)? == Class::Mark).then_some(token + 1))
     }
 
-    /// Where the first token is that is no mark or currency, or else the end.
+    /// Whether these tokens are more than marks and currencies.
+    pub(super) fn says_something(&self, tokens: &Range<usize>) -> bool {
+        self.past_fillers(tokens.clone()) < tokens.end
+    }
+
+    /// Where the first token is that is no mark or currency, or else the end. It looks only as far
+    /// as a long rule between the rows of a table goes.
     pub(super) fn past_fillers(&self, tokens: Range<usize>) -> usize {
         let mut at = tokens.start;
-        while at < tokens.end
+        while at < tokens.end.min(tokens.start + 4 * REACH)
             && self.value_at(at).is_none()
             && let Some(next) = self.past_filler(at)
         {
@@ -92,7 +102,7 @@ impl<'a> Page<'a> {
 
     /// Whether the line sums a table up, as "Subtotal" and "Cash" do.
     pub(super) fn is_summary(&self, line: Range<usize>) -> bool {
-        self.means(self.past_fillers(line), Term::Summary)
+        self.says_something(&line) && self.means(self.past_fillers(line), Term::Summary)
     }
 }
 

@@ -43,6 +43,7 @@ pub(super) static ENGLISH: Language = Language {
         (Term::ShortScale(9), "g"),
         (Term::Dozen, "dozen, dozens, doz"),
         (Term::Several, "few, several, many, couple, couple of"),
+        (Term::Roughly(2), "a couple, a couple of, couple of"),
         (Term::Point, "point"),
         (Term::Part(2), "half, halves"), (Term::Part(3), "third, thirds"),
         (Term::Part(4), "quarter, quarters, fourth, fourths"), (Term::Part(5), "fifth, fifths"),
@@ -80,13 +81,13 @@ pub(super) static ENGLISH: Language = Language {
             century, edition, grade, party, class, quarter, half, one"),
         (Term::Day(0), "today, todays, tonight, tonite, now, this morning, this afternoon, \
             this evening, this day"),
-        (Term::Day(1), "tomorrow, tomorrows, tmrw, tmr, tomorow, tommorow, tommorrow, next day, \
-            following day, the day after"),
-        (Term::Day(2), "day after tomorrow, the day after tomorrow, overmorrow"),
-        (Term::Day(-1), "yesterday, yesterdays, last night, previous day, the day before"),
-        (Term::Day(-2), "day before yesterday, the day before yesterday"),
-        (Term::Period(Weeks, 2), "week after next"), (Term::Period(Weeks, -2), "week before last"),
-        (Term::Period(Months, 2), "month after next"), (Term::Period(Months, -2), "month before last"),
+        (Term::Day(1), "tomorrow, tomorrows, tmrw, tmr, tomorow, tommorow, tommorrow, 2moro, 2morrow"),
+        (Term::FollowingDay(1), "next day, following day, the day after"),
+        (Term::FollowingDay(-1), "previous day, the day before"),
+        (Term::Day(2), "overmorrow"),
+        (Term::Day(-1), "yesterday, yesterdays, last night"),
+        (Term::Shift(2), "after next"), (Term::Shift(-2), "before last"),
+        (Term::YearLead, "a.d, ad, anno domini, the year, the year of, the year of our lord"),
         (Term::Shift(0), "this, current"),
         (Term::Shift(1), "next, coming, upcoming, following, this coming, this upcoming, this next"),
         (Term::Shift(-1), "last, past, previous, this past, this last"),
@@ -109,6 +110,7 @@ pub(super) static ENGLISH: Language = Language {
         (Term::DayPart(DayPart::Evening), "evening, in the evening, this evening, night, at night, \
             in the night, tonight, tonite, midnight"),
         (Term::Hour(12), "noon, midday"), (Term::Hour(24), "midnight"),
+        (Term::MilitaryClock, "hrs, hours"), (Term::HalfPast, "half"),
         (Term::MinutesPast, "past, after"), (Term::MinutesTo, "to, till, before"),
 
         (fixed(1, 1), "new year, new year's, new year's day, new years day"),
@@ -128,7 +130,9 @@ pub(super) static ENGLISH: Language = Language {
 
         (Term::Sub, "sub"),
         (Term::Qualifier, "tax, gst, vat, sst, qty, quantity, item, items, discount, discounts, disc, \
-            saving, savings, saved, tendered, tender, points, change"),
+            saving, savings, saved, tendered, tender, points, change, cash, includes, supplies"),
+        (Term::Including, "inc, incl, inclusive, including, with, after"),
+        (Term::Breakdown, "gst summary, tax summary, vat summary, gst analysis, vat analysis, tax breakdown"),
         (Term::Excluding, "excl, excluding, exclusive, exclude, excluded, ex, before, without, pre"),
         (Term::Summary, "total, subtotal, sub, grand total, net, tax, gst, vat, discount, rounding, \
             cash, change, paid, tendered, balance, amount due"),

@@ -42,7 +42,7 @@ pub(super) static FRENCH: Language = Language {
         (Term::Month(2), "fév"), (Term::Month(4), "avr"), (Term::Weekend, "week end, weekend"),
         (Term::Numbered, "étage, fois, arrondissement"),
         (Term::Day(0), "aujourd'hui, ce soir, ce matin, cet après midi, maintenant"),
-        (Term::Day(1), "demain, lendemain"), (Term::Day(2), "après demain"),
+        (Term::Day(1), "demain"), (Term::FollowingDay(1), "lendemain"), (Term::Day(2), "après demain"),
         (Term::Day(-1), "hier"), (Term::Day(-2), "avant hier"),
         (Term::Shift(0), "ce, cet, cette"), (Term::Shift(1), "prochain, prochaine, suivant, suivante"),
         (Term::Shift(-1), "dernier, dernière, passé, passée, précédent, précédente"),

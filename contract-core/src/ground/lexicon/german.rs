@@ -84,7 +84,7 @@ pub(super) static GERMAN: Language = Language {
         (easter(50), "pfingstmontag"), (easter(60), "fronleichnam"),
 
         (Term::Sub, "zwischen"), (Term::Qualifier, "mwst, ust, netto, rabatt, menge"),
-        (Term::Excluding, "ohne, exkl"),
+        (Term::Including, "inkl, mit"), (Term::Excluding, "ohne, exkl"),
         (Term::Summary, "summe, zwischensumme, gesamt, netto, mwst, bar, gegeben, rückgeld"),
     ],
     ..Language::EMPTY

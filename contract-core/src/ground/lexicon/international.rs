@@ -41,7 +41,7 @@ pub(super) static INTERNATIONAL: Language = Language {
         (Term::ShortLength(Unit::Days), "d"), (Term::ShortLength(Unit::Weeks), "w"),
         (Term::ShortLength(Unit::Years), "y"),
         (Term::Length(Unit::Minutes, 1), "min"), (Term::Length(Unit::Hours, 1), "h"),
-        (Term::Clock, "h"), (Term::MinuteMark, "min"), (Term::At, "@"),
+        (Term::Clock, "h"), (Term::MinuteMark, "min"), (Term::At, "@"), (Term::Utc, "z, utc, gmt"),
         // Korean dates have the same order as Chinese ones.
         (Term::YearMark, "년"), (Term::MonthMark, "월"), (Term::DayMark, "일"),
     ],

@@ -75,7 +75,7 @@ pub(super) static SPANISH: Language = Language {
         (fixed(12, 24), "nochebuena"), (fixed(12, 25), "navidad"), (fixed(12, 31), "nochevieja"),
         (easter(-2), "viernes santo"), (easter(0), "pascua"),
 
-        (Term::Sub, "sub"), (Term::Qualifier, "iva, descuento, artículos"), (Term::Excluding, "sin"),
+        (Term::Sub, "sub"), (Term::Qualifier, "iva, descuento, artículos"), (Term::Including, "con"), (Term::Excluding, "sin"),
         (Term::Summary, "total, subtotal, iva, descuento, efectivo, cambio"),
     ],
     ..Language::EMPTY

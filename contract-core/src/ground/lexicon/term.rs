@@ -59,6 +59,10 @@ pub(in crate::ground) enum Term {
     With,
 
     Number(u16),
+    /// A numeral that only counts things, so it is never a decimal and never part of a name.
+    Headcount,
+    /// About so many, as in "a couple of days".
+    Roughly(u8),
     /// Tens that count on to nineteen, as French sixty does.
     Score(u16),
     Ordinal(u8),
@@ -116,6 +120,8 @@ pub(in crate::ground) enum Term {
     ShortWeekday(i8),
     Weekend,
     YearMark,
+    /// Leads to the year in legal wording, as "A.D." does.
+    YearLead,
     /// The year before the first of an era.
     Era(i16),
     MonthMark,
@@ -124,12 +130,16 @@ pub(in crate::ground) enum Term {
     Numbered,
     /// So many days from the source's day.
     Day(i8),
+    /// The same, where the day may also count from a date before it, as "the next day" does.
+    FollowingDay(i8),
     /// So many weeks, months or years from the source's day.
     Period(Unit, i8),
     /// "Next", "this" or "last". Before a weekday, people differ on which week it means.
     Shift(i8),
     /// The same, where it always counts weeks of the calendar, as in 下周三.
     Step(i8),
+    /// Makes an ordinal of the number after it.
+    Nth,
     Last,
     End,
     Start,
@@ -164,15 +174,24 @@ pub(in crate::ground) enum Term {
     Hour(i8),
     MinutesPast,
     MinutesTo,
+    /// The time before it is in UTC, or so many hours from that.
+    Utc,
+    /// Follows an hour and its minutes in four digits.
+    MilitaryClock,
+    /// Half an hour after the hour that follows.
+    HalfPast,
     /// Half an hour before the hour that follows.
     HalfTo,
 
     /// Makes another label of the one that follows it, as in "sub total".
     Sub,
-    /// Makes another label of the one beside it, as in "total tax".
+    /// Makes another label of the one beside it, as in "total tax", unless it is `Including`.
     Qualifier,
     /// Makes another label of the one before it, as in "total sales excluding tax".
     Excluding,
+    Including,
+    /// Heads a table whose total is only that of one tax rate or the like.
+    Breakdown,
     /// Starts a line that sums a table up, and so is no row of it.
     Summary,
 }

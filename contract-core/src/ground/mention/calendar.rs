@@ -32,9 +32,9 @@ pub(super) fn moved(date: Date, months: i64, days: i64) -> Option<Date> {
 /// Counts Monday to Friday, and knows no holidays.
 pub(super) fn moved_by_working_days(date: Date, days: i64) -> Option<Date> {
     let is_working = |date: &Date| date.weekday().to_monday_one_offset() <= 5;
-    let after_weeks = moved(date, 0, (days - days.signum()) / 5 * 7)?;
+    let after_weeks = moved(date, 0, ((days - days.signum()) / 5).checked_mul(7)?)?;
     let rest = (1..=7).filter_map(|step| moved(after_weeks, 0, step * days.signum()));
-    rest.filter(is_working).nth(usize::try_from((days.abs() - 1) % 5).ok()?)
+    rest.filter(is_working).nth(usize::try_from((days.checked_abs()? - 1) % 5).ok()?)
 }
 
 /// Weeks start on Monday.
@@ -76,10 +76,10 @@ impl Viewpoint {
     /// A date without its year.
     pub(super) fn yearly(self, in_year: impl Fn(i16) -> Option<Date>) -> Vec<Date> {
         const LEAP_CYCLE: i16 = 4;
-        const HALF_A_YEAR: i64 = -6;
+        const RECENT_MONTHS: i64 = 2;
         let now = self.today.year();
         let is_recent =
-            |last: Date| last.year() == now || Some(last) >= moved(self.today, HALF_A_YEAR, 0);
+            |last: Date| last.year() == now || Some(last) >= moved(self.today, -RECENT_MONTHS, 0);
         self.around((now - LEAP_CYCLE..=now + LEAP_CYCLE).filter_map(in_year), is_recent)
     }
 
@@ -113,7 +113,11 @@ impl Viewpoint {
             Some(0) => [in_week(0), coming.filter(|_| !is_today), None],
             Some(1) => [coming, in_week(1), skipped],
             Some(-1) => [past, in_week(-1), None],
-            Some(weeks) => [in_week(weeks), None, None],
+            Some(weeks) => {
+                let nearest = if weeks > 0 { coming } else { past };
+                let further = i64::from(weeks - weeks.signum()) * 7;
+                [nearest.and_then(|nearest| moved(nearest, 0, further)), in_week(weeks), None]
+            }
         };
         dates.into_iter().flatten().collect()
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::cursor::{Cursor, held};
 use super::figure::figure;
 use super::fraction::{added_fraction, leading_fraction, parts_after, slashed};
-use super::spelled::{Sum, digit_by_digit, integer, read_on};
+use super::spelled::{Sum, digit_by_digit, integer, read_on, starts_rate};
 use crate::ground::lexicon::Term;
 use crate::ground::token::Class;
 use crate::text::Decimal;
@@ -15,7 +15,7 @@ use crate::text::Decimal;
 pub(super) struct Count {
     /// The writer meant one of these. It is empty if the number is vague or not understood.
     pub(super) values: Vec<Decimal>,
-    /// Whether the true value is somewhat more, as in 500余万.
+    /// Whether the true value may be somewhat more, as in 500余万.
     pub(super) is_rough: bool,
     /// The scale that closes it, if it has just one.
     pub(super) scale: Option<Decimal>,
@@ -26,13 +26,14 @@ pub(super) struct Count {
 }
 
 impl Count {
-    fn of(value: Option<Decimal>) -> Self {
+    pub(super) fn of(value: Option<Decimal>) -> Self {
         Self { values: value.into_iter().collect(), ..Self::default() }
     }
 }
 
 pub(super) fn count(cursor: &mut Cursor<'_>) -> Option<Count> {
-    let rules = [vague, with_slash, in_digits, numeral_by_numeral, in_words];
+    let rules =
+        [vague, rough, with_slash, in_digits, numeral_by_numeral, one_or_the_next, in_words];
     let mut count = rules.into_iter().find_map(|rule| cursor.attempt(rule))?;
     if cursor.attempt(unknown_rest).is_some() {
         count = Count::default();
@@ -44,8 +45,22 @@ pub(super) fn count(cursor: &mut Cursor<'_>) -> Option<Count> {
 fn vague(cursor: &mut Cursor<'_>) -> Option<Count> {
     cursor.eat(Term::Several).then_some(())?;
     cursor.take_whole(|term| matches!(term, Term::Scale(_) | Term::Dozen).then_some(()))?;
-    while cursor.take_whole(held!(Scale)).is_some() {}
+    while cursor.scale().is_some() {}
     Some(Count::default())
+}
+
+/// As "a couple of".
+fn rough(cursor: &mut Cursor<'_>) -> Option<Count> {
+    let value = i64::from(cursor.take(held!(Roughly))?).into();
+    Some(Count { is_rough: true, ..finish(cursor, &[value], false) })
+}
+
+/// 两三 is two or three, and 三四百 is 300 or 400.
+fn one_or_the_next(cursor: &mut Cursor<'_>) -> Option<Count> {
+    let low = (cursor.class()? == Class::Character).then(|| cursor.take(held!(Number)))??;
+    (cursor.is_glued() && low < 9 && cursor.eat(Term::Number(low + 1))).then_some(())?;
+    let starts = [low, low + 1].map(|value| i64::from(value).into());
+    Some(finish(cursor, &starts, false))
 }
 
 /// What makes a number unknown: a scale that is not understood, 几 in 二十几, or 五 in 三五百.
@@ -55,7 +70,9 @@ fn unknown_rest(cursor: &mut Cursor<'_>) -> Option<()> {
         cursor.at += 1;
         return Some(());
     }
-    let follows_numeral = cursor.tokens().class(cursor.at - 1) == Some(Class::Character);
+    let follows_numeral = cursor.tokens().class(cursor.at - 1) == Some(Class::Character)
+        && !cursor.sees(Term::Headcount)
+        && !starts_rate(*cursor);
     let numeral = |cursor: &mut Cursor<'_>| {
         let is_numeral = cursor.is_glued() && cursor.class()? == Class::Character;
         is_numeral.then(|| {
@@ -128,6 +145,8 @@ fn short_scale(cursor: &mut Cursor<'_>, start: Cursor<'_>, decimals: usize) -> O
     match (is_money, is_glued) {
         (true, true) => Some((power, is_shouted && decimals == 2)),
         (true, false) => Some((power, is_letter && (decimals == 2 || power == 9))),
+        // Chinese types `5w` for 五万, and for five watts.
+        (false, true) if power == 4 => Some((power, true)),
         (false, true) if is_in_capitals && is_letter => Some((power, is_shouted)),
         (false, true) if is_unit => {
             (cursor.is_at_noun() && is_letter && power == 6).then_some((power, true))
@@ -137,7 +156,7 @@ fn short_scale(cursor: &mut Cursor<'_>, start: Cursor<'_>, decimals: usize) -> O
     }
 }
 
-/// As 二〇二七. Two such numerals are a guess between them: 两三 is two or three.
+/// As 二〇二七.
 fn numeral_by_numeral(cursor: &mut Cursor<'_>) -> Option<Count> {
     let is_numeral = cursor.class()? != Class::Word;
     let digits = digit_by_digit(cursor);
@@ -202,8 +221,7 @@ fn rest(cursor: &mut Cursor<'_>, mut sum: Sum, is_whole: bool) -> Count {
         let is_past_currency = !is_odd
             && cursor.class()? != Class::Character
             && cursor.take(held!(Currency)).is_some();
-        let has_scale =
-            cursor.is_close() && cursor.peek(|cursor| cursor.take_whole(held!(Scale)))? > 3;
+        let has_scale = cursor.is_close() && cursor.peek(Cursor::scale)? > 3;
         (has_scale && (is_odd || is_past_currency)).then(|| {
             is_rough = is_odd;
             raise_on(cursor, &mut sum);
@@ -226,7 +244,7 @@ fn rest(cursor: &mut Cursor<'_>, mut sum: Sum, is_whole: bool) -> Count {
 fn raise_on(cursor: &mut Cursor<'_>, sum: &mut Sum) {
     while let Some(raised) = cursor.attempt(|cursor| {
         let mut raised = sum.clone();
-        raised.raise(cursor.take_whole(held!(Scale))?).map(|()| raised)
+        raised.raise(cursor.scale()?).map(|()| raised)
     }) {
         *sum = raised;
     }
@@ -246,6 +264,8 @@ fn factor(cursor: &mut Cursor<'_>) -> Option<Decimal> {
 /// The decimals after a word for the point.
 fn decimals(cursor: &mut Cursor<'_>) -> Option<Decimal> {
     (cursor.is_close() && cursor.eat(Term::Point) && cursor.is_close()).then_some(())?;
+    // 八点两位 is two people at eight.
+    (!cursor.sees(Term::Headcount)).then_some(())?;
     let mut digits = cursor.digits().map_or_else(|| digit_by_digit(cursor), str::to_owned);
     if digits.is_empty() && cursor.class()? == Class::Word {
         digits = integer(cursor)?.to_string();

@@ -149,17 +149,22 @@ impl<'a> Cursor<'a> {
         if !self.is_open() {
             return None;
         }
-        let (picked, end) =
-            self.source.glossary.longest(self.tokens(), (self.at, self.end), pick)?;
+        let (picked, end) = self.source.glossary.longest(self.at..self.end, pick)?;
         self.at = end;
         Some(picked)
     }
 
-    /// As `take`, unless a longer phrase starts here: the 千 of 千克 is no thousand.
+    /// As `take`, unless a longer phrase starts here: the 日 of 日期 is no day.
     pub(super) fn take_whole<T>(&mut self, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
         let mut longest = *self;
         longest.take(Some)?;
         self.attempt(|cursor| cursor.take(pick).filter(|_| cursor.at == longest.at))
+    }
+
+    /// Reads a scale, unless it starts a unit such as 千克. An idiom does not hide it: 五十分 has no
+    /// "very" in it.
+    pub(super) fn scale(&mut self) -> Option<i8> {
+        if self.sees(Term::Plain) { self.take(held!(Scale)) } else { self.take_whole(held!(Scale)) }
     }
 
     pub(super) fn eat(&mut self, term: Term) -> bool {
@@ -183,7 +188,7 @@ impl<'a> Cursor<'a> {
         if self.gap() == Gap::Paragraph {
             return None;
         }
-        let (picked, start) = self.source.glossary.ending_at(self.tokens(), self.at, pick)?;
+        let (picked, start) = self.source.glossary.ending_at(self.at, pick)?;
         Some((picked, Self { start: start.min(self.start), at: start, ..self }))
     }
 

@@ -176,9 +176,10 @@ pub(super) fn year_after(cursor: &mut Cursor<'_>) -> Option<Year> {
         {
             return Some(Year::shifted(cursor.today, years.1));
         }
-        cursor.attempt(|cursor| {
-            (cursor.eat(Term::The) && cursor.eat(Term::Length(Unit::Years, 1))).then_some(())
-        });
+        if cursor.eat(Term::YearLead) {
+            cursor.glued_mark(".");
+            cursor.mark(",");
+        }
         let has_apostrophe = cursor.mark("'").is_some();
         let (start, is_close) = (cursor.at, cursor.is_close());
         let Some(digits) = cursor.digits() else { return year_in_words(cursor).map(Year::stated) };

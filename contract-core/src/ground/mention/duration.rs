@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::count::count;
+use super::count::{Count, count};
 use super::cursor::Cursor;
 use super::edges::{continues_code, runs_on};
 use super::fraction::and_a_fraction;
@@ -21,6 +21,7 @@ pub(super) struct Stretch {
     one: Length,
     pub(super) counted: Counted,
     parts: Vec<Range<usize>>,
+    pub(super) is_rough: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,16 +48,17 @@ pub(super) fn duration_mention(mut cursor: Cursor<'_>) -> Option<Mention> {
     let numbers: Vec<_> = units
         .flat_map(|unit| lengths.iter().filter_map(|length| length.counted_in(unit)))
         .collect();
-    let sign = sign(&mut cursor, &super::count::Count::default());
+    let sign = sign(&mut cursor, &Count::default());
     let signed = |length: &Length| {
         let factors = sign.applied_to(&[1.into()]);
         factors.iter().filter_map(|factor| length.times(factor)).collect::<Vec<_>>()
     };
     let mut mention = Mention::new(Topic::Duration, cursor.covered())
         .meaning(sign.applied_to(&numbers).into_iter().map(Value::Number))
-        .meaning(lengths.iter().flat_map(signed).map(Value::Length))
+        .meaning(lengths.iter().flat_map(signed).map(Value::from))
+        .doubted_if(first.is_rough)
         .or_parts(first.parts);
-    mention.ending.unit = Some(first.one);
+    mention.ending.unit = Some(first.one.into());
     Some(mention)
 }
 
@@ -74,9 +76,13 @@ pub(super) fn duration(cursor: &mut Cursor<'_>) -> Option<Duration> {
 }
 
 fn smaller_stretch(cursor: &mut Cursor<'_>, above: Unit) -> Option<Stretch> {
-    let follows_hours = above == Unit::Hours && cursor.is_glued();
+    let follows_hours = above == Unit::Hours && cursor.is_close();
     let minutes = |cursor: &mut Cursor<'_>| {
-        let digits = cursor.digits().filter(|digits| follows_hours && digits.len() == 2)?;
+        let is_glued = cursor.is_glued();
+        let digits = cursor
+            .digits()
+            .filter(|digits| follows_hours && digits.len() == 2 && *digits < "60")?;
+        (is_glued || !(cursor.is_at_noun() || cursor.links_digits(".,:/-"))).then_some(())?;
         let (counts, unit) = (vec![Decimal::parse(digits)?], Unit::Minutes);
         Some(Stretch {
             counts,
@@ -84,6 +90,7 @@ fn smaller_stretch(cursor: &mut Cursor<'_>, above: Unit) -> Option<Stretch> {
             one: Length::of(unit),
             counted: Counted::Time,
             parts: Vec::new(),
+            is_rough: false,
         })
     };
     let named = |cursor: &mut Cursor<'_>| {
@@ -105,10 +112,8 @@ fn smaller_stretch(cursor: &mut Cursor<'_>, above: Unit) -> Option<Stretch> {
 
 fn stretch(cursor: &mut Cursor<'_>) -> Option<Stretch> {
     let start = *cursor;
-    let (mut counts, parts) = match count(cursor) {
-        Some(number) => (number.values, number.parts),
-        None => (article(cursor).then(|| vec![1.into()])?, Vec::new()),
-    };
+    let Count { values: mut counts, parts, is_rough, .. } =
+        count(cursor).or_else(|| article(cursor).then(|| Count::of(Some(1.into()))))?;
     let is_in_digits = cursor.tokens().class(cursor.at - 1) == Some(Class::Digits);
     let is_fraction = counts.first().is_some_and(|count| *count < 1.into());
     cursor.attempt(|cursor| repeated_in_brackets(cursor, &counts));
@@ -154,7 +159,7 @@ fn stretch(cursor: &mut Cursor<'_>) -> Option<Stretch> {
         counts = counts.iter().filter_map(|count| count.plus(&fraction)).collect();
     }
     let one = Length::of(unit).times(&i64::from(size).into())?;
-    Some(Stretch { counts, unit, one, counted, parts })
+    Some(Stretch { counts, unit, one, counted, parts, is_rough })
 }
 
 fn one_half() -> Option<Decimal> {

@@ -67,6 +67,10 @@ fn without_whole_part(cursor: &mut Cursor<'_>) -> Option<Figure> {
 fn with_whole_part(cursor: &mut Cursor<'_>) -> Option<Figure> {
     let start = *cursor;
     let mut groups = groups(cursor)?;
+    if is_count_and_price(&groups, *cursor) {
+        *cursor = start.next();
+        groups.truncate(1);
+    }
     let before = start.currency_before().map(|(coins, _)| coins);
     let mut parts = parts(&groups, start, *cursor);
     if let Some((tail, may_be_apart)) = cursor.attempt(|cursor| spaced_tail(cursor, start, &groups))
@@ -187,6 +191,20 @@ fn is_grouped(groups: &[Group<'_>]) -> bool {
         && !first.digits.starts_with('0')
 }
 
+/// In the row `2 100.00 200.00`, the amount shows that the space groups no thousands.
+fn is_count_and_price(own: &[Group<'_>], mut after: Cursor<'_>) -> bool {
+    let [count, whole, cents] = own else { return false };
+    let digits = |groups: &[Group<'_>]| {
+        groups.iter().map(|group| group.digits).collect::<String>().parse::<u64>().ok()
+    };
+    let is_on_line = after.gap() < Gap::Line;
+    let amount = groups(&mut after).filter(|_| is_on_line && whole.separator == Some(' '));
+    let product = digits(&[*count])
+        .zip(digits(&[*whole, *cents]))
+        .and_then(|(count, price)| count.checked_mul(price));
+    product.is_some() && product == amount.and_then(|amount| digits(&amount))
+}
+
 /// The numbers that stand side by side, if a space or a comma may only separate them.
 fn parts(groups: &[Group<'_>], start: Cursor<'_>, after: Cursor<'_>) -> Vec<Range<usize>> {
     let [_, second, ..] = groups else { return Vec::new() };
@@ -239,13 +257,17 @@ fn spaced_tail<'a>(
     }
     let has_unit = cursor.currency_after().is_some() || cursor.sees(Term::Percent);
     let is_money = has_unit || start.currency_before().is_some();
-    let goes_on = cursor.is_close() && cursor.class() == Some(Class::Word) && !has_unit;
+    // A capital or two after a price is its tax code, and no sentence.
+    let is_tax_code = cursor.text().len() <= 2 && cursor.written().chars().all(char::is_uppercase);
+    let goes_on =
+        cursor.is_close() && cursor.class() == Some(Class::Word) && !has_unit && !is_tax_code;
     let is_in_list = start.before_mark(",").is_some() || cursor.text() == ",";
     let (joins, may_be_apart) = match (mark, digits.len()) {
-        _ if cursor.is_at_unit() && !has_unit => (false, false),
         (_, 3) if digits.starts_with('0') => (true, false),
+        (',', 3) if !is_in_list && groups[0].digits.len() < 3 => (true, true),
+        _ if cursor.is_at_unit() && !has_unit && !is_tax_code => (false, false),
         ('.', _) if is_spaced_before && is_spaced_after => (true, !is_money),
-        (_, 2) if digits == "00" => (true, false),
+        (_, 2) if digits == "00" || is_spaced_before && !is_spaced_after => (true, false),
         ('.', 2) if is_money => (true, goes_on),
         ('.', 2) => (!goes_on && groups[0].digits.len() != 4, groups[0].digits.len() == 1),
         (_, 2) => (is_money && !goes_on && !is_in_list, false),

@@ -63,9 +63,21 @@ pub(super) fn parts_after(cursor: &mut Cursor<'_>, count: &Decimal) -> Option<Ex
 
 /// What is added to a whole number, as in `1 1/2`, "two and a half" and "a million and a half".
 pub(super) fn added_fraction(cursor: &mut Cursor<'_>, sum: &Sum) -> Option<Exact> {
+    if let Some(cents) = cursor.attempt(cents_of_cheque) {
+        return Some(cents);
+    }
     let fraction = cursor.attempt(in_signs).or_else(|| cursor.attempt(and_a_fraction))?;
     let scale = sum.last_power().filter(|power| *power > 2).map(Decimal::power_of_ten);
     Some(fraction.and_then(|fraction| fraction.times(&scale.unwrap_or_else(|| 1.into()))))
+}
+
+/// As "and 50/100" and "and no/100".
+fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Exact> {
+    cursor.eat(Term::And).then_some(())?;
+    let cents: i64 = if cursor.class()? == Class::Word { 0 } else { cursor.text().parse().ok()? };
+    cursor.at += 1;
+    cursor.mark("/")?;
+    (cursor.digits()? == "100" && cents < 100).then(|| ratio(cents, 100))
 }
 
 fn in_signs(cursor: &mut Cursor<'_>) -> Option<Exact> {

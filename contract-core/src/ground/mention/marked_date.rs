@@ -2,7 +2,7 @@
 
 use super::calendar::DayOfMonth;
 use super::cursor::{Cursor, held};
-use super::date_parts::{Month, Year, day, period};
+use super::date_parts::{Month, Year, day, period, weekday};
 use super::named_date::days_of;
 use super::reading::{Lack, Mention, Topic};
 use super::spelled::{digit_by_digit, integer};
@@ -35,6 +35,9 @@ fn from_year(cursor: &mut Cursor<'_>, start: usize) -> Option<Mention> {
     let month_only = Mention::new(Topic::Date, start..cursor.at);
     let after_month = *cursor;
     cursor.eat(Term::Of);
+    if let Some(day) = cursor.attempt(nth_weekday) {
+        return Some(days_of(month, &[day], start, *cursor));
+    }
     if let Some((day, is_vague)) = edge(cursor) {
         // 十月初一 is a day of the lunar calendar.
         let is_lunar =
@@ -51,9 +54,7 @@ fn from_year(cursor: &mut Cursor<'_>, start: usize) -> Option<Mention> {
     }
     // 2027年3月 is no date, and its parts are no numbers.
     *cursor = after_month;
-    (month.lack() != Lack::Everything || year.is_some())
-        .then_some(month_only)
-        .filter(|_| year.is_some())
+    year.map(|_| month_only)
 }
 
 pub(super) fn year(cursor: &mut Cursor<'_>) -> Option<Year> {
@@ -108,6 +109,17 @@ fn edge(cursor: &mut Cursor<'_>) -> Option<(DayOfMonth, bool)> {
         _ => None,
     })?;
     Some((day, day != DayOfMonth::Last && cursor.at - start < 3))
+}
+
+/// As 第一个周六 and 最后一个星期五.
+fn nth_weekday(cursor: &mut Cursor<'_>) -> Option<DayOfMonth> {
+    let nth = if cursor.eat(Term::Last) {
+        -1
+    } else {
+        cursor.eat(Term::Nth).then(|| day(cursor))??.number
+    };
+    cursor.eat(Term::Filler);
+    Some(DayOfMonth::Nth(nth, weekday(cursor)?.0))
 }
 
 /// After a month's number, the day can do without its mark: 八月十五.

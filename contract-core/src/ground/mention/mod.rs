@@ -11,10 +11,12 @@ mod date;
 mod date_parts;
 mod duration;
 mod edges;
+mod face;
 mod figure;
 mod fraction;
 mod marked_date;
 mod moment;
+mod moved_date;
 mod named_date;
 mod numeric_date;
 mod quantity;
@@ -48,15 +50,21 @@ pub(super) fn mentions(source: &Lexed, today: Date) -> Vec<Mention> {
     let mut reader = Reader { source, today, mentions: Vec::new() };
     reader.read(0..source.tokens.len(), None);
     let mut mentions = reader.mentions;
+    let mut last_date = None;
     for later in 1..mentions.len() {
         let (before, after) = mentions.split_at_mut(later);
         let (first, second) = (&mut before[later - 1], &mut after[0]);
         let link = Cursor::new(source, today, first.tokens.end);
         range::share(first, second, link);
+        last_date = first.dates().next().map(|_| later - 1).or(last_date);
+        if let Some(earlier) = last_date.filter(|_| second.ending.may_follow) {
+            range::follow(&before[earlier], second, today);
+        }
     }
     let moments = moment::moments(&mentions, Cursor::new(source, today, 0));
     mentions.extend(moments);
     mentions.sort_by_key(|mention| mention.tokens.start);
+    mentions.shrink_to_fit();
     mentions
 }
 
@@ -111,8 +119,8 @@ impl Reader<'_> {
 
 fn longest(cursor: Cursor<'_>, whole: Option<&Mention>) -> Option<Mention> {
     let may_start = cursor.class() == Some(Class::Digits)
-        || cursor.source.glossary.knows(cursor.at)
-        || cursor.text() == ".";
+        || cursor.text() == "."
+        || cursor.sees_that(may_start_mention);
     let is_new = |mention: &Mention| {
         whole.is_none_or(|whole| whole.tokens != mention.tokens || mention.parts.is_empty())
     };
@@ -124,6 +132,15 @@ fn longest(cursor: Cursor<'_>, whole: Option<&Mention>) -> Option<Mention> {
     })?;
     let idiom = end_of_idiom(cursor).filter(|end| *end > cursor.at + 1);
     idiom.is_none_or(|end| end < best.tokens.end).then_some(best)
+}
+
+/// No rule starts with the commonest words, so none is tried there.
+fn may_start_mention(term: Term) -> bool {
+    use Term::{And, At, Currency, For, Of, On, Or, Past, Per, Plain, Summary, The, To};
+    !matches!(
+        term,
+        Plain | The | Of | And | Or | To | On | For | At | Per | Past | Currency(_) | Summary
+    )
 }
 
 fn end_of_idiom(mut cursor: Cursor<'_>) -> Option<usize> {

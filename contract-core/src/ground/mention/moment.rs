@@ -1,5 +1,6 @@
 //! Pairs each time of day with the date that it belongs to.
 
+use jiff::SignedDuration;
 use jiff::civil::Date;
 
 use super::cursor::Cursor;
@@ -78,9 +79,15 @@ fn moment(date: &Mention, time: &Mention) -> Mention {
         // "Friday at midnight" is the start of Saturday, though people also write Friday's date.
         let next: Option<Date> = stated.tomorrow().ok().filter(|_| time.ending.is_after_midnight);
         let is_ambiguous = day.is_ambiguous || clock.is_ambiguous || next.is_some();
-        let values =
-            next.into_iter().chain([*stated]).map(|date| Value::Moment(date.to_datetime(*hour)));
-        moment.readings.extend(values.map(|value| Reading { value, is_ambiguous }));
+        for local in next.into_iter().chain([*stated]).map(|date| date.to_datetime(*hour)) {
+            let utc = time.ending.offset.and_then(|offset| {
+                local.checked_sub(SignedDuration::from_secs(offset.into())).ok()
+            });
+            let values =
+                [Some(Value::Moment(local)), utc.map(Value::Instant)].into_iter().flatten();
+            moment.readings.extend(values.map(|value| Reading { value, is_ambiguous }));
+        }
     }
+    moment.readings.shrink_to_fit();
     moment
 }

@@ -16,7 +16,7 @@ use crate::text::Unit;
 const MOST_DAYS: usize = 6;
 
 pub(super) fn named_date(cursor: &mut Cursor<'_>) -> Option<Mention> {
-    let rules = [year_first, day_first, month_first, place_in_month, month_and_year];
+    let rules = [year_first, day_first, month_first, month_on_day, place_in_month, month_and_year];
     rules.into_iter().find_map(|rule| cursor.attempt(rule))
 }
 
@@ -64,11 +64,13 @@ fn day_first(cursor: &mut Cursor<'_>) -> Option<Mention> {
     let (end_of_first, mut start_of_second) = (cursor.at, None);
     let mut is_first_a_day =
         days[0].is_ordinal || is_announced(start) && start.before(Term::For).is_none();
+    let mut may_stand_alone = false;
     while days.len() < MOST_DAYS
         && let Some((is_tight, at, next)) =
             cursor.attempt(|cursor| Some((link(cursor)?, cursor.at, day_with_point(cursor)?)))
     {
         is_first_a_day |= is_tight;
+        may_stand_alone |= !is_tight && cursor.customs().usual_mark == Some('.');
         start_of_second.get_or_insert(at);
         days.push(next);
     }
@@ -102,7 +104,8 @@ fn day_first(cursor: &mut Cursor<'_>) -> Option<Mention> {
     }
     let mut mention = days_of(month, &numbered(&days[days.len() - 1..]), start.at, *cursor);
     for earlier in &days[..days.len() - 1] {
-        mention.add(earlier_day(*earlier, last, month, *cursor).into_iter().map(Value::Date));
+        let dates = earlier_day(*earlier, last, month, *cursor, may_stand_alone);
+        mention.add(dates.into_iter().map(Value::Date));
     }
     // "Section 5 may apply" has no date, and "a table for 2 - 5 March" has only one.
     let is_verb = name.written() == "may" && month.year.is_none() && !last.is_ordinal && !has_of;
@@ -117,8 +120,14 @@ fn day_first(cursor: &mut Cursor<'_>) -> Option<Mention> {
 }
 
 /// A day that comes before the last of a range. In "the 29th to the 3rd of May" it is in April,
-/// and in "the 16th to the 22nd of May" it may be the very next 16th.
-fn earlier_day(day: Day, last: Day, month: Month, cursor: Cursor<'_>) -> Vec<Date> {
+/// and in English, "the 16th to the 22nd of May" may start on the very next 16th.
+fn earlier_day(
+    day: Day,
+    last: Day,
+    month: Month,
+    cursor: Cursor<'_>,
+    may_stand_alone: bool,
+) -> Vec<Date> {
     let numbered = DayOfMonth::Numbered(day.number);
     let ends = month.dates(DayOfMonth::Numbered(last.number), cursor);
     let months_back = -i64::from(day.number > last.number);
@@ -128,7 +137,7 @@ fn earlier_day(day: Day, last: Day, month: Month, cursor: Cursor<'_>) -> Vec<Dat
         .filter_map(in_month)
         .filter_map(|first| numbered.in_month(first.year(), first.month()))
         .collect();
-    if day.is_ordinal && month.year.is_none() {
+    if may_stand_alone && day.is_ordinal && month.year.is_none() {
         let next = viewpoint(cursor).monthly(numbered, None).into_iter().next();
         dates.extend(next.filter(|next| ends.iter().any(|end| next < end)));
     }
@@ -195,6 +204,17 @@ fn later_day(cursor: &mut Cursor<'_>, earlier: Day) -> Option<Day> {
     let is_bare_day =
         !day.is_ordinal && is_listed && (!cursor.is_at_noun() || is_tight && !cursor.is_at_unit());
     (!starts_other && (has_year || is_bare_day || is_tight && day.is_ordinal)).then_some(day)
+}
+
+/// As "next month on the 10th".
+fn month_on_day(cursor: &mut Cursor<'_>) -> Option<Mention> {
+    let start = cursor.at;
+    let month = month(cursor)?;
+    cursor.mark(",");
+    (!cursor.sees(Term::To) && cursor.eat(Term::On) && cursor.eat(Term::The)).then_some(())?;
+    let day = day(cursor)
+        .filter(|day| day.is_ordinal && !cursor.sees(Term::Of) && !cursor.sees(Term::Numbered))?;
+    Some(days_of(month, &numbered(&[day]), start, *cursor))
 }
 
 /// As "2027 March 5".

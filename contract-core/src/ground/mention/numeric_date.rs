@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use super::calendar::DayOfMonth;
 use super::cursor::{Cursor, held};
 use super::date_parts::{Month, Year, is_announced};
+use super::named_date::days_of;
 use super::reading::{Lack, Mention, Topic, Value};
 use crate::ground::lexicon::Term;
 use crate::ground::locale::DateOrder;
@@ -156,6 +157,11 @@ fn without_year(cursor: &mut Cursor<'_>, follows_weekday: bool) -> Option<Mentio
     let mark = cursor.glued_mark("/.-")?;
     let is_spaced = !cursor.is_glued();
     let second = Field::Digits(cursor.is_close().then(|| cursor.digits())??).day()?;
+    // 3.18号 is a date, and 3-5日 a range.
+    if !is_spaced && mark != '-' && !cursor.is_at_unit() && cursor.eat(Term::DayMark) {
+        let day = DayOfMonth::Numbered(second);
+        return Some(days_of(Month { number: first, year: None }, &[day], start, *cursor));
+    }
     let writes_comma = cursor.customs().usual_mark == Some(',');
     let is_closed = mark == '.'
         && writes_comma

@@ -44,7 +44,7 @@ pub(super) fn quantity(mut cursor: Cursor<'_>) -> Option<Mention> {
         .meaning(values.into_iter().map(Value::Number))
         .doubted_if(number.is_rough)
         .or_parts(number.parts);
-    mention.ending.scale = number.scale;
+    mention.ending.scale = number.scale.map(Box::new);
     Some(mention)
 }
 
@@ -75,7 +75,7 @@ fn is_numeral_in_word(start: Cursor<'_>, after: Cursor<'_>) -> bool {
     let ends_free = !after.is_glued()
         || after.class() != Some(Class::Character)
         || after.sees_that(is_small_word);
-    let is_counted = after.is_at_unit() || after.sees(Term::DayMark);
+    let is_counted = after.is_at_unit() || start.sees(Term::Headcount) || after.sees(Term::DayMark);
     !(is_counted || (starts_free && ends_free))
 }
 

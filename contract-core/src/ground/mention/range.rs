@@ -1,12 +1,15 @@
 //! What neighbouring mentions lend each other: the million of "3 to 5 million", the year of
 //! "March 3 to April 5, 2027", and the week of "next Monday or Tuesday".
 
+use std::ops::Range;
+
 use jiff::civil::Date;
 
 use super::calendar::{DayOfMonth, moved};
 use super::cursor::{Cursor, held};
 use super::reading::{Lack, Mention, Value};
 use crate::ground::lexicon::Term;
+use crate::ground::token::Gap;
 use crate::text::Decimal;
 
 /// `link` stands after `first`, which `second` follows.
@@ -22,15 +25,37 @@ pub(super) fn share(first: &mut Mention, second: &mut Mention, mut link: Cursor<
         link.take(held!(Currency));
     }
     if link.at != second.tokens.start || (word.is_none() && !has_comma) {
+        // As in "commencing January 1 and ending December 31, 2016".
+        if is_in_one_clause(first.tokens.end..second.tokens.start, link) {
+            share_year(first, second, false);
+        }
         return;
     }
     if word.is_some() {
         share_scale(first, second, word == Some(Term::To));
         share_unit(first, second);
-        share_half_of_day(first, second);
+        share_half_of_day(first, second, word == Some(Term::To));
     }
-    share_year(first, second);
-    count_on(first, second);
+    share_year(first, second, true);
+    count_on(first, second, word == Some(Term::To));
+}
+
+fn is_in_one_clause(mut between: Range<usize>, source: Cursor<'_>) -> bool {
+    const LONGEST: usize = 12;
+    let tokens = source.tokens();
+    between.len() <= LONGEST
+        && !between.any(|at| tokens.ends_sentence(at) || tokens.gap(at) == Gap::Paragraph)
+}
+
+/// "Two days later" and "the next day" may count from `earlier`, the last date before them.
+pub(super) fn follow(earlier: &Mention, later: &mut Mention, today: Date) {
+    let distances: Vec<_> =
+        later.dates().map(|date| i64::from((date - today).get_days())).collect();
+    let from = |start: Date| distances.iter().filter_map(move |days| moved(start, 0, *days));
+    let mut dates: Vec<_> = earlier.dates().flat_map(from).take(MOST_READINGS).collect();
+    dates.extend(later.dates());
+    later.readings.clear();
+    later.add(dates.into_iter().map(Value::Date));
 }
 
 /// The brackets of "ten dollars ($10)" repeat a sum, and make no loss of it.
@@ -51,7 +76,7 @@ fn is_bare_number(mention: &Mention) -> bool {
 }
 
 fn share_scale(first: &mut Mention, second: &Mention, is_range: bool) {
-    let Some(scale) = second.ending.scale.as_ref().filter(|_| is_bare_number(first)) else {
+    let Some(scale) = second.ending.scale.as_deref().filter(|_| is_bare_number(first)) else {
         return;
     };
     let low: Vec<_> = first.numbers().cloned().collect();
@@ -70,17 +95,19 @@ fn share_unit(first: &mut Mention, second: &Mention) {
         let is_below = |low: &&Decimal| second.numbers().any(|high| *low < high);
         let lengths: Vec<_> =
             first.numbers().filter(is_below).filter_map(|low| unit.times(low)).collect();
-        first.add(lengths.into_iter().map(Value::Length));
+        first.add(lengths.into_iter().map(Value::from));
     }
 }
 
-/// "From 2pm to 5:30" ends in the afternoon.
-fn share_half_of_day(first: &Mention, second: &mut Mention) {
+/// "From 2pm to 5:30" ends in the afternoon, and "10pm to 2am" on the next day.
+fn share_half_of_day(first: &Mention, second: &mut Mention, is_range: bool) {
     let starts: Vec<_> = first.times().collect();
     let [start] = starts[..] else { return };
     if let Some(end) = second.times().filter(|end| *end > start).min() {
         second.readings.retain(|reading| !matches!(reading.value, Value::Time(_)));
         second.add([Value::Time(end)]);
+    } else {
+        second.ending.is_after_midnight |= is_range;
     }
 }
 
@@ -88,7 +115,8 @@ fn has_year(mention: &Mention) -> bool {
     matches!(mention.ending.lack, Some(Lack::Nothing | Lack::Century))
 }
 
-fn share_year(first: &mut Mention, second: &mut Mention) {
+/// Unless the two are linked as a range or a list, the source's own year stays a reading.
+fn share_year(first: &mut Mention, second: &mut Mention, are_linked: bool) {
     let in_year = |date: Date, year: i16| Date::new(year, date.month(), date.day()).ok();
     let (lacking, dated, step) = match (first.ending.lack, second.ending.lack) {
         (Some(Lack::Year), _) if has_year(second) => (first, &*second, -1),
@@ -103,10 +131,13 @@ fn share_year(first: &mut Mention, second: &mut Mention) {
             .find(|date| if step < 0 { *date <= other } else { *date >= other })
     };
     let shared = |own| dated.dates().filter_map(move |other| nearest(own, other));
-    let dates: Vec<_> = lacking.dates().flat_map(shared).take(MOST_READINGS).collect();
+    let mut dates: Vec<_> = lacking.dates().flat_map(shared).take(MOST_READINGS).collect();
+    dates.extend(lacking.dates().filter(|_| !are_linked));
     lacking.readings.clear();
     lacking.add(dates.into_iter().map(Value::Date));
-    lacking.ending.lack = dated.ending.lack;
+    if are_linked {
+        lacking.ending.lack = dated.ending.lack;
+    }
 }
 
 /// A long list of dates would otherwise gather readings from each to the next.
@@ -114,8 +145,12 @@ const MOST_READINGS: usize = 4;
 
 /// A day or a weekday after another date is the first such day from there on. Unless that date
 /// has its year, it may still be meant from the source's day.
-fn count_on(first: &Mention, second: &mut Mention) {
+fn count_on(first: &Mention, second: &mut Mention, is_range: bool) {
     let own: Vec<_> = second.dates().collect();
+    // "This weekend, Saturday" narrows the first.
+    if !is_range && first.dates().any(|date| own.contains(&date)) {
+        return;
+    }
     let after = |start: Date| match second.ending.lack? {
         Lack::Week(weekday) => start.nth_weekday(1, weekday).ok(),
         Lack::Month => {
@@ -129,7 +164,8 @@ fn count_on(first: &Mention, second: &mut Mention) {
     };
     let mut dates: Vec<_> = first.dates().filter_map(after).take(MOST_READINGS).collect();
     if !dates.is_empty() {
-        dates.extend(own.into_iter().filter(|_| !has_year(first)));
+        let may_be_end = |end: &Date| !is_range || first.dates().any(|start| start < *end);
+        dates.extend(own.into_iter().filter(|own| !has_year(first) && may_be_end(own)));
         second.readings.retain(|reading| !matches!(reading.value, Value::Date(_)));
         second.add(dates.into_iter().map(Value::Date));
     }

@@ -38,22 +38,35 @@ pub(in crate::ground) struct Reading {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(in crate::ground) enum Value {
     Number(Decimal),
-    Length(Length),
+    Length(Box<Length>),
     Date(Date),
     Time(Time),
+    /// As the source's clock shows it.
     Moment(DateTime),
+    /// In UTC, where the source states its offset.
+    Instant(DateTime),
 }
 
-/// What one end of a range has, or lacks, that the other end can share.
+impl From<Length> for Value {
+    fn from(length: Length) -> Self {
+        Self::Length(Box::new(length))
+    }
+}
+
+/// What a mention has, or lacks, that it can share with its neighbours.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Ending {
     /// The scale word that closes a number.
-    pub(super) scale: Option<Decimal>,
+    pub(super) scale: Option<Box<Decimal>>,
     /// One of the unit that closes a duration.
-    pub(super) unit: Option<Length>,
+    pub(super) unit: Option<Box<Length>>,
     pub(super) lack: Option<Lack>,
     /// Whether a time belongs to the night after its date, as 晚上12点 does.
     pub(super) is_after_midnight: bool,
+    /// How many seconds a time's clock is ahead of UTC, if it says so.
+    pub(super) offset: Option<i32>,
+    /// Whether a date may count from the one before it, as "two days later" does.
+    pub(super) may_follow: bool,
 }
 
 /// What a date leaves to its context.
@@ -84,6 +97,8 @@ impl Mention {
         let first = self.readings.len();
         for value in values {
             if !self.readings.iter().any(|known| known.value == value) {
+                // Most mentions have one reading, and a source can have a million mentions.
+                self.readings.reserve_exact(1);
                 self.readings.push(Reading { value, is_ambiguous: false });
             }
         }
@@ -123,12 +138,14 @@ impl Mention {
         if self.parts.is_empty() && !other.parts.iter().any(is_whole) {
             (self.parts, self.has_rival_parts) = (other.parts, other.has_rival_parts);
         }
-        let Ending { scale, unit, lack, is_after_midnight } = other.ending;
+        let Ending { scale, unit, lack, is_after_midnight, offset, may_follow } = other.ending;
         self.ending = Ending {
             scale: self.ending.scale.or(scale),
             unit: self.ending.unit.or(unit),
             lack: self.ending.lack.or(lack),
             is_after_midnight: self.ending.is_after_midnight || is_after_midnight,
+            offset: self.ending.offset.or(offset),
+            may_follow: self.ending.may_follow || may_follow,
         };
         self
     }

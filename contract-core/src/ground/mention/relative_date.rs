@@ -7,6 +7,7 @@ use super::cursor::{Cursor, held};
 use super::date_parts::{
     Year, day, in_same_week, is_announced, period, viewpoint, weekday, year_after,
 };
+use super::figure::figure;
 use super::marked_date;
 use super::reading::{Lack, Mention, Topic, Value};
 use crate::ground::lexicon::Term;
@@ -26,18 +27,30 @@ pub(super) fn dated(
 /// "Today", "tomorrow" and the like.
 pub(super) fn named_day(cursor: &mut Cursor<'_>) -> Option<Mention> {
     let start = cursor.at;
-    let days = cursor.take_whole(held!(Day))?;
-    // "The day after the wedding" counts from something else.
-    let counts_from_other = cursor.before(Term::After).or(cursor.before(Term::Before)).is_some()
-        || matches!(cursor.tokens().text(cursor.at - 1), "after" | "before");
-    let has_object = cursor.is_close()
-        && (cursor.is_at_noun()
-            || cursor.sees(Term::The)
-            || cursor.sees_that(|term| {
-                matches!(term, Term::Holiday(_) | Term::Weekday(_) | Term::Month(_))
-            }));
-    (!(counts_from_other && has_object))
-        .then(|| dated(moved(cursor.today, 0, days.into()), start, *cursor))
+    let (days, may_follow) = cursor.take_whole(|term| match term {
+        Term::Day(days) => Some((days, false)),
+        Term::FollowingDay(days) => Some((days, true)),
+        _ => None,
+    })?;
+    // "The day after the wedding" and "the day after tomorrow" count from something else.
+    let ends_in_link =
+        cursor.moved_to(cursor.at - 1).sees_that(|term| matches!(term, Term::After | Term::Before));
+    let is_object = |term| {
+        matches!(
+            term,
+            Term::The
+                | Term::Day(_)
+                | Term::Holiday(_)
+                | Term::Weekday(_)
+                | Term::Month(_)
+                | Term::Shift(_)
+        )
+    };
+    let has_object =
+        cursor.is_at_noun() || cursor.sees_that(is_object) || cursor.class() == Some(Class::Digits);
+    let mut mention = dated(moved(cursor.today, 0, days.into()), start, *cursor);
+    mention.ending.may_follow = may_follow;
+    (!(ends_in_link && cursor.is_close() && has_object)).then_some(mention)
 }
 
 pub(super) fn holiday(cursor: &mut Cursor<'_>) -> Option<Mention> {
@@ -74,7 +87,9 @@ pub(super) fn lone_day(cursor: &mut Cursor<'_>, weekday: Option<Weekday>) -> Opt
         && cursor.take_whole(|term| (term == Term::DayMark).then_some(())).is_some();
     let is_numbered = start.before(Term::Numbered).is_some_and(|_| has_mark)
         || (cursor.is_close() && cursor.sees(Term::Numbered));
-    let starts_other = cursor.links_digits(".,:/")
+    let starts_figure = start.peek(|after| figure(after).map(|_| after.at)) > Some(cursor.at);
+    let starts_other = starts_figure
+        || cursor.links_digits(".,:/")
         || cursor.is_close()
             && cursor.sees_that(|term| matches!(term, Term::Meridiem(_) | Term::Clock));
     let has_article = start.before(Term::The).is_some();

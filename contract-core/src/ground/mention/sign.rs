@@ -42,7 +42,7 @@ pub(super) fn sign(cursor: &mut Cursor<'_>, number: &Count) -> Sign {
     if is_sum && (is_in_brackets || (after.is_close() && after.sees(Term::Credit))) {
         return Sign::Either;
     }
-    cursor.attempt(|cursor| dash_after(cursor, is_sum)).unwrap_or(Sign::Plus)
+    cursor.attempt(|cursor| dash_after(cursor, number, is_sum)).unwrap_or(Sign::Plus)
 }
 
 /// The sign that ends at `place`, and where it starts.
@@ -82,13 +82,15 @@ fn follows_number(place: Cursor<'_>) -> bool {
 }
 
 /// As in `Discount 120.00-`. A dash that leads on to more is a range or a hyphen.
-fn dash_after(cursor: &mut Cursor<'_>, is_sum: bool) -> Option<Sign> {
+fn dash_after(cursor: &mut Cursor<'_>, number: &Count, is_sum: bool) -> Option<Sign> {
     cursor.tokens().class(cursor.at - 1).filter(|class| *class == Class::Digits)?;
     cursor.glued_mark("-")?;
     let is_range =
         cursor.is_close() && (cursor.class() == Some(Class::Digits) || cursor.text() == "-");
+    let is_tax_code = cursor.text().len() == 1 && cursor.written().starts_with(char::is_uppercase);
     match cursor.gap() {
         _ if is_range => None,
+        Gap::None if is_tax_code => (number.decimals == 2).then_some(Sign::Minus),
         Gap::None => {
             (is_sum && cursor.class() == Some(Class::Mark) && cursor.currency_after().is_none())
                 .then_some(Sign::Minus)

@@ -128,7 +128,7 @@ fn scale(cursor: &mut Cursor<'_>, sum: &Sum) -> Option<i8> {
     // French "cents" is hundreds after a word, and coins after digits.
     let follows_digits = cursor.tokens().class(cursor.at.wrapping_sub(1)) == Some(Class::Digits);
     let is_coin = follows_digits && cursor.sees_that(|term| matches!(term, Term::Coin(_)));
-    (may_join(cursor, sum) && !is_coin).then(|| cursor.take_whole(held!(Scale)))?
+    (may_join(cursor, sum) && !is_coin).then(|| cursor.scale())?
 }
 
 fn word(cursor: &mut Cursor<'_>, sum: &mut Sum) -> Option<()> {
@@ -151,10 +151,23 @@ fn word(cursor: &mut Cursor<'_>, sum: &mut Sum) -> Option<()> {
             digits_after_scale(cursor, sum).map(|()| sum.ends_in_lone_digit = false)
         });
     }
+    let is_after_hundreds = sum.last_power().is_some_and(|power| power > 1) && !skips_place;
+    if is_after_hundreds && starts_rate(*cursor) {
+        return None;
+    }
     let (value, room) = below_scale(cursor)?;
     sum.add(value, room)?;
     sum.ends_in_lone_digit = is_numeral && follows_scale && !skips_place;
     Some(())
+}
+
+/// As the 一晚 of 三百一晚, which is 300 a night.
+pub(super) fn starts_rate(mut cursor: Cursor<'_>) -> bool {
+    let is_one = cursor.class() == Some(Class::Character) && cursor.eat(Term::Number(1));
+    is_one
+        && cursor.is_at_unit()
+        && cursor.peek(Cursor::scale).is_none()
+        && cursor.currency_after().is_none()
 }
 
 /// A number below a thousand in one word, and the room that it leaves.
@@ -192,8 +205,7 @@ fn digits_after_scale(cursor: &mut Cursor<'_>, sum: &mut Sum) -> Option<()> {
     let is_spaced_alike = cursor.is_glued() || (cursor.gap() == Gap::Space && !scale.is_glued());
     let value =
         (cursor.class()? == Class::Digits).then(|| figure(cursor))??.values.into_iter().next()?;
-    let has_lower_scale =
-        cursor.peek(|cursor| cursor.take_whole(held!(Scale))).is_some_and(|next| next < power);
+    let has_lower_scale = cursor.peek(Cursor::scale).is_some_and(|next| next < power);
     let goes_on = has_lower_scale || (is_numeral && is_spaced_alike) || (has_and && power == 2);
     if !goes_on || !sum.fits_below_scale(&value) {
         return None;

@@ -9,7 +9,7 @@ use super::customs::Customs;
 use super::edges::{continues_code, end_of_code};
 use super::figure::{figure, groups, layout};
 use super::numeric_date::three_fields;
-use crate::ground::lexicon::{Coins, Glossary, Term};
+use crate::ground::lexicon::Glossary;
 use crate::ground::locale::{DateOrder, Locale};
 use crate::ground::token::{Class, Tokens};
 
@@ -18,15 +18,12 @@ impl Lexed {
         let mut tokens = Tokens::new(&text);
         let glossary = Glossary::new(&mut tokens, locale);
         let named_mark = locale.and_then(|locale| locale.decimal_mark);
-        let currency = locale.and_then(|locale| locale.currency.as_deref());
-        let has_no_coins =
-            currency.is_some_and(|code| glossary.has(code, Term::Currency(Coins::Unused)));
         let customs = Customs {
             named_mark,
             shown_mark: None,
             usual_mark: named_mark
                 .or(glossary.language().and_then(|language| language.decimal_mark)),
-            groups_with_either_mark: has_no_coins && named_mark == Some(','),
+            groups_with_either_mark: glossary.has_no_coins && named_mark == Some(','),
             date_order: locale.and_then(|locale| locale.date_order),
         };
         let mut source = Self { text, tokens, glossary, customs };

@@ -1,4 +1,4 @@
-use contract_core::{Accepted, Contract, Guard, Match, Source, Value, json};
+use contract_core::{Accepted, Contract, Evidence, Guard, Match, Source, Value, json};
 use serde::Deserialize;
 
 #[derive(Deserialize, Contract)]
@@ -50,6 +50,14 @@ fn each_value_of_a_line_points_to_its_own_row_and_no_two_to_one_place() {
     starts.sort_unstable();
     starts.dedup();
     assert_eq!(starts.len(), 17);
+}
+
+#[test]
+fn rows_of_numbers_alone_are_found_by_the_line_that_holds_them_all() {
+    let source = "1 Harbour Road\nInvoice 10\nWidget 1 10.00 10.00\nGadget 1 4.00 4.00";
+    let rows = json!([{"quantity": 1, "price": 10, "amount": 10}, {"quantity": 1, "price": 4, "amount": 4}]);
+    let rows = prove(&Guard::<Vec<Value>>::new().ground("/*"), &rows, source);
+    assert_eq!(rows.evidence().iter().map(Evidence::line).collect::<Vec<_>>(), [3, 3, 3, 4, 4, 4]);
 }
 
 #[test]

@@ -23,6 +23,7 @@ pub(super) struct Found<'a> {
 
 /// The lower, the better. Earlier fields count for more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent keys of one order")]
 struct Rank {
     is_taken_by_other_item: bool,
     siblings_on_other_lines: usize,

@@ -106,7 +106,8 @@ fn decimal_mark(table: Table) -> Option<char> {
 }
 
 fn currency(table: Table) -> Option<String> {
-    Some(locale_match!(table => LC_MONETARY::INT_CURR_SYMBOL).trim().to_ascii_lowercase())
+    let code = locale_match!(table => LC_MONETARY::INT_CURR_SYMBOL).trim();
+    (!code.is_empty()).then(|| code.to_ascii_lowercase())
 }
 
 fn date_order(table: Table) -> Option<DateOrder> {

@@ -89,14 +89,14 @@ fn may_hold(index: &Index, kind: &Value) -> bool {
         || may_be_unread(index, kind)
 }
 
-/// The grammar misses what is in a language that it does not know, digits in a code, and words
+/// The grammar misses what is in a language that it knows in part, digits in a code, and words
 /// such as "next week" that name no single day.
 fn may_be_unread(index: &Index, kind: &Value) -> bool {
     let is_sign = |token: usize| match kind {
         Value::Number(_) => index.tokens().class(token) == Some(Class::Digits),
         _ => index.phrase_end(token, speaks_of_time).is_some(),
     };
-    index.document.lexed.glossary.language().is_none() || (0..index.tokens().len()).any(is_sign)
+    !index.document.lexed.glossary.is_read_in_full || (0..index.tokens().len()).any(is_sign)
 }
 
 fn speaks_of_time(term: Term) -> bool {

@@ -8,10 +8,11 @@ use super::LANGUAGES;
 use super::term::{Coins, Language, Term};
 use super::tree::{Entry, Lexicon};
 use crate::ground::locale::Locale;
-use crate::ground::token::{Gap, Tokens};
+use crate::ground::token::{Class, Gap, Tokens};
 
 /// The most tokens in a phrase, hyphens included.
 const LONGEST_PHRASE: usize = 8;
+const READ_IN_FULL: [&str; 2] = ["en", "zh"];
 
 pub(in crate::ground) struct Glossary {
     /// By their starts, and the longest first.
@@ -23,6 +24,8 @@ pub(in crate::ground) struct Glossary {
     language: Option<&'static Language>,
     /// Whether the locale's money is counted without coins.
     pub(in crate::ground) has_no_coins: bool,
+    /// Whether the source is in a language of which the grammar misses little.
+    pub(in crate::ground) is_read_in_full: bool,
 }
 
 struct Phrase {
@@ -58,6 +61,7 @@ impl Glossary {
             counts.push(phrases.len());
         }
         let named = locale.map(|locale| locale.language.as_str());
+        let is_read_in_full = is_read_in_full(named, tokens, &scores);
         if let Some(named) = LANGUAGES.iter().position(|language| Some(language.code) == named) {
             scores[named] = usize::MAX;
         }
@@ -68,7 +72,8 @@ impl Glossary {
         let best =
             likeliest((0..LANGUAGES.len()).filter(|language| scores[*language] > 0), &scores);
         let meanings = entries.into_iter().map(|entry| terms(entry, &scores)).collect();
-        Self { phrases, counts, meanings, language: best.map(|best| LANGUAGES[best]), has_no_coins }
+        let language = best.map(|best| LANGUAGES[best]);
+        Self { phrases, counts, meanings, language, has_no_coins, is_read_in_full }
     }
 
     /// The language that the source is most likely in, if any word speaks for one.
@@ -125,6 +130,15 @@ fn phrases_from(lexicon: &Lexicon, tokens: &Tokens, start: usize) -> Vec<(usize,
         at += usize::from(tokens.text(at) == "-");
     }
     found
+}
+
+/// Languages share short words by chance, as Italian shares "per" and "in" with English. So without
+/// a locale, a language counts as the source's only if it knows over a third of the words.
+fn is_read_in_full(named: Option<&str>, tokens: &Tokens, scores: &[usize]) -> bool {
+    let words = (0..tokens.len()).filter(|at| tokens.class(*at) == Some(Class::Word)).count();
+    let best = likeliest(0..LANGUAGES.len(), scores).filter(|best| scores[*best] * 3 > words);
+    let code = named.or(best.map(|best| LANGUAGES[best].code));
+    code.is_some_and(|code| READ_IN_FULL.contains(&code))
 }
 
 fn likeliest(languages: impl Iterator<Item = usize>, scores: &[usize]) -> Option<usize> {

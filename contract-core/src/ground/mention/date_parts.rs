@@ -201,12 +201,10 @@ pub(super) fn year_after(cursor: &mut Cursor<'_>) -> Option<Year> {
                 });
         let is_clear = is_joined
             || has_apostrophe
+            || (is_linked && !cursor.is_at_noun())
             || (follows_month && mark.is_none() && !cursor.is_at_noun() && !cursor.sees(Term::To));
         let may_be_year = is_close && !starts_other && (is_joined || mark != Some('-'));
-        may_be_year.then_some(Year {
-            doubtful_from: (!is_clear && !(is_linked && !cursor.is_at_noun())).then_some(start),
-            ..year
-        })
+        may_be_year.then_some(Year { doubtful_from: (!is_clear).then_some(start), ..year })
     })
 }
 

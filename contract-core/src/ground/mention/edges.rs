@@ -23,7 +23,7 @@ pub(super) fn continues_code(cursor: Cursor<'_>) -> bool {
     {
         return false;
     }
-    let link = cursor.before_mark("-/").filter(|link| link.is_glued());
+    let link = cursor.before_mark("-/").filter(Cursor::is_glued);
     let after = link.unwrap_or(cursor);
     let leads_number = |term| {
         matches!(term, Term::Currency(_) | Term::ScaledCurrency(_) | Term::Times).then_some(())

@@ -190,7 +190,7 @@ fn without_year(cursor: &mut Cursor<'_>, follows_weekday: bool) -> Option<Mentio
         Mention::new(Topic::Date, start..cursor.at).meaning(dates.into_iter().map(Value::Date));
     if mark != '/' && !is_closed {
         let parts = if mark == '.' {
-            vec![start..cursor.at]
+            std::iter::once(start..cursor.at).collect()
         } else {
             vec![start..start + 1, start + 2..cursor.at]
         };

@@ -118,25 +118,24 @@ fn has_year(mention: &Mention) -> bool {
 /// Unless the two are linked as a range or a list, the source's own year stays a reading.
 fn share_year(first: &mut Mention, second: &mut Mention, are_linked: bool) {
     let in_year = |date: Date, year: i16| Date::new(year, date.month(), date.day()).ok();
-    let (lacking, dated, step) = match (first.ending.lack, second.ending.lack) {
+    let (lacking, complete, step) = match (first.ending.lack, second.ending.lack) {
         (Some(Lack::Year), _) if has_year(second) => (first, &*second, -1),
         (_, Some(Lack::Year)) if has_year(first) => (second, &*first, 1),
         _ => return,
     };
     let nearest = |own: Date, other: Date| {
-        let dates = [other.year(), other.year() + step].map(|year| in_year(own, year));
-        dates
+        [other.year(), other.year() + step]
             .into_iter()
-            .flatten()
+            .filter_map(|year| in_year(own, year))
             .find(|date| if step < 0 { *date <= other } else { *date >= other })
     };
-    let shared = |own| dated.dates().filter_map(move |other| nearest(own, other));
+    let shared = |own| complete.dates().filter_map(move |other| nearest(own, other));
     let mut dates: Vec<_> = lacking.dates().flat_map(shared).take(MOST_READINGS).collect();
     dates.extend(lacking.dates().filter(|_| !are_linked));
     lacking.readings.clear();
     lacking.add(dates.into_iter().map(Value::Date));
     if are_linked {
-        lacking.ending.lack = dated.ending.lack;
+        lacking.ending.lack = complete.ending.lack;
     }
 }
 

@@ -103,7 +103,9 @@ impl Mention {
             }
         }
         if let added @ [_, _, ..] = &mut self.readings[first..] {
-            added.iter_mut().for_each(|reading| reading.is_ambiguous = true);
+            for reading in added {
+                reading.is_ambiguous = true;
+            }
         }
     }
 

@@ -83,11 +83,8 @@ impl Lexed {
                 let year_last =
                     fields.readings.iter().filter(|(order, ..)| *order != DateOrder::Year);
                 if let [(order, ..)] = year_last.collect::<Vec<_>>()[..] {
-                    orders.extend(
-                        (!has_name && fields.readings.len() == 1
-                            || !has_name && start.next().text() == "/")
-                            .then_some(*order),
-                    );
+                    let is_clear = fields.readings.len() == 1 || start.next().text() == "/";
+                    orders.extend((is_clear && !has_name).then_some(*order));
                 }
             } else if let Some((mark, is_clear)) = start
                 .peek(figure)

@@ -64,10 +64,7 @@ fn rows_of_numbers_alone_are_found_by_the_line_that_holds_them_all() {
 fn equal_items_of_a_list_take_one_occurrence_each() {
     let guard = Guard::<Vec<u8>>::new().ground("/*");
     let seats = prove(&guard, &json!([4, 4, 4]), "4\n4\n4");
-    assert_eq!(
-        seats.evidence().iter().map(|evidence| evidence.line()).collect::<Vec<_>>(),
-        [1, 2, 3]
-    );
+    assert_eq!(seats.evidence().iter().map(Evidence::line).collect::<Vec<_>>(), [1, 2, 3]);
 }
 
 #[test]

@@ -30,6 +30,10 @@ fn null_is_never_offered_for_a_value_that_the_source_may_hold() {
         ("Book a sauna next week.", &date),
         ("中秋节订个房间", &date),
         ("Prenota per domani", &date),
+        ("Vorrei una camera in centro per dopodomani", &date),
+        ("Graag overmorgen in de sauna, als dat kan", &date),
+        ("Quero a reserva para amanhã", &date),
+        ("내일 예약해 주세요", &date),
         ("A table for several hundred.", &json!({"people": 200})),
         ("It is for Ana.", &json!({"name": "Anna"})),
         ("It is for tomorrow.", &json!({"date": "2027-03-03", "people": 2})),
@@ -44,7 +48,10 @@ fn null_is_never_offered_for_a_value_that_the_source_may_hold() {
 #[test]
 fn null_is_offered_where_the_source_has_nothing_of_the_kind() {
     let reply = json!({"date": "2027-03-03", "people": 2});
-    assert!(feedback(&guard(), "I would like a sauna.", &reply).contains("write null"));
+    for source in ["I would like a sauna.", "Can you cancel my booking, please?", "我想订个桑拿。"]
+    {
+        assert!(feedback(&guard(), source, &reply).contains("write null"), "{source}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use contract_core::{Contract, Guard, Language, Match, Source, Unit, Value, json};
+use contract_core::{Contract, Evidence, Guard, Language, Match, Source, Unit, Value, json};
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize, Contract)]
@@ -112,7 +112,7 @@ fn the_types_for_times_and_durations_are_proved_by_what_they_mean() {
         guard.check_against(reply.to_string(), &source)
     };
     let proved = call(json!({"secs": 2, "nanos": 500_000_000})).unwrap();
-    let kinds: Vec<_> = proved.evidence().iter().map(|evidence| evidence.matched()).collect();
+    let kinds: Vec<_> = proved.evidence().iter().map(Evidence::matched).collect();
     assert_eq!(kinds.len(), 4);
     assert!([Match::Date, Match::Time, Match::Duration].iter().all(|kind| kinds.contains(kind)));
     assert_eq!(

@@ -206,7 +206,8 @@ fn label(text: &str) -> Result<(String, String), &'static str> {
 fn unit(text: &str) -> Result<(String, Unit), String> {
     let (pointer, name) =
         text.rsplit_once('=').ok_or("write POINTER=UNIT, such as /length=minutes")?;
-    let unit = serde_json::from_value(name.into()).map_err(|error| error.to_string())?;
+    let unit = serde_json::from_value(name.into())
+        .map_err(|error| error.to_string().replace("variant", "unit"))?;
     Ok((pointer.to_owned(), unit))
 }
 

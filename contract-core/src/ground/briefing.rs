@@ -9,22 +9,22 @@ use crate::text::{Guide, Sentence};
 
 impl Prompt {
     /// The task, the day where the answer may depend on it, the source, and a reminder of the
-    /// format. The day is the guard's `today`.
+    /// format. The day is the guard's `today`. If you also check the reply against the source, use
+    /// [`user_for`](Self::user_for), so that the source is read only once.
     pub fn user(&self, source: &str) -> String {
         self.user_for(&Source::new(source))
     }
 
     /// As [`user`](Self::user), with the source's own day and locale.
     pub fn user_for(&self, source: &Source) -> String {
-        let dates = self.dates();
+        let (dates, has_time) = (self.dates(), self.has_date_with_time());
         let mut notes = Vec::new();
         let finder = (dates == Dates::Grounded).then(|| source.finder(self.today())).flatten();
         let index = finder.as_ref().map(|finder| &finder.index);
         let relative = || {
-            index
-                .iter()
-                .flat_map(|index| &index.mentions)
-                .filter(|mention| mention.depends_on_day())
+            index.iter().flat_map(|index| &index.mentions).filter(|mention| {
+                mention.depends_on_day() && (has_time || mention.dates().next().is_some())
+            })
         };
         if dates == Dates::Open || relative().next().is_some() {
             notes.push(self.today_line(source.day(self.today())));

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::claim::Claim;
 use super::evidence::{Evidence, Match};
 use super::finder::Occurrences;
-use super::index::{Index, Occurrence, Wanted};
+use super::index::{Index, Occurrence};
 use super::phrase::Phrase;
 use super::token::Gap;
 use crate::text::Segment;
@@ -160,7 +160,7 @@ impl<'a> Chooser<'a> {
         let line = |token: usize| self.line(token);
         let (start, is_taken) = (occurrence.tokens.start, self.is_taken(&occurrence.tokens));
         let is_doubtful =
-            occurrence.is_ambiguous || matched(self.index, claim, occurrence) == Match::Loose;
+            occurrence.is_ambiguous || fit(self.index, claim, occurrence).matched == Match::Loose;
         let is_item = matches!(claim.path.segments().last(), Some(Segment::Index(_)));
         // Where a scanner gives each cell a line, a sibling's line holds nothing else.
         let fills_line = [start, occurrence.tokens.end]
@@ -200,23 +200,29 @@ fn neighbours(occurrences: &[Occurrence], token: usize) -> &[Occurrence] {
     &occurrences[middle.saturating_sub(NEIGHBOURS)..occurrences.len().min(middle + NEIGHBOURS)]
 }
 
-fn matched(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Match {
-    match (occurrence.matched, &claim.wanted) {
-        (Some(matched), _) => matched,
-        (None, Wanted::Text(text, _) | Wanted::Instant { text, .. }) => {
-            Phrase::new(text).matched(index.text(), index.tokens(), &occurrence.tokens)
-        }
-        (None, Wanted::Value(_) | Wanted::Amount(..)) => Match::Number,
+/// How a value matches an occurrence, which may reach over punctuation that both have.
+struct Fit {
+    tokens: Range<usize>,
+    matched: Match,
+}
+
+fn fit(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Fit {
+    if let Some(matched) = occurrence.matched {
+        return Fit { tokens: occurrence.tokens.clone(), matched };
     }
+    let phrase = Phrase::new(claim.text.as_deref().unwrap_or_default());
+    let tokens = phrase.with_outer_marks(index.tokens(), occurrence.tokens.clone());
+    Fit { matched: phrase.matched(index.text(), index.tokens(), &tokens), tokens }
 }
 
 fn written(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Evidence {
-    let (span, lines) = (index.tokens().written(&occurrence.tokens), &index.document.lines);
+    let Fit { tokens, matched } = fit(index, claim, occurrence);
+    let (span, lines) = (index.tokens().written(&tokens), &index.document.lines);
     let [start, end] =
         [span.start, span.end].map(|byte| lines.characters_before(index.text(), byte));
     Evidence {
         path: claim.path.clone(),
-        matched: matched(index, claim, occurrence),
+        matched,
         chars: start..end,
         line: lines.line(span.start),
         page: lines.page(span.start),

@@ -7,6 +7,7 @@ use jiff::{Span, Timestamp};
 
 use super::index::Wanted;
 use super::mention::{Length, Value};
+use super::phrase::Phrase;
 use crate::json::{Kind, Node};
 use crate::shape::{Form, Labels, Part, Shape};
 use crate::text::{Decimal, Path, Segment, Unit};
@@ -16,6 +17,9 @@ pub(super) struct Claim {
     pub(super) node: usize,
     pub(super) path: Path,
     pub(super) wanted: Wanted,
+    /// As the answer writes it, if it is text.
+    pub(super) text: Option<String>,
+    pub(super) format: Option<Format>,
     pub(super) labels: Option<Labels>,
     /// Whether it is here only because the example has the same text.
     pub(super) is_only_copied: bool,
@@ -51,6 +55,8 @@ pub(super) fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
                 node: node.index(),
                 path: visit.trail.path(),
                 wanted,
+                text: (node.kind() == Kind::Text).then(|| node.text().to_owned()),
+                format: part.format(),
                 labels: visit.marks.labels.clone().filter(|_| is_grounded),
                 is_only_copied: !is_grounded,
                 is_copied,
@@ -64,16 +70,24 @@ fn wanted(node: Node<'_>, part: &Part, unit: Option<Unit>) -> Option<Wanted> {
     Some(match (node.kind(), unit) {
         (Kind::Number, Some(unit)) => Wanted::Amount(node.decimal(), unit),
         (Kind::Number, None) => Wanted::Value(Value::Number(node.decimal())),
-        (Kind::Text, _) => match meaning(node.text()) {
-            Some(date) if part.format() == Some(Format::Date) => Wanted::Value(date),
-            Some(Value::Moment(local)) if let Some(utc) = in_utc(node.text()) => {
-                Wanted::Instant { text: node.text().to_owned(), local, utc }
-            }
-            meaning => Wanted::Text(node.text().to_owned(), meaning),
-        },
+        (Kind::Text, _) => wanted_text(node.text(), part.format()),
         (Kind::Object, _) => Wanted::Amount(seconds_of_duration(node, part)?, Unit::Seconds),
         (Kind::Null | Kind::False | Kind::True | Kind::List, _) => return None,
     })
+}
+
+fn wanted_text(text: &str, format: Option<Format>) -> Wanted {
+    let needle = || Phrase::new(text).needle();
+    match meaning(text) {
+        Some(date) if format == Some(Format::Date) => Wanted::Value(date),
+        Some(Value::Moment(local)) if let Some(utc) = in_utc(text) => {
+            Wanted::Instant { text: needle(), local, utc }
+        }
+        Some(Value::Time(time)) if let Some(offset) = offset(text, time) => {
+            Wanted::ZonedTime(time, offset)
+        }
+        meaning => Wanted::Text(needle(), meaning),
+    }
 }
 
 /// Serde writes a `std::time::Duration` as seconds and nanoseconds, which are one value.
@@ -107,6 +121,13 @@ fn in_utc(text: &str) -> Option<DateTime> {
     // The `time` crate writes a space before the offset.
     let instant: Timestamp = text.replace(" +", "+").replace(" -", "-").parse().ok()?;
     TimeZone::UTC.to_datetime(instant).with().subsec_nanosecond(0).build().ok()
+}
+
+/// By how many seconds the `time` that `text` spells is ahead of UTC, if it says so.
+fn offset(text: &str, time: Time) -> Option<i32> {
+    const ANY_DAY: Date = Date::constant(2030, 1, 15);
+    let utc = in_utc(&format!("{ANY_DAY}T{text}"))?;
+    ANY_DAY.to_datetime(time).duration_since(utc).as_secs().try_into().ok()
 }
 
 fn time(text: &str) -> Option<Time> {

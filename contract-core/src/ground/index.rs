@@ -4,16 +4,19 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, Time};
 
 use super::evidence::Match;
 use super::lexicon::Term;
 use super::lines::Lines;
 use super::locale::Locale;
 use super::mention::{Length, Lexed, Mention, Topic, Value, mentions};
-use super::phrase::{Concordance, Phrase, cuts_word, is_change_of_class};
+use super::phrase::{Concordance, Needle, cuts_word, is_change_of_class};
 use super::token::{Class, Tokens};
 use crate::text::{Decimal, Unit};
+
+/// In tokens: how far back a number that reaches a place can start.
+const LONGEST_NUMBER: usize = 24;
 
 /// All that is known of a source whatever its day.
 pub(super) struct Document {
@@ -33,16 +36,31 @@ impl Document {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Wanted {
     /// With what the text means, if it spells a date, a time or a duration.
-    Text(String, Option<Value>),
+    Text(Needle, Option<Value>),
     Value(Value),
     /// A number in the unit that its field declares.
     Amount(Decimal, Unit),
     /// A date and time with an offset: as written, by its own clock, and in UTC.
     Instant {
-        text: String,
+        text: Needle,
         local: DateTime,
         utc: DateTime,
     },
+    /// A time of day, and how many seconds its clock is ahead of UTC.
+    ZonedTime(Time, i32),
+}
+
+impl Wanted {
+    /// A value of the kind that is wanted, unless that is only text.
+    pub(super) fn meaning(&self) -> Option<Value> {
+        match self {
+            Self::Text(_, meaning) => meaning.clone(),
+            Self::Value(value) => Some(value.clone()),
+            Self::Instant { local, .. } => Some(Value::Moment(*local)),
+            Self::ZonedTime(time, _) => Some(Value::Time(*time)),
+            Self::Amount(_, unit) => Some(Length::of(*unit).into()),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -138,7 +156,7 @@ impl Index {
         let of = |value: &Value| self.by_value.get(value).cloned().unwrap_or_default();
         let unqualified =
             |value: Value| of(&value).into_iter().filter(|occurrence| !occurrence.is_qualified);
-        let written = |text: &str| {
+        let written = |text: &Needle| {
             let occurrence = |tokens| Occurrence {
                 tokens,
                 matched: None,
@@ -156,6 +174,13 @@ impl Index {
                 .chain(of(&Value::Instant(*utc)))
                 .chain(unqualified(Value::Moment(*local)))
                 .collect(),
+            Wanted::ZonedTime(time, offset) => {
+                let agrees = |Occurrence { tokens, .. }: &Occurrence| {
+                    let mentions = self.mentions_in(tokens.start..tokens.start + 1).iter();
+                    mentions.filter_map(Mention::offset).all(|stated| stated == *offset)
+                };
+                of(&Value::Time(*time)).into_iter().filter(agrees).collect()
+            }
             // "2 hours" is not 2 minutes, but a bare 90 under the heading "Minutes" is 90.
             Wanted::Amount(number, unit) => {
                 let bare = unqualified(Value::Number(number.clone())).map(|bare| Occurrence {
@@ -176,12 +201,12 @@ impl Index {
     }
 
     /// Where `text` stands whole: not inside a word, an identifier or a number.
-    pub(super) fn places_of(&self, text: &str) -> Vec<Range<usize>> {
-        let (phrase, tokens) = (Phrase::new(text), self.tokens());
-        let mut places = self.document.concordance.places(tokens, &phrase);
+    pub(super) fn places_of(&self, text: &Needle) -> Vec<Range<usize>> {
+        let tokens = self.tokens();
+        let mut places = self.document.concordance.places(tokens, text);
         let is_cut = |at: usize| {
-            cuts_word(self.text(), tokens, at)
-                && !(is_change_of_class(tokens, at) && self.edges[at])
+            let is_between_mentions = is_change_of_class(tokens, at) && self.edges[at];
+            (cuts_word(self.text(), tokens, at) && !is_between_mentions) || self.cuts_figure(at)
         };
         // The `10:00` of `10:00-11:30` is whole, and the "one" of "one-stop" is not.
         let is_mention = |place: &Range<usize>| {
@@ -196,10 +221,20 @@ impl Index {
         places
     }
 
+    /// Whether a text that starts or ends before this token would part a figure at its separator, as
+    /// "5 kg" does in `1,5 kg` and in `.5 kg`.
+    fn cuts_figure(&self, at: usize) -> bool {
+        let is_separator = |at: usize| matches!(self.tokens().text(at), "." | ",");
+        let is_by_separator = is_separator(at) || is_separator(at.wrapping_sub(1));
+        let around = || self.mentions_in(at.saturating_sub(LONGEST_NUMBER)..at).iter();
+        is_by_separator
+            && self.tokens().is_glued(at)
+            && !self.edges[at]
+            && around().any(|mention| mention.topic == Topic::Number && mention.tokens.end > at)
+    }
+
     /// As the `75` of `75 millions`, with or without a currency beside it.
     fn is_piece_of_number(&self, place: &Range<usize>) -> bool {
-        /// How far back a number that reaches the place can start.
-        const REACH: usize = 24;
         let is_numeric = |at: usize| {
             self.tokens().class(at) == Some(Class::Digits)
                 || self
@@ -207,13 +242,13 @@ impl Index {
                     .is_some()
         };
         let inside = (place.start..place.end.min(place.start + 2)).find(|at| is_numeric(*at));
-        let Some(first) = inside.filter(|_| place.len() <= REACH) else { return false };
+        let Some(first) = inside.filter(|_| place.len() <= LONGEST_NUMBER) else { return false };
         let is_currency =
             |at: usize| self.phrase_end(at, |term| matches!(term, Term::Currency(_))).is_some();
         let start =
             if first > place.start && !is_currency(place.start) { place.start } else { first };
         let end = place.end - usize::from(place.end - 1 > first && is_currency(place.end - 1));
-        let mut around = self.mentions_in(start.saturating_sub(REACH)..start + 1).iter();
+        let mut around = self.mentions_in(start.saturating_sub(LONGEST_NUMBER)..start + 1).iter();
         around.any(|mention| {
             mention.topic == Topic::Number
                 && mention.tokens.end >= end

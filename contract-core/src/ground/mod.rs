@@ -27,6 +27,7 @@ pub use locale::{Locale, UnknownLocale};
 pub(crate) use mention::only_date;
 pub(crate) use objection::weigh_objections;
 pub use source::Source;
+pub(crate) use unproved::advise_on_formats;
 
 use crate::json::Node;
 use crate::outcome::{Code, Violation, Violations};
@@ -35,6 +36,10 @@ use crate::text::Expected;
 use choice::Found;
 use claim::Claim;
 use finder::{Finder, Occurrences};
+
+/// So many names of fields are tried as labels. Each costs a pass over the source, and a map can
+/// have any number of keys.
+const MOST_NAMES: usize = 64;
 
 /// Evidence has paths in the answer, and violations in the reply.
 pub(crate) fn prove(
@@ -53,6 +58,7 @@ pub(crate) fn prove(
         || Violation::of(Code::Limit, Expected::SourceOfAtMost { bytes: source::LARGEST });
     let finder = source.finder(today).ok_or_else(too_large)?;
     let (mut found, mut violations) = (Vec::new(), Violations::new(cap));
+    let mut names_left = MOST_NAMES;
     for claim in &claims {
         let occurrences = finder.find(&claim.wanted, claim.labels.as_ref());
         if occurrences.is_empty() {
@@ -61,7 +67,9 @@ pub(crate) fn prove(
                 violation.with_path(shape.answer_path().join(&claim.path))
             });
         } else if !claim.is_only_copied {
-            found.push(Found { claim, occurrences: by_name(&finder, claim, occurrences) });
+            let occurrences =
+                by_name(&finder, claim, &occurrences, &mut names_left).unwrap_or(occurrences);
+            found.push(Found { claim, occurrences });
         }
     }
     if violations.is_empty() {
@@ -72,9 +80,13 @@ pub(crate) fn prove(
 }
 
 /// Of several occurrences, those that stand by the field's name, if any do.
-fn by_name(finder: &Finder, claim: &Claim, occurrences: Occurrences) -> Occurrences {
-    let name =
-        (occurrences.len() > 1 && claim.labels.is_none()).then(|| claim.name_as_label()).flatten();
-    let labelled = name.map(|name| finder.find(&claim.wanted, Some(&name)));
-    labelled.filter(|labelled| !labelled.is_empty()).unwrap_or(occurrences)
+fn by_name(
+    finder: &Finder,
+    claim: &Claim,
+    all: &Occurrences,
+    names_left: &mut usize,
+) -> Option<Occurrences> {
+    let name = (all.len() > 1 && claim.labels.is_none()).then(|| claim.name_as_label())??;
+    *names_left = names_left.checked_sub(1)?;
+    Some(finder.find(&claim.wanted, Some(&name))).filter(|labelled| !labelled.is_empty())
 }

@@ -1,12 +1,15 @@
 //! Tells a check that the reply breaks from one that the source breaks.
 
-use std::ops::Range;
+use std::collections::HashMap;
+use std::mem::discriminant;
 
 use jiff::civil::Date;
 
+use super::MOST_NAMES;
 use super::claim::{Claim, claims};
 use super::finder::Finder;
 use super::label::Sought;
+use super::mention::Mention;
 use super::source::Source;
 use crate::json::{Document, Kind, Node};
 use crate::outcome::{Advice, Code, Violation, Violations};
@@ -31,24 +34,17 @@ pub(crate) fn weigh_objections(
     let root = reply.root();
     let mut claims = claims(shape, shape.answer_node(root));
     claims.retain(|claim| !claim.is_only_copied);
-    let mut weighed: Vec<(Range<usize>, bool, Advice)> = Vec::new();
+    let mut weighed: HashMap<_, Advice> = HashMap::new();
     for violation in &mut violations.stored {
         let Some(nodes) = violation.0.checked_nodes.clone() else { continue };
         let count_before = |node: usize| claims.partition_point(|claim| claim.node < node);
         let within = &claims[count_before(nodes.start)..count_before(nodes.end)];
         let Some(blames_value) = blames_value(violation, root, within) else { continue };
-        let known = weighed
-            .iter()
-            .position(|(checked, blames, _)| *checked == nodes && *blames == blames_value);
-        let place = known.unwrap_or_else(|| {
-            weighed.push((
-                nodes.clone(),
-                blames_value,
-                weigh(&finder, root.at(nodes.start), within, blames_value),
-            ));
-            weighed.len() - 1
-        });
-        violation.0.advice = weighed[place].2.clone();
+        let checked = root.at(nodes.start);
+        let advice = weighed
+            .entry((nodes, blames_value))
+            .or_insert_with(|| weigh(&finder, checked, within, blames_value));
+        violation.0.advice = advice.clone();
     }
 }
 
@@ -79,18 +75,26 @@ fn weigh(finder: &Finder, checked: Node<'_>, claims: &[Claim], blames_value: boo
     // A model can also break a sum by taking the wrong number, or by leaving one out.
     let may_lack_values =
         checked.descendants().any(|node| matches!(node.kind(), Kind::Null | Kind::List));
-    let is_labelled = |claim: &Claim| {
-        claim.labels.is_some()
-            || claim
-                .name_as_label()
-                .is_some_and(|name| !finder.find(&claim.wanted, Some(&name)).is_empty())
-    };
     let has_free_text = checked.descendants().any(|node| {
         node.kind() == Kind::Object
             && node.members().any(|(_, value)| value.kind() != Kind::Object && !is_claimed(value))
     });
     let mut involved = claims.iter().filter(|claim| !(blames_value && is_text(claim)));
-    let is_certain =
-        !may_lack_values && (blames_value || !has_free_text) && involved.all(is_labelled);
+    let is_certain = !may_lack_values
+        && (blames_value || !has_free_text)
+        && claims.len() <= MOST_NAMES
+        && involved.all(|claim| is_only_choice(finder, claim));
     Advice::SourceBreaksCheck { is_certain }
+}
+
+/// Whether the value stands by its label or its field's name, and no other of its kind does. In
+/// `Tax 6% 12.00`, and in `Start 03/05/2027`, a second look may find another.
+fn is_only_choice(finder: &Finder, claim: &Claim) -> bool {
+    let Some(labels) = claim.labels.clone().or_else(|| claim.name_as_label()) else { return false };
+    let zones = finder.zones(&labels, Sought::of(&claim.wanted));
+    let mentions = finder.index.mentions.iter().filter(|mention| zones.holds(&mention.tokens));
+    let mut first_of_kind = HashMap::new();
+    let is_alone = |value| *first_of_kind.entry(discriminant(value)).or_insert(value) == value;
+    !finder.find(&claim.wanted, Some(&labels)).is_empty()
+        && mentions.flat_map(Mention::values).all(is_alone)
 }

@@ -18,12 +18,24 @@ const CLAUSE_MARKS: [&str; 6] = [",", "。", "、", ";", "!", "?"];
 /// A text to look for.
 pub(super) struct Phrase<'a> {
     written: &'a str,
-    pub(super) tokens: Tokens,
+    tokens: Tokens,
+}
+
+/// What a search looks for. Texts that differ only in what a match ignores have the same.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Needle {
+    skeleton: String,
+    keeps_punctuation: bool,
 }
 
 impl<'a> Phrase<'a> {
     pub(super) fn new(written: &'a str) -> Self {
         Self { written, tokens: Tokens::new(written) }
+    }
+
+    pub(super) fn needle(&self) -> Needle {
+        let keeps_punctuation = self.needs_punctuation();
+        Needle { skeleton: Skeleton::new(&self.tokens, keeps_punctuation).text, keeps_punctuation }
     }
 
     /// Whether its punctuation is part of what it says, as in an address on the web, in `A-` or in `C#`.
@@ -43,6 +55,10 @@ impl<'a> Phrase<'a> {
         if text[source.written(place)] == *self.written {
             return Match::Exact;
         }
+        // A line end can break a token in three. More than that is punctuation, of any length.
+        if place.len() > 3 * self.tokens.len() {
+            return Match::Loose;
+        }
         let own = folded(&self.tokens, 0..self.tokens.len(), "-");
         let is_folded =
             ["", "-"].into_iter().any(|hyphen| folded(source, place.clone(), hyphen) == own);
@@ -50,12 +66,15 @@ impl<'a> Phrase<'a> {
     }
 
     /// Widens an occurrence by the punctuation at the phrase's ends that the source has too.
-    fn with_outer_marks(&self, source: &Tokens, place: Range<usize>) -> Range<usize> {
+    pub(super) fn with_outer_marks(&self, source: &Tokens, place: Range<usize>) -> Range<usize> {
         const MOST_MARKS: usize = 8;
+        if self.needs_punctuation() {
+            return place;
+        }
         let own = &self.tokens;
-        let leading = own.texts().take(MOST_MARKS).take_while(|text| is_punctuation(text)).count();
+        let leading = (0..MOST_MARKS).take_while(|at| is_ignored(own, *at)).count();
         let from_end = (0..own.len()).rev().take(MOST_MARKS);
-        let trailing = from_end.take_while(|at| is_punctuation(own.text(*at))).count();
+        let trailing = from_end.take_while(|at| is_ignored(own, *at)).count();
         let before = (1..=leading.min(place.start))
             .take_while(|step| source.text(place.start - step) == own.text(leading - step));
         let after = (0..trailing).take_while(|step| {
@@ -67,6 +86,10 @@ impl<'a> Phrase<'a> {
 
 fn is_punctuation(token: &str) -> bool {
     token.starts_with(|mark| PUNCTUATION.contains(mark))
+}
+
+fn is_ignored(tokens: &Tokens, at: usize) -> bool {
+    is_punctuation(tokens.text(at)) && !tokens.is_leading_point(at)
 }
 
 /// Tokens with one space for each gap, and with `hyphen` where a word is broken over two lines.
@@ -95,7 +118,7 @@ struct Skeleton {
 impl Skeleton {
     fn new(tokens: &Tokens, keeps_punctuation: bool) -> Self {
         let mut skeleton = Self { text: String::new(), starts: Vec::new() };
-        let is_kept = |at: &usize| keeps_punctuation || !is_punctuation(tokens.text(*at));
+        let is_kept = |at: &usize| keeps_punctuation || !is_ignored(tokens, *at);
         for at in (0..tokens.len()).filter(is_kept) {
             if let Some((_, last)) = skeleton.starts.last() {
                 skeleton.text.push_str(joint(tokens, *last, at));
@@ -134,27 +157,23 @@ struct Haystack {
 pub(super) struct Concordance([OnceLock<Haystack>; 2]);
 
 impl Concordance {
-    /// Each run of the source's tokens that spells `phrase`, in order.
-    pub(super) fn places(&self, source: &Tokens, phrase: &Phrase<'_>) -> Vec<Range<usize>> {
-        let keeps_punctuation = phrase.needs_punctuation();
+    /// Each run of the source's tokens that spells `needle`, in order.
+    pub(super) fn places(&self, source: &Tokens, needle: &Needle) -> Vec<Range<usize>> {
+        let (needle, keeps_punctuation) = (&needle.skeleton, needle.keeps_punctuation);
         let Haystack { suffixes, starts } =
             self.0[usize::from(keeps_punctuation)].get_or_init(|| {
                 let Skeleton { text, starts } = Skeleton::new(source, keeps_punctuation);
                 Haystack { suffixes: SuffixTable::new(text), starts }
             });
-        let needle = Skeleton::new(&phrase.tokens, keeps_punctuation).text;
         let place = |position: &u32| {
             let start = usize::try_from(*position).ok()?;
             let first = starts.binary_search_by_key(&start, |(byte, _)| *byte).ok()?;
             let end = start + needle.len();
             let (last_start, last) = starts[starts.partition_point(|(byte, _)| *byte < end) - 1];
-            let place = starts[first].1..last + 1;
             let is_whole = last_start + source.text(last).len() == end;
-            is_whole.then(|| {
-                if keeps_punctuation { place } else { phrase.with_outer_marks(source, place) }
-            })
+            is_whole.then(|| starts[first].1..last + 1)
         };
-        let mut places: Vec<_> = suffixes.positions(&needle).iter().filter_map(place).collect();
+        let mut places: Vec<_> = suffixes.positions(needle).iter().filter_map(place).collect();
         places.sort_unstable_by_key(|place| place.start);
         places
     }
@@ -179,6 +198,16 @@ pub(super) fn cuts_word(text: &str, tokens: &Tokens, at: usize) -> bool {
     (tokens.is_glued(at) && is_wordlike(tokens, before) && is_wordlike(tokens, at))
         || joins(text, tokens, at)
         || joins(text, tokens, before)
+        || is_sign_of_letter(tokens, at)
+}
+
+/// As in `C++`, `C#` and `A+`, which are not C and A.
+fn is_sign_of_letter(tokens: &Tokens, mark: usize) -> bool {
+    let letter = mark.wrapping_sub(1);
+    matches!(tokens.text(mark), "+" | "#")
+        && tokens.is_glued(mark)
+        && tokens.class(letter) == Some(Class::Word)
+        && tokens.text(letter).len() == 1
 }
 
 /// Whether this mark makes one word of the tokens on both sides.

@@ -69,6 +69,10 @@ impl Tokens {
                 );
                 continue;
             }
+            if let Some(length) = colour_code(&text[start..]) {
+                characters.nth(length - 2);
+                continue;
+            }
             if says_nothing(first) {
                 continue;
             }
@@ -95,12 +99,15 @@ impl Tokens {
     }
 
     fn push(&mut self, character: char, written: Range<usize>, gap: Gap) {
-        let class = class_of(character);
+        let is_mark_on_digit = is_combining_mark(character)
+            && self.list.last().is_some_and(|last| last.class == Class::Digits);
+        // Digits stay ASCII, so the frame of the emoji 1️⃣ is a token of its own.
+        let class = if is_mark_on_digit { Class::Mark } else { class_of(character) };
         self.folded.push(character);
         let folded_end = self.folded.len();
         let continues = |last: &Token| {
             let is_run = last.class == class && matches!(class, Class::Digits | Class::Word);
-            gap == Gap::None && (is_run || is_combining_mark(character))
+            gap == Gap::None && (is_run || (is_combining_mark(character) && !is_mark_on_digit))
         };
         match self.list.last_mut() {
             Some(last) if continues(last) => {
@@ -199,6 +206,15 @@ impl Tokens {
             && self.gap(index + 1) == Gap::Line
     }
 
+    /// Whether this is the point of `.5`, and not that of `No.5` or `1.5`.
+    pub(super) fn is_leading_point(&self, index: usize) -> bool {
+        let follows_sign = matches!(self.text(index.wrapping_sub(1)), "(" | "$" | "=");
+        self.text(index) == "."
+            && (!self.is_glued(index) || follows_sign)
+            && self.is_glued(index + 1)
+            && self.class(index + 1) == Some(Class::Digits)
+    }
+
     /// Whether this mark ends a sentence. The point of `Inc. 5` or `a.m.` cannot be told from one
     /// that does, so a point counts only after a number or a longer word.
     pub(super) fn ends_sentence(&self, index: usize) -> bool {
@@ -216,6 +232,13 @@ impl Tokens {
 
 pub(super) fn is_line_break(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The length of a terminal's colour code, as a saved log has them. Its `32m` is no amount.
+fn colour_code(text: &str) -> Option<usize> {
+    let parameters = text.strip_prefix("\u{1b}[")?;
+    let rest = parameters.trim_start_matches(|next: char| next.is_ascii_digit() || next == ';');
+    Some(text.len() - rest.strip_prefix('m')?.len())
 }
 
 /// As in `__7th__ day of ____`. A single one inside a word, as in `order_17`, belongs to it.
@@ -274,9 +297,9 @@ fn fold(letter: &str, mut push: impl FnMut(char)) {
     }
 }
 
-/// The selector that makes an emoji of a sign changes nothing that the text says.
+/// Padding, and the selector that makes an emoji of a sign, change nothing that the text says.
 fn says_nothing(character: char) -> bool {
-    is_invisible(character) || character == '\u{fe0f}'
+    is_invisible(character) || matches!(character, '\u{fe0f}' | '\0')
 }
 
 /// Accents, Hangul vowels and finals, and half-width voicing marks.

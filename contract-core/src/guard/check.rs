@@ -90,6 +90,7 @@ impl<T: DeserializeOwned> Guard<T> {
                 let document = Document { reply: reply.text(), tree: &answer.tree };
                 let (today, violations) = (self.settings.today, &mut unread.violations);
                 ground::weigh_objections(self.shape(), &document, source, today, violations);
+                ground::advise_on_formats(self.shape(), &document, source, today, violations);
             }
             self.reject(reply.text(), *unread)
         })?;

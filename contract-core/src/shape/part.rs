@@ -105,6 +105,11 @@ impl Marks {
         }
     }
 
+    /// The marks of a value inside this one. Its own labels replace those around it.
+    pub(crate) fn around(&self, inner: &Self) -> Self {
+        Self { labels: inner.labels.as_ref().or(self.labels.as_ref()).cloned(), ..self.or(inner) }
+    }
+
     /// Also marks the value as grounded.
     pub(crate) fn add_label(&mut self, label: &str) {
         *self = self.or(&Self {

@@ -33,7 +33,7 @@ struct Visitor<'a> {
 impl<'a> Visitor<'a> {
     fn value(&mut self, part: &Part, node: Node<'_>, outer: &Marks, trail: &Trail<'_>) {
         let (part, own_marks) = self.settle(part, node);
-        let (marks, own_marks) = (&outer.or(&own_marks), &own_marks);
+        let (marks, own_marks) = (&outer.around(&own_marks), &own_marks);
         (self.each)(&Visit { node, part, marks, own_marks, is_key: false, trail });
         match &part.form {
             Form::Any | Form::List(_) | Form::Tuple(_) if node.kind() == Kind::List => {
@@ -76,7 +76,7 @@ impl<'a> Visitor<'a> {
             match object.map_or(&Rest::Kept, |object| &object.rest) {
                 Rest::Entries { key: key_part, value: value_part } => {
                     let (part, own_marks) = self.settle(key_part, key);
-                    let (key_marks, own_marks) = (&marks.or(&own_marks), &own_marks);
+                    let (key_marks, own_marks) = (&marks.around(&own_marks), &own_marks);
                     (self.each)(&Visit {
                         node: key,
                         part,

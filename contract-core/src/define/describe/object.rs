@@ -66,7 +66,7 @@ pub(super) fn merge(types: &mut Types, mut outer: Part, inner: Part, joint: Join
     // The marks of a flattened type hold for its own members only.
     let marks = std::mem::take(&mut inner.marks);
     for child in inner.children_mut() {
-        child.marks = marks.or(&child.marks);
+        child.marks = marks.around(&child.marks);
     }
     inner.example = None;
     if let Form::Null = inner.form {

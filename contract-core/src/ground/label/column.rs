@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::page::{Page, Sought};
-use crate::ground::token::{Class, Gap};
+use super::sheet::{Sheet, Sought};
+use crate::ground::token::{Gap, is_line_break};
 use crate::text::is_unspaced;
 
 /// A longer line is running text.
@@ -24,12 +24,12 @@ enum Divider {
 /// The cells under `label`, down to the end of its table or to the line `until`. `None` if its
 /// line heads no table.
 pub(super) fn cells_under(
-    page: &Page<'_>,
+    sheet: &Sheet<'_>,
     label: &Range<usize>,
     until: usize,
 ) -> Option<Vec<Range<usize>>> {
-    let top = page.line_of(label.start);
-    let heading = page.line(top).filter(|line| line.len() <= LONGEST_ROW)?;
+    let top = sheet.line_of(label.start);
+    let heading = sheet.line(top).filter(|line| line.len() <= LONGEST_ROW)?;
     let dividers = [
         Divider::Mark('|'),
         Divider::Mark('\t'),
@@ -39,26 +39,26 @@ pub(super) fn cells_under(
         Divider::Space,
     ];
     let (divider, headings) = dividers.into_iter().find_map(|divider| {
-        let headings = cells(page, heading.clone(), divider);
+        let headings = cells(sheet, heading.clone(), divider);
         let has_other = |cell: &Range<usize>| {
-            page.says_something(cell) && (cell.end <= label.start || cell.start >= label.end)
+            sheet.says_something(cell) && (cell.end <= label.start || cell.start >= label.end)
         };
         headings.iter().any(has_other).then_some((divider, headings))
     })?;
     let column = headings.iter().rposition(|cell| !cell.is_empty() && cell.start < label.end)?;
     let (mut found, mut strays) = (Vec::new(), 0);
     for row in
-        (top + 1..until).map_while(|line| page.line(line).filter(|row| row.len() <= LONGEST_ROW))
+        (top + 1..until).map_while(|line| sheet.line(line).filter(|row| row.len() <= LONGEST_ROW))
     {
-        if strays == MOST_STRAYS || page.is_summary(row.clone()) {
+        if strays == MOST_STRAYS || sheet.is_summary(row.clone()) {
             break;
         }
-        let is_rule = !page.says_something(&row);
-        let cells = cells(page, row, divider);
+        let is_rule = !sheet.says_something(&row);
+        let cells = cells(sheet, row, divider);
         let cell = match divider {
-            Divider::Space => from_the_right(page, &headings[column + 1..], &cells),
+            Divider::Space => from_the_right(sheet, &headings[column + 1..], &cells),
             _ if cells.len() == headings.len() => Some(cells[column].clone()),
-            Divider::Gap if cells.len() > 1 => overlapping(page, &headings[column], &cells),
+            Divider::Gap if cells.len() > 1 => overlapping(sheet, &headings[column], &cells),
             Divider::Gap | Divider::Mark(_) => None,
         };
         strays = if cell.is_some() || is_rule { 0 } else { strays + 1 };
@@ -71,14 +71,17 @@ pub(super) fn cells_under(
     (!found.is_empty()).then_some(found)
 }
 
-fn cells(page: &Page<'_>, line: Range<usize>, divider: Divider) -> Vec<Range<usize>> {
+fn cells(sheet: &Sheet<'_>, line: Range<usize>, divider: Divider) -> Vec<Range<usize>> {
     let (mut cells, mut start, mut is_quoted) = (Vec::new(), line.start, false);
     for at in line.clone() {
-        let (text, gap) = (page.tokens.text(at), page.tokens.gap(at));
+        let (text, gap) = (sheet.tokens.text(at), sheet.tokens.gap(at));
         let cuts_before = match divider {
-            Divider::Mark('\t') => {
-                space_before(page, at).rsplit('\n').next().unwrap_or_default().matches('\t').count()
-            }
+            Divider::Mark('\t') => space_before(sheet, at)
+                .rsplit(is_line_break)
+                .next()
+                .unwrap_or_default()
+                .matches('\t')
+                .count(),
             Divider::Gap => usize::from(gap == Gap::Wide),
             Divider::Space => usize::from(matches!(gap, Gap::Space | Gap::Wide)),
             Divider::Mark(_) => 0,
@@ -95,52 +98,49 @@ fn cells(page: &Page<'_>, line: Range<usize>, divider: Divider) -> Vec<Range<usi
     cells
 }
 
-fn space_before<'a>(page: &Page<'a>, token: usize) -> &'a str {
-    let end = page.tokens.written(&(token..token + 1)).start;
-    let before = &page.index.text()[..end];
+fn space_before<'a>(sheet: &Sheet<'a>, token: usize) -> &'a str {
+    let end = sheet.tokens.written(&(token..token + 1)).start;
+    let before = &sheet.index.text()[..end];
     &before[before.trim_end().len()..]
 }
 
 /// With single spaces, only the numbers at the end of a row can be counted off.
 fn from_the_right(
-    page: &Page<'_>,
+    sheet: &Sheet<'_>,
     later_headings: &[Range<usize>],
     cells: &[Range<usize>],
 ) -> Option<Range<usize>> {
-    let says_something = |cell: &&Range<usize>| page.says_something(cell);
+    let says_something = |cell: &&Range<usize>| sheet.says_something(cell);
     let later = later_headings.iter().filter(says_something).count();
-    // A letter or two after a price is its tax code.
     let is_code = |cell: &&Range<usize>| {
-        cell.len() == 1
-            && page.tokens.class(cell.start) == Some(Class::Word)
-            && page.tokens.text(cell.start).len() <= 3
+        cell.len() == 1 && sheet.index.document.lexed.may_be_tax_code(cell.start)
     };
     let from_end = cells.iter().rev().filter(says_something).filter(|cell| !is_code(cell));
-    let numbers: Vec<_> = from_end.take_while(|cell| page.has_digits((*cell).clone())).collect();
-    let is_row = numbers.len() > 1 && page.sought != Sought::Text;
+    let numbers: Vec<_> = from_end.take_while(|cell| sheet.has_digits((*cell).clone())).collect();
+    let is_row = numbers.len() > 1 && sheet.sought != Sought::Text;
     is_row.then(|| numbers[later.min(numbers.len() - 1)].clone())
 }
 
 /// The cell that shares most of the heading's width.
 fn overlapping(
-    page: &Page<'_>,
+    sheet: &Sheet<'_>,
     heading: &Range<usize>,
     cells: &[Range<usize>],
 ) -> Option<Range<usize>> {
-    let above = columns(page, heading);
+    let above = columns(sheet, heading);
     let shared = |cell: &Range<usize>| {
-        let below = columns(page, cell);
+        let below = columns(sheet, cell);
         above.end.min(below.end).saturating_sub(above.start.max(below.start))
     };
     cells.iter().filter(|cell| shared(cell) > 0).max_by_key(|cell| shared(cell)).cloned()
 }
 
 /// Where a cell stands on its line in a font of fixed width, in which Chinese is twice as wide.
-fn columns(page: &Page<'_>, cell: &Range<usize>) -> Range<usize> {
-    let (text, bytes) = (page.index.text(), page.tokens.written(cell));
+fn columns(sheet: &Sheet<'_>, cell: &Range<usize>) -> Range<usize> {
+    let (text, bytes) = (sheet.index.text(), sheet.tokens.written(cell));
     let width = |text: &str| {
         text.chars().map(|character| 1 + usize::from(is_unspaced(character))).sum::<usize>()
     };
-    let start = width(text[..bytes.start].rsplit(['\n', '\r', '\u{c}']).next().unwrap_or_default());
+    let start = width(text[..bytes.start].rsplit(is_line_break).next().unwrap_or_default());
     start..start + width(&text[bytes])
 }

@@ -3,14 +3,14 @@
 mod column;
 mod line;
 mod name;
-mod page;
+mod sheet;
 mod stack;
 
 use std::ops::Range;
 
 use line::{after, before};
-use page::Page;
-pub(super) use page::Sought;
+use sheet::Sheet;
+pub(super) use sheet::Sought;
 
 use super::index::Index;
 
@@ -25,14 +25,14 @@ pub(super) struct Zones {
 
 impl Zones {
     pub(super) fn new(index: &Index, labels: &[String], sought: Sought) -> Self {
-        let page = Page::new(index, sought);
+        let sheet = Sheet::new(index, sought);
         let mut zones = Self::default();
         for label in labels {
-            let places = name::places(&page, label);
+            let places = name::places(&sheet, label);
             for (count, place) in places.iter().enumerate() {
                 let next =
-                    places.get(count + 1).map_or(usize::MAX, |next| page.line_of(next.start));
-                zones.add(&page, place, next);
+                    places.get(count + 1).map_or(usize::MAX, |next| sheet.line_of(next.start));
+                zones.add(&sheet, place, next);
             }
         }
         Self { starts: merged(zones.starts), ends: merged(zones.ends) }
@@ -48,22 +48,22 @@ impl Zones {
     }
 
     /// `next` is the line of the label's next occurrence.
-    fn add(&mut self, page: &Page<'_>, label: &Range<usize>, next: usize) {
-        let number = page.line_of(label.end - 1);
-        let Some(line) = page.line(number) else { return };
-        let (own, has_value) = after(page, label.end..line.end);
-        let has_colon = page.tokens.text(label.end) == ":";
+    fn add(&mut self, sheet: &Sheet<'_>, label: &Range<usize>, next: usize) {
+        let number = sheet.line_of(label.end - 1);
+        let Some(line) = sheet.line(number) else { return };
+        let (own, has_value) = after(sheet, label.end..line.end);
+        let has_colon = sheet.tokens.text(label.end) == ":";
         self.starts.push(own);
-        let before = before(page, label, line.start, has_value);
+        let before = before(sheet, label, line.start, has_value);
         let is_led = before.as_ref().is_some_and(|(_, starts_line)| *starts_line);
         self.ends.extend(before.map(|(zone, _)| zone));
         // Text beside a heading may be the next heading.
-        if is_led || (has_value && (page.sought != Sought::Text || has_colon)) {
+        if is_led || (has_value && (sheet.sought != Sought::Text || has_colon)) {
             return;
         }
-        match column::cells_under(page, label, next) {
+        match column::cells_under(sheet, label, next) {
             Some(cells) => self.starts.extend(cells),
-            None if !has_value => self.starts.extend(stack::beside(page, number)),
+            None if !has_value => self.starts.extend(stack::beside(sheet, number)),
             None => {}
         }
     }

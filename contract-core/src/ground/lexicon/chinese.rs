@@ -26,6 +26,7 @@ pub(super) static CHINESE: Language = Language {
         (Term::Scale(4), "万, 萬"), (Term::Scale(8), "亿, 億"), (Term::Scale(12), "兆"),
         (Term::ShortScale(4), "w"), (Term::Dozen, "打"), (Term::Headcount, "两, 兩, 俩, 仨"),
         (Term::Several, "几, 幾, 数, 數, 好几"), (Term::Odd, "余, 餘, 多, 来"),
+        (Term::ImpliedCount, "双, 雙, 单人, 單人, 独自, 獨自, 自己"),
         (Term::Point, "点, 點"), (Term::Part(2), "半"), (Term::AndAHalf, "半"),
         (Term::Quarters(2), "一半"), (Term::PartsOf, "分之"),
         (Term::Minus, "负, 負, 零下"), (Term::PercentOf, "百分之"),
@@ -45,7 +46,8 @@ pub(super) static CHINESE: Language = Language {
         (Term::Length(Hours, 1), "小时, 小時, 钟头, 鐘頭"), (Term::Length(Days, 1), "天, 日, 自然日"),
         (Term::Length(Weeks, 1), "周, 週, 星期, 礼拜, 禮拜"), (Term::Length(Months, 1), "月"),
         (Term::Length(Months, 3), "季度"), (Term::Length(Years, 1), "年"),
-        (Term::Night, "晚, 夜, 晚上"), (Term::WorkingDay, "工作日"), (Term::Filler, "个, 個, 整"),
+        (Term::Night, "晚, 夜, 晚上"), (Term::Lasting, "时长, 時長, 用时, 用時, 耗时, 耗時"),
+        (Term::WorkingDay, "工作日"), (Term::Filler, "个, 個, 整"),
 
         (Term::Month(1), "元月"),
         (Term::Weekday(1), "周一, 週一, 星期一, 礼拜一, 禮拜一, 周1, 星期1"),
@@ -56,7 +58,7 @@ pub(super) static CHINESE: Language = Language {
         (Term::Weekday(6), "周六, 週六, 星期六, 礼拜六, 禮拜六, 周6, 星期6"),
         (Term::Weekday(7), "周日, 週日, 周天, 週天, 星期日, 星期天, 礼拜日, 礼拜天, 禮拜日, 禮拜天"),
         (Term::Weekend, "周末, 週末"),
-        (Term::YearMark, "年"), (Term::MonthMark, "月, 月份"), (Term::DayMark, "日, 号, 號"),
+        (Term::Era(1911), "民国, 民國"), (Term::YearMark, "年"), (Term::MonthMark, "月, 月份"), (Term::DayMark, "日, 号, 號"),
         (Term::Numbered, "路, 街, 道, 巷, 弄, 胡同, 楼, 樓, 院, 线, 線, 房, 桌, 门, 厅, 馆, 店, 第, 内, 內"),
         (Term::Day(0), "今天, 今日, 本日, 即日, 今晚, 今早, 今夜, 今儿"),
         (Term::Day(1), "明天, 明日, 明晚, 明早, 明儿"), (Term::FollowingDay(1), "次日, 翌日"),
@@ -90,12 +92,12 @@ pub(super) static CHINESE: Language = Language {
         (floating(5, 2, 7, 0), "母亲节, 母親節"), (floating(6, 3, 7, 0), "父亲节, 父親節"),
         (floating(11, 4, 4, 0), "感恩节, 感恩節"),
         (Term::Holiday(Holiday::Unknown), "春节, 春節, 除夕, 大年三十, 元宵节, 清明, 端午, 七夕, 中秋, 重阳, \
-            正月, 腊月"),
-        (Term::Lunar, "农历, 農曆, 阴历, 陰曆"),
+            立春, 夏至, 立秋, 冬至, 腊八, 小年"),
+        (Term::Lunar, "农历, 農曆, 阴历, 陰曆, 正月, 冬月, 腊月, 臘月"),
 
         (Term::Qualifier, "税额, 稅額, 数量, 數量, 件数, 优惠, 折扣"),
         (Term::Including, "含"), (Term::Excluding, "不含, 税前, 稅前"),
-        (Term::Summary, "合计, 合計, 总计, 總計, 小计, 小計, 应收, 实收, 实付, 现金, 找零, 优惠, 价税合计"),
+        (Term::Summary, "合计, 合計, 总计, 總計, 小计, 小計, 应收, 实收, 实付, 现金, 找零, 优惠, 税额, 稅額, 价税合计"),
     ],
     ..Language::EMPTY
 };

@@ -37,7 +37,7 @@ pub(super) static FRENCH: Language = Language {
         (Term::Length(Hours, 1), "heure, heures"), (Term::Length(Days, 1), "jour, jours, journée, journées"),
         (Term::Length(Weeks, 1), "semaine, semaines"), (Term::Length(Months, 1), "mois"),
         (Term::Length(Years, 1), "an, ans, année, années"), (Term::Night, "nuit, nuits"),
-        (Term::WorkingDay, "jours ouvrés, jours ouvrables"),
+        (Term::Lasting, "durée"), (Term::WorkingDay, "jours ouvrés, jours ouvrables"),
 
         (Term::Month(2), "fév"), (Term::Month(4), "avr"), (Term::Weekend, "week end, weekend"),
         (Term::Numbered, "étage, fois, arrondissement"),

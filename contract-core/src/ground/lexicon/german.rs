@@ -46,10 +46,14 @@ pub(super) static GERMAN: Language = Language {
         (Term::Length(Weeks, 1), "woche, wochen"), (Term::Length(Months, 1), "monat, monate, monaten, monats"),
         (Term::Length(Years, 1), "jahr, jahre, jahren, jahres"), (Term::Night, "nacht, nächte, nächten"),
         (Term::WorkingDay, "werktage, werktagen, arbeitstage, arbeitstagen"),
-        (Term::Filler, "weitere, volle, ganze"),
+        (Term::Lasting, "dauer"), (Term::Filler, "weitere, volle, ganze"),
 
         (Term::Month(1), "jänner"), (Term::Month(3), "mrz"), (Term::Month(9), "sept"),
         (Term::Weekday(6), "sonnabend"), (Term::Weekend, "wochenende"),
+        // After a weekday, "Morgen" is its morning and not tomorrow.
+        (Term::Weekday(1), "montag morgen"), (Term::Weekday(2), "dienstag morgen"), (Term::Weekday(3), "mittwoch morgen"),
+        (Term::Weekday(4), "donnerstag morgen"), (Term::Weekday(5), "freitag morgen"),
+        (Term::Weekday(6), "samstag morgen"), (Term::Weekday(7), "sonntag morgen"),
         (Term::Numbered, "stock, etage, platz, mal, klasse"),
         (Term::Day(0), "heute, heute morgen, jetzt"), (Term::Day(1), "morgen"), (Term::Day(2), "übermorgen"),
         (Term::Day(-1), "gestern, gestern morgen"), (Term::Day(-2), "vorgestern"),

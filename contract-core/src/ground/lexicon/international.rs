@@ -12,6 +12,7 @@ pub(super) static INTERNATIONAL: Language = Language {
         (Term::Quarters(1), "¼"), (Term::Quarters(2), "½"), (Term::Quarters(3), "¾"),
         (Term::Percent, "%, ‰"),
         (Term::Times, "x, ×"),
+        (Term::Odd, "+"),
         (Term::Per, "/"),
         (Term::Minus, "△, ▲"),
         // Scales of other languages, so that the digits before them prove nothing by themselves.
@@ -23,6 +24,7 @@ pub(super) static INTERNATIONAL: Language = Language {
         (Term::Scale(9), "mld, mrd, млрд, miliar, milyar, miljard, miljarder, miliardo, miliardi, \
             bilhão, bilhões, tỷ"),
         (Term::ShortScale(3), "k"), (Term::ShortScale(6), "m, mm"), (Term::ShortScale(9), "b"),
+        (Term::MoneyScale(12), "t"), (Term::RupeeScale(5), "l"), (Term::RupeeScale(7), "cr"), (Term::Rupee, "₹, rs, inr"),
         (Term::ScaledCurrency(3), "keur, teur, kusd, tusd, kchf, tchf, ksek, tsek, knok, tkr"),
         (Term::ScaledCurrency(6), "meur, musd, mgbp, mchf, msek, mnok, mdkk, maud, mcad, mkr"),
         (Term::Currency(Coins::AfterPoint), "$, £, ₹, ¥, ฿, ₱, ₪, us$, u$d, usd$, a$, au$, c$, ca$, \
@@ -36,7 +38,7 @@ pub(super) static INTERNATIONAL: Language = Language {
         (Term::Coin(-2), "¢"),
         (Term::Measure, "kg, kgs, g, gr, gm, mg, t, lb, lbs, oz, km, m, cm, mm, mi, ft, l, ltr, ml, cl, \
             ms, kb, mb, gb, tb, hz, khz, mhz, ghz, w, kw, kwh, mw, v, mah, pc, pcs, pk, ea, px, pt, \
-            mph, kph, kcal, sqm, sqft, pax"),
+            mph, kph, rpm, dpi, ppm, psi, fps, bps, kcal, sqm, sqft, pax"),
         (Term::ShortLength(Unit::Seconds), "s"), (Term::ShortLength(Unit::Minutes), "m"),
         (Term::ShortLength(Unit::Days), "d"), (Term::ShortLength(Unit::Weeks), "w"),
         (Term::ShortLength(Unit::Years), "y"),

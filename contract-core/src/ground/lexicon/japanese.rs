@@ -30,7 +30,8 @@ pub(super) static JAPANESE: Language = Language {
         (Term::Length(Hours, 1), "時間"), (Term::Length(Days, 1), "日, 日間"),
         (Term::Length(Weeks, 1), "週, 週間"), (Term::Length(Months, 1), "月, 月間"),
         (Term::Length(Years, 1), "年, 年間"),
-        (Term::Night, "泊, 晩"), (Term::WorkingDay, "営業日"), (Term::Filler, "か, ヶ, ケ, カ, ヵ, 箇"),
+        (Term::Night, "泊, 晩"), (Term::Lasting, "所要時間"),
+        (Term::WorkingDay, "営業日"), (Term::Filler, "か, ヶ, ケ, カ, ヵ, 箇"),
 
         (Term::Month(1), "正月"),
         (Term::Weekday(1), "月曜, 月曜日, (月)"), (Term::Weekday(2), "火曜, 火曜日, (火)"),

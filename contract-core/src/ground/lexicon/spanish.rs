@@ -48,7 +48,7 @@ pub(super) static SPANISH: Language = Language {
         (Term::Length(Hours, 1), "hora, horas"), (Term::Length(Days, 1), "día, días"),
         (Term::Length(Weeks, 1), "semana, semanas"), (Term::Length(Months, 1), "mes, meses"),
         (Term::Length(Years, 1), "año, años"), (Term::Night, "noche, noches"),
-        (Term::WorkingDay, "días hábiles, días laborables"),
+        (Term::Lasting, "duración"), (Term::WorkingDay, "días hábiles, días laborables"),
 
         (Term::Month(9), "setiembre, sept"), (Term::Weekend, "fin de semana"),
         (Term::Numbered, "piso, planta, vez"),

@@ -72,11 +72,18 @@ pub(in crate::ground) enum Term {
     Scale(i8),
     /// A power of ten in letters that can also be a unit: `5m` is a length, and `$5m` is not.
     ShortScale(i8),
+    /// The same in letters that are a scale only in a sum of money, as in `$2.5T`.
+    MoneyScale(i8),
+    /// The same, only after the sign of the `Rupee`: `Rs 5 Cr`.
+    RupeeScale(i8),
+    Rupee,
     /// A currency that includes a power of ten, as `MEUR` does.
     ScaledCurrency(i8),
     Dozen,
     /// An unknown count, as in "several hundred" and 十几.
     Several,
+    /// A word that means a number but proves none, as "twice" does.
+    ImpliedCount,
     /// A bit more, as in 500余万.
     Odd,
     Point,
@@ -108,6 +115,8 @@ pub(in crate::ground) enum Term {
     Length(Unit, u8),
     /// A unit of time in a letter or two, which counts only when it is glued on.
     ShortLength(Unit),
+    /// Says that a duration follows, so that `1:30` is no time of day alone.
+    Lasting,
     Night,
     WorkingDay,
     /// Stands between a number and its unit, as in "three more days" and 三个小时.

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::cursor::{Cursor, held};
+use super::edges::runs_on;
 use super::figure::figure;
 use super::fraction::{added_fraction, leading_fraction, parts_after, slashed};
 use super::spelled::{Sum, digit_by_digit, integer, read_on, starts_rate};
@@ -103,8 +104,9 @@ fn in_digits(cursor: &mut Cursor<'_>) -> Option<Count> {
     let end_of_figure = cursor.at;
     let mut count = finish(cursor, &figure.values, !figure.has_separators);
     if cursor.at == end_of_figure
-        && let Some((power, may_be_unit)) =
-            cursor.attempt(|cursor| short_scale(cursor, start, figure.decimals))
+        && let Some(Letters { power, may_be_unit }) = [exponent, money_scale, short_scale]
+            .into_iter()
+            .find_map(|rule| cursor.attempt(|cursor| rule(cursor, start, figure.decimals)))
     {
         let scale = Decimal::power_of_ten(power);
         count.values = figure.values.iter().filter_map(|value| value.times(&scale)).collect();
@@ -123,8 +125,37 @@ fn in_digits(cursor: &mut Cursor<'_>) -> Option<Count> {
     })
 }
 
-/// A scale in a letter or two, and whether the letters may be a unit or a code instead.
-fn short_scale(cursor: &mut Cursor<'_>, start: Cursor<'_>, decimals: usize) -> Option<(i8, bool)> {
+/// A power of ten that a few letters give to the figure at `start`.
+struct Letters {
+    power: i8,
+    /// Whether they may be a unit or a code instead.
+    may_be_unit: bool,
+}
+
+/// As `1.5e-3`. Without decimals or a sign, `2e6` is more often a code.
+fn exponent(cursor: &mut Cursor<'_>, _: Cursor<'_>, decimals: usize) -> Option<Letters> {
+    (cursor.is_glued() && cursor.text() == "e").then(|| cursor.at += 1)?;
+    let sign = cursor.glued_mark("+-");
+    let power: i8 = cursor.glued_digits()?.parse().ok()?;
+    let power = if sign == Some('-') { -power } else { power };
+    let is_whole = !runs_on(*cursor) && !cursor.links_digits("-/");
+    (is_whole && (decimals > 0 || sign.is_some())).then_some(Letters { power, may_be_unit: false })
+}
+
+/// As `$2.5T` and `Rs 5 Cr`. After a price, the same letters are a tax code or a credit.
+fn money_scale(cursor: &mut Cursor<'_>, start: Cursor<'_>, decimals: usize) -> Option<Letters> {
+    let (_, currency) = start.currency_before().filter(|_| cursor.is_close())?;
+    let (is_price, is_glued) = (decimals == 2, cursor.is_glued());
+    let power = cursor.take_whole(|term| match term {
+        Term::MoneyScale(power) if is_glued || !is_price => Some(power),
+        Term::RupeeScale(power) if currency.sees(Term::Rupee) => Some(power),
+        _ => None,
+    })?;
+    Some(Letters { power, may_be_unit: is_price })
+}
+
+/// As `5k` and `$1.2m`.
+fn short_scale(cursor: &mut Cursor<'_>, start: Cursor<'_>, decimals: usize) -> Option<Letters> {
     let (is_glued, is_unit) = (cursor.is_glued(), cursor.sees(Term::Measure));
     let is_capital = |letters: &str| letters.chars().all(char::is_uppercase);
     let (is_letter, is_in_capitals) = (cursor.text().len() == 1, is_capital(cursor.written()));
@@ -142,18 +173,25 @@ fn short_scale(cursor: &mut Cursor<'_>, start: Cursor<'_>, decimals: usize) -> O
     let is_shouted = is_in_capitals
         && (decimals == 2 && !is_money
             || word_before.written().len() > 1 && is_capital(word_before.written()));
-    match (is_money, is_glued) {
-        (true, true) => Some((power, is_shouted && decimals == 2)),
-        (true, false) => Some((power, is_letter && (decimals == 2 || power == 9))),
+    let may_be_unit = match (is_money, is_glued) {
+        // `$5m`, and `MILK $4.99B`
+        (true, true) => is_shouted && decimals == 2,
+        // `$5 m`, and `$4.99 B`
+        (true, false) => is_letter && (decimals == 2 || power == 9),
         // Chinese types `5w` for 五万, and for five watts.
-        (false, true) if power == 4 => Some((power, true)),
-        (false, true) if is_in_capitals && is_letter => Some((power, is_shouted)),
+        (false, true) if power == 4 => true,
+        // `5M`
+        (false, true) if is_in_capitals && is_letter => is_shouted,
+        // `5m users`, but not `5mm` or `500g`
         (false, true) if is_unit => {
-            (cursor.is_at_noun() && is_letter && power == 6).then_some((power, true))
+            (cursor.is_at_noun() && is_letter && power == 6).then_some(true)?
         }
-        (false, true) => Some((power, false)),
-        (false, false) => (power == 3).then_some((power, is_in_capitals)),
-    }
+        // `5k`
+        (false, true) => false,
+        // `5 k`
+        (false, false) => (power == 3).then_some(is_in_capitals)?,
+    };
+    Some(Letters { power, may_be_unit })
 }
 
 /// As 二〇二七.
@@ -214,15 +252,18 @@ fn rest(cursor: &mut Cursor<'_>, mut sum: Sum, is_whole: bool) -> Count {
         is_known = fraction.and_then(|fraction| sum.add_fraction(&fraction)).is_some();
         raise_on(cursor, &mut sum);
     }
-    // A scale can stand past a word for "and more", or past the currency: `75 USD millones`.
+    // A scale can stand past a word for "and more", past the currency, or past a repeat in
+    // brackets: `75 USD millones` and "five (5) million".
     let mut is_rough = false;
     cursor.attempt(|cursor| {
         let is_odd = cursor.eat(Term::Odd);
         let is_past_currency = !is_odd
             && cursor.class()? != Class::Character
             && cursor.take(held!(Currency)).is_some();
+        let is_past_repeat =
+            cursor.attempt(|cursor| repeated_in_brackets(cursor, &[sum.total(false)?])).is_some();
         let has_scale = cursor.is_close() && cursor.peek(Cursor::scale)? > 3;
-        (has_scale && (is_odd || is_past_currency)).then(|| {
+        (has_scale && (is_odd || is_past_currency || is_past_repeat)).then(|| {
             is_rough = is_odd;
             raise_on(cursor, &mut sum);
         })
@@ -239,6 +280,13 @@ fn rest(cursor: &mut Cursor<'_>, mut sum: Sum, is_whole: bool) -> Count {
         scale = Some(factor);
     }
     Count { is_rough, scale, ..Count::of(total) }
+}
+
+/// As agreements write it: "thirty (30) days".
+pub(super) fn repeated_in_brackets(cursor: &mut Cursor<'_>, values: &[Decimal]) -> Option<()> {
+    cursor.mark("(")?;
+    count(cursor).filter(|again| again.values == values)?;
+    cursor.mark(")").map(|_| ())
 }
 
 fn raise_on(cursor: &mut Cursor<'_>, sum: &mut Sum) {

@@ -29,6 +29,14 @@ pub(in crate::ground) struct Lexed {
     pub(super) customs: Customs,
 }
 
+impl Lexed {
+    /// Whether a token is a few capitals, as a receipt prints after a price: `4.99 B`, `12.00 ZRL`.
+    pub(in crate::ground) fn may_be_tax_code(&self, token: usize) -> bool {
+        let written = self.tokens.get(token).map(|token| &self.text[token.written.clone()]);
+        written.is_some_and(|code| code.len() <= 3 && code.chars().all(char::is_uppercase))
+    }
+}
+
 /// Each method that reads moves on only if it succeeds. To go back further, keep a copy.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {

@@ -14,6 +14,7 @@ use super::reading::{Lack, Mention, Value};
 use super::relative_date::{
     DayOfWeek, dated, day_of_week, end_of_week, holiday, lone_day, named_day,
 };
+use super::time::time;
 use crate::ground::lexicon::Term;
 use crate::ground::token::{Class, Gap};
 use crate::text::Unit;
@@ -25,7 +26,15 @@ pub(super) fn date(cursor: Cursor<'_>) -> Option<Mention> {
     let after = cursor.moved_to(mention.tokens.end);
     let leads_time = after.text() == "t" && after.next().peek(Cursor::glued_digits).is_some()
         || after.links_digits(":") && mention.ending.lack == Some(Lack::Nothing);
-    (leads_time || !runs_on(after)).then_some(mention)
+    let is_doubtful = is_of_something_else(&mention, after);
+    (leads_time || !runs_on(after)).then(|| mention.doubted_if(is_doubtful))
+}
+
+/// As "the 5th of Ramadan" and "the last Friday of the year", whose rest was not understood.
+fn is_of_something_else(mention: &Mention, mut after: Cursor<'_>) -> bool {
+    let has_of = after.class() == Some(Class::Word) && after.eat(Term::Of);
+    after.eat(Term::The);
+    has_of && after.is_at_noun() && mention.ending.lack.is_some_and(Lack::lacks_month)
 }
 
 fn unmoved(cursor: &mut Cursor<'_>) -> Option<Mention> {
@@ -94,6 +103,10 @@ fn before_weekday(cursor: &mut Cursor<'_>) -> Option<Mention> {
 fn from_weekday(cursor: &mut Cursor<'_>) -> Option<Mention> {
     let start = cursor.at;
     let DayOfWeek { weekday, mention: alone, is_unsure } = day_of_week(cursor)?;
+    if let Some(mut mention) = cursor.peek(|cursor| beside_date(cursor, weekday)) {
+        mention.tokens.start = start;
+        return Some(mention);
+    }
     let end_of_weekday = cursor.at;
     cursor.glued_mark(".");
     cursor.mark(",(-");
@@ -130,6 +143,26 @@ fn from_weekday(cursor: &mut Cursor<'_>) -> Option<Mention> {
         return Some(later);
     }
     (!is_unsure).then_some(alone)
+}
+
+/// The rest of "the Friday after Easter" or "the Monday before 20 April".
+fn beside_date(cursor: &mut Cursor<'_>, weekday: Weekday) -> Option<Mention> {
+    (cursor.is_close() && cursor.class()? == Class::Word).then_some(())?;
+    let step = cursor.take(|term| match term {
+        Term::After => Some(1),
+        Term::Before => Some(-1),
+        _ => None,
+    })?;
+    cursor.eat(Term::The);
+    let anchor = cursor.afresh().peek(unmoved)?;
+    // In "Friday after 7.30", that is a time.
+    time(cursor.afresh()).is_none_or(|time| time.tokens.end < anchor.tokens.end).then_some(())?;
+    let dates = anchor.dates().filter_map(|date| date.nth_weekday(step, weekday).ok());
+    let mut mention = dated(dates, cursor.at, cursor.moved_to(anchor.tokens.end));
+    mention.ending.lack =
+        anchor.ending.lack.filter(|lack| !lack.lacks_month()).or(mention.ending.lack);
+    mention.parts.push(anchor.tokens);
+    Some(mention)
 }
 
 /// A count of weeks or months only says which week is meant. `start` is where the count stands.

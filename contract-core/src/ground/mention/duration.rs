@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::count::{Count, count};
+use super::count::{Count, count, repeated_in_brackets};
 use super::cursor::Cursor;
 use super::edges::{continues_code, runs_on};
+use super::face::two_digits;
 use super::fraction::and_a_fraction;
 use super::reading::{Length, Mention, Topic, Value};
 use super::sign::sign;
@@ -62,8 +63,27 @@ pub(super) fn duration_mention(mut cursor: Cursor<'_>) -> Option<Mention> {
     Some(mention)
 }
 
+/// As `Duration: 1:30:00`. With two fields, they are hours and minutes or minutes and seconds.
+pub(super) fn stopwatch(mut cursor: Cursor<'_>) -> Option<Mention> {
+    cursor.before_mark(":").unwrap_or(cursor).before(Term::Lasting)?;
+    let mut total: i64 = cursor.digits()?.parse::<u16>().ok()?.into();
+    let mut fields = 1;
+    while fields < 3 && cursor.links_digits(":") {
+        cursor.at += 1;
+        total = total * 60 + i64::from(two_digits(&mut cursor).filter(|count| *count < 60)?);
+        fields += 1;
+    }
+    let units: &[Unit] =
+        if fields == 3 { &[Unit::Seconds] } else { &[Unit::Minutes, Unit::Seconds] };
+    let lengths = units.iter().filter_map(|unit| Length::of(*unit).times(&total.into()));
+    (fields > 1)
+        .then(|| Mention::new(Topic::Duration, cursor.covered()).meaning(lengths.map(Value::from)))
+}
+
 pub(super) fn duration(cursor: &mut Cursor<'_>) -> Option<Duration> {
-    let first = cursor.attempt(stretch)?;
+    let start = cursor.at;
+    let mut first = cursor.attempt(stretch)?;
+    let end_of_first = cursor.at;
     let mut lengths: Vec<_> =
         first.counts.iter().filter_map(|count| first.one.times(count)).collect();
     let (mut lowest, mut last) = (first.unit, None);
@@ -71,6 +91,11 @@ pub(super) fn duration(cursor: &mut Cursor<'_>) -> Option<Duration> {
         let added = next.counts.first().and_then(|count| next.one.times(count));
         lengths = lengths.iter().filter_map(|length| length.plus(added.as_ref()?)).collect();
         (lowest, last) = (next.unit, Some(next.one));
+    }
+    // In "2 hours, 15 minutes break", the comma may part two durations.
+    let has_comma = last.is_some() && cursor.tokens().text(end_of_first) == ",";
+    if has_comma && cursor.is_close() && cursor.class() == Some(Class::Word) {
+        first.parts = vec![start..end_of_first, end_of_first + 1..cursor.at];
     }
     (!runs_on(*cursor)).then_some(Duration { first, last, lengths })
 }
@@ -94,6 +119,7 @@ fn smaller_stretch(cursor: &mut Cursor<'_>, above: Unit) -> Option<Stretch> {
         })
     };
     let named = |cursor: &mut Cursor<'_>| {
+        cursor.attempt(|cursor| cursor.glued_mark(",").filter(|_| cursor.gap() == Gap::Space));
         cursor.is_close().then_some(())?;
         cursor.eat_any(&[Term::And, Term::Number(0)]);
         let next = stretch(cursor)?;
@@ -177,13 +203,6 @@ fn article(cursor: &mut Cursor<'_>) -> bool {
     let is_rate = cursor.floor == Some(cursor.at)
         || cursor.behind(is_counted).is_some() && cursor.before(Term::In).is_none();
     !(is_rate && cursor.is_close()) && cursor.eat(Term::A)
-}
-
-/// As agreements write it: "thirty (30) days".
-fn repeated_in_brackets(cursor: &mut Cursor<'_>, counts: &[Decimal]) -> Option<()> {
-    cursor.mark("(")?;
-    count(cursor).filter(|again| again.values == counts)?;
-    cursor.mark(")").map(|_| ())
 }
 
 /// As in "an hour and a half" and 三年半. In "2 days and a half hour" it has a unit of its own.

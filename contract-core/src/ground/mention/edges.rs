@@ -28,9 +28,11 @@ pub(super) fn continues_code(cursor: Cursor<'_>) -> bool {
     let leads_number = |term| {
         matches!(term, Term::Currency(_) | Term::ScaledCurrency(_) | Term::Times).then_some(())
     };
-    let is_sign = after
-        .behind(leads_number)
-        .is_some_and(|((), sign)| link.is_none() || sign.text().len() > 1);
+    // `R50` is in rand, and `Q3` is no quetzals.
+    let is_short = cursor.text().len() == 1 && !cursor.next().links_digits(".,");
+    let is_sign = after.behind(leads_number).is_some_and(|((), sign)| {
+        sign.text().len() > 1 || (link.is_none() && (!is_short || sign.sees(Term::Times)))
+    });
     let is_after_code =
         is_code(after.moved_to(after.at.wrapping_sub(1))) && cursor.floor != Some(after.at);
     (is_after_code && !is_sign) || cursor.before_mark("#").is_some()
@@ -60,6 +62,9 @@ pub(super) fn starts_code(cursor: Cursor<'_>, number: &Count) -> bool {
                 next.text().len() < 3 || next.next().peek(Cursor::glued_digits).is_some();
             !is_price && next.is_glued() && is_code(next) && is_short && !next.is_at_unit()
         }
+        // A scanner's letter for a digit, as in `1O.50` and `12.5O`.
+        "o" | "oo" if cursor.written().starts_with('O') => true,
+        "o" | "l" | "i" if next.links_digits(".,") => true,
         ":" | "." => cursor.links_digits(":."),
         "@" => {
             next.is_glued() && next.class() == Some(Class::Word) && next.currency_after().is_none()
@@ -71,7 +76,9 @@ pub(super) fn starts_code(cursor: Cursor<'_>, number: &Count) -> bool {
         _ => {
             let is_suffix =
                 |term| matches!(term, Term::OrdinalEnding | Term::ShortLength(_) | Term::DayMark);
-            let is_unit = cursor.is_at_unit() || cursor.sees_that(is_suffix);
+            // A whole word has lost its space, as in `10Mbps` and `2xLatte`. `3fade` may be a hash.
+            let is_word = cursor.text().len() > 3 && cursor.text().contains(|letter| letter > 'f');
+            let is_unit = is_word || cursor.is_at_unit() || cursor.sees_that(is_suffix);
             let leads_digits =
                 next.peek(Cursor::glued_digits).is_some() && !matches!(next.text(), "2" | "3");
             let is_number = cursor.sees(Term::Times)

@@ -191,8 +191,11 @@ fn minutes_after_hour(cursor: &mut Cursor<'_>, has_clock_word: bool) -> Option<(
     fits.then_some((if is_less { -count } else { count }, is_named))
 }
 
-/// "Noon" or "midnight".
+/// "Noon", "midnight" or "midi et demi".
 pub(super) fn named(cursor: &mut Cursor<'_>) -> Option<Face> {
-    let hour = cursor.take_whole(held!(Hour))?.into();
-    Some(Face { hour, is_literal: true, is_clear: true, ..Face::default() })
+    let hour: i16 = cursor.take_whole(held!(Hour))?.into();
+    let minutes = cursor
+        .attempt(|cursor| minutes_after_hour(cursor, false).filter(|(_, is_named)| *is_named));
+    let (hour, minutes) = minutes.map_or((hour, 0), |(minutes, _)| (hour % 24, minutes));
+    Some(Face { hour, minutes, is_literal: true, is_clear: true, ..Face::default() })
 }

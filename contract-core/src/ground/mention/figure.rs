@@ -73,7 +73,8 @@ fn with_whole_part(cursor: &mut Cursor<'_>) -> Option<Figure> {
     }
     let before = start.currency_before().map(|(coins, _)| coins);
     let mut parts = parts(&groups, start, *cursor);
-    if let Some((tail, may_be_apart)) = cursor.attempt(|cursor| spaced_tail(cursor, start, &groups))
+    if let Some(Tail { group: tail, may_be_apart }) =
+        cursor.attempt(|cursor| spaced_tail(cursor, start, &groups))
     {
         let is_apart = may_be_apart.then(|| vec![start.at..tail.token - 1, tail.token..cursor.at]);
         parts = is_apart.unwrap_or_default();
@@ -216,7 +217,7 @@ fn parts(groups: &[Group<'_>], start: Cursor<'_>, after: Cursor<'_>) -> Vec<Rang
         Some(' ') => {
             let space = start.tokens().get(second.token).map_or(0, |token| token.written.start);
             let is_foreign = match (groups.len(), last.separator) {
-                (2, _) => writes_point,
+                (_, Some(' ')) => writes_point,
                 (3, Some('.')) => true,
                 (3, Some(',')) => last.digits.len() == 3,
                 _ => false,
@@ -240,13 +241,18 @@ fn parts(groups: &[Group<'_>], start: Cursor<'_>, after: Cursor<'_>) -> Vec<Rang
     vec![start.at..start.at + 1, second.token..after.at]
 }
 
-/// The last digits of a figure whose mark has a space beside it, as scanners leave them. Also
-/// says whether they may be a number of their own.
+/// The last digits of a figure whose mark has a space beside it, as scanners leave them.
+struct Tail<'a> {
+    group: Group<'a>,
+    /// Whether they may be a number of their own.
+    may_be_apart: bool,
+}
+
 fn spaced_tail<'a>(
     cursor: &mut Cursor<'a>,
     start: Cursor<'_>,
     groups: &[Group<'_>],
-) -> Option<(Group<'a>, bool)> {
+) -> Option<Tail<'a>> {
     let is_spaced_before = cursor.gap() == Gap::Space;
     let mark = cursor.is_close().then(|| cursor.mark(".,"))??;
     let (token, is_spaced_after) = (cursor.at, cursor.gap() == Gap::Space);
@@ -257,21 +263,28 @@ fn spaced_tail<'a>(
     }
     let has_unit = cursor.currency_after().is_some() || cursor.sees(Term::Percent);
     let is_money = has_unit || start.currency_before().is_some();
-    // A capital or two after a price is its tax code, and no sentence.
-    let is_tax_code = cursor.text().len() <= 2 && cursor.written().chars().all(char::is_uppercase);
+    let is_tax_code = cursor.source.may_be_tax_code(cursor.at);
     let goes_on =
         cursor.is_close() && cursor.class() == Some(Class::Word) && !has_unit && !is_tax_code;
     let is_in_list = start.before_mark(",").is_some() || cursor.text() == ",";
-    let (joins, may_be_apart) = match (mark, digits.len()) {
-        (_, 3) if digits.starts_with('0') => (true, false),
-        (',', 3) if !is_in_list && groups[0].digits.len() < 3 => (true, true),
-        _ if cursor.is_at_unit() && !has_unit && !is_tax_code => (false, false),
-        ('.', _) if is_spaced_before && is_spaced_after => (true, !is_money),
-        (_, 2) if digits == "00" || is_spaced_before && !is_spaced_after => (true, false),
-        ('.', 2) if is_money => (true, goes_on),
-        ('.', 2) => (!goes_on && groups[0].digits.len() != 4, groups[0].digits.len() == 1),
-        (_, 2) => (is_money && !goes_on && !is_in_list, false),
-        _ => (false, false),
+    let may_be_apart = match (mark, digits.len()) {
+        // `25, 000`
+        (_, 3) if digits.starts_with('0') => false,
+        // `1, 250`
+        (',', 3) if !is_in_list && groups[0].digits.len() < 3 => true,
+        // "It was $5. 20 people came."
+        _ if cursor.is_at_unit() && !has_unit && !is_tax_code => return None,
+        // `12 . 5`
+        ('.', _) if is_spaced_before && is_spaced_after => !is_money,
+        // `12. 00` and `12 .50`
+        (_, 2) if digits == "00" || is_spaced_before && !is_spaced_after => false,
+        // `$119. 95`
+        ('.', 2) if is_money => goes_on,
+        // `119. 95`, but not after a year. `1. 20` may be an item of a list.
+        ('.', 2) if !goes_on && groups[0].digits.len() != 4 => groups[0].digits.len() == 1,
+        // `12, 50 €`
+        (',', 2) if is_money && !goes_on && !is_in_list => false,
+        _ => return None,
     };
-    (joins && layout(&[groups, &[tail]].concat()).is_some()).then_some((tail, may_be_apart))
+    layout(&[groups, &[tail]].concat()).map(|_| Tail { group: tail, may_be_apart })
 }

@@ -15,6 +15,10 @@ pub(super) fn marked_date(cursor: &mut Cursor<'_>) -> Option<Mention> {
         let start = cursor.at;
         let is_lunar = cursor.eat(Term::Lunar);
         cursor.attempt(|cursor| (is_lunar && cursor.eat(Term::Of)).then_some(()));
+        // 腊月 names its month as well.
+        if cursor.attempt(|cursor| marked_day(cursor, false).filter(|_| is_lunar)).is_some() {
+            return Some(Mention::new(Topic::Date, start..cursor.at));
+        }
         let mention = from_year(cursor, start)?;
         Some(if is_lunar { Mention::new(Topic::Date, mention.tokens) } else { mention })
     })

@@ -42,8 +42,14 @@ use reading::Lack;
 
 type Rule = fn(Cursor<'_>) -> Option<Mention>;
 
-const RULES: [Rule; 5] =
-    [quantity::quantity, quantity::ordinal, duration::duration_mention, time::time, date::date];
+const RULES: [Rule; 6] = [
+    quantity::quantity,
+    quantity::ordinal,
+    duration::duration_mention,
+    duration::stopwatch,
+    time::time,
+    date::date,
+];
 
 /// The mentions of a source that was written on `today`, in the order of their starts.
 pub(super) fn mentions(source: &Lexed, today: Date) -> Vec<Mention> {
@@ -57,8 +63,8 @@ pub(super) fn mentions(source: &Lexed, today: Date) -> Vec<Mention> {
         let link = Cursor::new(source, today, first.tokens.end);
         range::share(first, second, link);
         last_date = first.dates().next().map(|_| later - 1).or(last_date);
-        if let Some(earlier) = last_date.filter(|_| second.ending.may_follow) {
-            range::follow(&before[earlier], second, today);
+        if let Some(earlier) = last_date.filter(|_| second.ending.lack.is_some()) {
+            range::follow(&before[earlier], second, link);
         }
     }
     let moments = moment::moments(&mentions, Cursor::new(source, today, 0));

@@ -4,43 +4,64 @@ use jiff::SignedDuration;
 use jiff::civil::Date;
 
 use super::cursor::Cursor;
-use super::reading::{Mention, Reading, Topic, Value};
+use super::reading::{Lack, Mention, Reading, Topic, Value};
 use crate::ground::lexicon::Term;
 use crate::ground::token::{Class, Gap};
 
-/// How many tokens can stand between a date and its time.
+/// With more tokens between them, a date and a time are not in one statement.
 const REACH: usize = 16;
 
 /// The mentions of a date with a time. `origin` is any cursor in their source.
 pub(super) fn moments(mentions: &[Mention], origin: Cursor<'_>) -> Vec<Mention> {
     let dates: Vec<_> =
         mentions.iter().filter(|mention| mention.dates().next().is_some()).collect();
-    let names_no_date = mentions.iter().all(|mention| mention.topic != Topic::Date);
+    let names_no_date =
+        dates.is_empty() && mentions.iter().all(|mention| mention.topic != Topic::Date);
+    let times: Vec<_> =
+        mentions.iter().filter(|mention| mention.times().next().is_some()).collect();
     let mut moments = Vec::new();
-    for time in mentions.iter().filter(|mention| mention.times().next().is_some()) {
+    for (count, time) in times.iter().enumerate() {
         if names_no_date {
             // "Call me at 3pm" means today, or tomorrow if that hour has passed.
             let days = [Some(origin.today), origin.today.tomorrow().ok()].into_iter().flatten();
             let days =
                 Mention::new(Topic::Date, time.tokens.clone()).meaning(days.map(Value::Date));
-            moments.push(moment(&days, time));
+            moments.push(moment(&days, time).lacking(Lack::Everything));
             continue;
         }
-        let later = dates.partition_point(|date| date.tokens.start < time.tokens.start);
-        let earlier = later.checked_sub(1).map(|earlier| dates[earlier]);
-        let sides = [
-            earlier.map(|date| (date, date.tokens.end..time.tokens.start)),
-            dates.get(later).map(|date| (*date, time.tokens.end..date.tokens.start)),
-        ];
-        let near = sides.into_iter().flatten().filter(|(_, between)| between.len() <= REACH);
-        let near: Vec<_> = near.map(|(date, between)| (date, distance(between, origin))).collect();
-        let least = near.iter().map(|(_, distance)| *distance).min();
-        let nearest = near.iter().filter(|(_, distance)| Some(*distance) == least);
-        // In "5 March 10:00, 6 March 11:00" and in a log, a time follows its date.
-        let count = if least == Some(Distance::Linked) { 1 } else { 2 };
-        moments.extend(nearest.take(count).map(|(date, _)| moment(date, time)));
+        let own = dates_of(time, &dates, times.get(count + 1).copied(), origin);
+        moments.extend(own.iter().map(|date| moment(date, time).doubted_if(own.len() > 1)));
     }
     moments
+}
+
+/// The date that a time belongs to, or two if it may belong to either.
+fn dates_of<'a>(
+    time: &Mention,
+    dates: &[&'a Mention],
+    next_time: Option<&Mention>,
+    origin: Cursor<'_>,
+) -> Vec<&'a Mention> {
+    let count_before = dates.partition_point(|date| date.tokens.start < time.tokens.start);
+    // A date holds until the next one, as the heading of an agenda does.
+    let earlier = count_before.checked_sub(1).map(|earlier| dates[earlier]);
+    let earlier = earlier.map(|date| (date, distance(date.tokens.end..time.tokens.start, origin)));
+    let later = dates.get(count_before).and_then(|date| {
+        let between = time.tokens.end..date.tokens.start;
+        let distance = (between.len() <= REACH).then(|| distance(between, origin))?;
+        let heads_next_time = next_time.is_some_and(|next| next.tokens.start > date.tokens.start);
+        (distance < Distance::Apart || earlier.is_none() || !heads_next_time)
+            .then_some((*date, distance))
+    });
+    let sides = [earlier, later].into_iter().flatten();
+    let least = sides.clone().map(|(_, distance)| distance).min();
+    // In "5 March 10:00, 6 March 11:00" and in a log, a time follows its date.
+    let most = if least == Some(Distance::Linked) { 1 } else { 2 };
+    sides
+        .filter(|(_, distance)| Some(*distance) == least)
+        .map(|(date, _)| date)
+        .take(most)
+        .collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +74,8 @@ enum Distance {
 
 fn distance(between: std::ops::Range<usize>, origin: Cursor<'_>) -> Distance {
     let tokens = origin.tokens();
-    let has_break = (between.start..=between.end).any(|at| tokens.gap(at) >= Gap::Line);
+    let has_break = between.len() > REACH
+        || (between.start..=between.end).any(|at| tokens.gap(at) >= Gap::Line);
     if has_break || between.clone().any(|at| tokens.ends_sentence(at)) {
         return Distance::Apart;
     }
@@ -71,7 +93,8 @@ fn distance(between: std::ops::Range<usize>, origin: Cursor<'_>) -> Distance {
 
 fn moment(date: &Mention, time: &Mention) -> Mention {
     let tokens = date.tokens.start.min(time.tokens.start)..date.tokens.end.max(time.tokens.end);
-    let mut moment = Mention::new(Topic::Time, tokens);
+    let is_far = tokens.len() > date.tokens.len() + REACH + time.tokens.len();
+    let mut moment = Mention::new(Topic::Time, if is_far { time.tokens.clone() } else { tokens });
     for (day, clock) in
         date.readings.iter().flat_map(|day| time.readings.iter().map(move |clock| (day, clock)))
     {

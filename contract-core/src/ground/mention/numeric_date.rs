@@ -140,11 +140,19 @@ fn with_year(cursor: &mut Cursor<'_>) -> Option<Mention> {
     }
     let lack = readings.first().map_or(Lack::Nothing, |(.., lack)| *lack);
     let parts = (start..cursor.at).filter(|_| separator == ' ' && is_spaced).map(|at| at..at + 1);
+    // `1.2.10` is more often a version or a section.
+    let may_be_version = separator == '.'
+        && lack == Lack::Century
+        && cursor.at - start == 5
+        && [start, start + 2].iter().any(|at| cursor.tokens().text(*at).len() == 1)
+        && cursor.customs().usual_mark != Some(',')
+        && !is_announced(*cursor);
     let dates = readings.into_iter().map(|(_, date, _)| Value::Date(date));
     Some(
         Mention::new(Topic::Date, start..cursor.at)
             .meaning(dates)
             .lacking(lack)
+            .doubted_if(may_be_version)
             .or_parts(parts.collect()),
     )
 }

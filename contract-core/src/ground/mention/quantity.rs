@@ -15,9 +15,9 @@ pub(super) fn quantity(mut cursor: Cursor<'_>) -> Option<Mention> {
     let start = cursor;
     let is_percentage = cursor.eat(Term::PercentOf);
     let mut number = count(&mut cursor)?;
-    // `TOTAL12.50` is a sum that lost its space, and `v1.20` is a version.
-    let has_lost_space =
-        number.decimals == 2 && cursor.tokens().text(start.at.wrapping_sub(1)) != "v";
+    // `TOTAL12.50` is a sum that lost its space. `v1.20` is a version, and `l0.50` is misread.
+    let has_lost_space = number.decimals == 2
+        && !matches!(cursor.tokens().text(start.at.wrapping_sub(1)), "v" | "l" | "i" | "o");
     let is_in_word = is_numeral_in_word(start, cursor) && !is_percentage;
     // "Une chambre" says no more about how many than "a room" does.
     let is_article = cursor.at == start.at + 1
@@ -48,10 +48,11 @@ pub(super) fn quantity(mut cursor: Cursor<'_>) -> Option<Mention> {
     Some(mention)
 }
 
-/// As in "the third floor".
+/// As in "the third floor" and "her twenty-first birthday".
 pub(super) fn ordinal(mut cursor: Cursor<'_>) -> Option<Mention> {
-    cursor.before(Term::The)?;
-    let value = Value::Number(i64::from(ordinal_word(&mut cursor)?).into());
+    let has_article = cursor.before(Term::The).is_some();
+    let number = ordinal_word(&mut cursor).filter(|number| has_article || *number > 20)?;
+    let value = Value::Number(i64::from(number).into());
     Some(Mention::new(Topic::Number, cursor.covered()).meaning([value]))
 }
 
@@ -64,17 +65,17 @@ fn is_numeral_in_word(start: Cursor<'_>, after: Cursor<'_>) -> bool {
     if start.class() != Some(Class::Character) || after.at > start.at + 1 {
         return start.text() == "○" && after.at == start.at + 1;
     }
-    let is_small_word = |term| {
+    let is_particle = |term| {
         use Term::{And, Minus, Of, Or, Plain, To};
         matches!(term, Plain | Of | And | Or | To | Minus)
     };
     let before = start.tokens().class(start.at.wrapping_sub(1));
     let starts_free = !start.is_glued()
         || before != Some(Class::Character)
-        || start.behind(|term| is_small_word(term).then_some(())).is_some();
+        || start.behind(|term| is_particle(term).then_some(())).is_some();
     let ends_free = !after.is_glued()
         || after.class() != Some(Class::Character)
-        || after.sees_that(is_small_word);
+        || after.sees_that(is_particle);
     let is_counted = after.is_at_unit() || start.sees(Term::Headcount) || after.sees(Term::DayMark);
     !(is_counted || (starts_free && ends_free))
 }
@@ -161,12 +162,15 @@ fn bare_coins(cursor: &mut Cursor<'_>, power: i8, is_one_digit: bool) -> Option<
         cursor.is_at_unit() || cursor.links_digits(".,:/-") || cursor.sees(Term::MonthMark);
     let power = match (count, class) {
         _ if is_followed || (is_linked && cursor.is_at_noun()) => return None,
+        // 三块五
         (0..10, _) if is_one_digit && (class != Class::Digits || width == 1) => power,
+        // `35€ 99`
         (0..100, Class::Digits)
             if width == 2 && (is_one_digit || !cursor.is_glued() || !cursor.is_at_noun()) =>
         {
             -2
         }
+        // "Three dollars fifty", and "tres euros con cinco"
         (10..100, Class::Word) => -2,
         (1..10, Class::Word) if is_linked => -2,
         _ => return None,

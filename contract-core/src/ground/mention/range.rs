@@ -37,7 +37,7 @@ pub(super) fn share(first: &mut Mention, second: &mut Mention, mut link: Cursor<
         share_half_of_day(first, second, word == Some(Term::To));
     }
     share_year(first, second, true);
-    count_on(first, second, word == Some(Term::To));
+    count_on(first, second, if word == Some(Term::To) { Link::Range } else { Link::List });
 }
 
 fn is_in_one_clause(mut between: Range<usize>, source: Cursor<'_>) -> bool {
@@ -47,8 +47,18 @@ fn is_in_one_clause(mut between: Range<usize>, source: Cursor<'_>) -> bool {
         && !between.any(|at| tokens.ends_sentence(at) || tokens.gap(at) == Gap::Paragraph)
 }
 
-/// "Two days later" and "the next day" may count from `earlier`, the last date before them.
-pub(super) fn follow(earlier: &Mention, later: &mut Mention, today: Date) {
+/// "Two days later" may count from `earlier`, the last date before it. So may the 12th in "leaving
+/// April 5th and returning the 12th".
+pub(super) fn follow(earlier: &Mention, later: &mut Mention, source: Cursor<'_>) {
+    const REACH: usize = 32;
+    if later.ending.may_follow {
+        move_from(earlier, later, source.today);
+    } else if later.tokens.start <= earlier.tokens.end + REACH {
+        count_on(earlier, later, Link::Passage);
+    }
+}
+
+fn move_from(earlier: &Mention, later: &mut Mention, today: Date) {
     let distances: Vec<_> =
         later.dates().map(|date| i64::from((date - today).get_days())).collect();
     let from = |start: Date| distances.iter().filter_map(move |days| moved(start, 0, *days));
@@ -142,9 +152,19 @@ fn share_year(first: &mut Mention, second: &mut Mention, are_linked: bool) {
 /// A long list of dates would otherwise gather readings from each to the next.
 const MOST_READINGS: usize = 4;
 
-/// A day or a weekday after another date is the first such day from there on. Unless that date
-/// has its year, it may still be meant from the source's day.
-fn count_on(first: &Mention, second: &mut Mention, is_range: bool) {
+/// What holds two dates together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    Range,
+    List,
+    /// Only that they stand near each other.
+    Passage,
+}
+
+/// A day or a weekday after another date is the first such day from there on. Unless it is linked
+/// to a date with a year, it may still be meant from the source's day.
+fn count_on(first: &Mention, second: &mut Mention, link: Link) {
+    let is_range = link == Link::Range;
     let own: Vec<_> = second.dates().collect();
     // "This weekend, Saturday" narrows the first.
     if !is_range && first.dates().any(|date| own.contains(&date)) {
@@ -164,7 +184,8 @@ fn count_on(first: &Mention, second: &mut Mention, is_range: bool) {
     let mut dates: Vec<_> = first.dates().filter_map(after).take(MOST_READINGS).collect();
     if !dates.is_empty() {
         let may_be_end = |end: &Date| !is_range || first.dates().any(|start| start < *end);
-        dates.extend(own.into_iter().filter(|own| !has_year(first) && may_be_end(own)));
+        let may_stand_alone = link == Link::Passage || !has_year(first);
+        dates.extend(own.into_iter().filter(|own| may_stand_alone && may_be_end(own)));
         second.readings.retain(|reading| !matches!(reading.value, Value::Date(_)));
         second.add(dates.into_iter().map(Value::Date));
     }

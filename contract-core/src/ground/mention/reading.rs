@@ -81,6 +81,12 @@ pub(super) enum Lack {
     Everything,
 }
 
+impl Lack {
+    pub(super) fn lacks_month(self) -> bool {
+        matches!(self, Self::Month | Self::Week(_) | Self::Everything)
+    }
+}
+
 impl Mention {
     pub(super) fn new(topic: Topic, tokens: Range<usize>) -> Self {
         let (readings, parts) = (Vec::new(), Vec::new());
@@ -166,7 +172,7 @@ impl Mention {
             .filter_map(|value| if let Value::Number(it) = value { Some(it) } else { None })
     }
 
-    pub(super) fn dates(&self) -> impl Iterator<Item = Date> {
+    pub(in crate::ground) fn dates(&self) -> impl Iterator<Item = Date> {
         self.values().filter_map(|value| if let Value::Date(it) = value { Some(*it) } else { None })
     }
 
@@ -177,6 +183,11 @@ impl Mention {
     /// Whether it is a date that cannot be worked out without the source's day.
     pub(in crate::ground) fn depends_on_day(&self) -> bool {
         self.ending.lack.is_some_and(|lack| !matches!(lack, Lack::Nothing | Lack::Century))
+    }
+
+    /// How many seconds a time's clock is ahead of UTC, if it says so.
+    pub(in crate::ground) fn offset(&self) -> Option<i32> {
+        self.ending.offset
     }
 
     pub(in crate::ground) fn is_duration(&self) -> bool {

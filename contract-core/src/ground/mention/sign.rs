@@ -87,13 +87,17 @@ fn dash_after(cursor: &mut Cursor<'_>, number: &Count, is_sum: bool) -> Option<S
     cursor.glued_mark("-")?;
     let is_range =
         cursor.is_close() && (cursor.class() == Some(Class::Digits) || cursor.text() == "-");
-    let is_tax_code = cursor.text().len() == 1 && cursor.written().starts_with(char::is_uppercase);
+    let is_tax_code = cursor.source.may_be_tax_code(cursor.at);
     match cursor.gap() {
         _ if is_range => None,
         Gap::None if is_tax_code => (number.decimals == 2).then_some(Sign::Minus),
         Gap::None => {
             (is_sum && cursor.class() == Some(Class::Mark) && cursor.currency_after().is_none())
                 .then_some(Sign::Minus)
+        }
+        // In "It costs $20- thanks", it may be a pause.
+        Gap::Space if cursor.written().starts_with(char::is_lowercase) => {
+            is_sum.then_some(Sign::Either)
         }
         Gap::Space => is_sum.then_some(Sign::Minus),
         Gap::Wide | Gap::Line | Gap::Paragraph => {

@@ -9,6 +9,9 @@ use super::reading::{Mention, Topic, Value};
 use crate::ground::lexicon::{DayPart, Term};
 use crate::ground::token::Class;
 
+/// Until this hour, it is still the night of the day before.
+const DAWN: i16 = 5;
+
 pub(super) fn time(cursor: Cursor<'_>) -> Option<Mention> {
     read(cursor, true)
 }
@@ -45,7 +48,16 @@ fn read(mut cursor: Cursor<'_>, may_start_range: bool) -> Option<Mention> {
     {
         return None;
     }
-    let part = stated.or_else(|| part_before(start));
+    // People say "at 10:30" of the evening too, and timetables and logs do not.
+    let is_spoken =
+        is_announced && cursor.at == clock.at + 3 && cursor.customs().usual_mark == Some('.');
+    face.is_literal &= !(is_spoken && matches!(face.hour, 10 | 11));
+    let is_night = || part_before(start).or_else(|| part_after(cursor)) == Some(DayPart::Evening);
+    let part = match stated {
+        // "Tonight at 1am"
+        Some(DayPart::Early) if face.hour % 12 < DAWN && is_night() => Some(DayPart::Evening),
+        _ => stated.or_else(|| part_before(start)),
+    };
     let mut hours = hours(&face, part);
     if let Some(end) = range_end.filter(|_| hours.len() > 1) {
         // "3 to 5pm" starts in the afternoon, and "9 to 5pm" in the morning.
@@ -71,8 +83,6 @@ fn read(mut cursor: Cursor<'_>, may_start_range: bool) -> Option<Mention> {
 
 /// The hours since midnight that a face can mean. From 24 on, they are in the next day.
 fn hours(face: &Face, part: Option<DayPart>) -> Vec<i16> {
-    /// Until this hour, it is still the night of the day before.
-    const DAWN: i16 = 5;
     let hour = face.hour;
     match part {
         _ if hour > 12 => vec![hour],
@@ -143,7 +153,10 @@ fn offset(cursor: &mut Cursor<'_>, is_stamp: bool) -> Option<i32> {
         } else {
             (number, after_colon.unwrap_or(0).into())
         };
-        let is_offset = is_named || is_stamp || has_seconds || (sign == '+' && is_glued);
+        let is_offset = is_named
+            || is_stamp
+            || has_seconds
+            || (sign == '+' && (is_glued || after_colon.is_some() || digits.len() == 4));
         let seconds = (hours * 60 + minutes) * if sign == '+' { 60 } else { -60 };
         (is_offset && (-12 * 3600..=14 * 3600).contains(&seconds) && !cursor.links_digits(":"))
             .then_some(seconds)

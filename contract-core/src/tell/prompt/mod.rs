@@ -123,6 +123,10 @@ impl Prompt {
         }
     }
 
+    pub(crate) fn has_date_with_time(&self) -> bool {
+        self.shape.parts().any(|part| is_date(part) && part.format() != Some(Format::Date))
+    }
+
     pub(crate) fn today_line(&self, today: Date) -> String {
         self.text(Passage::Today).replace("{date}", &self.language.say(Guide::Day(today)))
     }

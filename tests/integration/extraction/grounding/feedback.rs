@@ -34,6 +34,10 @@ fn null_is_never_offered_for_a_value_that_the_source_may_hold() {
         ("Graag overmorgen in de sauna, als dat kan", &date),
         ("Quero a reserva para amanhã", &date),
         ("내일 예약해 주세요", &date),
+        ("Can you book it for me at 3pm?", &date),
+        ("I will do it by EOD.", &date),
+        ("我们初三去", &date),
+        ("I would like it twice.", &json!({"people": 2})),
         ("A table for several hundred.", &json!({"people": 200})),
         ("It is for Ana.", &json!({"name": "Anna"})),
         ("It is for tomorrow.", &json!({"date": "2027-03-03", "people": 2})),
@@ -131,4 +135,25 @@ fn a_wrong_pick_or_an_invented_value_that_breaks_a_check_is_corrected() {
         assert_eq!(extract(source, &[first, json!(108)]), (Ok(108.0), 2));
     }
     assert_eq!(extract(source, &[json!(999), json!(999)]).0.unwrap_err().0, FailureKind::Repeated);
+}
+
+#[test]
+fn a_label_with_several_values_gets_a_second_look_before_the_source_is_blamed() {
+    let replies = [6, 12].map(|tax| json!({"net": 200, "tax": tax, "total": 212}).to_string());
+    let source = "Net 200.00\nTax 6% 12.00\nTotal 212.00";
+    let bill = Extractor::new(Guard::<Bill>::new()).extract(&ScriptedModel::new(replies), source);
+    assert_eq!(bill.unwrap().json()["tax"], 12);
+}
+
+#[test]
+fn a_date_in_the_sources_words_is_worked_out_for_the_model() {
+    let feedback = feedback(&guard(), "Book a sauna tomorrow.", &json!({"date": "tomorrow"}));
+    assert!(feedback.contains(r#""tomorrow" is 2027-03-04"#), "{feedback}");
+    assert!(!feedback.contains("write null"), "{feedback}");
+}
+
+#[test]
+fn a_huge_number_in_the_source_stays_out_of_feedback() {
+    let source = format!("Total {}", "9".repeat(100_000));
+    assert!(feedback(&guard(), &source, &json!({"people": 2})).len() < 500);
 }

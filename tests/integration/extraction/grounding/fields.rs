@@ -120,3 +120,18 @@ fn the_types_for_times_and_durations_are_proved_by_what_they_mean() {
         "/timeout"
     );
 }
+
+#[test]
+fn a_fields_own_labels_replace_those_of_the_struct_around_it() {
+    #[derive(Debug, Deserialize, Contract)]
+    #[expect(dead_code, reason = "the fields are only proved")]
+    struct Invoice {
+        number: u32,
+        #[contract(near("Total"))]
+        total: u32,
+    }
+    let guard = Guard::<Invoice>::new().near("", ["Invoice"]);
+    let source = Source::new("Invoice 17\nTotal 5");
+    assert!(guard.check_against(r#"{"number": 17, "total": 5}"#, &source).is_ok());
+    assert!(guard.check_against(r#"{"number": 17, "total": 17}"#, &source).is_err());
+}

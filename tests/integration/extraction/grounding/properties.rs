@@ -14,7 +14,7 @@ const PIECES: &[&str] = &[
     "past", "pm", "midnight", "May", "Friday", "tomorrow", "Easter", "Total", "Sub", "Cash", "一", "二",
     "两", "十", "百", "万", "亿", "兆", "零", "半", "点", "分", "分之", "元", "块", "年", "月", "日", "底",
     "下", "周三", "个", "后", "到", "差", "晚上", "令和", "dreiundzwanzig", "halb", "Uhr", "mil", "con",
-    "e\u{301}", "ﬁ", "㎏", "\u{ad}", "🍵",
+    "e\u{301}", "ﬁ", "㎏", "\u{ad}", "🍵", "\u{301}", "\u{20e3}", "e", "+", "after", "duration",
 ];
 
 #[test]

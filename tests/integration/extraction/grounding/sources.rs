@@ -1,6 +1,6 @@
 use contract_core::testing::ScriptedModel;
 use contract_core::{
-    Code, Date, Extractor, Guard, Language, Locale, Policy, RejectionKind, Source,
+    Code, Date, Extractor, Guard, Language, Locale, Policy, RejectionKind, Source, Value,
 };
 
 use super::TODAY;
@@ -112,4 +112,20 @@ fn coercion_takes_no_date_that_depends_on_a_day_or_a_locale() {
     ] {
         assert!(guard.check(format!("[{text:?}]")).is_err(), "{text}");
     }
+}
+
+#[test]
+fn the_colour_codes_of_a_saved_log_are_no_part_of_its_text() {
+    let source = Source::new("\u{1b}[1;32mACME\u{1b}[0m owes \u{1b}[31m45\u{1b}[m");
+    let guard = Guard::<Vec<Value>>::new().ground("/*");
+    assert!(guard.check_against(r#"["ACME owes", 45]"#, &source).is_ok());
+    assert_eq!(guard.check_against("[31, 31000000]", &source).unwrap_err().violations().len(), 2);
+}
+
+#[test]
+fn a_time_with_no_date_brings_the_day_only_into_a_prompt_that_asks_for_both() {
+    let source = Source::new("Call me at 3pm").written_on(Date::constant(2027, 3, 3));
+    let moments = Guard::<Vec<jiff::civil::DateTime>>::new().ground("/*");
+    assert!(moments.prompt().user_for(&source).contains("2027-03-03"));
+    assert!(!dates().prompt().user_for(&source).contains("2027-03-03"));
 }

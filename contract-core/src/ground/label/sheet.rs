@@ -21,15 +21,10 @@ pub(in crate::ground) enum Sought {
 
 impl Sought {
     pub(in crate::ground) fn of(wanted: &Wanted) -> Self {
-        match wanted {
-            Wanted::Text(_, None) => Self::Text,
-            Wanted::Amount(..) => Self::Number,
-            Wanted::Instant { .. } => Self::Date,
-            Wanted::Value(value) | Wanted::Text(_, Some(value)) => Self::of_value(value),
-        }
+        wanted.meaning().as_ref().map_or(Self::Text, Self::of_value)
     }
 
-    fn of_value(value: &Value) -> Self {
+    pub(in crate::ground) fn of_value(value: &Value) -> Self {
         match value {
             Value::Number(_) | Value::Length(_) => Self::Number,
             Value::Date(_) | Value::Moment(_) | Value::Instant(_) => Self::Date,
@@ -38,7 +33,7 @@ impl Sought {
     }
 }
 
-pub(super) struct Page<'a> {
+pub(super) struct Sheet<'a> {
     pub(super) index: &'a Index,
     pub(super) tokens: &'a Tokens,
     pub(super) sought: Sought,
@@ -46,7 +41,7 @@ pub(super) struct Page<'a> {
     starts: Vec<usize>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> Sheet<'a> {
     pub(super) fn new(index: &'a Index, sought: Sought) -> Self {
         let tokens = index.tokens();
         let starts = (0..=tokens.len()).filter(|at| tokens.gap(*at) >= Gap::Line).collect();

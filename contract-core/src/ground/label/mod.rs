@@ -27,8 +27,7 @@ impl Zones {
     pub(super) fn new(index: &Index, labels: &[String], sought: Sought) -> Self {
         let sheet = Sheet::new(index, sought);
         let mut zones = Self::default();
-        for label in labels {
-            let places = name::places(&sheet, label);
+        for places in name::places(&sheet, labels) {
             for (count, place) in places.iter().enumerate() {
                 let next =
                     places.get(count + 1).map_or(usize::MAX, |next| sheet.line_of(next.start));

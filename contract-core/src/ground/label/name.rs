@@ -7,17 +7,24 @@ use crate::ground::lexicon::Term;
 use crate::ground::phrase::Phrase;
 use crate::ground::token::{Class, Gap};
 
-pub(super) fn places(sheet: &Sheet<'_>, label: &str) -> Vec<Range<usize>> {
+/// The places of each label, in order. "Total tax" counts as "Total" only where no label stands plain.
+pub(super) fn places(sheet: &Sheet<'_>, labels: &[String]) -> Vec<Vec<Range<usize>>> {
+    let mut all: Vec<_> = labels.iter().map(|label| places_of(sheet, label)).collect();
+    let is_plain =
+        |place: &Range<usize>| !is_qualified(sheet, place) && !is_in_breakdown(sheet, place);
+    if all.iter().flatten().any(is_plain) {
+        for places in &mut all {
+            places.retain(is_plain);
+        }
+    }
+    all
+}
+
+fn places_of(sheet: &Sheet<'_>, label: &str) -> Vec<Range<usize>> {
     let label = Phrase::new(label);
     let places = sheet.index.places_of(&label.needle()).into_iter();
-    let mut places: Vec<_> =
-        places.map(|place| label.with_outer_marks(sheet.tokens, place)).collect();
-    places.retain(|place| !follows_sub(sheet, place));
-    // "Total tax" counts as "Total" only where there is no other.
-    let is_plain =
-        |place: &&Range<usize>| !is_qualified(sheet, place) && !is_in_breakdown(sheet, place);
-    let plain: Vec<_> = places.iter().filter(is_plain).cloned().collect();
-    if plain.is_empty() { places } else { plain }
+    let places = places.map(|place| label.with_outer_marks(sheet.tokens, place));
+    places.filter(|place| !follows_sub(sheet, place)).collect()
 }
 
 /// As the "total" of "Sub total".

@@ -41,7 +41,7 @@ pub(super) static ENGLISH: Language = Language {
         (Term::Scale(7), "crore, crores"), (Term::Scale(9), "billion, billions, bn, bln"),
         (Term::Scale(12), "trillion, trillions, tn, trn, tln"), (Term::Scale(15), "quadrillion"),
         (Term::ShortScale(6), "mill"), (Term::ShortScale(9), "g, bil"), (Term::ShortScale(12), "tril"),
-        (Term::Dozen, "dozen, dozens, doz"),
+        (Term::Dozen, "dozen, dozens, doz, dozs, dz, dzs"), (Term::About, "about, around, roughly, approximately"),
         (Term::Several, "few, several, many, couple, couple of"),
         (Term::Roughly(2), "a couple, a couple of, couple of"),
         (Term::ImpliedCount, "once, twice, thrice, both, pair, single, double, triple, alone, myself"),

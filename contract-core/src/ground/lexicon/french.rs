@@ -26,6 +26,7 @@ pub(super) static FRENCH: Language = Language {
         (Term::OrdinalEnding, "er, re, ère, e, ème"),
         (Term::Scale(2), "cent, cents"), (Term::Scale(3), "mille"), (Term::Scale(6), "million, millions"),
         (Term::Scale(9), "milliard, milliards, md, mds"), (Term::Scale(12), "billion, billions"),
+        (Term::About, "environ, à peu près"),
         (Term::Dozen, "douzaine, douzaines"), (Term::Several, "quelques, plusieurs"), (Term::Point, "virgule"),
         (Term::Part(2), "demi, demie"), (Term::Part(3), "tiers"), (Term::Part(4), "quart, quarts"),
         (Term::Minus, "moins"), (Term::Percent, "pour cent"),

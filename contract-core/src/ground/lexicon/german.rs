@@ -33,6 +33,7 @@ pub(super) static GERMAN: Language = Language {
         (Term::Ordinal(30), "dreißigste"),
         (Term::Scale(2), "hundert"), (Term::Scale(3), "tausend, tsd"), (Term::Scale(6), "million, millionen"),
         (Term::Scale(9), "milliarde, milliarden"), (Term::Scale(12), "billion, billionen, bio"),
+        (Term::About, "etwa, ungefähr, circa, rund"),
         (Term::Dozen, "dutzend"), (Term::Several, "einige, mehrere, paar"), (Term::Point, "komma"),
         (Term::Part(2), "halb, halbe, halben, halbes, halber"), (Term::Part(3), "drittel"),
         (Term::Part(4), "viertel"), (Term::Part(5), "fünftel"), (Term::Part(8), "achtel"),

@@ -14,7 +14,7 @@ pub(super) static JAPANESE: Language = Language {
     words: &[
         (Term::Plain, "は, が, を, に, で, も, へ, す, ま, し, た, て, い, だ, ご, 第, 約, 以上, 以下, \
             一緒, 一番, 一部, 一般, 一応, 統一, 唯一, 毎週"),
-        (Term::Of, "の"), (Term::And, "と, 、"), (Term::Or, "か, または"), (Term::To, "から"),
+        (Term::Of, "の"), (Term::And, "と, 、"), (Term::With, "と"), (Term::Or, "か, または"), (Term::To, "から"),
 
         (Term::Scale(1), "十, 拾"), (Term::Scale(2), "百"), (Term::Scale(3), "千"), (Term::Scale(4), "万, 萬"),
         (Term::Scale(8), "億"), (Term::Scale(12), "兆"), (Term::Dozen, "ダース"),

@@ -63,6 +63,8 @@ pub(in crate::ground) enum Term {
     Headcount,
     /// About so many, as in "a couple of days".
     Roughly(u8),
+    /// Makes an estimate of the duration after it.
+    About,
     /// Tens that count on to nineteen, as French sixty does.
     Score(u16),
     Ordinal(u8),

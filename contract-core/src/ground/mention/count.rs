@@ -9,7 +9,7 @@ use super::figure::figure;
 use super::fraction::{added_fraction, leading_fraction, parts_after, slashed};
 use super::spelled::{Sum, digit_by_digit, integer, read_on, starts_rate};
 use crate::ground::lexicon::Term;
-use crate::ground::token::Class;
+use crate::ground::token::{Class, Gap};
 use crate::text::Decimal;
 
 #[derive(Default)]
@@ -159,7 +159,8 @@ fn short_scale(cursor: &mut Cursor<'_>, start: Cursor<'_>, decimals: usize) -> O
     let (is_glued, is_unit) = (cursor.is_glued(), cursor.sees(Term::Measure));
     let is_capital = |letters: &str| letters.chars().all(char::is_uppercase);
     let (is_letter, is_in_capitals) = (cursor.text().len() == 1, is_capital(cursor.written()));
-    let power = cursor.is_close().then(|| cursor.take_whole(held!(ShortScale)))??;
+    let is_beside = cursor.is_close() || (cursor.gap() == Gap::Wide && cursor.written() == "k");
+    let power = is_beside.then(|| cursor.take_whole(held!(ShortScale)))??;
     if cursor.peek(Cursor::glued_digits).is_some()
         || cursor.sees(Term::Per) && cursor.is_glued() && is_unit
     {
@@ -260,8 +261,12 @@ fn rest(cursor: &mut Cursor<'_>, mut sum: Sum, is_whole: bool) -> Count {
         let is_past_currency = !is_odd
             && cursor.class()? != Class::Character
             && cursor.take(held!(Currency)).is_some();
-        let is_past_repeat =
-            cursor.attempt(|cursor| repeated_in_brackets(cursor, &[sum.total(false)?])).is_some();
+        let is_spelled = cursor.tokens().class(cursor.at - 1) == Some(Class::Word);
+        let is_past_repeat = is_spelled
+            && cursor.next().class() == Some(Class::Digits)
+            && cursor
+                .attempt(|cursor| repeated_in_brackets(cursor, &[sum.total(false)?]))
+                .is_some();
         let has_scale = cursor.is_close() && cursor.peek(Cursor::scale)? > 3;
         (has_scale && (is_odd || is_past_currency || is_past_repeat)).then(|| {
             is_rough = is_odd;

@@ -29,6 +29,7 @@ pub(super) fn moved_date(cursor: &mut Cursor<'_>, anchor: Anchor) -> Option<Ment
         Term::Back => Some(-1),
         _ => None,
     });
+    let is_estimate = leading.is_some() && cursor.eat(Term::About);
     let start_of_distance = cursor.at;
     let distance = cursor.attempt(counted).or_else(|| cursor.attempt(one_unit))?;
     let own = start_of_distance..cursor.at;
@@ -36,7 +37,7 @@ pub(super) fn moved_date(cursor: &mut Cursor<'_>, anchor: Anchor) -> Option<Ment
         .attempt(|cursor| from_anchor(cursor, start, &distance, anchor))
         .or_else(|| from_today(cursor, start, &distance, leading))?;
     mention.parts.insert(0, own);
-    (!mention.readings.is_empty()).then(|| mention.doubted_if(distance.is_rough))
+    (!mention.readings.is_empty()).then(|| mention.doubted_if(distance.is_rough || is_estimate))
 }
 
 fn counted(cursor: &mut Cursor<'_>) -> Option<Distance> {

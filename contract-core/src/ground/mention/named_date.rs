@@ -54,13 +54,19 @@ fn day_with_point(cursor: &mut Cursor<'_>) -> Option<Day> {
     let mut day = day(cursor)?;
     let has_point =
         day.is_in_digits && !cursor.links_digits(".") && cursor.glued_mark(".").is_some();
-    day.is_ordinal |= has_point && cursor.customs().usual_mark == Some(',');
+    // Spanish writes `1.º`.
+    let has_ending = has_point && cursor.is_glued() && cursor.eat(Term::OrdinalEnding);
+    day.is_ordinal |= has_ending || (has_point && cursor.customs().usual_mark == Some(','));
     Some(day)
 }
 
 fn day_first(cursor: &mut Cursor<'_>) -> Option<Mention> {
     let start = *cursor;
-    let mut days = vec![day_with_point(cursor)?];
+    // In "$12 December 27", the 12 is a price.
+    let is_price = start
+        .currency_before()
+        .is_some_and(|(_, sign)| sign.class() == Some(Class::Mark) && sign.floor != Some(sign.at));
+    let mut days = vec![day_with_point(cursor).filter(|_| !is_price)?];
     let (end_of_first, mut start_of_second) = (cursor.at, None);
     let mut is_first_a_day =
         days[0].is_ordinal || is_announced(start) && start.before(Term::For).is_none();

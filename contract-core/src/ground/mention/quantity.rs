@@ -106,7 +106,7 @@ fn add_cents(cursor: &mut Cursor<'_>, number: &mut Count) -> Option<()> {
             cursor.attempt(|cursor| cursor.take_whole(held!(Coin)).filter(|power| *power == -1))
         {
             (total, lowest) = (scaled(&[total], power).pop()?, power);
-        } else if !cursor.sees(Term::With) {
+        } else if !cursor.sees(Term::With) || cursor.class()? != Class::Word {
             return None;
         }
     }
@@ -127,13 +127,19 @@ fn add_cents(cursor: &mut Cursor<'_>, number: &mut Count) -> Option<()> {
         _ => None,
     };
     let start_of_rest = cursor.at;
-    let may_be_next_sum = may_lead_next || cursor.sees(Term::And);
+    let is_linked = cursor.sees(Term::And);
     let is_one_digit = lowest == -1 || is_spoken;
     if let Some(rest) =
         place.and_then(|place| cursor.attempt(|cursor| bare_coins(cursor, place, is_one_digit)))
     {
+        // "15 dollars and 20" may be a range, and "15 dollars and 10" is none.
+        let may_end_range =
+            is_linked && scaled(std::slice::from_ref(&rest), 2).first() > Some(&total);
         total = total.plus(&rest)?;
-        if may_be_next_sum || (cursor.is_at_noun() && cursor.class() == Some(Class::Word)) {
+        if may_lead_next
+            || may_end_range
+            || (cursor.is_at_noun() && cursor.class() == Some(Class::Word))
+        {
             number.parts = vec![cursor.start..end_of_whole, start_of_rest..cursor.at];
         }
     }
@@ -155,7 +161,8 @@ fn coins(cursor: &mut Cursor<'_>) -> Option<(Decimal, i8)> {
 /// Coins that are not named: the 50 of "15 dollars 50" and of "siete con cincuenta", or 五 in 三块五.
 fn bare_coins(cursor: &mut Cursor<'_>, power: i8, is_one_digit: bool) -> Option<Decimal> {
     cursor.is_close().then_some(())?;
-    let is_linked = cursor.class()? == Class::Word && cursor.eat_any(&[Term::With, Term::And]);
+    let is_linked =
+        cursor.eat(Term::With) || (cursor.class()? == Class::Word && cursor.eat(Term::And));
     let (class, width) = (cursor.class()?, cursor.text().len());
     let count = integer(cursor)?;
     let is_followed =

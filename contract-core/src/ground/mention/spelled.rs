@@ -128,7 +128,9 @@ fn scale(cursor: &mut Cursor<'_>, sum: &Sum) -> Option<i8> {
     // French "cents" is hundreds after a word, and coins after digits.
     let follows_digits = cursor.tokens().class(cursor.at.wrapping_sub(1)) == Some(Class::Digits);
     let is_coin = follows_digits && cursor.sees_that(|term| matches!(term, Term::Coin(_)));
-    (may_join(cursor, sum) && !is_coin).then(|| cursor.scale())?
+    // The 万 of `7  万  円` starts no word of the next cell.
+    let stands_alone = cursor.gap() == Gap::Wide && follows_digits && !cursor.next().is_glued();
+    ((may_join(cursor, sum) || stands_alone) && !is_coin).then(|| cursor.scale())?
 }
 
 fn word(cursor: &mut Cursor<'_>, sum: &mut Sum) -> Option<()> {

@@ -141,21 +141,18 @@ fn grounding() {
         let [small, large] = [100_000, 1_000_000].map(|bytes| kind.case(bytes));
         let [small_reply, large_reply] = [&small, &large].map(|case| case.reply.to_string());
         let items = large.reply.as_array().unwrap();
-        let [_, growth] = ratios([&|| (kind.check)(&small_reply, &small.source), &|| {
-            (kind.check)(&large_reply, &large.source)
-        }]);
         // The peer looks for each value's text, and understands none. It is quadratic, so it gets
         // one value in a hundred.
         let needles: Vec<_> = items.iter().step_by(100).flat_map(leaves).collect();
         let search =
             || needles.iter().for_each(|needle| _ = black_box(large.source.contains(needle)));
-        let [_, against_search] = ratios([&search, &|| (kind.check)(&large_reply, &large.source)]);
-        println!(
-            "{:<16}{:>10}{growth:>22.1}{:>30.2}",
-            kind.name,
-            items.len(),
-            against_search / 100.0
-        );
+        let [_, small, searched] = ratios([
+            &|| (kind.check)(&large_reply, &large.source),
+            &|| (kind.check)(&small_reply, &small.source),
+            &search,
+        ]);
+        let (growth, against_search) = (1.0 / small, 1.0 / (searched * 100.0));
+        println!("{:<16}{:>10}{growth:>22.1}{against_search:>30.2}", kind.name, items.len());
     }
 }
 

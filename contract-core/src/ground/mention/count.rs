@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use super::cursor::{Cursor, held};
-use super::edges::runs_on;
 use super::figure::figure;
 use super::fraction::{added_fraction, leading_fraction, parts_after, slashed};
 use super::spelled::{Sum, digit_by_digit, integer, read_on, starts_rate};
@@ -138,7 +137,7 @@ fn exponent(cursor: &mut Cursor<'_>, _: Cursor<'_>, decimals: usize) -> Option<L
     let sign = cursor.glued_mark("+-");
     let power: i8 = cursor.glued_digits()?.parse().ok()?;
     let power = if sign == Some('-') { -power } else { power };
-    let is_whole = !runs_on(*cursor) && !cursor.links_digits("-/");
+    let is_whole = !cursor.runs_on() && !cursor.links_digits("-/");
     (is_whole && (decimals > 0 || sign.is_some())).then_some(Letters { power, may_be_unit: false })
 }
 

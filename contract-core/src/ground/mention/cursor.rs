@@ -152,6 +152,21 @@ impl<'a> Cursor<'a> {
         self.glued_mark(marks).is_some() && self.glued_digits().is_some()
     }
 
+    /// Whether the token can be part of an identifier. Those are ASCII, so `100руб` is money.
+    pub(super) fn is_at_code(&self) -> bool {
+        match self.tokens().class(self.at) {
+            Some(Class::Digits) => true,
+            Some(Class::Word) => self.tokens().text(self.at).is_ascii(),
+            _ => false,
+        }
+    }
+
+    /// Whether letters or more digits are glued to what was just read.
+    pub(super) fn runs_on(&self) -> bool {
+        let is_in_code = self.moved_to(self.at - 1).is_at_code();
+        is_in_code && ((self.is_glued() && self.is_at_code()) || self.links_digits(".:"))
+    }
+
     /// Reads the longest phrase that has a meaning which `pick` wants.
     pub(super) fn take<T>(&mut self, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
         if !self.is_open() {

@@ -5,7 +5,7 @@ use jiff::civil::Weekday;
 use super::calendar::moved;
 use super::cursor::Cursor;
 use super::date_parts::{in_same_week, weekday};
-use super::edges::{continues_code, runs_on};
+use super::edges::continues_code;
 use super::marked_date::marked_date;
 use super::moved_date::{counts_days, moved_date};
 use super::named_date::named_date;
@@ -27,7 +27,7 @@ pub(super) fn date(cursor: Cursor<'_>) -> Option<Mention> {
     let leads_time = after.text() == "t" && after.next().peek(Cursor::glued_digits).is_some()
         || after.links_digits(":") && mention.ending.lack == Some(Lack::Nothing);
     let is_doubtful = is_of_something_else(&mention, after);
-    (leads_time || !runs_on(after)).then(|| mention.doubted_if(is_doubtful))
+    (leads_time || !after.runs_on()).then(|| mention.doubted_if(is_doubtful))
 }
 
 /// As "the 5th of Ramadan" and "the last Friday of the year", whose rest was not understood.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::count::{Count, count, repeated_in_brackets};
 use super::cursor::Cursor;
-use super::edges::{continues_code, runs_on};
+use super::edges::continues_code;
 use super::face::two_digits;
 use super::fraction::and_a_fraction;
 use super::reading::{Length, Mention, Topic, Value};
@@ -97,7 +97,7 @@ pub(super) fn duration(cursor: &mut Cursor<'_>) -> Option<Duration> {
     if has_comma && cursor.is_close() && cursor.class() == Some(Class::Word) {
         first.parts = vec![start..end_of_first, end_of_first + 1..cursor.at];
     }
-    (!runs_on(*cursor)).then_some(Duration { first, last, lengths })
+    (!cursor.runs_on()).then_some(Duration { first, last, lengths })
 }
 
 fn smaller_stretch(cursor: &mut Cursor<'_>, above: Unit) -> Option<Stretch> {

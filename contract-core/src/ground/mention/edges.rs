@@ -5,16 +5,6 @@ use super::cursor::Cursor;
 use crate::ground::lexicon::Term;
 use crate::ground::token::Class;
 
-/// Identifiers are written in ASCII. `100руб` is a sum of money.
-fn is_code(cursor: Cursor<'_>) -> bool {
-    let tokens = cursor.tokens();
-    match tokens.class(cursor.at) {
-        Some(Class::Digits) => true,
-        Some(Class::Word) => tokens.text(cursor.at).is_ascii(),
-        _ => false,
-    }
-}
-
 /// Whether the digits at the cursor are the tail of an identifier.
 pub(super) fn continues_code(cursor: Cursor<'_>) -> bool {
     if cursor.class() != Some(Class::Digits)
@@ -34,14 +24,8 @@ pub(super) fn continues_code(cursor: Cursor<'_>) -> bool {
         sign.text().len() > 1 || (link.is_none() && (!is_short || sign.sees(Term::Times)))
     });
     let is_after_code =
-        is_code(after.moved_to(after.at.wrapping_sub(1))) && cursor.floor != Some(after.at);
+        after.moved_to(after.at.wrapping_sub(1)).is_at_code() && cursor.floor != Some(after.at);
     (is_after_code && !is_sign) || cursor.before_mark("#").is_some()
-}
-
-/// Whether letters or more digits are glued to the date or time that the cursor stands after.
-pub(super) fn runs_on(cursor: Cursor<'_>) -> bool {
-    let is_in_code = is_code(cursor.moved_to(cursor.at - 1));
-    is_in_code && ((cursor.is_glued() && is_code(cursor)) || cursor.links_digits(".:"))
 }
 
 /// Whether the number that the cursor stands after is the head of an identifier.
@@ -60,7 +44,7 @@ pub(super) fn starts_code(cursor: Cursor<'_>, number: &Count) -> bool {
         "-" => {
             let is_short =
                 next.text().len() < 3 || next.next().peek(Cursor::glued_digits).is_some();
-            !is_price && next.is_glued() && is_code(next) && is_short && !next.is_at_unit()
+            !is_price && next.is_glued() && next.is_at_code() && is_short && !next.is_at_unit()
         }
         // A scanner's letter for a digit, as in `1O.50` and `12.5O`.
         "o" | "oo" if cursor.written().starts_with('O') => true,
@@ -84,7 +68,7 @@ pub(super) fn starts_code(cursor: Cursor<'_>, number: &Count) -> bool {
             let is_number = cursor.sees(Term::Times)
                 || (is_unit && !leads_digits)
                 || cursor.currency_after().is_some();
-            is_code(cursor) && !is_number && !is_price
+            cursor.is_at_code() && !is_number && !is_price
         }
     }
 }
@@ -107,7 +91,7 @@ fn starts_range(mut cursor: Cursor<'_>, low: &Count) -> bool {
 /// The end of the identifier that starts with the digits at `start`.
 pub(super) fn end_of_code(cursor: Cursor<'_>) -> usize {
     let tokens = cursor.tokens();
-    let is_part = |at: usize| tokens.is_glued(at) && is_code(cursor.moved_to(at));
+    let is_part = |at: usize| tokens.is_glued(at) && cursor.moved_to(at).is_at_code();
     let mut end = cursor.at + 1;
     loop {
         let is_link =

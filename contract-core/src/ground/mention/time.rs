@@ -3,7 +3,7 @@
 use jiff::civil::Time;
 
 use super::cursor::{Cursor, held};
-use super::edges::{continues_code, runs_on};
+use super::edges::continues_code;
 use super::face::{Face, face, named, two_digits};
 use super::reading::{Mention, Topic, Value};
 use crate::ground::lexicon::{DayPart, Term};
@@ -43,7 +43,7 @@ fn read(mut cursor: Cursor<'_>, may_start_range: bool) -> Option<Mention> {
         offset(cursor, is_stamp).filter(|_| face.is_literal || meridiem.is_some())
     });
     if !is_time
-        || runs_on(cursor)
+        || cursor.runs_on()
         || (cursor.links_digits("-/,") && !face.is_clear && range_end.is_none())
     {
         return None;

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, SystemTime};
 
-use reqwest::header::HeaderMap;
+use http::HeaderMap;
 
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_OWN_WAIT: Duration = Duration::from_secs(8);
@@ -15,21 +15,24 @@ pub(crate) fn duration(number: &str, unit_seconds: f64) -> Option<Duration> {
     Duration::try_from_secs_f64(number.trim().parse::<f64>().ok()? * unit_seconds).ok()
 }
 
-pub(crate) fn heed_headers(mut error: Error, headers: &HeaderMap) -> Error {
+/// The wait that a response's headers ask for.
+pub(crate) fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
     let header = |name: &str| headers.get(name)?.to_str().ok();
     let until = |date: &str| {
         httpdate::parse_http_date(date)
             .ok()
             .map(|date| date.duration_since(SystemTime::now()).unwrap_or_default())
     };
-    let asked = header("retry-after-ms").and_then(|wait| duration(wait, 0.001)).or_else(|| {
+    header("retry-after-ms").and_then(|wait| duration(wait, 0.001)).or_else(|| {
         header("retry-after").and_then(|wait| duration(wait, 1.0).or_else(|| until(wait)))
-    });
-    error.wait = asked.or(error.wait);
+    })
+}
+
+pub(crate) fn heed_headers(mut error: Error, headers: &HeaderMap) -> Error {
+    error.wait = asked_wait(headers).or(error.wait);
     if !matches!(error.kind(), ErrorKind::Auth | ErrorKind::Quota) {
-        error.may_pass = header("x-should-retry")
-            .and_then(|verdict| verdict.parse().ok())
-            .unwrap_or(error.may_pass);
+        let verdict = headers.get("x-should-retry").and_then(|it| it.to_str().ok()?.parse().ok());
+        error.may_pass = verdict.unwrap_or(error.may_pass);
     }
     error
 }

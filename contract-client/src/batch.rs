@@ -2,61 +2,214 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
-use contract_core::{Accepted, Extractor, Failure, Source};
-use futures::stream::{FuturesUnordered, StreamExt};
+use contract_core::{Accepted, Extractor, Failure, FailureKind, Source};
+use futures_util::stream::{FuturesUnordered, StreamExt};
 use serde::de::DeserializeOwned;
 
-use crate::Client;
+use crate::client::Client;
+use crate::error::{Error, ErrorKind};
+use crate::interrupt::{Halt, Interrupt};
+use crate::spending::Budget;
+
+/// How far a batch may run ahead of its oldest unfinished text.
+const LEAD: usize = 64;
+const SHORTEST_GRACE: Duration = Duration::from_secs(3);
+const LONGEST_GRACE: Duration = Duration::from_mins(1);
+
+type Outcome<T> = Result<Accepted<T>, Failure>;
+
+struct Plan<'a> {
+    lead: usize,
+    interrupt: &'a Interrupt,
+    /// Whether a text that a halt has kept from any reply still gets an outcome, which names the cause.
+    answers_every_text: bool,
+}
 
 impl Client {
     /// Extracts from each source, with bounded [`concurrency`](Self::concurrency). The outcomes are
     /// in the order of the sources, and one failure loses none of the others.
+    ///
+    /// After a bad key, a spent quota or a spent budget nothing more is sent, and each text that is
+    /// left fails with that error.
     pub async fn extract_all<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,
         sources: impl IntoIterator<Item: Into<Source>>,
     ) -> Vec<Result<Accepted<T>, Failure>> {
         let mut outcomes = Vec::new();
-        let keep = |outcome| {
+        let keep = |_, outcome| {
             outcomes.push(outcome);
             ControlFlow::Continue(())
         };
-        self.extract_each(extractor, sources, keep).await;
+        // Every outcome is held to the end anyway.
+        let plan =
+            Plan { lead: usize::MAX, interrupt: &Interrupt::new(), answers_every_text: true };
+        self.run_batch(extractor, sources, plan, keep).await;
         outcomes
     }
 
     /// As [`extract_all`](Self::extract_all), and hands each outcome to `take` as soon as those
     /// before it are in. `ControlFlow::Break` abandons the rest.
+    ///
+    /// It runs at most 64 texts, or the concurrency if that is more, ahead of the oldest unfinished
+    /// one. So a stalled text holds back no more results than that.
     pub async fn extract_each<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,
         sources: impl IntoIterator<Item: Into<Source>>,
         mut take: impl FnMut(Result<Accepted<T>, Failure>) -> ControlFlow<()>,
     ) {
-        let prepared = self.prepare(extractor);
-        let mut sources = sources.into_iter().enumerate().fuse();
-        let (mut running, mut early, mut due) = (FuturesUnordered::new(), BTreeMap::new(), 0);
+        let plan = Plan { lead: LEAD, interrupt: &Interrupt::new(), answers_every_text: true };
+        self.run_batch(extractor, sources, plan, |_, outcome| take(outcome)).await;
+    }
+
+    /// As [`extract_each`](Self::extract_each), for a long run that may have to stop early and must
+    /// lose nothing that it has paid for. `take` also gets the index of the source.
+    ///
+    /// When the run stops, no further call starts. Calls in flight get twice the time of the slowest
+    /// text so far, between 3 and 60 seconds. Then `take` gets every outcome that was held back,
+    /// still in order. A text that got no reply because of the stop is left out.
+    ///
+    /// # Errors
+    /// The run stopped early: for `interrupt`, a wrong setup, a bad key, a spent quota or a spent
+    /// budget. A spent budget lets the calls in flight take all their time.
+    pub async fn extract_batch<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        sources: impl IntoIterator<Item: Into<Source>>,
+        interrupt: &Interrupt,
+        take: impl FnMut(usize, Result<Accepted<T>, Failure>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let plan = Plan { lead: LEAD, interrupt, answers_every_text: false };
+        self.run_batch(extractor, sources, plan, take).await.map_or(Ok(()), Err)
+    }
+
+    /// Gives what halted the batch, if anything did.
+    async fn run_batch<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        sources: impl IntoIterator<Item: Into<Source>>,
+        plan: Plan<'_>,
+        mut take: impl FnMut(usize, Outcome<T>) -> ControlFlow<()>,
+    ) -> Option<Error> {
+        let halt = &Halt::default();
+        let mut sources = sources.into_iter().fuse();
+        let (mut running, mut finished) = (FuturesUnordered::new(), BTreeMap::new());
+        let (mut started, mut due, lead) = (0, 0, plan.lead.max(self.concurrency));
+        let mut ending = Ending {
+            halt,
+            interrupt: plan.interrupt,
+            heard: 0,
+            slowest: Duration::ZERO,
+            grace: None,
+        };
         loop {
-            while running.len() < self.settings.concurrency
-                && let Some((index, source)) = sources.next()
+            ending.heed_interrupt();
+            while running.len() < self.concurrency
+                && started - due < lead
+                && (plan.answers_every_text || halt.cause().is_none())
+                && let Some(source) = sources.next()
             {
-                let (prepared, source) = (&prepared, source.into());
+                let (index, source, start) = (started, source.into(), Instant::now());
+                started += 1;
                 running.push(async move {
-                    match prepared {
-                        Ok((extractor, route)) => (index, self.run(extractor, route, source).await),
-                        Err(failure) => (index, Err(failure.clone())),
-                    }
+                    (index, self.extract_unless(halt, extractor, source).await, start)
                 });
             }
-            let Some((index, outcome)) = running.next().await else { return };
-            early.insert(index, outcome);
-            while let Some(outcome) = early.remove(&due) {
+            let next = tokio::select! {
+                biased;
+                next = running.next() => next,
+                () = ending.next_step() => continue,
+            };
+            let Some((index, outcome, start)) = next else { return halt.cause().cloned() };
+            let failure = outcome.as_ref().err();
+            match failure.and_then(|failure| self.lasting_error(failure)) {
+                Some(error) => ending.begin(error),
+                None => ending.slowest = ending.slowest.max(start.elapsed()),
+            }
+            let is_left_out =
+                !plan.answers_every_text && failure.is_some_and(|it| was_halted(it, halt));
+            finished.insert(index, Some(outcome).filter(|_| !is_left_out));
+            while let Some(outcome) = finished.remove(&due) {
+                if outcome.is_some_and(|outcome| take(due, outcome).is_break()) {
+                    return None;
+                }
                 due += 1;
-                if take(outcome).is_break() {
-                    return;
+            }
+        }
+    }
+
+    /// The error of a failure that every other text would meet too.
+    fn lasting_error(&self, failure: &Failure) -> Option<Error> {
+        let Some(error) = Error::of(failure) else {
+            let flaw =
+                std::error::Error::source(failure).filter(|_| failure.kind() == FailureKind::Setup);
+            return flaw.map(|flaw| Error::setup(flaw.to_string()));
+        };
+        let is_lasting = match error.kind() {
+            ErrorKind::Setup | ErrorKind::Auth | ErrorKind::Quota => true,
+            // A fallback's own budget leaves the first model free.
+            ErrorKind::Budget => self.first.budgets.iter().any(Budget::is_spent),
+            // A recording that cannot be written would lose every further reply.
+            ErrorKind::Recording => self.recording.as_ref().is_some_and(|it| !it.replays()),
+            _ => false,
+        };
+        is_lasting.then(|| error.clone())
+    }
+}
+
+/// Whether the text got no reply, for the reason that halted the batch.
+fn was_halted(failure: &Failure, halt: &Halt) -> bool {
+    let kind = Error::of(failure).map_or(ErrorKind::Setup, Error::kind);
+    failure.attempts().is_empty() && halt.cause().is_some_and(|cause| cause.kind() == kind)
+}
+
+/// Takes a batch through its halt: no more calls, a while for those in flight, and then none.
+struct Ending<'a> {
+    halt: &'a Halt,
+    interrupt: &'a Interrupt,
+    /// How often the interrupt had been raised when it was last looked at.
+    heard: u8,
+    slowest: Duration,
+    /// When the calls in flight are dropped.
+    grace: Option<Instant>,
+}
+
+impl Ending<'_> {
+    fn begin(&mut self, cause: Error) {
+        if !matches!(cause.kind(), ErrorKind::Budget | ErrorKind::Setup) {
+            let grace = self.slowest.saturating_mul(2).clamp(SHORTEST_GRACE, LONGEST_GRACE);
+            self.grace.get_or_insert_with(|| Instant::now() + grace);
+        }
+        self.halt.close(cause);
+    }
+
+    fn heed_interrupt(&mut self) {
+        self.heard = self.interrupt.times();
+        if self.heard > 0 {
+            self.begin(Error::new(ErrorKind::Stopped, "the batch was interrupted"));
+        }
+        if self.heard > 1 {
+            self.halt.abandon();
+        }
+    }
+
+    /// Waits until there is something new to heed.
+    async fn next_step(&self) {
+        if self.halt.is_abandoned() {
+            return std::future::pending().await;
+        }
+        let raised = self.interrupt.raised(self.heard.saturating_add(1));
+        match self.grace {
+            Some(end) => {
+                let left = end.saturating_duration_since(Instant::now());
+                if tokio::time::timeout(left, raised).await.is_err() {
+                    self.halt.abandon();
                 }
             }
+            None => raised.await,
         }
     }
 }

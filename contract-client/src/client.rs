@@ -1,21 +1,21 @@
-//! The client, and the loop that asks its model.
+//! The client and its settings.
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use contract_core::{Accepted, Extractor, Failure, Next, Preview, Request, Response, Source};
-
-use serde::de::DeserializeOwned;
+use contract_core::Usage;
 use serde_json::Value;
 
+use crate::address::{Address, process_variable};
+use crate::endpoint::Endpoint;
+use crate::error::Error;
 use crate::provider::Mode;
-use crate::settings::{self, Settings};
-use crate::transport::{self, Route};
-use crate::{Error, backoff, body};
+use crate::recording::Recording;
+use crate::spending::{Budget, Pace, Prices};
 
-/// One model at one provider. Clones share their connections.
+/// One model at one provider, and those to fall back on. Clones share their connections, their
+/// limits and their budgets.
 ///
 /// ```no_run
 /// use contract_client::{Client, Mode};
@@ -27,65 +27,103 @@ use crate::{Error, backoff, body};
 /// assert_eq!(*seats, [4, 5]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// It is also a [`Model`](contract_core::Model), so `extractor.extract(&client, source)` and
+/// `extract_async` take it where they take a script or a closure.
+///
+/// A wrong setting is reported by the first extraction, before anything is sent.
 #[derive(Clone)]
 pub struct Client {
-    http: Arc<genai::Client>,
-    pub(crate) settings: Settings,
+    pub(crate) first: Endpoint,
+    pub(crate) fallbacks: Vec<Endpoint>,
+    pub(crate) concurrency: usize,
+    pub(crate) recording: Option<Recording>,
 }
 
+/// Which model is asked, and where.
 impl Client {
-    /// A client for `provider/model`. The providers are `openai`, `anthropic`, `gemini`, `bailian`,
-    /// `deepseek`, `ollama`, `llamacpp`, `vllm`, and `compatible` for any other server with
-    /// OpenAI's chat API, which needs a [`base_url`](Self::base_url).
+    /// A client for `provider/model`. The providers are `openai`, `azure`, `anthropic`, `gemini`,
+    /// `bailian`, `deepseek`, `ollama`, `llamacpp`, `vllm`, and `compatible` for any other server
+    /// with OpenAI's chat API, which needs a [`base_url`](Self::base_url). `openai-responses`,
+    /// `azure-responses` and `compatible-responses` speak OpenAI's Responses API.
     ///
     /// # Errors
     /// The name has no known provider.
     pub fn new(model: &str) -> Result<Self, Error> {
-        Ok(Self { settings: Settings::new(model)?, http: transport::connect()? })
+        let first = Endpoint::new(model.parse()?);
+        Ok(Self { first, fallbacks: Vec::new(), concurrency: 4, recording: None })
     }
 
     /// Where the API is, such as `http://localhost:8080/v1`. A bare host gets the provider's usual
     /// path. A key from the environment is never sent there: pass one with [`api_key`](Self::api_key).
     #[must_use]
     pub fn base_url(mut self, url: impl Into<String>) -> Self {
-        self.settings.base_url = Some(url.into());
+        (self.first.settings.base_url, self.first.lessons) = (Some(url.into()), Arc::default());
         self
     }
 
-    /// The key to send, in place of the one in the provider's usual variable.
+    /// The region of a Bailian key, such as `ap-southeast-1`. By default it is that in
+    /// `DASHSCOPE_REGION`, or else `cn-beijing`.
+    #[must_use]
+    pub fn region(mut self, region: impl Into<String>) -> Self {
+        self.first.settings.region = Some(region.into());
+        self
+    }
+
+    /// The id of a Bailian workspace, whose own host is then used. By default it is that in
+    /// `DASHSCOPE_WORKSPACE`, and without one the region's shared host is used.
+    #[must_use]
+    pub fn workspace(mut self, id: impl Into<String>) -> Self {
+        self.first.settings.workspace = Some(id.into());
+        self
+    }
+
+    /// The key to send. The provider's usual variable is then not read, even if this key is blank.
     #[must_use]
     pub fn api_key(mut self, key: impl Into<String>) -> Self {
-        self.settings.key = Some(key.into());
+        self.first.settings.key = Some(key.into());
         self
     }
 
+    /// A header to send with each request, in place of any other of that name. Its value is kept
+    /// out of errors and logs, as a key is. With an `authorization` header, no key is needed.
+    #[must_use]
+    pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.first.settings.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// Adds a model to ask when those before it have had an outage, or have given no valid reply
+    /// within their corrections. [`Accepted::model`](contract_core::Accepted::model) says who answered.
+    ///
+    /// `next` keeps its own key, mode, time-outs, prices and limits. It also draws on this client's
+    /// budgets, and goes by this client's recording and concurrency.
+    #[must_use]
+    pub fn fallback(mut self, next: Self) -> Self {
+        let Self { first, mut fallbacks, .. } = next;
+        for fallback in &mut fallbacks {
+            fallback.budgets.extend(first.budgets.iter().cloned());
+        }
+        self.fallbacks.push(first);
+        self.fallbacks.append(&mut fallbacks);
+        self
+    }
+
+    /// Writes each call to a file, or answers it from one.
+    #[must_use]
+    pub fn recording(mut self, recording: Recording) -> Self {
+        self.recording = Some(recording);
+        self
+    }
+}
+
+/// What a request asks for.
+impl Client {
     /// How the provider is told the format. By default it is [`Mode::Json`] for Bailian and
     /// DeepSeek, [`Mode::Prompt`] for `compatible`, and [`Mode::Schema`] for the others.
     #[must_use]
     pub fn mode(mut self, mode: Mode) -> Self {
-        self.settings.mode = mode;
-        self
-    }
-
-    /// How long to wait for a response, or for the next piece of a stream: five minutes by default.
-    #[must_use]
-    pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.settings.timeout = timeout;
-        self
-    }
-
-    /// How often one request is sent again after a passing failure: twice by default. Retries spend
-    /// no corrections.
-    #[must_use]
-    pub fn retries(mut self, retries: u32) -> Self {
-        self.settings.retries = retries;
-        self
-    }
-
-    /// How many texts of a batch are in flight at once: four by default.
-    #[must_use]
-    pub fn concurrency(mut self, texts: usize) -> Self {
-        self.settings.concurrency = texts.max(1);
+        self.first.settings.mode = mode;
         self
     }
 
@@ -93,144 +131,190 @@ impl Client {
     /// A `null` removes the member that the client would send.
     #[must_use]
     pub fn extra_body(mut self, members: Value) -> Self {
-        self.settings.extra = members;
+        (self.first.settings.extra, self.first.lessons) = (members, Arc::default());
         self
     }
 
-    /// Asks, checks and corrects until a reply is accepted.
-    ///
-    /// # Errors
-    /// No reply was accepted. If a call failed or none could be made, [`Error::of`] says why.
-    pub async fn extract<T: DeserializeOwned>(
-        &self,
-        extractor: &Extractor<T>,
-        source: impl Into<Source>,
-    ) -> Result<Accepted<T>, Failure> {
-        let (extractor, route) = self.prepare(extractor)?;
-        self.run(&extractor, &route, source.into()).await
+    /// The size of Ollama's context, for the prompt and the reply together. By default it is the
+    /// power of two that holds both, and at least 8,192. A prompt that does not fit is an
+    /// [`ErrorKind::ContextOverflow`](crate::ErrorKind::ContextOverflow), and is never cut.
+    #[must_use]
+    pub fn context_tokens(mut self, tokens: u32) -> Self {
+        self.first.settings.context_tokens = Some(tokens);
+        self
     }
 
-    /// As [`extract`](Self::extract), and calls `show` with each [`Preview`] as replies arrive.
-    /// Its first argument counts the calls from 1: when that changes, discard what was shown.
-    /// `ControlFlow::Break` closes the connection and ends the extraction.
-    ///
-    /// # Errors
-    /// As [`extract`](Self::extract). A stream that ends without a finish reason is a failed call.
-    pub async fn stream<T: DeserializeOwned>(
-        &self,
-        extractor: &Extractor<T>,
-        source: impl Into<Source>,
-        mut show: impl FnMut(usize, Preview<'_>) -> ControlFlow<()>,
-    ) -> Result<Accepted<T>, Failure> {
-        let (extractor, route) = self.prepare(extractor)?;
-        let (mut next, mut call, mut retries) = (extractor.start(source), 0, 0);
-        loop {
-            let extraction = match next {
-                Next::Done(outcome) => return outcome,
-                Next::Ask(extraction) => extraction,
-            };
-            call += 1;
-            let mut stream = extractor.guard().stream();
-            let on_text = |text: &str| {
-                let mut flow = ControlFlow::Continue(());
-                stream.push(text, |preview| {
-                    flow = if flow.is_break() { flow } else { show(call, preview) }
-                });
-                flow
-            };
-            let response = route.stream(&extraction.request(), on_text).await;
-            next = if self.waits_to_retry(&response, &mut retries).await {
-                Next::Ask(extraction)
-            } else {
-                extraction.receive_async(response).await
-            };
-        }
+    /// Whether to mark the system message for the provider's cache. By default it is marked where
+    /// the provider would not reuse it otherwise: for Claude, and for GPT-5.6 and later. `true` also
+    /// marks it for Bailian, for any Azure deployment and for any compatible server.
+    #[must_use]
+    pub fn prompt_caching(mut self, is_on: bool) -> Self {
+        self.first.settings.prompt_caching = Some(is_on);
+        self
     }
 
-    pub(crate) async fn run<T: DeserializeOwned>(
-        &self,
-        extractor: &Extractor<T>,
-        route: &Route<'_>,
-        source: Source,
-    ) -> Result<Accepted<T>, Failure> {
-        let ask = |request: Request| async move {
-            let mut retries = 0;
-            loop {
-                let response = route.call(&request).await;
-                if !self.waits_to_retry(&response, &mut retries).await {
-                    return response;
-                }
-            }
-        };
-        extractor.extract_async(ask, source).await
+    /// Asks how likely each token of a reply was, for
+    /// [`Attempt::tokens`](contract_core::Attempt::tokens). A model that cannot say answers without them.
+    #[must_use]
+    pub fn log_probabilities(mut self) -> Self {
+        self.first.settings.log_probabilities = true;
+        self
     }
 
-    /// Says whether to send the request again, once it is time. `retries` counts for one request.
-    async fn waits_to_retry(&self, response: &Result<Response, Error>, retries: &mut u32) -> bool {
-        let error = response.as_ref().err().filter(|_| *retries < self.settings.retries);
-        let Some((error, wait)) =
-            error.and_then(|error| Some((error, backoff::wait(error, *retries)?)))
-        else {
-            *retries = 0;
-            return false;
-        };
-        let (provider, status) = (self.settings.provider.name(), error.status());
-        tracing::warn!(provider, kind = ?error.kind(), status, ?wait, "a call failed and will be made again");
-        tokio::time::sleep(wait).await;
-        *retries += 1;
-        true
-    }
-
-    pub(crate) fn prepare<T>(
-        &self,
-        extractor: &Extractor<T>,
-    ) -> Result<(Extractor<T>, Route<'_>), Failure> {
-        if tokio::runtime::Handle::try_current().is_err() {
-            return Err(Failure::setup(Error::setup(
-                "this call needs a Tokio runtime; without one, pass it to `contract_client::block_on`",
-            )));
-        }
-        if !self.settings.extra.is_object() {
-            return Err(Failure::setup(Error::setup("the extra body must be a JSON object")));
-        }
-        let dialect = self.settings.provider.dialect(self.settings.mode).map_err(Failure::setup)?;
-        let inexpressible = |error| {
-            let message = format!("{error}; change the contract, or use the prompt mode");
-            Failure::setup(Error::setup(message).caused_by(error))
-        };
-        // A flawed contract is reported by the extraction itself, as no fault of the dialect.
-        let dialect = dialect.filter(|_| extractor.guard().shape().flaws().is_empty());
-        let extractor = match dialect {
-            Some(dialect) => extractor.clone().dialect(dialect).map_err(inexpressible)?,
-            None => extractor.clone(),
-        };
-        let (settings, shape) = (&self.settings, extractor.guard().shape());
-        let format = body::format(settings.provider, dialect, shape).map_err(inexpressible)?;
-        let base_url = settings.url().map_err(Failure::setup)?;
-        let key = settings.key(|name| std::env::var(name).ok()).map_err(Failure::setup)?;
-        let route = Route {
-            http: &self.http,
-            settings,
-            redactor: settings::redactor(&base_url, key.as_deref()),
-            base_url,
-            key,
-            format,
-            is_sensitive: shape.has_sensitive_values(),
-        };
-        Ok((extractor, route))
+    /// Puts the prompt and the reply into each call's span, unless the contract has a `sensitive` value.
+    #[must_use]
+    pub fn capture_content(mut self) -> Self {
+        self.first.settings.captures_content = true;
+        self
     }
 }
 
-/// Leaves out the key, and all of the URL but its host.
+/// How a request travels, and for how long.
+impl Client {
+    /// How long to wait for a connection, with its proxy and TLS: ten seconds by default.
+    #[must_use]
+    pub fn connect_timeout(mut self, timeout: Duration) -> Self {
+        self.first.network.set_connect_timeout(timeout);
+        self
+    }
+
+    /// How long the server may send nothing, before its response or within it: five minutes by default.
+    #[must_use]
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.first.settings.timeout = timeout;
+        self
+    }
+
+    /// How long one call may take in all, with its retries. By default it is 30 minutes, or one
+    /// [`timeout`](Self::timeout) for each try if that is longer. A correction is a new call, and a
+    /// wait for the client's own limits does not count.
+    #[must_use]
+    pub fn deadline(mut self, deadline: Duration) -> Self {
+        self.first.settings.deadline = Some(deadline);
+        self
+    }
+
+    /// The largest response that is read, whole or streamed: 32 MiB by default.
+    #[must_use]
+    pub fn response_bytes(mut self, bytes: usize) -> Self {
+        self.first.settings.response_bytes = bytes;
+        self
+    }
+
+    /// How often one request is sent again after a passing failure: twice by default. Retries spend
+    /// no corrections.
+    #[must_use]
+    pub fn retries(mut self, retries: u32) -> Self {
+        self.first.settings.retries = retries;
+        self
+    }
+
+    /// An HTTP or SOCKS proxy, such as `socks5h://proxy:1080`, in place of the one in `HTTPS_PROXY`
+    /// and its like. A server on loopback is always reached directly.
+    #[must_use]
+    pub fn proxy(mut self, url: impl Into<String>) -> Self {
+        self.first.network.set_proxy(url.into());
+        self
+    }
+
+    /// Certificates in PEM to trust beside the system's, such as a company's own authority.
+    #[must_use]
+    pub fn root_certificates(mut self, pem: impl Into<Vec<u8>>) -> Self {
+        self.first.network.add_roots(pem.into());
+        self
+    }
+
+    /// Sends each request through an HTTP client of your own, with all of its settings. The types
+    /// are those of the `http` and `http-body` crates, so any version of `reqwest` will do.
+    ///
+    /// Proxies, certificates, redirects and the connect time-out are then that client's. The other
+    /// limits still hold.
+    ///
+    /// ```
+    /// let own = reqwest::Client::builder()
+    ///     .redirect(reqwest::redirect::Policy::none()) // a redirect would take the key along
+    ///     .pool_max_idle_per_host(2)
+    ///     .build()?;
+    /// let client = contract_client::Client::new("openai/gpt-6-luna")?.transport(move |request| {
+    ///     let own = own.clone();
+    ///     async move { own.execute(request.try_into()?).await.map(http::Response::from) }
+    /// });
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn transport<F, B, E>(
+        mut self,
+        send: impl Fn(http::Request<Vec<u8>>) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<http::Response<B>, E>> + Send + 'static,
+        B: http_body::Body<Error: Into<Box<dyn std::error::Error + Send + Sync>>> + Send + 'static,
+        E: Into<Box<dyn std::error::Error + Send + Sync>>,
+    {
+        self.first.network.set_transport(send);
+        self
+    }
+}
+
+/// What calls may cost.
+impl Client {
+    /// How many texts of a batch are in flight at once: four by default.
+    #[must_use]
+    pub fn concurrency(mut self, texts: usize) -> Self {
+        self.concurrency = texts.max(1);
+        self
+    }
+
+    /// Spreads requests evenly, retries and corrections included. Clones that are made from now on
+    /// share the limit.
+    #[must_use]
+    pub fn requests_per_minute(mut self, requests: u32) -> Self {
+        self.first.request_pace = Some(Arc::new(Pace::new(requests)));
+        self
+    }
+
+    /// Spreads input and output tokens evenly. A call waits until the tokens of those before it have
+    /// had their time. They count by an estimate until the provider reports them. Clones that are
+    /// made from now on share the limit.
+    #[must_use]
+    pub fn tokens_per_minute(mut self, tokens: u32) -> Self {
+        self.first.token_pace = Some(Arc::new(Pace::new(tokens)));
+        self
+    }
+
+    /// What this model's tokens cost, for [`Usage::cost`] and [`Budget::cost`].
+    #[must_use]
+    pub fn prices(mut self, prices: Prices) -> Self {
+        self.first.settings.prices = Some(prices);
+        self
+    }
+
+    /// Adds a limit on what this client and its fallbacks may spend. Each of several budgets holds.
+    #[must_use]
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.first.budgets.push(budget);
+        self
+    }
+
+    /// What providers have reported for all calls of this client, its clones and its fallbacks.
+    pub fn spent(&self) -> Usage {
+        self.first.budgets.first().map(Budget::spent).unwrap_or_default()
+    }
+}
+
+/// Leaves out the key, the headers, and all of the URL but its host.
 impl fmt::Debug for Client {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let server = self.settings.url().ok().map(|url| url.origin().ascii_serialization());
+        let settings = &self.first.settings;
+        let server = Address::new(settings, &process_variable).ok().map(|address| address.origin());
+        let fallbacks = self.fallbacks.iter().map(|fallback| fallback.settings.name.to_string());
         formatter
             .debug_struct("Client")
-            .field("provider", &self.settings.provider.name())
-            .field("model", &self.settings.model)
+            .field("provider", &settings.name.provider.name())
+            .field("model", &settings.name.model)
             .field("server", &server)
-            .field("mode", &self.settings.mode)
+            .field("mode", &settings.mode)
+            .field("fallbacks", &fallbacks.collect::<Vec<_>>())
             .finish_non_exhaustive()
     }
 }

@@ -4,10 +4,16 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use contract_core::Failure;
+use contract_core::{DialectError, Failure};
+use serde::{Deserialize, Serialize};
 
-/// What went wrong with a call.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// The advice for each [`ErrorKind::ContextOverflow`].
+pub(crate) const SHORTEN: &str =
+    "shorten the source, ask for fewer output tokens, or use a larger context";
+
+/// What went wrong with a call. It serializes in snake case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The client is set up wrongly. Nothing was sent.
@@ -24,12 +30,49 @@ pub enum ErrorKind {
     Server,
     /// The server was not reached, or the connection broke.
     Connection,
-    /// No answer came in time.
+    /// The server sent nothing for the length of the [`timeout`](crate::Client::timeout).
     Timeout,
     /// The answer is not in the provider's format.
     Protocol,
-    /// The caller stopped a stream.
+    /// The caller stopped a stream, or interrupted a batch.
     Stopped,
+    /// No connection was made within the [`connect_timeout`](crate::Client::connect_timeout).
+    ConnectTimeout,
+    /// The call was still going at its [`deadline`](crate::Client::deadline).
+    Deadline,
+    /// The response is longer than [`response_bytes`](crate::Client::response_bytes).
+    TooLarge,
+    /// The prompt and the reply do not fit the model's context.
+    ContextOverflow,
+    /// A [`Budget`](crate::Budget) does not cover another call. Nothing was sent.
+    Budget,
+    /// A [`Recording`](crate::Recording) does not hold this request, or cannot be read or written.
+    Recording,
+}
+
+impl ErrorKind {
+    /// Whether another model may well answer where this one could not.
+    pub(crate) fn is_outage(self) -> bool {
+        match self {
+            Self::Quota
+            | Self::RateLimit
+            | Self::Server
+            | Self::Connection
+            | Self::Timeout
+            | Self::Protocol
+            | Self::ConnectTimeout
+            | Self::Deadline
+            | Self::TooLarge
+            | Self::ContextOverflow => true,
+            // These are the caller's to mend, and a fallback would hide them.
+            Self::Setup
+            | Self::Auth
+            | Self::Request
+            | Self::Stopped
+            | Self::Budget
+            | Self::Recording => false,
+        }
+    }
 }
 
 /// A call that gave no reply. Its message says what to do, and never holds the key.
@@ -50,10 +93,8 @@ pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let may_pass = matches!(
-            kind,
-            ErrorKind::RateLimit | ErrorKind::Server | ErrorKind::Connection | ErrorKind::Timeout
-        );
+        use ErrorKind::{ConnectTimeout, Connection, RateLimit, Server, Timeout};
+        let may_pass = matches!(kind, RateLimit | Server | Connection | Timeout | ConnectTimeout);
         Self { kind, message: message.into(), status: None, may_pass, wait: None, source: None }
     }
 
@@ -61,9 +102,23 @@ impl Error {
         Self::new(ErrorKind::Setup, message)
     }
 
+    pub(crate) fn inexpressible(error: DialectError) -> Self {
+        Self::setup(format!("{error}; change the contract, or use the prompt mode"))
+            .caused_by(error)
+    }
+
+    pub(crate) fn stream_stopped() -> Self {
+        Self::new(ErrorKind::Stopped, "the caller stopped the stream")
+    }
+
     /// The cause must hold no key, URL or text of a request.
     pub(crate) fn caused_by(self, cause: impl Into<Cause>) -> Self {
         Self { source: Some(Arc::new(AssertUnwindSafe(cause.into()))), ..self }
+    }
+
+    /// Puts the place of the trouble before the message.
+    pub(crate) fn within(self, place: &str) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 
     fn asked_wait(&self) -> String {
@@ -85,4 +140,8 @@ impl Error {
     pub fn status(&self) -> Option<u16> {
         self.status
     }
+}
+
+pub(crate) fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
 }

@@ -16,24 +16,40 @@
 //! # Ok::<(), contract_core::Failure>(())
 //! ```
 //!
-//! A [`Client`] adds settings, many texts at once, and streaming. The async calls need Tokio;
-//! [`block_on`] runs any of them from a program that has no runtime.
+//! A [`Client`] adds settings, many texts at once, streaming, fallbacks, a [`Budget`], and a
+//! [`Recording`] for tests. The async calls need Tokio; [`block_on`] runs any of them from a program
+//! that has no runtime.
 
+mod address;
 mod backoff;
 mod batch;
-mod body;
+mod call;
 mod client;
 mod complaint;
+mod credentials;
+mod endpoint;
 mod error;
+mod estimate;
+mod extract;
+mod interrupt;
+mod model;
+mod net;
 mod provider;
-mod reading;
+mod recording;
+mod secrets;
 mod settings;
-mod transport;
+mod span;
+mod spending;
+mod wire;
 
 pub use client::Client;
 use contract_core::{Accepted, Contract, Extractor, Failure, Source};
 pub use error::{Error, ErrorKind};
+pub use interrupt::Interrupt;
+pub use model::Call;
 pub use provider::Mode;
+pub use recording::Recording;
+pub use spending::{Budget, Prices};
 
 /// Extracts a `T` from `source` with the model `provider/model`, and default settings.
 ///

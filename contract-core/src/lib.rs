@@ -74,15 +74,15 @@ pub use contract_derive::Contract;
 pub use define::private as __private;
 pub use define::{Contract, Enforced, SchemaError, Types};
 pub use extract::{
-    Extraction, Extractor, Failure, FailureKind, IntoResponse, Message, Model, Next, Request,
-    Response, Role,
+    Extraction, Extractor, Failure, FailureKind, IntoResponse, Lineup, Message, Model, Next,
+    Request, Response, Role,
 };
 pub use ground::{Evidence, Locale, Match, Source, UnknownLocale};
 pub use guard::{Accepted, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
 pub use jiff::civil::Date;
 pub use outcome::{
     Attempt, Code, Finish, IntoViolations, Layer, Partial, Rejection, RejectionKind, Repair,
-    RepairKind, Reply, Usage, Violation,
+    RepairKind, Reply, Token, Usage, Violation,
 };
 pub use read::{Limits, Policy};
 pub use schemars::Schema;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use contract_client::Mode;
 use contract_core::{Date, Dialect, Guard, Language, Locale, Shape, Source, Unit, Value};
 
+use crate::models::Models;
 use crate::output::Stop;
 use crate::{input, unenforced};
 
@@ -15,7 +15,8 @@ use crate::{input, unenforced};
 #[command(
     name = "contract",
     version,
-    after_help = "Exit status: 0 accepted, 1 rejected, 2 a wrong call or an unusable schema."
+    after_help = "Exit status: 0 accepted, 1 rejected, \
+        2 a wrong call, an unusable schema or a run that could not go on, 130 interrupted."
 )]
 pub(crate) struct Arguments {
     #[command(subcommand)]
@@ -62,7 +63,7 @@ pub(crate) enum Verb {
         unenforced: bool,
     },
     /// Run one text, or a batch, through a model
-    Extract(Extract),
+    Extract(Box<Extract>),
     /// Sum up a journal: layer hit rates, the worst fields, tokens and advice
     Report {
         /// A journal of attempts, or - for standard input
@@ -142,19 +143,6 @@ pub(crate) struct Extract {
     pub(crate) contract: ContractFile,
     #[command(flatten)]
     pub(crate) origin: Origin,
-    /// provider/model; the providers are openai, anthropic, gemini, bailian, deepseek, ollama,
-    /// llamacpp, vllm and compatible
-    #[arg(long)]
-    pub(crate) model: String,
-    /// Where the API is, such as <http://localhost:8080/v1>; it gets no key but that of --key-variable
-    #[arg(long, value_name = "URL")]
-    pub(crate) base_url: Option<String>,
-    /// The environment variable that holds the API key, in place of the provider's usual one
-    #[arg(long, value_name = "NAME")]
-    pub(crate) key_variable: Option<String>,
-    /// How the provider is told the format: schema, json or prompt
-    #[arg(long)]
-    pub(crate) mode: Option<Mode>,
     /// What to do with each text
     #[arg(long)]
     pub(crate) task: Option<String>,
@@ -170,15 +158,14 @@ pub(crate) struct Extract {
     /// The most output tokens that one reply may have
     #[arg(long, value_name = "TOKENS")]
     pub(crate) output_tokens: Option<u32>,
-    /// How long to wait for a response
-    #[arg(long, value_name = "SECONDS")]
-    pub(crate) timeout: Option<u64>,
     /// Append each attempt to this journal
     #[arg(long, value_name = "FILE")]
     pub(crate) journal: Option<PathBuf>,
     /// The text or batch, or - for standard input
     #[arg(default_value = "-")]
     pub(crate) input: PathBuf,
+    #[command(flatten)]
+    pub(crate) models: Models,
 }
 
 fn dialects() -> impl TypedValueParser<Value = Dialect> {

@@ -1,12 +1,15 @@
 //! The `contract` command. This library exists for the workspace's tests, and has no public API.
 
 mod arguments;
+mod batch;
 mod check;
 mod diagnostic;
 mod extract;
 mod input;
+mod models;
 mod output;
 mod report;
+mod signals;
 mod unenforced;
 
 use std::process::ExitCode;
@@ -23,7 +26,7 @@ pub fn main() -> ExitCode {
         Ok(false) => ExitCode::from(1),
         Err(Stop(message)) => {
             output::error(&message);
-            ExitCode::from(2)
+            ExitCode::from(signals::exit_status().unwrap_or(2))
         }
     }
 }

@@ -59,9 +59,11 @@ pub(crate) fn render(group: Group<'_>) {
 /// Spliced as text, so that each number keeps its digits.
 pub(crate) fn accepted_line(id: Option<&Value>, accepted: &Accepted<Value>) -> String {
     let id = id.map(|id| format!("\"id\":{id},")).unwrap_or_default();
+    let call = |model| format!(",\"model\":{},\"usage\":{}", json!(model), json!(accepted.usage()));
+    let call = accepted.model().map(call).unwrap_or_default();
     let repairs: Vec<_> = accepted.repairs().iter().map(contract_core::Repair::kind).collect();
     format!(
-        "{{{id}\"accepted\":{},\"repairs\":{},\"evidence\":{}}}",
+        "{{{id}\"accepted\":{},\"repairs\":{},\"evidence\":{}{call}}}",
         accepted.json_text(),
         json!(repairs),
         json!(accepted.evidence())

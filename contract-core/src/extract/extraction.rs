@@ -1,13 +1,17 @@
 //! One run of the loop: it is given a reply, and answers with what comes next.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use super::brief::Brief;
+use super::budget::Budget;
+use super::lineup::OutageTest;
 use super::model::Cause;
-use super::{Extractor, Failure, FailureKind, IntoResponse, Message, Request, Response, Role};
+use super::{Failure, FailureKind, IntoResponse, Message, Request, Response, Role};
 use crate::ground::Source;
-use crate::guard::Accepted;
+use crate::guard::{Accepted, Guard};
 use crate::outcome::{Advice, Attempt, Code, Finish, Rejection, RejectionKind, Violation};
 use crate::telemetry::Event;
 use crate::text::{Path, Segment};
@@ -45,32 +49,73 @@ pub enum Next<'a, T> {
 
 /// An extraction that waits for a reply.
 pub struct Extraction<'a, T> {
-    extractor: &'a Extractor<T>,
+    budget: &'a Budget,
+    /// One for each model of the lineup.
+    briefs: Vec<Arc<Brief<T>>>,
+    is_outage: OutageTest,
     source: Source,
     request: Request,
     attempts: Vec<Attempt>,
+    /// How many of the attempts were made by earlier models of the lineup.
+    inherited: usize,
     corrections: u32,
     pub(super) span: tracing::Span,
 }
 
+fn first_request<T>(
+    brief: &Brief<T>,
+    budget: &Budget,
+    source: &Source,
+    fallback: usize,
+) -> Request {
+    Request {
+        messages: vec![
+            Message::new(Role::System, brief.prompt.system()),
+            Message::new(Role::User, brief.prompt.user_for(source)),
+        ],
+        max_output_tokens: budget.first_tokens,
+        is_output_limit_chosen: budget.are_tokens_chosen,
+        fallback,
+        shape: brief.guard.shape().clone(),
+    }
+}
+
 impl<'a, T: DeserializeOwned> Extraction<'a, T> {
-    pub(super) fn new(extractor: &'a Extractor<T>, source: Source) -> Self {
-        let Extractor { guard, prompt, budget } = extractor;
+    /// `briefs` must not be empty.
+    pub(super) fn new(
+        budget: &'a Budget,
+        briefs: Vec<Arc<Brief<T>>>,
+        is_outage: OutageTest,
+        source: Source,
+    ) -> Self {
+        let guard = &briefs[0].guard;
         // The prompt and each check must go by one day, also across midnight.
         let day = source.day(guard.settings.today);
         let source = source.written_on(day);
-        let messages = vec![
-            Message::new(Role::System, prompt.system()),
-            Message::new(Role::User, prompt.user_for(&source)),
-        ];
-        let request = Request {
-            messages,
-            max_output_tokens: budget.first_tokens,
-            shape: guard.shape().clone(),
-        };
+        let request = first_request(&briefs[0], budget, &source, 0);
         let (contract, version) = (guard.shape().name(), guard.shape().version());
         let span = tracing::info_span!(target: TRACING_TARGET, "extraction", contract, version);
-        Self { extractor, source, request, attempts: Vec::new(), corrections: 0, span }
+        let attempts = Vec::new();
+        Self {
+            budget,
+            briefs,
+            is_outage,
+            source,
+            request,
+            attempts,
+            inherited: 0,
+            corrections: 0,
+            span,
+        }
+    }
+
+    fn guard(&self) -> &Guard<T> {
+        &self.briefs[self.request.fallback].guard
+    }
+
+    /// The attempts of the model whose turn it is.
+    fn own_attempts(&self) -> &[Attempt] {
+        &self.attempts[self.inherited..]
     }
 
     /// What to send.
@@ -82,7 +127,7 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     pub fn receive(self, response: impl IntoResponse) -> Next<'a, T> {
         match response.into_response() {
             Ok(response) => {
-                let verdict = self.extractor.guard.judge(&response.reply, Some(&self.source));
+                let verdict = self.guard().judge(&response.reply, Some(&self.source));
                 self.advance(response, verdict)
             }
             Err(cause) => self.abort(cause),
@@ -93,16 +138,18 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     pub async fn receive_async(self, response: impl IntoResponse) -> Next<'a, T> {
         match response.into_response() {
             Ok(response) => {
-                let verdict =
-                    self.extractor.guard.judge_async(&response.reply, Some(&self.source)).await;
+                let verdict = self.guard().judge_async(&response.reply, Some(&self.source)).await;
                 self.advance(response, verdict)
             }
             Err(cause) => self.abort(cause),
         }
     }
 
-    fn abort(self, cause: Cause) -> Next<'a, T> {
+    fn abort(mut self, cause: Cause) -> Next<'a, T> {
         self.publish(|shape| Event::of_failed_call(shape, self.attempts.len() + 1), None);
+        if (self.is_outage)(&*cause) && self.falls_back(FailureKind::Transport) {
+            return Next::Ask(self);
+        }
         Next::Done(Err(Failure {
             kind: FailureKind::Transport,
             attempts: self.attempts,
@@ -111,8 +158,21 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         }))
     }
 
+    /// Hands the extraction to the next model, if there is one. It does not see the earlier replies,
+    /// which would lead it into their faults.
+    fn falls_back(&mut self, after: FailureKind) -> bool {
+        let fallback = self.request.fallback + 1;
+        let Some(brief) = self.briefs.get(fallback) else { return false };
+        self.request = first_request(brief, self.budget, &self.source, fallback);
+        (self.inherited, self.corrections) = (self.attempts.len(), 0);
+        self.span.in_scope(|| {
+            tracing::warn!(target: TRACING_TARGET, after = after.as_str(), fallback, "the next model takes over");
+        });
+        true
+    }
+
     fn publish(&self, event: impl FnOnce(&crate::shape::Shape) -> Event, reply: Option<&str>) {
-        let guard = &self.extractor.guard;
+        let guard = self.guard();
         self.span.in_scope(|| {
             guard.observers.publish(guard.plain_shape(), event, reply, Some(&self.source))
         });
@@ -123,7 +183,7 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         response: Response,
         verdict: Result<Accepted<T>, Rejection>,
     ) -> Next<'a, T> {
-        let Response { reply, usage } = response;
+        let Response { reply, usage, model, refusal } = response;
         let outcome = verdict.as_ref().map(Accepted::repairs);
         self.publish(
             |shape| {
@@ -134,16 +194,18 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
                     reply.finish_reason(),
                     usage,
                 )
+                .by(model.clone())
             },
             Some(reply.text()),
         );
-        let is_repeat = self.attempts.iter().any(|earlier| {
+        let is_repeat = self.own_attempts().iter().any(|earlier| {
             earlier.raw().trim() == reply.text().trim() && earlier.finish() == reply.finish_reason()
         });
         let finish = reply.finish_reason();
         self.attempts.push(Attempt {
             reply,
             usage,
+            model,
             verdict: outcome.map(<[_]>::to_vec).map_err(Clone::clone),
         });
         let rejection = match verdict {
@@ -161,6 +223,13 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
                 } else {
                     kind
                 };
+                let is_models_fault = matches!(
+                    kind,
+                    FailureKind::Exhausted | FailureKind::Repeated | FailureKind::OutputLimit
+                );
+                if is_models_fault && self.falls_back(kind) {
+                    return Next::Ask(self);
+                }
                 let missing = if kind == FailureKind::Missing {
                     self.missing(&rejection)
                 } else {
@@ -170,7 +239,8 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
                 self.span.in_scope(|| {
                     tracing::warn!(target: TRACING_TARGET, failure, attempts, "extraction failed");
                 });
-                Next::Done(Err(Failure { kind, attempts: self.attempts, missing, cause: None }))
+                let cause = refusal.map(|reason| Arc::new(Cause::from(reason)));
+                Next::Done(Err(Failure { kind, attempts: self.attempts, missing, cause }))
             }
         }
     }
@@ -181,7 +251,7 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         finish: Finish,
         is_repeat: bool,
     ) -> Result<(), FailureKind> {
-        let budget = self.extractor.budget;
+        let budget = self.budget;
         let has = |code| rejection.violations().iter().any(|violation| violation.code() == code);
         match rejection.kind() {
             RejectionKind::Refused => Err(FailureKind::Refused),
@@ -193,13 +263,7 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
                 Err(FailureKind::Business)
             }
             RejectionKind::Truncated if finish == Finish::Length && !has(Code::SchemaEcho) => {
-                let tokens = &mut self.request.max_output_tokens;
-                // The same cut under a higher budget was made by some other limit.
-                if is_repeat || *tokens >= budget.most_tokens {
-                    return Err(FailureKind::OutputLimit);
-                }
-                *tokens = tokens.saturating_mul(2).min(budget.most_tokens);
-                Ok(())
+                self.raise_output_tokens(is_repeat)
             }
             _ if rejection.violations().iter().any(|violation| {
                 violation.0.advice == Advice::SourceBreaksCheck { is_certain: true }
@@ -227,6 +291,25 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         }
     }
 
+    fn raise_output_tokens(&mut self, is_repeat: bool) -> Result<(), FailureKind> {
+        let mut attempts = self.own_attempts().iter().rev();
+        let (last, earlier) = (attempts.next(), attempts.next());
+        let spent = |attempt: Option<&Attempt>| attempt.map_or(0, |it| it.usage().output_tokens());
+        // The same cut under a higher budget was made by some other limit, unless the model is
+        // still thinking: it then shows nothing, or spends more on the same words.
+        let is_thinking =
+            last.is_some_and(|last| last.raw().trim().is_empty()) || spent(last) > spent(earlier);
+        // A model that was sent no limit may have had more than the request says.
+        let had =
+            u32::try_from(spent(last)).unwrap_or(u32::MAX).max(self.request.max_output_tokens);
+        let most = self.budget.most_tokens;
+        if (is_repeat && !is_thinking) || had >= most {
+            return Err(FailureKind::OutputLimit);
+        }
+        self.request.max_output_tokens = had.saturating_mul(2).min(most);
+        Ok(())
+    }
+
     /// Whether a reply had the source's own values, which broke a check, and the model has since
     /// found no others: it kept them, dropped one or made one up.
     fn gave_up_on_source(&self, kind: FailureKind, last: &Rejection) -> bool {
@@ -238,7 +321,11 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
             _ => false,
         };
         is_dead_end
-            && self.attempts.iter().filter_map(Attempt::rejection).any(Rejection::blames_source)
+            && self
+                .own_attempts()
+                .iter()
+                .filter_map(Attempt::rejection)
+                .any(Rejection::blames_source)
     }
 
     /// The paths are the contract's own, without a provider's wrapper.

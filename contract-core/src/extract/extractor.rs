@@ -1,14 +1,19 @@
 //! The settings of the loop, and its two drivers.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use tracing::Instrument;
 
-use super::{Extraction, Failure, IntoResponse, Model, Next};
+use super::brief::{Adaptation, Brief};
+use super::budget::Budget;
+use super::model::Cause;
+use super::{Extraction, Failure, IntoResponse, Lineup, Model, Next};
 use crate::define::Contract;
 use crate::ground::Source;
 use crate::guard::{Accepted, Guard};
+use crate::shape::Shape;
 use crate::tell::{Dialect, DialectError, Prompt};
 
 /// Takes a source text to an accepted value or a structured failure: it prompts a model, checks the
@@ -26,30 +31,22 @@ use crate::tell::{Dialect, DialectError, Prompt};
 /// # Ok::<(), contract_core::Failure>(())
 /// ```
 pub struct Extractor<T> {
-    pub(super) guard: Guard<T>,
-    pub(super) prompt: Prompt,
-    pub(super) budget: Budget,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Budget {
-    pub(super) corrections: u32,
-    pub(super) first_tokens: u32,
-    pub(super) most_tokens: u32,
-    pub(super) retries_missing: bool,
+    brief: Arc<Brief<T>>,
+    budget: Budget,
 }
 
 impl<T> Extractor<T> {
     /// An extractor with the guard's own prompt, two corrections, and an output budget that starts
     /// at 4,096 tokens and may double up to 16,384.
     pub fn new(guard: Guard<T>) -> Self {
+        let prompt = guard.prompt();
         Self {
-            prompt: guard.prompt(),
-            guard,
+            brief: Brief::new(guard, prompt),
             budget: Budget {
                 corrections: 2,
                 first_tokens: 4096,
                 most_tokens: 16_384,
+                are_tokens_chosen: false,
                 retries_missing: false,
             },
         }
@@ -64,7 +61,7 @@ impl<T> Extractor<T> {
     /// Rewords the prompt.
     #[must_use]
     pub fn prompt(self, reword: impl FnOnce(Prompt) -> Prompt) -> Self {
-        Self { prompt: self.guard.prompt().worded_as(reword(self.prompt)), ..self }
+        Self { brief: Brief::new(self.guard().clone(), reword(self.brief.prompt.clone())), ..self }
     }
 
     /// How many times feedback may be sent.
@@ -78,6 +75,7 @@ impl<T> Extractor<T> {
     #[must_use]
     pub fn output_tokens(mut self, first: u32, most: u32) -> Self {
         (self.budget.first_tokens, self.budget.most_tokens) = (first.max(1), most.max(first));
+        self.budget.are_tokens_chosen = true;
         self
     }
 
@@ -94,23 +92,47 @@ impl<T> Extractor<T> {
     /// # Errors
     /// The provider cannot express the contract.
     pub fn dialect(self, dialect: Dialect) -> Result<Self, DialectError> {
-        let guard = self.guard.dialect(dialect)?;
-        Ok(Self { prompt: guard.prompt().worded_as(self.prompt), guard, budget: self.budget })
+        let brief = self.brief.adapt(Adaptation { dialect: Some(dialect), today: None })?;
+        Ok(Self { brief, ..self })
     }
 
     /// The guard that judges each reply.
     pub fn guard(&self) -> &Guard<T> {
-        &self.guard
+        &self.brief.guard
     }
 }
 
 impl<T: DeserializeOwned> Extractor<T> {
     /// Begins an extraction, for a caller that makes the calls itself.
     pub fn start(&self, source: impl Into<Source>) -> Next<'_, T> {
-        match self.guard.flaw() {
-            Some(flaw) => Next::Done(Err(Failure::setup(flaw))),
-            None => Next::Ask(Extraction::new(self, source.into())),
+        self.start_with(|_| Ok(Lineup::default()), source.into())
+    }
+
+    fn start_with(
+        &self,
+        lineup: impl FnOnce(&Shape) -> Result<Lineup, Cause>,
+        source: Source,
+    ) -> Next<'_, T> {
+        match self.extraction(lineup, source) {
+            Ok(extraction) => Next::Ask(extraction),
+            Err(failure) => Next::Done(Err(failure)),
         }
+    }
+
+    fn extraction(
+        &self,
+        lineup: impl FnOnce(&Shape) -> Result<Lineup, Cause>,
+        source: Source,
+    ) -> Result<Extraction<'_, T>, Failure> {
+        if let Some(flaw) = self.guard().flaw() {
+            return Err(Failure::setup(flaw));
+        }
+        let lineup = lineup(self.guard().plain_shape()).map_err(Failure::setup)?;
+        let Lineup { dialects, is_outage, today } = lineup;
+        let briefs =
+            dialects.into_iter().map(|dialect| self.brief.adapt(Adaptation { dialect, today }));
+        let briefs = briefs.collect::<Result<_, _>>().map_err(Failure::setup)?;
+        Ok(Extraction::new(&self.budget, briefs, is_outage, source))
     }
 
     /// Runs an extraction on a blocking model.
@@ -122,10 +144,10 @@ impl<T: DeserializeOwned> Extractor<T> {
         mut model: impl Model<Output: IntoResponse>,
         source: impl Into<Source>,
     ) -> Result<Accepted<T>, Failure> {
-        if let Some(violation) = self.guard.needs_async() {
+        if let Some(violation) = self.guard().needs_async() {
             return Err(Failure::setup(violation));
         }
-        let mut next = self.start(source);
+        let mut next = self.start_with(|shape| model.lineup(shape), source.into());
         loop {
             match next {
                 Next::Done(outcome) => return outcome,
@@ -147,7 +169,7 @@ impl<T: DeserializeOwned> Extractor<T> {
         mut model: impl Model<Output: IntoFuture<Output: IntoResponse>>,
         source: impl Into<Source>,
     ) -> Result<Accepted<T>, Failure> {
-        let mut next = self.start(source);
+        let mut next = self.start_with(|shape| model.lineup(shape), source.into());
         loop {
             match next {
                 Next::Done(outcome) => return outcome,
@@ -172,7 +194,7 @@ impl<T: Contract> Default for Extractor<T> {
 
 impl<T> Clone for Extractor<T> {
     fn clone(&self) -> Self {
-        Self { guard: self.guard.clone(), prompt: self.prompt.clone(), budget: self.budget }
+        Self { brief: Arc::clone(&self.brief), budget: self.budget }
     }
 }
 
@@ -180,7 +202,7 @@ impl<T> fmt::Debug for Extractor<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Extractor")
-            .field("guard", &self.guard)
+            .field("guard", self.guard())
             .field("budget", &self.budget)
             .finish_non_exhaustive()
     }

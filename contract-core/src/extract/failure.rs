@@ -10,6 +10,8 @@ use super::model::Cause;
 use crate::outcome::{Attempt, Raw, Rejection, Usage};
 use crate::text::{Path, counted, excerpt, named_enum};
 
+const DECLINED: &str = "the model declined to answer";
+
 named_enum! {
     /// Why an extraction stopped. It displays and serializes in snake case.
     pub enum FailureKind {
@@ -40,7 +42,8 @@ named_enum! {
 /// An extraction that ended without a value, with every attempt. `Display`, `Debug` and
 /// `Serialize` leave raw replies out and mask `sensitive` values.
 ///
-/// Its `source` is the error of the transport or the setup, for `downcast_ref`.
+/// Its `source` is the error of the transport or the setup, for `downcast_ref`, or the reason that
+/// a provider gave for a refusal.
 #[derive(Debug, Clone, thiserror::Error)]
 pub struct Failure {
     pub(super) kind: FailureKind,
@@ -153,7 +156,8 @@ impl fmt::Display for Failure {
                 let faithful = rejections.find(|rejection| rejection.blames_source());
                 return faithful.map_or(Ok(()), |rejection| write!(formatter, ": {rejection}"));
             }
-            FailureKind::Refused => return formatter.write_str("the model declined to answer"),
+            FailureKind::Refused if self.cause.is_none() => return formatter.write_str(DECLINED),
+            FailureKind::Refused => DECLINED.to_owned(),
             FailureKind::Exhausted => format!("no valid reply in {attempts}"),
             FailureKind::Repeated => {
                 format!("the model repeated a rejected reply, after {attempts}")

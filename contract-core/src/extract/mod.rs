@@ -3,17 +3,22 @@
 //! ```text
 //! start ─> Ask ─ reply ─┬─ accepted ──────────────────────────> Done(Ok)
 //!           ^           ├─ refused, missing, final, repeated ─> Done(Err)
-//!           └───────────┴─ cut off: more tokens; at fault: feedback
+//!           ├───────────┴─ cut off: more tokens; at fault: feedback
+//!           └─ outage, or no correction left: the next model of the lineup
 //! ```
 
+mod brief;
+mod budget;
 mod extraction;
 mod extractor;
 mod failure;
+mod lineup;
 mod model;
 mod request;
 
 pub use extraction::{Extraction, Next};
 pub use extractor::Extractor;
 pub use failure::{Failure, FailureKind};
+pub use lineup::Lineup;
 pub use model::{IntoResponse, Model, Response};
 pub use request::{Message, Request, Role};

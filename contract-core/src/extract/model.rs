@@ -2,8 +2,9 @@
 
 use std::error::Error;
 
-use super::Request;
-use crate::outcome::{Reply, Usage};
+use super::{Lineup, Request};
+use crate::outcome::{Finish, Reply, Usage};
+use crate::shape::Shape;
 
 pub(super) type Cause = Box<dyn Error + Send + Sync>;
 
@@ -16,6 +17,16 @@ pub trait Model {
 
     /// Makes one call.
     fn complete(&mut self, request: Request) -> Self::Output;
+
+    /// Says, before an extraction of `shape`, in which dialect this model takes it, and which
+    /// others to fall back on. By default it takes the guard as it is, and has no fallback.
+    ///
+    /// # Errors
+    /// The model cannot be asked for this shape, or is set up wrongly. Nothing is then sent.
+    #[expect(unused_variables, reason = "the name documents the parameter")]
+    fn lineup(&self, shape: &Shape) -> Result<Lineup, Box<dyn Error + Send + Sync>> {
+        Ok(Lineup::default())
+    }
 }
 
 impl<O, F: FnMut(Request) -> O> Model for F {
@@ -31,12 +42,30 @@ impl<O, F: FnMut(Request) -> O> Model for F {
 pub struct Response {
     pub(super) reply: Reply<'static>,
     pub(super) usage: Usage,
+    pub(super) model: Option<String>,
+    pub(super) refusal: Option<String>,
 }
 
 impl Response {
     /// A response whose usage is not known.
     pub fn new<'a>(reply: impl Into<Reply<'a>>) -> Self {
-        Self { reply: reply.into().into_owned(), usage: Usage::default() }
+        Self {
+            reply: reply.into().into_owned(),
+            usage: Usage::default(),
+            model: None,
+            refusal: None,
+        }
+    }
+
+    /// A refusal by a provider's filter. The failure shows `reason`, so keep secrets out of it.
+    pub fn refused(reason: impl Into<String>) -> Self {
+        Self { refusal: Some(reason.into()), ..Self::new(Reply::new("").finish(Finish::Refusal)) }
+    }
+
+    /// Says which model answered.
+    #[must_use]
+    pub fn model(self, name: impl Into<String>) -> Self {
+        Self { model: Some(name.into()), ..self }
     }
 
     /// Says what the call cost.

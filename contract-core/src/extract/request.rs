@@ -57,6 +57,8 @@ impl fmt::Debug for Message {
 pub struct Request {
     pub(super) messages: Vec<Message>,
     pub(super) max_output_tokens: u32,
+    pub(super) is_output_limit_chosen: bool,
+    pub(super) fallback: usize,
     pub(super) shape: Shape,
 }
 
@@ -69,6 +71,18 @@ impl Request {
     /// How long the reply may be. It grows after a reply that was cut off.
     pub fn max_output_tokens(&self) -> u32 {
         self.max_output_tokens
+    }
+
+    /// Whether the program chose the output limit, with
+    /// [`Extractor::output_tokens`](crate::Extractor::output_tokens). If not, a provider that
+    /// advises against a limit need not get one.
+    pub fn is_output_limit_chosen(&self) -> bool {
+        self.is_output_limit_chosen
+    }
+
+    /// Which model of the [`Lineup`](crate::Lineup) it is for: 0 for the first, 1 for the next.
+    pub fn fallback(&self) -> usize {
+        self.fallback
     }
 
     /// Zero: extraction wants the likeliest reading. Leave it out for a model that refuses it.

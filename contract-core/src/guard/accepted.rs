@@ -111,6 +111,11 @@ impl<T> Accepted<T> {
         self.attempts().iter().map(Attempt::usage).sum()
     }
 
+    /// The model that gave the value, if its [`Response`](crate::Response) named one.
+    pub fn model(&self) -> Option<&str> {
+        self.attempts().last()?.model()
+    }
+
     /// The last layer that was needed to get the value.
     pub fn layer(&self) -> Layer {
         Layer::accepting(self.repairs(), self.attempts().len())

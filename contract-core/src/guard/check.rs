@@ -15,6 +15,7 @@ use crate::outcome::{
 use crate::read::{Answer, Policy, Reader, Unread, unread};
 use crate::shape::Shape;
 use crate::telemetry::Event;
+use crate::tell::Dialect;
 use crate::text::Phrase;
 use crate::validate::mark_secrets;
 
@@ -166,7 +167,10 @@ impl<T> Guard<T> {
     pub(crate) fn reader<'a>(&self, shape: &'a Shape) -> Reader<'a> {
         let Settings { policy, limits, is_from_program, .. } = self.settings;
         let questions_valid_json = policy != Policy::Strict && !is_from_program;
-        Reader { shape, policy, limits, questions_valid_json, read_date: ground::only_date }
+        let recases_enums =
+            policy == Policy::Repair && matches!(self.dialect, Some((Dialect::Anthropic, _)));
+        let read_date = ground::only_date;
+        Reader { shape, policy, limits, questions_valid_json, recases_enums, read_date }
     }
 
     pub(super) fn read(&self, shape: &Shape, reply: &Reply<'_>) -> Result<Answer, Box<Unread>> {

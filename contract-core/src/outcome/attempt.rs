@@ -1,11 +1,12 @@
 //! What happened to each reply on the way to a value or a failure.
 
 use std::fmt;
-use std::iter::Sum;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::outcome::{Finish, Raw, Rejection, RejectionKind, Repair, Reply, Violation};
+use crate::outcome::{
+    Finish, Raw, Rejection, RejectionKind, Repair, Reply, Token, Usage, Violation,
+};
 use crate::text::named_enum;
 
 named_enum! {
@@ -52,46 +53,12 @@ impl Layer {
     }
 }
 
-/// The tokens that a provider counted. What it did not report is zero.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Usage {
-    input_tokens: u64,
-    output_tokens: u64,
-}
-
-impl Usage {
-    /// Input includes cached tokens, and output includes reasoning.
-    pub fn new(input_tokens: u64, output_tokens: u64) -> Self {
-        Self { input_tokens, output_tokens }
-    }
-
-    /// The tokens of the prompt.
-    pub fn input_tokens(self) -> u64 {
-        self.input_tokens
-    }
-
-    /// The tokens of the reply.
-    pub fn output_tokens(self) -> u64 {
-        self.output_tokens
-    }
-}
-
-impl Sum for Usage {
-    fn sum<I: Iterator<Item = Self>>(usages: I) -> Self {
-        usages.fold(Self::default(), |sum, usage| {
-            Self::new(
-                sum.input_tokens.saturating_add(usage.input_tokens),
-                sum.output_tokens.saturating_add(usage.output_tokens),
-            )
-        })
-    }
-}
-
 /// One reply within an extraction, and its verdict. `Debug` and `Serialize` leave the raw text out.
 #[derive(Debug, Clone)]
 pub struct Attempt {
     pub(crate) reply: Reply<'static>,
     pub(crate) usage: Usage,
+    pub(crate) model: Option<String>,
     pub(crate) verdict: Result<Vec<Repair>, Rejection>,
 }
 
@@ -111,6 +78,16 @@ impl Attempt {
         self.usage
     }
 
+    /// The model that gave the reply, if its [`Response`](crate::Response) named one.
+    pub fn model(&self) -> Option<&str> {
+        self.model.as_deref()
+    }
+
+    /// The reply's tokens, if it came with log-probabilities.
+    pub fn tokens(&self) -> &[Token] {
+        self.reply.tokens()
+    }
+
     /// What was done to read the reply.
     pub fn repairs(&self) -> &[Repair] {
         self.verdict.as_ref().map_or_else(Rejection::repairs, Vec::as_slice)
@@ -128,7 +105,11 @@ impl Attempt {
 
     pub(crate) fn write<S: Serializer>(&self, serializer: S, raw: Raw) -> Result<S::Ok, S::Error> {
         let has_raw = raw == Raw::Written;
-        let mut fields = serializer.serialize_struct("Attempt", 5 + usize::from(has_raw))?;
+        let count = 5 + usize::from(has_raw) + usize::from(self.model.is_some());
+        let mut fields = serializer.serialize_struct("Attempt", count)?;
+        if let Some(model) = &self.model {
+            fields.serialize_field("model", model)?;
+        }
         fields.serialize_field("rejected", &self.rejection().map(Rejection::kind))?;
         fields.serialize_field("finish", &self.finish())?;
         fields.serialize_field("usage", &self.usage)?;

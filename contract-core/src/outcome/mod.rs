@@ -5,13 +5,15 @@ pub(crate) mod feedback;
 mod rejection;
 mod repair;
 mod reply;
+mod usage;
 mod violation;
 
-pub use attempt::{Attempt, Layer, Usage};
+pub use attempt::{Attempt, Layer};
 pub(crate) use rejection::Grounds;
 pub use rejection::{Partial, Rejection, RejectionKind};
 pub use repair::{Repair, RepairKind};
 pub(crate) use reply::Raw;
-pub use reply::{Finish, Reply};
+pub use reply::{Finish, Reply, Token};
+pub use usage::Usage;
 pub(crate) use violation::{Advice, Violations};
 pub use violation::{Code, IntoViolations, Violation};

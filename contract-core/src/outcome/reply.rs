@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +30,38 @@ pub(crate) enum Raw {
     Written,
 }
 
+/// One token of a reply, and how likely the model found it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Token {
+    span: Range<usize>,
+    /// The bits of a float, so that a reply stays `Eq`.
+    log_probability: u64,
+}
+
+impl Token {
+    /// A token that stands at these bytes of the reply's text.
+    pub fn new(span: Range<usize>, log_probability: f64) -> Self {
+        Self { span, log_probability: log_probability.to_bits() }
+    }
+
+    /// Its bytes in the reply's text. Tokens that share a character each cover all of it.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// The natural logarithm of its probability, so 0 means certain.
+    pub fn log_probability(&self) -> f64 {
+        f64::from_bits(self.log_probability)
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Token");
+        fields.field("span", &self.span).field("log_probability", &self.log_probability()).finish()
+    }
+}
+
 /// A model's raw text, and why it ended. Any string converts into one, with an unknown finish.
 ///
 /// ```
@@ -40,18 +74,41 @@ pub(crate) enum Raw {
 pub struct Reply<'a> {
     text: Cow<'a, str>,
     finish: Finish,
+    tokens: Option<Arc<[Token]>>,
 }
 
 impl<'a> Reply<'a> {
     /// A reply whose finish is unknown.
     pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
-        Self { text: text.into(), finish: Finish::Unknown }
+        Self { text: text.into(), finish: Finish::Unknown, tokens: None }
     }
 
     /// Says why the model stopped, as its provider reported it.
     #[must_use]
     pub fn finish(self, finish: Finish) -> Self {
         Self { finish, ..self }
+    }
+
+    /// Adds the log-probabilities that the provider gave. A span is widened to whole characters,
+    /// and a token that lies outside the text is left out.
+    #[must_use]
+    pub fn with_tokens(self, tokens: impl IntoIterator<Item = Token>) -> Self {
+        let text = self.text();
+        let inside = tokens
+            .into_iter()
+            .filter(|token| !token.span.is_empty() && token.span.end <= text.len());
+        let widened = inside.map(|token| Token {
+            span: text.floor_char_boundary(token.span.start)
+                ..text.ceil_char_boundary(token.span.end),
+            ..token
+        });
+        let tokens = Some(widened.collect::<Arc<[_]>>()).filter(|tokens| !tokens.is_empty());
+        Self { tokens, ..self }
+    }
+
+    /// Its tokens in order, or none if it came without log-probabilities.
+    pub fn tokens(&self) -> &[Token] {
+        self.tokens.as_deref().unwrap_or_default()
     }
 
     /// The text as it was received.
@@ -66,7 +123,7 @@ impl<'a> Reply<'a> {
 
     /// The same reply, no longer borrowing its text.
     pub fn into_owned(self) -> Reply<'static> {
-        Reply::new(self.text.into_owned()).finish(self.finish)
+        Reply { text: self.text.into_owned().into(), finish: self.finish, tokens: self.tokens }
     }
 }
 
@@ -74,7 +131,10 @@ impl<'a> Reply<'a> {
 impl fmt::Debug for Reply<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Reply");
-        fields.field("bytes", &self.text.len()).field("finish", &self.finish).finish()
+        fields
+            .field("bytes", &self.text.len())
+            .field("finish", &self.finish)
+            .finish_non_exhaustive()
     }
 }
 
@@ -110,6 +170,6 @@ impl<'a> From<Cow<'a, str>> for Reply<'a> {
 
 impl<'a> From<&'a Reply<'_>> for Reply<'a> {
     fn from(reply: &'a Reply<'_>) -> Self {
-        Self::new(reply.text()).finish(reply.finish)
+        Self { text: reply.text().into(), finish: reply.finish, tokens: reply.tokens.clone() }
     }
 }

@@ -1,5 +1,6 @@
 //! Lossless conversions, for [`Policy::Coerce`](crate::Policy::Coerce). Nothing is rounded, dropped
-//! or made `null`, and the result is validated in full.
+//! or made `null`, and the result is validated in full. A reader that `recases_enums` makes only
+//! that conversion.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -57,6 +58,9 @@ impl Listing {
 }
 
 pub(super) fn coerce(reader: Reader<'_>, text: &str, answer: Answer) -> Answer {
+    if reader.recases_enums {
+        return convert(reader, text, answer);
+    }
     let direct = convert(reader, text, answer.clone());
     let faults = |answer: &Answer| {
         validate(reader.shape, Document { reply: text, tree: &answer.tree }.root(), 0)
@@ -125,6 +129,9 @@ fn replacement(
         return None;
     }
     let (kind, json) = spelled_value(reader, visit.part, node.text(), listings)?;
+    if reader.recases_enums && kind != RepairKind::CoercedCase {
+        return None;
+    }
     let mut scanner =
         Scanner::new(reader.limits.depth.saturating_sub(visit.trail.path().segments().len()));
     let is_strict = scanner.run(Input::whole(&json)) == Stop::Done

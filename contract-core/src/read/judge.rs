@@ -110,7 +110,8 @@ impl<'a> Judge<'a> {
             validate(self.reader.shape, Document { reply: self.text, tree }.root(), 0)
         };
         let mut found = findings(&answer.tree);
-        if !found.violations.is_empty() && self.reader.policy == Policy::Coerce {
+        let converts = self.reader.policy == Policy::Coerce || self.reader.recases_enums;
+        if !found.violations.is_empty() && converts {
             answer = coerce::coerce(self.reader, self.text, answer);
             found = findings(&answer.tree);
         }

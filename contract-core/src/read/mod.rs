@@ -45,6 +45,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) limits: Limits,
     /// Whether valid JSON may be rejected as not meant, as `"\frac"` is. A program means what it writes.
     pub(crate) questions_valid_json: bool,
+    /// Whether the provider may change the letter case of an enum's value, as Anthropic documents.
+    pub(crate) recases_enums: bool,
     /// The one date that a text spells. Spellings belong to grounding, which comes later.
     pub(crate) read_date: fn(&str) -> Option<Date>,
 }

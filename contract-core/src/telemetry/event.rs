@@ -30,6 +30,8 @@ pub struct Event {
     faults: Vec<Fault>,
     usage: Usage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    model: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     reply: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     source: Option<String>,
@@ -84,6 +86,7 @@ impl Event {
             repairs: Vec::new(),
             faults: Vec::new(),
             usage: Usage::default(),
+            model: None,
             reply: None,
             source: None,
         }
@@ -113,6 +116,10 @@ impl Event {
             usage,
             ..Self::of_failed_call(shape, attempt)
         }
+    }
+
+    pub(crate) fn by(self, model: Option<String>) -> Self {
+        Self { model, ..self }
     }
 
     pub(super) fn capture(&mut self, reply: Option<&str>, source: Option<&str>) {
@@ -194,6 +201,11 @@ impl Event {
     /// What the call cost.
     pub fn usage(&self) -> Usage {
         self.usage
+    }
+
+    /// The model that gave the reply, if it was named.
+    pub fn model(&self) -> Option<&str> {
+        self.model.as_deref()
     }
 
     /// The raw reply, if it was captured.

@@ -42,6 +42,7 @@ impl Observers {
             return;
         }
         let mut event = event(shape);
+        let usage = event.usage();
         tracing::info!(
             contract = event.contract(),
             version = event.version(),
@@ -50,6 +51,13 @@ impl Observers {
             layer = event.layer().as_str(),
             accepted = event.is_accepted(),
             faults = ?event.faults().iter().map(|fault| format!("{} {}", fault.code(), fault.path())).collect::<Vec<_>>(),
+            model = event.model(),
+            input_tokens = usage.input_tokens(),
+            output_tokens = usage.output_tokens(),
+            cached_tokens = usage.cached_tokens(),
+            cache_write_tokens = usage.cache_write_tokens(),
+            reasoning_tokens = usage.reasoning_tokens(),
+            cost = usage.cost(),
             "attempt"
         );
         if self.captures_raw && !shape.has_sensitive_values() {

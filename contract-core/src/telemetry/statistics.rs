@@ -142,12 +142,7 @@ impl fmt::Display for Report {
             self.accepted
         )?;
         if self.usage != Usage::default() {
-            write!(
-                formatter,
-                "; {} input and {} output tokens",
-                self.usage.input_tokens(),
-                self.usage.output_tokens()
-            )?;
+            write!(formatter, "; {}", self.usage)?;
         }
         write!(formatter, "\n\nSettled by")?;
         for (layer, hits) in &self.layers {

@@ -106,3 +106,25 @@ async fn a_closure_is_a_model_for_both_drivers() {
         30
     );
 }
+
+#[test]
+fn a_model_that_spends_its_budget_on_thinking_gets_the_largest() {
+    let budgets = |replies: [Response; 3]| {
+        let model = ScriptedModel::new(replies);
+        let outcome = Extractor::<Person>::default().extract(&model, "Ana is 30.");
+        (outcome.is_ok(), model.requests().iter().map(Request::max_output_tokens).max().unwrap())
+    };
+    let spending = |text, tokens| Response::new(cut(text)).usage(Usage::new(9, tokens));
+    let answer = || Response::new(ANA);
+    for text in ["", " \n", "{\"na", "<think>Let me see", "Let me see"] {
+        assert_eq!(
+            budgets([spending(text, 4096), spending(text, 8192), answer()]),
+            (true, 16_384),
+            "{text}"
+        );
+    }
+    assert_eq!(budgets([spending("", 0), spending("", 0), answer()]), (true, 16_384));
+    // More tokens do not help against another limit, or where the model had them already.
+    assert_eq!(budgets([spending("{\"na", 3), spending("{\"na", 3), answer()]), (false, 8192));
+    assert_eq!(budgets([spending("", 32_000), answer(), answer()]), (false, 4096));
+}

@@ -1,35 +1,11 @@
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use contract_core::{Value, json};
 
-use super::{Outcome, run, utf16};
+use super::folder::{Folder, PERSON};
+use super::{run, utf16};
 use crate::providers::server::{Server, chat, response};
 use crate::support::{file, json_lines};
-
-const PERSON: &str = r#"{"title": "person", "type": "object", "properties": {"name": {"type": "string"}, "age": {"type": "integer", "maximum": 150}}, "required": ["name", "age"]}"#;
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap()).with("person.json", PERSON)
-    }
-
-    fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        std::fs::write(self.0.path().join(name), content).unwrap();
-        self
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_contract-under-test"));
-        command.current_dir(self.0.path()).args(line.split(' ')).env_remove("CLICOLOR_FORCE");
-        command
-    }
-
-    fn run(&self, line: &str, input: &str) -> Outcome {
-        run(&mut self.command(line), input)
-    }
-}
 
 #[test]
 fn check_prints_the_clean_json_however_the_files_were_saved() {
@@ -214,7 +190,7 @@ fn extract_takes_one_text_and_a_bad_key_is_a_wrong_call() {
     let extract = |answer: String| {
         Folder::new().run(
             &format!(
-                "extract --schema person.json --model ollama/m --base-url {}",
+                "extract --schema person.json --model ollama/m --base-url {}/v1",
                 Server::new([answer]).url
             ),
             "Ana is 30.",
@@ -256,8 +232,8 @@ fn the_day_the_locale_labels_and_units_reach_check_prompt_and_extract() {
             .all(|words| prompt.contains(words))
     );
     let server = Server::new([chat(right)]);
-    let outcome =
-        folder.run(&format!("extract {flags} --model ollama/m --base-url {}", server.url), source);
+    let outcome = folder
+        .run(&format!("extract {flags} --model ollama/m --base-url {}/v1", server.url), source);
     assert_eq!(outcome.status, 0, "{}", outcome.notes);
 }
 

@@ -2,6 +2,10 @@
 
 #[cfg(feature = "tool")]
 mod command;
+#[cfg(feature = "tool")]
+mod folder;
+#[cfg(feature = "tool")]
+mod models;
 mod replay;
 
 use std::io::Write;

@@ -183,3 +183,75 @@ fn each_fragment_holds_the_schema_where_the_provider_reads_it() {
         json!({"response_format": {"type": "json_object"}})
     );
 }
+
+fn imported(properties: &Value, required: &[&str]) -> Shape {
+    let schema = json!({"type": "object", "properties": properties, "required": required});
+    Shape::from_schema(&schema).unwrap()
+}
+
+#[test]
+fn claude_is_told_of_required_fields_first_in_the_schema_and_the_prompt() {
+    let text = json!({"type": "string"});
+    let inner =
+        json!({"type": "object", "properties": {"hint": text, "code": text}, "required": ["code"]});
+    let shape = imported(&json!({"note": text, "item": inner, "name": text}), &["item", "name"]);
+    let names =
+        |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
+    let schema = Dialect::Anthropic.schema(&shape).unwrap();
+    assert_eq!(names(&schema["properties"]), "item name note");
+    assert_eq!(names(&schema["properties"]["item"]["properties"]), "code hint");
+    let guard = Guard::from_shape(shape).dialect(Dialect::Anthropic).unwrap();
+    assert_eq!(names(&guard.shape().example()), "item name note");
+}
+
+#[test]
+fn claude_may_change_the_case_of_an_enum_and_nothing_else() {
+    let properties =
+        json!({"topic": {"enum": ["Late fee", "mA", "MA"]}, "count": {"type": "integer"}});
+    let plain = Guard::from_shape(imported(&properties, &["topic"]));
+    let claude = plain.clone().dialect(Dialect::Anthropic).unwrap();
+    let recased = r#"{"topic": "Late Fee"}"#;
+    let accepted = claude.check(recased).unwrap();
+    assert_eq!((&accepted["topic"], accepted.repairs().len()), (&json!("Late fee"), 1));
+    assert!(plain.check(recased).is_err());
+    for wrong in
+        [r#"{"topic": "ma"}"#, r#"{"topic": "Late Fee", "count": "7"}"#, r#"[{"topic": "mA"}]"#]
+    {
+        assert!(claude.check(wrong).is_err(), "{wrong}");
+    }
+    let action = Guard::<Action>::new().dialect(Dialect::Anthropic).unwrap();
+    let mut example = action.shape().example();
+    let tag = example["answer"].as_object_mut().unwrap().values_mut().next().unwrap();
+    *tag = tag.as_str().unwrap().to_uppercase().into();
+    assert_eq!(
+        action.waive_grounding().check(example.to_string()).unwrap().json(),
+        &Action::shape().example()
+    );
+}
+
+#[test]
+fn geminis_longest_lists_lose_their_bounds_and_the_guard_keeps_them() {
+    let list =
+        |most: usize| json!({"type": "array", "items": {"type": "integer"}, "maxItems": most});
+    let shape = imported(&json!({"a": list(3), "b": list(400), "c": list(600)}), &[]);
+    let schema = Dialect::Gemini.schema(&shape).unwrap();
+    let bounds = ["a", "b", "c"].map(|name| &schema["properties"][name]["maxItems"]);
+    assert_eq!(json!(bounds), json!([3, 400, null]));
+    assert!(schema["properties"]["c"]["description"].as_str().unwrap().contains("600"));
+    let guard = Guard::from_shape(shape).dialect(Dialect::Gemini).unwrap();
+    assert!(guard.check_value(&json!({"c": vec![0; 601]})).is_err());
+}
+
+#[test]
+fn openai_gets_no_literal_with_a_quote_or_a_line_break() {
+    let properties = json!({"size": {"enum": ["12\"", "9 cm"]}, "mark": {"const": "a\nb"}, "plain": {"enum": ["a", "b"]}});
+    let shape = imported(&properties, &["size", "mark", "plain"]);
+    let schema = &Dialect::OpenAi.schema(&shape).unwrap()["properties"];
+    assert_eq!(
+        schema["size"],
+        json!({"type": "string", "description": r#"Must be one of ["12\"","9 cm"]."#})
+    );
+    assert!(schema["mark"].get("const").is_none() && schema["plain"]["enum"].is_array());
+    let guard = Guard::from_shape(shape).dialect(Dialect::OpenAi).unwrap();
+    assert!(guard.check_value(&json!({"size": "12", "mark": "a\nb", "plain": "a"})).is_err());
+}

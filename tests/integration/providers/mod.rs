@@ -3,9 +3,5 @@
 #[cfg(feature = "client")]
 mod client;
 mod dialects;
-#[cfg(feature = "client")]
-mod faults;
 mod import;
-#[cfg(feature = "client")]
-mod live;
 pub mod server;

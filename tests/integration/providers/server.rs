@@ -1,7 +1,7 @@
 //! A provider on loopback that answers from a script.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
@@ -14,6 +14,14 @@ pub struct Received {
     pub body: Value,
 }
 
+impl Received {
+    /// The number in a source such as `text 17.`
+    pub fn number(&self) -> usize {
+        let message = self.body["messages"][1]["content"].as_str().unwrap();
+        message.split_once("text ").unwrap().1.split_once('.').unwrap().0.parse().unwrap()
+    }
+}
+
 pub struct Server {
     pub url: String,
     received: Arc<Mutex<Vec<Received>>>,
@@ -22,6 +30,15 @@ pub struct Server {
 impl Server {
     /// Answers each request with the bytes that `answer` gives for it and its index.
     pub fn answering(answer: impl Fn(usize, &Received) -> String + Send + Sync + 'static) -> Self {
+        Self::writing(move |index, request, connection| {
+            connection.write_all(answer(index, request).as_bytes())
+        })
+    }
+
+    /// For an answer that takes its time, or is no text.
+    pub fn writing(
+        answer: impl Fn(usize, &Received, &mut TcpStream) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self {
             url: format!("http://{}", listener.local_addr().unwrap()),
@@ -36,7 +53,7 @@ impl Server {
                     let index = received.len();
                     received.push(request.clone());
                     drop(received);
-                    _ = connection.write_all(shared.1(index, &request).as_bytes());
+                    _ = shared.1(index, &request, &mut connection);
                 });
             }
         });
@@ -53,7 +70,7 @@ impl Server {
     }
 }
 
-fn receive(connection: &TcpStream) -> Received {
+pub fn receive(connection: &TcpStream) -> Received {
     let mut reader = BufReader::new(connection);
     let head: Vec<_> =
         reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
@@ -86,6 +103,34 @@ pub fn chat(content: &str) -> String {
             "usage": {"prompt_tokens": 9, "completion_tokens": 5},
         }),
     )
+}
+
+pub fn error(status: u16, error: Value) -> String {
+    response(status, "retry-after: 0\r\n", Value::from_iter([("error", error)]))
+}
+
+/// Holds a connection open, and says nothing, until the client has left.
+pub fn stall(connection: &mut TcpStream) -> io::Result<()> {
+    connection.read(&mut [0]).map(drop)
+}
+
+/// For a state that other threads are about to reach.
+pub fn wait_until(is_reached: impl Fn() -> bool) {
+    for _ in 0..6000 {
+        if is_reached() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("the state was never reached");
+}
+
+pub fn frames(frames: &[Value]) -> String {
+    let frame = |frame: &Value| {
+        frame["type"].as_str().map(|name| format!("event: {name}\n")).unwrap_or_default()
+            + &format!("data: {frame}\n\n")
+    };
+    events(&frames.iter().map(frame).collect::<String>())
 }
 
 pub fn events(body: &str) -> String {

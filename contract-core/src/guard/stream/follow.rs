@@ -241,6 +241,8 @@ impl<'g> Follower<'g> {
                 violation.code(),
                 Range | Length | NonEmpty | Pattern | Unique | Syntax | Limit
             );
+        let may_be_recased = self.reader.recases_enums && violation.code() == Code::Enum;
+        let may_be_coerced = may_be_coerced || may_be_recased;
         let identity = (
             violation.span().map(|span| span.start),
             violation.code(),

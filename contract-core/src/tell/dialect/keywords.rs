@@ -1,5 +1,7 @@
 //! Says the same in the keywords that a provider knows.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use super::Dialect;
@@ -11,6 +13,7 @@ pub(super) fn rewrite(schema: &mut Keywords, dialect: Dialect) {
     reference_without_siblings(schema);
     match dialect {
         Dialect::Gemini => enum_of_text_or_numbers(schema),
+        Dialect::OpenAi => enum_of_plain_texts(schema),
         Dialect::DeepSeek => const_as_enum(schema),
         Dialect::Bailian => untyped_map(schema),
         _ => {}
@@ -60,6 +63,29 @@ fn enum_of_text_or_numbers(schema: &mut Keywords) {
         remark(schema, &format!("Must be one of {}.", json!(values)));
         schema.shift_remove("enum");
     }
+}
+
+/// OpenAI's strict mode refuses a quote or a line break in a literal.
+fn enum_of_plain_texts(schema: &mut Keywords) {
+    let values = match (schema.get("enum"), schema.get("const")) {
+        (Some(Value::Array(values)), _) => values.as_slice(),
+        (_, Some(value)) => std::slice::from_ref(value),
+        _ => return,
+    };
+    let is_refused = |character: char| character == '"' || character.is_control();
+    if !values.iter().filter_map(Value::as_str).any(|text| text.contains(is_refused)) {
+        return;
+    }
+    let type_of = |value: &Value| match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(_) => "number",
+        _ => "string",
+    };
+    let types: BTreeSet<_> = values.iter().map(type_of).collect();
+    remark(schema, &format!("Must be one of {}.", json!(values)));
+    schema.retain(|keyword, _| keyword != "enum" && keyword != "const");
+    schema.insert("type".into(), if types.len() == 1 { json!("string") } else { json!(types) });
 }
 
 /// Bailian documents `additionalProperties` as a boolean.

@@ -2,6 +2,7 @@
 
 use super::Dialect;
 use super::narrow::Obstacle;
+use super::reading::list_required_first;
 use crate::shape::{Absence, Field, Form, Outline, Part};
 
 const ANTHROPIC_OPTIONAL: usize = 24;
@@ -43,6 +44,7 @@ fn openai(outline: &Outline) -> Result<(), Obstacle> {
 
 fn anthropic(outline: &mut Outline) -> Result<(), Obstacle> {
     spread_optional_fields(&mut outline.root);
+    outline.rewrite(&mut list_required_first);
     at_most(outline, ANTHROPIC_OPTIONAL, "optional fields", &|part| count(part, is_optional))?;
     at_most(outline, ANTHROPIC_UNIONS, "nullable or union fields", &|part| count(part, is_union))
 }

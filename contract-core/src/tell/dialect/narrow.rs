@@ -35,12 +35,35 @@ pub(super) fn narrow(shape: &Shape, subset: &Subset) -> Result<Outline, Obstacle
         Some(reason) => Err(Obstacle::at(placed, reason)),
         None => Ok(()),
     })?;
+    let too_many_items = subset.most_items.and_then(|most| least_bound_past(&outline, most));
     outline.rewrite(&mut |part| {
         simplify_form(shape, part, subset);
-        move_rules(shape, part, subset);
+        move_rules(shape, part, subset, too_many_items);
         move_conditions(shape, part);
     });
     Ok(outline)
+}
+
+/// The count of items that a rule on a list spells out.
+fn items_bound(rule: &Rule, part: &Part) -> Option<usize> {
+    let (Rule::Length { min, max }, LengthUnit::Item) = (rule, part.length_unit()) else {
+        return None;
+    };
+    *min.max(max)
+}
+
+/// Small bounds help a model most, so they are the ones to keep within `most`.
+fn least_bound_past(outline: &Outline, most: usize) -> Option<usize> {
+    let parts = outline.trees().flat_map(Part::descendants);
+    let mut bounds: Vec<_> = parts
+        .filter_map(|part| part.rules.iter().filter_map(|rule| items_bound(rule, part)).max())
+        .collect();
+    bounds.sort_unstable();
+    let mut total = 0_usize;
+    bounds.into_iter().find(|bound| {
+        total = total.saturating_add(*bound);
+        total > most
+    })
 }
 
 /// Drops what no model should write: the other types of a schema that has no `type`, an optional
@@ -226,7 +249,7 @@ fn move_conditions(shape: &Shape, part: &mut Part) {
     }
 }
 
-fn move_rules(shape: &Shape, part: &mut Part, subset: &Subset) {
+fn move_rules(shape: &Shape, part: &mut Part, subset: &Subset, too_many_items: Option<usize>) {
     // Its form only gives the unit of a length.
     let mut lost = match part.length_unit() {
         LengthUnit::Character => Part::new(Form::Text),
@@ -237,7 +260,12 @@ fn move_rules(shape: &Shape, part: &mut Part, subset: &Subset) {
     for rule in part.rules_for_schema().into_iter().cloned() {
         // A second value of one keyword would need `allOf`.
         let keyword = rule.keyword(part.subject()).map(|(keyword, _)| keyword);
-        if (subset.keeps)(&rule, part) && keyword.is_none_or(|keyword| keywords.insert(keyword)) {
+        let fits =
+            too_many_items.zip(items_bound(&rule, part)).is_none_or(|(past, bound)| bound < past);
+        if fits
+            && (subset.keeps)(&rule, part)
+            && keyword.is_none_or(|keyword| keywords.insert(keyword))
+        {
             kept.push(rule);
             continue;
         }

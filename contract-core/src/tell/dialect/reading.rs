@@ -30,6 +30,9 @@ impl Dialect {
         if subset.as_ref().is_some_and(|subset| subset.requires_all_fields) {
             outline.rewrite(&mut |part| make_defaults_nullable(shape, part));
         }
+        if self == Self::Anthropic {
+            outline.rewrite(&mut list_required_first);
+        }
         if subset.is_none_or(|subset| subset.needs_object_root) {
             outline = outline.with_object_root();
         }
@@ -37,6 +40,14 @@ impl Dialect {
             ListedAs::new(move || listed.shape().map(|shape| self.reading_shape(shape)))
         });
         Shape::new(outline)
+    }
+}
+
+/// Claude 5.5 and earlier write the required fields first, and may then skip an optional one that
+/// was listed before them, though the source has its value.
+pub(super) fn list_required_first(part: &mut Part) {
+    if let Form::Object(object) = &mut part.form {
+        object.fields.sort_by_key(|field| field.absence != Absence::Refused);
     }
 }
 

@@ -21,6 +21,8 @@ pub(super) struct Subset {
     pub(super) has_open_values: bool,
     pub(super) has_tuples: bool,
     pub(super) recursion: Recursion,
+    /// What the bounds on the lengths of all lists may add up to.
+    pub(super) most_items: Option<usize>,
     /// Whether it takes this rule on this part.
     pub(super) keeps: fn(&Rule, &Part) -> bool,
 }
@@ -34,6 +36,7 @@ impl Dialect {
             has_open_values: false,
             has_tuples: false,
             recursion: Recursion::Never,
+            most_items: None,
             keeps: anthropic,
         };
         let open = Subset { has_open_values: true, has_tuples: true, ..closed };
@@ -47,7 +50,13 @@ impl Dialect {
             },
             Self::Anthropic => closed,
             Self::DeepSeek => Subset { requires_all_fields: true, keeps: deepseek, ..closed },
-            Self::Gemini => Subset { recursion: Recursion::Avoidable, keeps: gemini, ..open },
+            // It answers 400 where `maxItems` add up to about 960.
+            Self::Gemini => Subset {
+                recursion: Recursion::Avoidable,
+                most_items: Some(900),
+                keeps: gemini,
+                ..open
+            },
             Self::Bailian => Subset { keeps: bailian, ..open },
             // Its grammar puts optional fields last, where a model forgets them.
             Self::LlamaCpp | Self::Ollama => {

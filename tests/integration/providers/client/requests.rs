@@ -5,26 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use contract_client::{Client, Error, ErrorKind, Mode, block_on};
+use contract_client::{Client, Error, ErrorKind, Mode};
 use contract_core::{
     Accepted, Contract, Dialect, Extractor, Failure, FailureKind, Finish, PreviewKind, Usage,
     Value, json,
 };
 use contract_examples::contracts::{Person, Ticket};
 
-use super::server::{Received, Server, chat, events, response};
+use super::{ANA, KEY, ask, client};
+use crate::providers::server::{Received, Server, chat, events, frames, response};
 use crate::support::text;
-
-pub const ANA: &str = r#"{"name": "Ana", "age": 30}"#;
-pub const KEY: &str = "sk-not-for-logs";
-
-pub fn client(model: &str, server: &Server) -> Client {
-    Client::new(model).unwrap().base_url(&server.url).api_key(KEY)
-}
-
-pub fn ask(client: &Client) -> Result<Accepted<Person>, Failure> {
-    block_on(client.extract(&Extractor::default(), "Ana is 30."))
-}
 
 fn anthropic(reason: &str) -> String {
     let content = json!([{
@@ -103,10 +93,11 @@ fn each_chat_provider_gets_the_request_that_it_documents() {
                 "response_format": object,
             }),
         ),
+        ("compatible/openai/gpt-5.5", v1, json!({"max_completion_tokens": 4096})),
         (
-            "ollama/qwen3:8b",
-            v1,
-            json!({"max_tokens": 4096, "temperature": 0.0, "response_format": schema(Dialect::LlamaCpp)}),
+            "bailian/glm-5.3",
+            "/compatible-mode/v1/chat/completions",
+            json!({"temperature": 0.0, "response_format": object}),
         ),
         (
             "vllm/Qwen/Qwen3-8B",
@@ -156,10 +147,10 @@ fn anthropic_and_gemini_get_the_requests_that_they_document() {
         json!(["claude-sonnet-5-5", 4096, null, "user", "text"])
     );
 
-    let Received { path, headers, body } = sent("gemini/gemini-3.8-flash", None);
+    let Received { path, headers, body } = sent("gemini/gemini-3.1-pro", None);
     assert_eq!(
         (path.as_str(), headers["x-goog-api-key"].as_str()),
-        ("/v1beta/models/gemini-3.8-flash:generateContent", KEY)
+        ("/v1beta/models/gemini-3.1-pro:generateContent", KEY)
     );
     assert_eq!(
         body["generationConfig"],
@@ -261,14 +252,6 @@ async fn a_batch_is_bounded_and_in_order_and_one_failure_loses_nothing() {
         json!([0, 1, 2, null, 4, 5])
     );
     assert!(most.load(Ordering::SeqCst) <= 2);
-}
-
-fn frames(frames: &[Value]) -> String {
-    let frame = |frame: &Value| {
-        frame["type"].as_str().map(|name| format!("event: {name}\n")).unwrap_or_default()
-            + &format!("data: {frame}\n\n")
-    };
-    events(&frames.iter().map(frame).collect::<String>())
 }
 
 async fn streamed<T: Contract + Send + Sync>(

@@ -1,0 +1,113 @@
+//! One model of a client, with all that its clones share.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use contract_core::{Dialect, Request, Shape};
+
+use crate::address::{Address, process_variable};
+use crate::credentials::Credentials;
+use crate::error::Error;
+use crate::net::Network;
+use crate::provider::ModelName;
+use crate::settings::Settings;
+use crate::spending::{Budget, Pace};
+use crate::wire::{self, Delivery, Nicety, Question};
+
+#[derive(Clone)]
+pub(crate) struct Endpoint {
+    pub(crate) settings: Settings,
+    pub(crate) network: Network,
+    pub(crate) request_pace: Option<Arc<Pace>>,
+    pub(crate) token_pace: Option<Arc<Pace>>,
+    /// The first has no limit, and only counts.
+    pub(crate) budgets: Vec<Budget>,
+    pub(crate) lessons: Arc<Lessons>,
+}
+
+/// What earlier calls have shown about one server.
+#[derive(Default)]
+pub(crate) struct Lessons {
+    refused: Mutex<Vec<Nicety>>,
+    /// A smaller context would make Ollama load the model again.
+    widest_context: AtomicU32,
+}
+
+/// The way to a model, as the environment has it now.
+pub(crate) struct Route {
+    pub(crate) address: Address,
+    pub(crate) credentials: Credentials,
+}
+
+impl Endpoint {
+    pub(crate) fn new(name: ModelName) -> Self {
+        Self {
+            settings: Settings::new(name),
+            network: Network::default(),
+            request_pace: None,
+            token_pace: None,
+            budgets: vec![Budget::unlimited()],
+            lessons: Arc::default(),
+        }
+    }
+
+    /// The dialect in which this model takes `shape`.
+    pub(crate) fn dialect(&self, shape: &Shape) -> Result<Option<Dialect>, Error> {
+        let dialect = self.settings.name.provider.dialect(self.settings.mode)?;
+        if let Some(dialect) = dialect {
+            dialect.schema(shape).map_err(Error::inexpressible)?;
+        }
+        Ok(dialect)
+    }
+
+    /// Finds what is wrong with the settings that a replay needs too.
+    pub(crate) fn check(&self, shared: &[Budget]) -> Result<(), Error> {
+        if !self.settings.extra.is_object() {
+            return Err(Error::setup("the extra body must be a JSON object"));
+        }
+        if [&self.request_pace, &self.token_pace].into_iter().flatten().any(|pace| pace.is_zero()) {
+            return Err(Error::setup("a limit for a minute must be at least 1"));
+        }
+        if self.settings.context_tokens == Some(0) {
+            return Err(Error::setup("the context size must be at least 1"));
+        }
+        let prices = self.settings.prices.as_ref();
+        prices.map_or(Ok(()), crate::spending::Prices::check)?;
+        shared.iter().chain(&self.budgets).try_for_each(|budget| budget.check(prices.is_some()))
+    }
+
+    pub(crate) fn route(&self) -> Result<Route, Error> {
+        let address = Address::new(&self.settings, &process_variable)?;
+        let mut credentials = Credentials::new(&self.settings, &address, &process_variable)?;
+        if let Some(proxy) = self.network.proxy_url() {
+            credentials.secrets.add_url(&proxy);
+        }
+        self.network.transport(&address.base)?;
+        Ok(Route { address, credentials })
+    }
+
+    pub(crate) fn question<'a>(&'a self, request: &'a Request, delivery: Delivery) -> Question<'a> {
+        let widest = self.lessons.widest_context.load(Ordering::Relaxed);
+        let fitting = || wire::context_for(request).max(widest);
+        Question {
+            settings: &self.settings,
+            request,
+            delivery,
+            context_tokens: self.settings.context_tokens.unwrap_or_else(fitting),
+            refused: self.lessons.refused.lock().unwrap_or_else(PoisonError::into_inner).clone(),
+        }
+    }
+
+    /// Keeps the form of a question that was answered.
+    pub(crate) fn learn(&self, question: &Question<'_>) {
+        if self.settings.context_tokens.is_none() {
+            self.lessons.widest_context.fetch_max(question.context_tokens, Ordering::Relaxed);
+        }
+        let mut refused = self.lessons.refused.lock().unwrap_or_else(PoisonError::into_inner);
+        for nicety in &question.refused {
+            if !refused.contains(nicety) {
+                refused.push(*nicety);
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Token counts before a provider has given one.
+
+use contract_core::Request;
+
+/// On the high side for the tokenizers of small models: three letters make a token, a digit or a
+/// sign is one, and a Chinese character is two.
+pub(crate) fn tokens(text: &str) -> u64 {
+    let thirds = |byte: u8| match byte {
+        b' ' | b'a'..=b'z' | b'A'..=b'Z' => 1,
+        0x80.. => 2,
+        _ => 3,
+    };
+    text.bytes().map(thirds).sum::<u64>().div_ceil(3)
+}
+
+pub(crate) fn input_tokens(request: &Request) -> u64 {
+    const TEMPLATE_TOKENS: u64 = 8;
+    request.messages().iter().map(|message| tokens(message.content()) + TEMPLATE_TOKENS).sum()
+}

@@ -1,0 +1,101 @@
+//! One text, whole or streamed.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+
+use contract_core::{Accepted, Extractor, Failure, Guard, Preview, Request, Source, Stream};
+use serde::de::DeserializeOwned;
+
+use crate::call::Listener;
+use crate::client::Client;
+use crate::error::Error;
+use crate::interrupt::Halt;
+use crate::model::Driven;
+use crate::wire::Delivery;
+
+impl Client {
+    /// Asks, checks and corrects until a reply is accepted.
+    ///
+    /// # Errors
+    /// No reply was accepted. If a call failed or none could be made, [`Error::of`] says why.
+    pub async fn extract<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        source: impl Into<Source>,
+    ) -> Result<Accepted<T>, Failure> {
+        self.extract_unless(&Halt::default(), extractor, source.into()).await
+    }
+
+    pub(crate) async fn extract_unless<T: DeserializeOwned>(
+        &self,
+        halt: &Halt,
+        extractor: &Extractor<T>,
+        source: Source,
+    ) -> Result<Accepted<T>, Failure> {
+        let ask =
+            |request: Request| async move { Box::pin(self.answer(&request, halt, &mut ())).await };
+        extractor.extract_async(Driven(self, ask), source).await
+    }
+
+    /// As [`extract`](Self::extract), and calls `show` with each [`Preview`] as replies arrive.
+    /// Its first argument counts the calls from 1: when that changes, discard what was shown.
+    /// `ControlFlow::Break` closes the connection and ends the extraction.
+    ///
+    /// # Errors
+    /// As [`extract`](Self::extract). A stream that ends without a finish reason is a failed call.
+    pub async fn stream<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        source: impl Into<Source>,
+        show: impl FnMut(usize, Preview<'_>) -> ControlFlow<()>,
+    ) -> Result<Accepted<T>, Failure> {
+        let (audience, halt) = (&Mutex::new(Audience { show, call: 0 }), &Halt::default());
+        let ask = |request: Request| async move {
+            let settings = &self.endpoint(&request).settings;
+            let mut guard = extractor.guard().clone();
+            if let Some(dialect) = settings.name.provider.dialect(settings.mode)? {
+                guard = guard.dialect(dialect).map_err(Error::inexpressible)?;
+            }
+            let mut previewer = Previewer { guard: &guard, stream: guard.stream(), audience };
+            Box::pin(self.answer(&request, halt, &mut previewer)).await
+        };
+        extractor.extract_async(Driven(self, ask), source).await
+    }
+}
+
+struct Audience<F> {
+    show: F,
+    call: usize,
+}
+
+struct Previewer<'a, T, F> {
+    guard: &'a Guard<T>,
+    stream: Stream<'a, T>,
+    /// The calls of an extraction take turns with it.
+    audience: &'a Mutex<Audience<F>>,
+}
+
+impl<T, F> Listener for Previewer<'_, T, F>
+where
+    T: DeserializeOwned,
+    F: FnMut(usize, Preview<'_>) -> ControlFlow<()>,
+{
+    const DELIVERY: Delivery = Delivery::Stream;
+
+    fn begin(&mut self) {
+        self.stream = self.guard.stream();
+        self.audience.lock().unwrap_or_else(PoisonError::into_inner).call += 1;
+    }
+
+    fn hear(&mut self, text: &str) -> ControlFlow<()> {
+        let Audience { show, call } =
+            &mut *self.audience.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut flow = ControlFlow::Continue(());
+        self.stream.push(text, |preview| {
+            if flow.is_continue() {
+                flow = show(*call, preview);
+            }
+        });
+        flow
+    }
+}

@@ -1,0 +1,87 @@
+//! Ways to tell running calls to stop.
+
+use std::sync::OnceLock;
+
+use tokio::sync::watch;
+
+use crate::error::Error;
+
+/// Stops a batch from outside, as on Ctrl-C; see [`Client::extract_batch`](crate::Client::extract_batch).
+/// Clones are one interrupt, and any thread may raise it.
+#[derive(Debug, Clone, Default)]
+pub struct Interrupt(watch::Sender<u8>);
+
+impl Interrupt {
+    /// One that has not been raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The first time, no further call starts, and those in flight get a short while to end. The
+    /// second time, they are dropped at once.
+    pub fn raise(&self) {
+        self.0.send_modify(|times| *times = times.saturating_add(1));
+    }
+
+    pub(crate) fn times(&self) -> u8 {
+        *self.0.borrow()
+    }
+
+    pub(crate) async fn raised(&self, times: u8) {
+        // The sender is ours, so the channel cannot close.
+        _ = self.0.subscribe().wait_for(|raised| *raised >= times).await;
+    }
+}
+
+/// What a batch tells its calls: first that no more may start, then that those in flight must end.
+#[derive(Default)]
+pub(crate) struct Halt {
+    cause: OnceLock<Error>,
+    stage: Interrupt,
+}
+
+impl Halt {
+    /// Only the first cause counts.
+    pub(crate) fn close(&self, cause: Error) {
+        if self.cause.set(cause).is_ok() {
+            self.stage.raise();
+        }
+    }
+
+    /// It must have been closed.
+    pub(crate) fn abandon(&self) {
+        self.stage.raise();
+    }
+
+    pub(crate) fn cause(&self) -> Option<&Error> {
+        self.cause.get()
+    }
+
+    pub(crate) fn is_abandoned(&self) -> bool {
+        self.stage.times() >= 2
+    }
+
+    /// For a wait before a call, which has cost nothing yet.
+    pub(crate) async fn unless_closed<T>(&self, wait: impl Future<Output = T>) -> Result<T, Error> {
+        self.unless(1, wait).await
+    }
+
+    pub(crate) async fn unless_abandoned<T>(
+        &self,
+        call: impl Future<Output = T>,
+    ) -> Result<T, Error> {
+        self.unless(2, call).await
+    }
+
+    async fn unless<T>(&self, stage: u8, work: impl Future<Output = T>) -> Result<T, Error> {
+        let halted = async {
+            self.stage.raised(stage).await;
+            self.cause().cloned()
+        };
+        tokio::select! {
+            biased;
+            Some(cause) = halted => Err(cause),
+            done = work => Ok(done),
+        }
+    }
+}

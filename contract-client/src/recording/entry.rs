@@ -1,0 +1,132 @@
+//! The lines of a recording, a stored format: a header, and then one line for each call.
+
+use contract_core::{Date, Finish, Request, Token, Usage};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, ErrorKind};
+use crate::provider::Mode;
+use crate::secrets::Secrets;
+use crate::settings::Settings;
+use crate::wire::Answer;
+
+pub(super) const FORMAT: u32 = 1;
+pub(super) const KIND: &str = "contract recording";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub(super) kind: String,
+    pub(super) format: u32,
+    /// A later format need not have it.
+    pub(super) today: Option<Date>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub(super) request: Asked,
+    #[serde(flatten)]
+    pub(super) outcome: Outcome,
+}
+
+/// All that must be the same for a recorded reply to count. It has no address and no header.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Asked {
+    pub(super) model: String,
+    pub(super) mode: String,
+    pub(super) max_output_tokens: u32,
+    pub(super) log_probabilities: bool,
+    pub(super) messages: Vec<Turn>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Turn {
+    pub(super) role: String,
+    pub(super) content: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Outcome {
+    Reply {
+        text: String,
+        finish: Finish,
+        usage: Usage,
+        /// The start, the end and the log-probability of each.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        tokens: Vec<(usize, usize, f64)>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        refusal: Option<String>,
+    },
+    /// Its message is not kept, since it names the server.
+    Error { kind: ErrorKind, status: Option<u16> },
+}
+
+impl Asked {
+    pub(super) fn new(settings: &Settings, request: &Request, secrets: &Secrets) -> Self {
+        let turns = request.messages().iter().map(|message| Turn {
+            role: message.role().to_string(),
+            content: secrets.without_keys(message.content()),
+        });
+        let mode = match settings.mode {
+            Mode::Schema => "schema",
+            Mode::Json => "json",
+            Mode::Prompt => "prompt",
+        };
+        Self {
+            model: settings.name.to_string(),
+            mode: mode.to_owned(),
+            max_output_tokens: request.max_output_tokens(),
+            log_probabilities: settings.log_probabilities,
+            messages: turns.collect(),
+        }
+    }
+
+    /// The message with the source, which tells one text of a batch from another.
+    pub(super) fn source(&self) -> &str {
+        self.messages.get(1).map_or("", |turn| &turn.content)
+    }
+}
+
+impl Outcome {
+    pub(super) fn new(outcome: &Result<Answer, Error>, secrets: &Secrets) -> Self {
+        let answer = match outcome {
+            Ok(answer) => answer,
+            Err(error) => return Self::Error { kind: error.kind(), status: error.status() },
+        };
+        let Answer { usage, finish, .. } = *answer;
+        let text = secrets.without_keys(&answer.text);
+        let tokens = answer.tokens.iter().filter(|_| text == answer.text);
+        Self::Reply {
+            tokens: tokens
+                .map(|it| (it.span().start, it.span().end, it.log_probability()))
+                .collect(),
+            text,
+            finish,
+            // Without its cost, which a replay takes from its own prices.
+            usage: Usage::new(usage.input_tokens(), usage.output_tokens())
+                .with_cache(usage.cached_tokens(), usage.cache_write_tokens())
+                .with_reasoning(usage.reasoning_tokens()),
+            refusal: answer.refusal.clone(),
+        }
+    }
+
+    pub(super) fn replay(&self) -> Result<Answer, Error> {
+        match self {
+            Self::Reply { text, finish, usage, tokens, refusal } => Ok(Answer {
+                text: text.clone(),
+                finish: *finish,
+                usage: *usage,
+                tokens: tokens
+                    .iter()
+                    .map(|(start, end, it)| Token::new(*start..*end, *it))
+                    .collect(),
+                refusal: refusal.clone(),
+            }),
+            Self::Error { kind, status } => {
+                let mut error =
+                    Error::new(*kind, format!("this call failed when it was recorded ({kind:?})"));
+                error.status = *status;
+                Err(error)
+            }
+        }
+    }
+}

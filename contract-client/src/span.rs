@@ -1,0 +1,149 @@
+//! A `tracing` span for each call, with the attributes of OpenTelemetry's conventions for generative AI.
+
+use contract_core::{Finish, Message, Request, Role};
+use serde_json::{Value, json};
+use tracing::field::Empty;
+use url::Url;
+
+use crate::error::Error;
+use crate::provider::{Mode, Provider};
+use crate::secrets::Secrets;
+use crate::settings::Settings;
+use crate::wire::{Answer, Delivery, Reading};
+
+pub(crate) struct CallSpan {
+    pub(crate) span: tracing::Span,
+    has_content: bool,
+}
+
+/// OpenTelemetry's integers are signed.
+fn integer(count: u64) -> i64 {
+    count.try_into().unwrap_or(i64::MAX)
+}
+
+fn parts(text: &str) -> Value {
+    json!([{"type": "text", "content": text}])
+}
+
+impl CallSpan {
+    pub(crate) fn new(
+        settings: &Settings,
+        request: &Request,
+        delivery: Delivery,
+        server: &Url,
+    ) -> Self {
+        let (provider, model) = (settings.name.provider, settings.name.model.as_str());
+        let operation = if provider == Provider::Gemini { "generate_content" } else { "chat" };
+        let span = tracing::info_span!(
+            target: "contract_client",
+            "gen_ai",
+            otel.name = format!("{operation} {model}"),
+            otel.kind = "client",
+            otel.status_code = Empty,
+            gen_ai.operation.name = operation,
+            gen_ai.provider.name = match provider {
+                Provider::Azure => "azure.ai.openai",
+                Provider::Gemini => "gcp.gemini",
+                other => other.name(),
+            },
+            gen_ai.request.model = model,
+            gen_ai.request.max_tokens = Empty,
+            gen_ai.request.temperature = Empty,
+            gen_ai.request.stream = (delivery == Delivery::Stream).then_some(true),
+            gen_ai.output.type = (settings.mode != Mode::Prompt).then_some("json"),
+            gen_ai.response.id = Empty,
+            gen_ai.response.model = Empty,
+            gen_ai.response.finish_reasons = Empty,
+            gen_ai.usage.input_tokens = Empty,
+            gen_ai.usage.output_tokens = Empty,
+            gen_ai.usage.cache_read.input_tokens = Empty,
+            gen_ai.usage.cache_write.input_tokens = Empty,
+            gen_ai.usage.reasoning.output_tokens = Empty,
+            gen_ai.system_instructions = Empty,
+            gen_ai.input.messages = Empty,
+            gen_ai.output.messages = Empty,
+            server.address = server.host_str(),
+            server.port = server.port_or_known_default().map(i64::from),
+            "error.type" = Empty,
+        );
+        let has_content = settings.captures_content
+            && !request.shape().has_sensitive_values()
+            && !span.is_disabled();
+        Self { span, has_content }
+    }
+
+    /// `body` is what was sent last, in any wire format.
+    pub(crate) fn sent(&self, request: &Request, body: &Value, secrets: &Secrets) {
+        let places = [body, &body["generationConfig"], &body["options"]];
+        let member = |names: &[&str]| {
+            places.iter().find_map(|place| names.iter().find_map(|name| place.get(name)))
+        };
+        let limits = [
+            "max_tokens",
+            "max_completion_tokens",
+            "max_output_tokens",
+            "maxOutputTokens",
+            "num_predict",
+        ];
+        self.span.record("gen_ai.request.max_tokens", member(&limits).and_then(Value::as_i64));
+        self.span
+            .record("gen_ai.request.temperature", member(&["temperature"]).and_then(Value::as_f64));
+        if self.has_content {
+            let (system, turns): (Vec<&Message>, Vec<_>) =
+                request.messages().iter().partition(|message| message.role() == Role::System);
+            let text = |message: &Message| parts(&secrets.without_keys(message.content()));
+            let turns = turns.iter().map(|turn| json!({"role": turn.role(), "parts": text(turn)}));
+            self.span.record(
+                "gen_ai.system_instructions",
+                system.first().map(|it| text(it).to_string()),
+            );
+            self.span.record("gen_ai.input.messages", turns.collect::<Value>().to_string());
+        }
+    }
+
+    /// `reading` is that of the last try.
+    pub(crate) fn received(&self, reading: &Reading, secrets: &Secrets) {
+        if self.span.is_disabled() {
+            return;
+        }
+        let safe = |words: &Option<String>| words.as_deref().map(|words| secrets.line(words));
+        self.span.record("gen_ai.response.id", safe(&reading.id));
+        self.span.record("gen_ai.response.model", safe(&reading.model));
+        // `tracing` has no lists, so this one is JSON text.
+        let reasons = safe(&reading.reason).map(|reason| json!([reason]).to_string());
+        self.span.record("gen_ai.response.finish_reasons", reasons);
+        let usage = reading.usage;
+        let counts = [
+            ("gen_ai.usage.input_tokens", usage.input_tokens()),
+            ("gen_ai.usage.output_tokens", usage.output_tokens()),
+            ("gen_ai.usage.cache_read.input_tokens", usage.cached_tokens()),
+            ("gen_ai.usage.cache_write.input_tokens", usage.cache_write_tokens()),
+            ("gen_ai.usage.reasoning.output_tokens", usage.reasoning_tokens()),
+        ];
+        for (name, count) in counts.into_iter().filter(|(_, count)| *count > 0) {
+            self.span.record(name, integer(count));
+        }
+    }
+
+    pub(crate) fn ended(&self, outcome: &Result<Answer, Error>, secrets: &Secrets) {
+        match outcome {
+            Ok(answer) if self.has_content => {
+                let reason = match answer.finish {
+                    Finish::Stop => "stop",
+                    Finish::Length => "length",
+                    Finish::Refusal => "content_filter",
+                    _ => "unknown",
+                };
+                let parts = parts(&secrets.without_keys(&answer.text));
+                let messages =
+                    json!([{"role": "assistant", "parts": parts, "finish_reason": reason}]);
+                self.span.record("gen_ai.output.messages", messages.to_string());
+            }
+            Ok(_) => {}
+            Err(error) => {
+                self.span.record("otel.status_code", "ERROR");
+                self.span.record("error.type", json!(error.kind()).as_str());
+            }
+        }
+    }
+}

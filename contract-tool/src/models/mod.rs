@@ -1,0 +1,118 @@
+//! The flags that say which models are asked, and what a run may spend.
+
+mod model;
+mod server;
+mod values;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+use contract_client::{Budget, Client, Recording};
+
+use crate::output::Stop;
+use model::ModelFlags;
+use server::{Server, Travel};
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct Models {
+    /// provider/model; the providers are openai, azure, anthropic, gemini, bailian, deepseek, ollama,
+    /// llamacpp, vllm and compatible, and openai-responses, azure-responses and compatible-responses
+    #[arg(long)]
+    model: String,
+    #[command(flatten)]
+    flags: Flags,
+    /// A model to ask after an outage, or when the corrections run out; may be repeated. Flags of its
+    /// own follow its name in the same argument, as in 'vllm/qwen3 --base-url URL'
+    #[arg(long, value_name = "MODEL", help_heading = "Run")]
+    fallback: Vec<String>,
+    /// Stop before the run has used this many tokens, of input and output together
+    #[arg(long, value_name = "TOKENS", help_heading = "Run")]
+    budget_tokens: Option<u64>,
+    /// Stop before the run has cost this much; each model needs --prices
+    #[arg(long, value_name = "AMOUNT", value_parser = values::amount, help_heading = "Run")]
+    budget_cost: Option<f64>,
+    /// Write each call and its reply to this file
+    #[arg(long, value_name = "FILE", conflicts_with = "replay", help_heading = "Run")]
+    record: Option<PathBuf>,
+    /// Answer from a file that --record wrote, with no key and no network
+    #[arg(long, value_name = "FILE", help_heading = "Run")]
+    replay: Option<PathBuf>,
+}
+
+/// All that can be said of one model.
+#[derive(Args)]
+struct Flags {
+    #[command(flatten)]
+    own: ModelFlags,
+    #[command(flatten)]
+    server: Server,
+    #[command(flatten)]
+    travel: Travel,
+}
+
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Fallback {
+    model: String,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Models {
+    pub(crate) fn client(&self) -> Result<Client, Stop> {
+        let mut client = self.one(&self.model, &self.flags, None)?;
+        for words in &self.fallback {
+            let Fallback { model, flags } = parse_fallback(words)?;
+            client = client.fallback(self.one(&model, &flags, Some(&self.flags))?);
+        }
+        if let Some(tokens) = self.budget_tokens {
+            client = client.budget(Budget::tokens(tokens));
+        }
+        if let Some(amount) = self.budget_cost {
+            client = client.budget(Budget::cost(amount));
+        }
+        if let Some(path) = &self.record {
+            client = client.recording(Recording::record(path)?);
+        }
+        if let Some(path) = &self.replay {
+            client = client.recording(Recording::replay(path)?);
+        }
+        Ok(client)
+    }
+
+    /// A fallback travels as the `first` model does. With the same provider and no address of its
+    /// own it is on the same server too, so that a private text does not go to a public one.
+    fn one(&self, model: &str, flags: &Flags, first: Option<&Flags>) -> Result<Client, Stop> {
+        let provider = |model: &str| {
+            let prefix = model.trim().split(['/', '-']).next();
+            prefix.map(str::to_ascii_lowercase)
+        };
+        let reads_secrets = self.replay.is_none();
+        let mut client = Client::new(model)?;
+        if let Some(first) = first {
+            client = first.travel.apply(client)?;
+            if provider(model) == provider(&self.model) && !flags.server.has_address() {
+                client = first.server.apply(client, reads_secrets)?;
+            }
+        }
+        client = flags.travel.apply(client)?;
+        client = flags.server.apply(client, reads_secrets)?;
+        Ok(flags.own.apply(client))
+    }
+
+    /// Whether a flag shows that the user cares who answered, and at what cost.
+    pub(crate) fn wants_account(&self) -> bool {
+        !self.fallback.is_empty() || self.budget_tokens.is_some() || self.flags.own.has_prices()
+    }
+}
+
+fn parse_fallback(text: &str) -> Result<Fallback, Stop> {
+    let words = shlex::split(text)
+        .ok_or_else(|| Stop("--fallback has a quote that is not closed".to_owned()))?;
+    Fallback::try_parse_from(words).map_err(|error| {
+        let message = error.to_string();
+        let first_paragraph = message.split("\n\n").next().unwrap_or_default();
+        Stop(format!("in --fallback: {}", first_paragraph.trim_start_matches("error: ")))
+    })
+}

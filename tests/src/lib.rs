@@ -16,6 +16,8 @@ pages! {
     rules: "docs/rules.md",
     schemas: "docs/schemas.md",
     prompts: "docs/prompts.md",
+    production: "docs/production.md",
+    recording: "docs/recording.md",
     providers: "docs/providers.md",
     quickstart: "docs/quickstart-zh.md",
     reading: "docs/reading.md",

@@ -17,6 +17,8 @@ pub(crate) fn process_variable(name: &str) -> Option<String> {
 pub(crate) struct Address {
     pub(crate) base: Url,
     pub(crate) wire: Wire,
+    /// Whether only the model's name chose the Responses API, at a server that may lack it.
+    pub(crate) is_wire_guessed: bool,
 }
 
 impl Address {
@@ -43,18 +45,25 @@ impl Address {
             "/openai" if provider == Provider::Azure && !is_dated => base.set_path("/openai/v1"),
             _ => {}
         }
-        let wire = wire(&settings.name, &base);
+        let chosen = wire(&settings.name, &base);
+        let is_guessed = chosen == Wire::Chat && settings.name.needs_responses_api();
+        let wire = if is_guessed { Wire::Responses } else { chosen };
         if settings.context_tokens.is_some() && wire != Wire::Ollama {
             return Err(Error::setup(
                 "only Ollama's own API takes a context size; use ollama/ with no /v1 in its base URL",
             ));
         }
-        Ok(Self { base, wire })
+        Ok(Self { base, wire, is_wire_guessed: is_guessed && settings.base_url.is_some() })
     }
 
     pub(crate) fn url(&self, name: &ModelName, delivery: Delivery) -> Url {
         let mut url = self.base.clone();
         let mut path = self.wire.path(&name.model, delivery);
+        if self.wire == Wire::Responses {
+            // The address of a chat, or of one of Azure's deployments, is none of this API.
+            let root = self.base.path().split("/deployments/").next().unwrap_or_default();
+            url.set_path(root.trim_end_matches('/').trim_end_matches("/chat/completions"));
+        }
         // Consoles show the whole address, and people paste it.
         if ends_with(&url, &format!("/{}", path.join("/"))) {
             return url;
@@ -98,8 +107,7 @@ fn usual(settings: &Settings, environment: Environment<'_>) -> Result<String, Er
 }
 
 fn wire(name: &ModelName, base: &Url) -> Wire {
-    let wants_responses =
-        name.asks_for_responses || name.needs_responses_api() || ends_with(base, "/responses");
+    let wants_responses = name.asks_for_responses || ends_with(base, "/responses");
     match name.provider {
         Provider::Anthropic => Wire::Anthropic,
         Provider::Gemini => Wire::Gemini,

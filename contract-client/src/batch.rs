@@ -2,29 +2,29 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use contract_core::{Accepted, Extractor, Failure, FailureKind, Source};
 use futures_util::stream::{FuturesUnordered, StreamExt};
 use serde::de::DeserializeOwned;
 
 use crate::client::Client;
-use crate::error::{Error, ErrorKind};
+use crate::ending::Ending;
+use crate::error::{Error, ErrorKind, Reach};
 use crate::interrupt::{Halt, Interrupt};
 use crate::spending::Budget;
 
 /// How far a batch may run ahead of its oldest unfinished text.
 const LEAD: usize = 64;
-const SHORTEST_GRACE: Duration = Duration::from_secs(3);
-const LONGEST_GRACE: Duration = Duration::from_mins(1);
+/// One text can set a firewall off. This many in a row mean that it blocks them all.
+const MOST_BLOCKED: usize = 3;
 
 type Outcome<T> = Result<Accepted<T>, Failure>;
 
 struct Plan<'a> {
     lead: usize,
-    interrupt: &'a Interrupt,
-    /// Whether a text that a halt has kept from any reply still gets an outcome, which names the cause.
-    answers_every_text: bool,
+    /// With one, the batch may end early. Without, each text gets an outcome, even after a halt.
+    interrupt: Option<&'a Interrupt>,
 }
 
 impl Client {
@@ -44,8 +44,7 @@ impl Client {
             ControlFlow::Continue(())
         };
         // Every outcome is held to the end anyway.
-        let plan =
-            Plan { lead: usize::MAX, interrupt: &Interrupt::new(), answers_every_text: true };
+        let plan = Plan { lead: usize::MAX, interrupt: None };
         self.run_batch(extractor, sources, plan, keep).await;
         outcomes
     }
@@ -55,13 +54,16 @@ impl Client {
     ///
     /// It runs at most 64 texts, or the concurrency if that is more, ahead of the oldest unfinished
     /// one. So a stalled text holds back no more results than that.
+    ///
+    /// The batch stands still while `take` runs. So `take` must not block on a call that shares a
+    /// budget or a limit a minute with it, which would wait for the batch.
     pub async fn extract_each<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,
         sources: impl IntoIterator<Item: Into<Source>>,
         mut take: impl FnMut(Result<Accepted<T>, Failure>) -> ControlFlow<()>,
     ) {
-        let plan = Plan { lead: LEAD, interrupt: &Interrupt::new(), answers_every_text: true };
+        let plan = Plan { lead: LEAD, interrupt: None };
         self.run_batch(extractor, sources, plan, |_, outcome| take(outcome)).await;
     }
 
@@ -69,7 +71,7 @@ impl Client {
     /// lose nothing that it has paid for. `take` also gets the index of the source.
     ///
     /// When the run stops, no further call starts. Calls in flight get twice the time of the slowest
-    /// text so far, between 3 and 60 seconds. Then `take` gets every outcome that was held back,
+    /// accepted text, between 3 and 60 seconds. Then `take` gets every outcome that was held back,
     /// still in order. A text that got no reply because of the stop is left out.
     ///
     /// # Errors
@@ -82,7 +84,7 @@ impl Client {
         interrupt: &Interrupt,
         take: impl FnMut(usize, Result<Accepted<T>, Failure>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let plan = Plan { lead: LEAD, interrupt, answers_every_text: false };
+        let plan = Plan { lead: LEAD, interrupt: Some(interrupt) };
         self.run_batch(extractor, sources, plan, take).await.map_or(Ok(()), Err)
     }
 
@@ -98,18 +100,12 @@ impl Client {
         let mut sources = sources.into_iter().fuse();
         let (mut running, mut finished) = (FuturesUnordered::new(), BTreeMap::new());
         let (mut started, mut due, lead) = (0, 0, plan.lead.max(self.concurrency));
-        let mut ending = Ending {
-            halt,
-            interrupt: plan.interrupt,
-            heard: 0,
-            slowest: Duration::ZERO,
-            grace: None,
-        };
+        let (mut ending, mut blocked) = (Ending::new(halt, plan.interrupt), 0);
         loop {
             ending.heed_interrupt();
             while running.len() < self.concurrency
                 && started - due < lead
-                && (plan.answers_every_text || halt.cause().is_none())
+                && (plan.interrupt.is_none() || halt.cause().is_none())
                 && let Some(source) = sources.next()
             {
                 let (index, source, start) = (started, source.into(), Instant::now());
@@ -125,12 +121,16 @@ impl Client {
             };
             let Some((index, outcome, start)) = next else { return halt.cause().cloned() };
             let failure = outcome.as_ref().err();
-            match failure.and_then(|failure| self.lasting_error(failure)) {
-                Some(error) => ending.begin(error),
-                None => ending.slowest = ending.slowest.max(start.elapsed()),
+            let is_blocked =
+                failure.and_then(Error::of).is_some_and(|it| it.reach == Reach::Firewall);
+            blocked = if is_blocked { blocked + 1 } else { 0 };
+            match failure.map(|failure| self.lasting_error(failure, blocked)) {
+                Some(Some(error)) => ending.begin(error),
+                Some(None) => {}
+                None => ending.note_accepted(start.elapsed()),
             }
             let is_left_out =
-                !plan.answers_every_text && failure.is_some_and(|it| was_halted(it, halt));
+                plan.interrupt.is_some() && failure.is_some_and(|it| was_halted(it, halt));
             finished.insert(index, Some(outcome).filter(|_| !is_left_out));
             while let Some(outcome) = finished.remove(&due) {
                 if outcome.is_some_and(|outcome| take(due, outcome).is_break()) {
@@ -142,14 +142,19 @@ impl Client {
     }
 
     /// The error of a failure that every other text would meet too.
-    fn lasting_error(&self, failure: &Failure) -> Option<Error> {
+    fn lasting_error(&self, failure: &Failure, blocked: usize) -> Option<Error> {
         let Some(error) = Error::of(failure) else {
             let flaw =
                 std::error::Error::source(failure).filter(|_| failure.kind() == FailureKind::Setup);
             return flaw.map(|flaw| Error::setup(flaw.to_string()));
         };
         let is_lasting = match error.kind() {
-            ErrorKind::Setup | ErrorKind::Auth | ErrorKind::Quota => true,
+            ErrorKind::Setup => true,
+            ErrorKind::Auth | ErrorKind::Quota => match error.reach {
+                Reach::Model | Reach::Withheld => true,
+                Reach::Firewall => blocked >= MOST_BLOCKED,
+                Reach::Fallback => false,
+            },
             // A fallback's own budget leaves the first model free.
             ErrorKind::Budget => self.first.budgets.iter().any(Budget::is_spent),
             // A recording that cannot be written would lose every further reply.
@@ -164,52 +169,4 @@ impl Client {
 fn was_halted(failure: &Failure, halt: &Halt) -> bool {
     let kind = Error::of(failure).map_or(ErrorKind::Setup, Error::kind);
     failure.attempts().is_empty() && halt.cause().is_some_and(|cause| cause.kind() == kind)
-}
-
-/// Takes a batch through its halt: no more calls, a while for those in flight, and then none.
-struct Ending<'a> {
-    halt: &'a Halt,
-    interrupt: &'a Interrupt,
-    /// How often the interrupt had been raised when it was last looked at.
-    heard: u8,
-    slowest: Duration,
-    /// When the calls in flight are dropped.
-    grace: Option<Instant>,
-}
-
-impl Ending<'_> {
-    fn begin(&mut self, cause: Error) {
-        if !matches!(cause.kind(), ErrorKind::Budget | ErrorKind::Setup) {
-            let grace = self.slowest.saturating_mul(2).clamp(SHORTEST_GRACE, LONGEST_GRACE);
-            self.grace.get_or_insert_with(|| Instant::now() + grace);
-        }
-        self.halt.close(cause);
-    }
-
-    fn heed_interrupt(&mut self) {
-        self.heard = self.interrupt.times();
-        if self.heard > 0 {
-            self.begin(Error::new(ErrorKind::Stopped, "the batch was interrupted"));
-        }
-        if self.heard > 1 {
-            self.halt.abandon();
-        }
-    }
-
-    /// Waits until there is something new to heed.
-    async fn next_step(&self) {
-        if self.halt.is_abandoned() {
-            return std::future::pending().await;
-        }
-        let raised = self.interrupt.raised(self.heard.saturating_add(1));
-        match self.grace {
-            Some(end) => {
-                let left = end.saturating_duration_since(Instant::now());
-                if tokio::time::timeout(left, raised).await.is_err() {
-                    self.halt.abandon();
-                }
-            }
-            None => raised.await,
-        }
-    }
 }

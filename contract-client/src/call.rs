@@ -1,9 +1,8 @@
 //! One request to one model: it waits for its limits, is sent, and is sent again while that helps.
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
-use contract_core::{Request, Usage};
+use contract_core::{Finish, Request, Usage};
 use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout};
 use tracing::Instrument;
@@ -12,32 +11,12 @@ use crate::complaint::{Complaint, Discretion};
 use crate::endpoint::{Endpoint, Route};
 use crate::error::{Error, ErrorKind};
 use crate::interrupt::Halt;
+use crate::listener::Listener;
 use crate::net::{Exchange, Trouble};
 use crate::span::CallSpan;
 use crate::spending::{Budget, Tab};
-use crate::wire::{Answer, Delivery, Nicety, Question, Reading};
+use crate::wire::{self, Answer, Nicety, Question, Reading};
 use crate::{backoff, estimate};
-
-/// Follows a reply as it arrives.
-pub(crate) trait Listener {
-    const DELIVERY: Delivery;
-
-    /// A request goes out, so whatever came before is void.
-    fn begin(&mut self);
-
-    fn hear(&mut self, text: &str) -> ControlFlow<()>;
-}
-
-/// Nobody listens.
-impl Listener for () {
-    const DELIVERY: Delivery = Delivery::Whole;
-
-    fn begin(&mut self) {}
-
-    fn hear(&mut self, _: &str) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
-}
 
 pub(crate) struct Caller<'a> {
     pub(crate) endpoint: &'a Endpoint,
@@ -52,6 +31,7 @@ struct Progress<'a> {
     question: Question<'a>,
     body: Value,
     reading: Reading,
+    usage: Usage,
     retries: u32,
     /// Until the deadline. A wait for the client's own limits takes none of it.
     time_left: Duration,
@@ -64,21 +44,22 @@ impl Caller<'_> {
         listener: &mut L,
     ) -> Result<Answer, Error> {
         let (settings, secrets) = (&self.endpoint.settings, &route.credentials.secrets);
-        // A call that is never let through gets no span.
-        let tab = self.admission().await?;
         let question = self.endpoint.question(self.request, L::DELIVERY);
         let mut progress = Progress {
             body: route.address.wire.body(&question)?,
             question,
             reading: Reading::default(),
+            usage: Usage::default(),
             retries: 0,
             time_left: settings.deadline(),
         };
+        // A call that is never let through gets no span.
+        let tab = self.admission(&progress.body).await?;
         let span = CallSpan::new(settings, self.request, L::DELIVERY, &route.address.base);
         let outcome =
             self.persist(route, tab, &mut progress, listener).instrument(span.span.clone()).await;
         span.sent(self.request, &progress.body, secrets);
-        span.received(&progress.reading, secrets);
+        span.received(&progress.reading, progress.usage, secrets);
         span.ended(&outcome, secrets);
         outcome
     }
@@ -95,7 +76,10 @@ impl Caller<'_> {
         let discretion = Discretion { credentials: &route.credentials, is_sensitive };
         loop {
             match self.try_once(route, tab, progress, listener).await {
-                Ok(answer) => {
+                Ok(mut answer) => {
+                    if answer.finish == Finish::Refusal {
+                        answer.refusal = objection(&progress.reading, discretion);
+                    }
                     self.endpoint.learn(&progress.question);
                     return Ok(answer);
                 }
@@ -113,7 +97,7 @@ impl Caller<'_> {
                     self.back_off(error, progress).await?;
                 }
             }
-            tab = self.admission().await?;
+            tab = self.admission(&progress.body).await?;
         }
     }
 
@@ -124,25 +108,28 @@ impl Caller<'_> {
     }
 
     /// Waits until the budgets have room for this request.
-    pub(crate) async fn open_tab(&self) -> Result<Tab, Error> {
+    pub(crate) async fn open_tab(&self, output_tokens: u64) -> Result<Tab, Error> {
         let budgets = self.shared_budgets.iter().chain(&self.endpoint.budgets).collect();
-        let most = Usage::new(
-            estimate::input_tokens(self.request),
-            self.request.max_output_tokens().into(),
-        );
+        let most = Usage::new(estimate::input_tokens(self.request), output_tokens);
         self.halt.unless_closed(Tab::open(budgets, self.priced(most))).await?
     }
 
-    async fn admission(&self) -> Result<Tab, Error> {
-        let tab = self.open_tab().await?;
+    /// Waits for the budgets and for the limits a minute.
+    async fn admission(&self, body: &Value) -> Result<Tab, Error> {
+        /// What a request with no limit may bring: the longest replies of today's models.
+        const UNLIMITED_OUTPUT: u64 = 131_072;
+        let tab = self.open_tab(wire::output_limit(body).unwrap_or(UNLIMITED_OUTPUT)).await?;
         let Endpoint { request_pace, token_pace, .. } = self.endpoint;
-        // Requests last, since a turn that was booked and then kept waiting would crowd the next.
+        let mut turns = Vec::new();
         for (pace, amount) in
-            [(token_pace, estimate::input_tokens(self.request)), (request_pace, 1)]
+            [(request_pace, 1), (token_pace, estimate::input_tokens(self.request))]
         {
             if let Some(pace) = pace {
-                self.halt.unless_closed(sleep(pace.book(amount))).await?;
+                turns.push((self.halt.unless_closed(pace.turn()).await?, amount));
             }
+        }
+        for (turn, amount) in turns {
+            turn.book(amount);
         }
         Ok(tab)
     }
@@ -175,6 +162,7 @@ impl Caller<'_> {
         progress.time_left = progress.time_left.saturating_sub(start.elapsed());
 
         reading.usage = self.priced(reading.usage);
+        progress.usage = [progress.usage, reading.usage].into_iter().sum();
         tab.reported = reading.usage;
         tab.charged = self.priced(charge(&outcome, reading, input_tokens));
         if let Some(pace) = token_pace {
@@ -212,13 +200,20 @@ impl Caller<'_> {
 /// Log filters name it, so it does not follow the module's path.
 const LOG_TARGET: &str = "contract_client::client";
 
+/// Why the model declined. Where its words may hold a `sensitive` value, only the finish reason is told.
+fn objection(reading: &Reading, discretion: Discretion<'_>) -> Option<String> {
+    let words = reading.objection.as_ref().filter(|_| !discretion.is_sensitive);
+    let reason = reading.reason.as_ref().filter(|_| reading.objection.is_none());
+    Some(discretion.credentials.secrets.quote(words.or(reason)?))
+}
+
 /// What a try counts for. Where a provider may bill tokens that it did not report, they are estimated.
 fn charge(outcome: &Result<(), Trouble>, reading: &Reading, input_tokens: u64) -> Usage {
     let reported = reading.usage;
     match outcome {
         Ok(()) if reported != Usage::default() => reported,
         Err(Trouble::Unsent(_)) => reported,
-        Err(Trouble::Complained(complaint)) if complaint.has_status() => reported,
+        Err(Trouble::Complained(complaint)) if complaint.is_unbilled() => reported,
         _ => {
             let input = Some(reported.input_tokens()).filter(|tokens| *tokens > 0);
             let output = reported.output_tokens().max(estimate::tokens(&reading.text));

@@ -58,7 +58,8 @@ impl Client {
     /// path. A key from the environment is never sent there: pass one with [`api_key`](Self::api_key).
     #[must_use]
     pub fn base_url(mut self, url: impl Into<String>) -> Self {
-        (self.first.settings.base_url, self.first.lessons) = (Some(url.into()), Arc::default());
+        self.first.settings.base_url = Some(url.into());
+        self.first.lessons = Arc::default();
         self
     }
 
@@ -109,6 +110,16 @@ impl Client {
         self
     }
 
+    /// The latest outage of the first model that has had one, with that model's name in its message.
+    /// It says why a fallback answered.
+    pub fn last_outage(&self) -> Option<Error> {
+        self.endpoints().find_map(Endpoint::last_outage)
+    }
+
+    pub(crate) fn endpoints(&self) -> impl Iterator<Item = &Endpoint> {
+        [&self.first].into_iter().chain(&self.fallbacks)
+    }
+
     /// Writes each call to a file, or answers it from one.
     #[must_use]
     pub fn recording(mut self, recording: Recording) -> Self {
@@ -131,7 +142,8 @@ impl Client {
     /// A `null` removes the member that the client would send.
     #[must_use]
     pub fn extra_body(mut self, members: Value) -> Self {
-        (self.first.settings.extra, self.first.lessons) = (members, Arc::default());
+        self.first.settings.extra = members;
+        self.first.lessons = Arc::default();
         self
     }
 

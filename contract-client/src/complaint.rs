@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::backoff;
 use crate::credentials::Credentials;
-use crate::error::{Error, ErrorKind, SHORTEN};
+use crate::error::{Error, ErrorKind, Reach, SHORTEN};
 use crate::provider::Provider;
 
 /// What a server said in place of a reply.
@@ -61,6 +61,8 @@ const SPENT_OPENINGS: [&str; 6] = [
     "budget limit exceeded",
 ];
 
+const REFUSAL_OPENINGS: [&str; 2] = ["output blocked by content filtering", "content exists risk"];
+
 const OVERFLOW_PHRASES: [&str; 10] = [
     "context length",
     "context window",
@@ -97,8 +99,9 @@ impl Complaint {
     }
 
     /// Whether the server turned the request down before any work, so that nothing is billed.
-    pub(crate) fn has_status(&self) -> bool {
-        self.status.is_some()
+    pub(crate) fn is_unbilled(&self) -> bool {
+        // A gateway that gives up waiting does not stop the model behind it.
+        self.status.is_some_and(|status| !matches!(status, 504 | 524))
     }
 
     /// The words in lower case, with the parameter that they blame. Never show them.
@@ -123,18 +126,40 @@ impl Complaint {
     /// Whether a filter declined this one text, which says nothing of the key or of other texts.
     pub(crate) fn is_refusal(&self) -> bool {
         let metadata = &self.error["metadata"];
+        // Words such as "flagged" or "content policy" alone prove nothing: a 403 that blocks a whole
+        // key or account has them too.
         let is_moderated =
             ["reasons", "flagged_input", "patterns"].iter().any(|name| !metadata[name].is_null())
-                || self.mentions(&["flagged", "moderation", "content policy", "usage policy"]);
+                || self.mentions(&["input was flagged", "requires moderation"]);
         self.is_labelled(&REFUSAL_LABELS)
+            || self.opens_with(&REFUSAL_OPENINGS)
             || self.error["code"] == "invalid_prompt"
             || (self.code() == Some(403) && is_moderated)
     }
 
-    fn is_spent(&self, provider: Provider) -> bool {
+    fn opens_with(&self, openings: &[&str]) -> bool {
         let words = self.words.to_lowercase();
+        openings.iter().any(|opening| words.starts_with(opening))
+    }
+
+    fn is_overflow(&self) -> bool {
+        let is_past_output_limit =
+            self.mentions(&[
+                "max_tokens",
+                "max_completion_tokens",
+                "max_output_tokens",
+                "maxoutputtokens",
+            ]) && self.mentions(&["too large", "range", "maximum", "at most", "less than"]);
+        // llama.cpp's 500 about its context means that its slots are crowded, and passes.
+        let blames_request = !matches!(self.code(), Some(429 | 500..));
+        self.is_labelled(&["contextlengthexceeded", "exceedcontextsize"])
+            || self.code() == Some(413)
+            || (blames_request && (is_past_output_limit || self.mentions(&OVERFLOW_PHRASES)))
+    }
+
+    fn is_spent(&self, provider: Provider) -> bool {
         self.is_labelled(&SPENT_LABELS)
-            || SPENT_OPENINGS.iter().any(|opening| words.starts_with(opening))
+            || self.opens_with(&SPENT_OPENINGS)
             // Bailian's `insufficient_quota` is mostly its limit of tokens per minute.
             || (provider != Provider::Bailian && self.is_labelled(&["insufficientquota"]))
             || (self.code() == Some(403) && self.error["metadata"]["limit_source"].is_string())
@@ -148,8 +173,6 @@ impl Complaint {
         let is_credit_held = code == Some(402)
             && backoff::asked_wait(&self.headers).is_some()
             && (provider == Provider::Compatible || self.error["code"] == 402);
-        let is_overflow = self.is_labelled(&["contextlengthexceeded", "exceedcontextsize"])
-            || (code != Some(429) && self.mentions(&OVERFLOW_PHRASES));
         match code {
             _ if is_credit_held => (ErrorKind::RateLimit, SLOW_DOWN),
             _ if self.is_spent(provider) || code == Some(402) => {
@@ -157,7 +180,8 @@ impl Complaint {
             }
             _ if matches!(code, Some(401 | 403))
                 || self.is_labelled(&["apikeyinvalid", "invalidapikey"])
-                || self.is_labelled(&["authenticationerror", "permissionerror"]) =>
+                || self.is_labelled(&["authenticationerror", "permissionerror"])
+                || self.opens_with(&["this organization has been disabled"]) =>
             {
                 match provider {
                     Provider::Bailian => (
@@ -167,7 +191,7 @@ impl Complaint {
                     _ => (ErrorKind::Auth, "check the API key, and that it may use this model"),
                 }
             }
-            _ if is_overflow || code == Some(413) => (ErrorKind::ContextOverflow, SHORTEN),
+            _ if self.is_overflow() => (ErrorKind::ContextOverflow, SHORTEN),
             _ if code == Some(429) || self.is_labelled(&["ratelimit"]) => {
                 (ErrorKind::RateLimit, SLOW_DOWN)
             }
@@ -183,6 +207,7 @@ impl Complaint {
             Some(404 | 405) => {
                 (ErrorKind::Request, "check the model's name, and the path of the base URL")
             }
+            Some(407) => (ErrorKind::Auth, "the proxy wants a login; put it in the proxy's URL"),
             Some(408) => (ErrorKind::Timeout, "try again later"),
             _ if matches!(code, Some(400..=408 | 410..=499 | 501))
                 || self.is_labelled(&["invalidrequest"]) =>
@@ -199,7 +224,9 @@ impl Complaint {
         let what = code.map_or_else(|| "an error".to_owned(), |code| format!("status {code}"));
         let opening = format!("{} answered with {what}", provider.name());
         // A server that does not know the key has not read the source.
-        if (discretion.is_sensitive && code != Some(401)) || self.words.trim().is_empty() {
+        let may_hold_source = discretion.is_sensitive && code != Some(401);
+        // A proxy may repeat a login from the environment, which is not ours to know.
+        if may_hold_source || code == Some(407) || self.words.trim().is_empty() {
             return opening;
         }
         format!("{opening}: {}", discretion.credentials.secrets.quote(&self.words))
@@ -208,11 +235,14 @@ impl Complaint {
     pub(crate) fn error(&self, provider: Provider, discretion: Discretion<'_>) -> Error {
         let (kind, advice) = self.diagnosis(provider);
         let mut message = format!("{}; {advice}", self.account(provider, discretion));
-        if kind == ErrorKind::Auth {
+        if kind == ErrorKind::Auth && self.status != Some(407) {
             message.extend([" (", &discretion.credentials.key_source, ")"]);
         }
         let mut error = Error::new(kind, message);
         error.status = self.status;
+        if self.status == Some(403) && self.error.is_null() {
+            error.reach = Reach::Firewall;
+        }
         let mut details = self.error["details"].as_array().into_iter().flatten();
         let delay = details.find_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s'));
         error.wait = delay.and_then(|seconds| backoff::duration(seconds, 1.0));

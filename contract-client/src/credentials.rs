@@ -1,15 +1,12 @@
 //! The headers of a request, and the secrets in them.
 
-use base64::Engine;
 use http::header::{AUTHORIZATION, CONTENT_TYPE, USER_AGENT};
 use http::{HeaderMap, HeaderName, HeaderValue};
-use percent_encoding::percent_decode_str;
-use url::Url;
 
 use crate::address::{Address, Environment};
 use crate::error::Error;
 use crate::provider::Provider;
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, login};
 use crate::settings::Settings;
 
 const AGENT: &str = concat!("contract/", env!("CARGO_PKG_VERSION"));
@@ -51,11 +48,10 @@ impl Credentials {
             );
         }
         secrets.add_url(&address.base);
-        if let Some(login) = login(&address.base) {
-            secrets.add_key(&login);
-            if let Some(value) = secret_value(&format!("Basic {login}")) {
-                headers.append(AUTHORIZATION, value);
-            }
+        if let Some(value) =
+            login(&address.base).and_then(|it| secret_value(&format!("Basic {it}")))
+        {
+            headers.append(AUTHORIZATION, value);
         }
         // Each of the caller's headers takes the place of ours.
         headers.extend(own);
@@ -80,7 +76,7 @@ fn own_headers(settings: &Settings, secrets: &mut Secrets) -> Result<HeaderMap, 
         if matches!(name.as_str(), "content-length" | "transfer-encoding" | "accept-encoding") {
             return Err(Error::setup(format!("the header {name} is the client's own to set")));
         }
-        secrets.add_named(name.as_str(), value.trim());
+        secrets.add_header(name.as_str(), value.trim());
         let value = secret_value(value.trim()).ok_or_else(|| {
             Error::setup(format!("the header {name} holds a line break or a control character"))
         })?;
@@ -117,14 +113,6 @@ fn key(
             "the API key holds a space or a character that no key has; copy it again",
         )),
     }
-}
-
-/// The user and password of a URL, encoded for basic authentication.
-fn login(url: &Url) -> Option<String> {
-    let has_login = !url.username().is_empty() || url.password().is_some();
-    let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
-    let decoded: Vec<u8> = percent_decode_str(&login).collect();
-    has_login.then(|| base64::engine::general_purpose::STANDARD.encode(decoded))
 }
 
 fn key_source(provider: Provider, key: Option<&Key>, has_own_key: bool) -> String {

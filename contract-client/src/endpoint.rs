@@ -1,18 +1,18 @@
 //! One model of a client, with all that its clones share.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use contract_core::{Dialect, Request, Shape};
 
 use crate::address::{Address, process_variable};
 use crate::credentials::Credentials;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::net::Network;
 use crate::provider::ModelName;
 use crate::settings::Settings;
 use crate::spending::{Budget, Pace};
-use crate::wire::{self, Delivery, Nicety, Question};
+use crate::wire::{self, Delivery, Nicety, Question, Wire};
 
 #[derive(Clone)]
 pub(crate) struct Endpoint {
@@ -31,12 +31,24 @@ pub(crate) struct Lessons {
     refused: Mutex<Vec<Nicety>>,
     /// A smaller context would make Ollama load the model again.
     widest_context: AtomicU32,
+    pub(crate) lacks_responses_api: AtomicBool,
+    last_outage: Mutex<Option<Error>>,
+    is_quota_spent: AtomicBool,
 }
 
 /// The way to a model, as the environment has it now.
 pub(crate) struct Route {
     pub(crate) address: Address,
     pub(crate) credentials: Credentials,
+}
+
+impl Route {
+    pub(crate) fn into_chat(self) -> Self {
+        Self {
+            address: Address { wire: Wire::Chat, is_wire_guessed: false, ..self.address },
+            ..self
+        }
+    }
 }
 
 impl Endpoint {
@@ -83,7 +95,10 @@ impl Endpoint {
             credentials.secrets.add_url(&proxy);
         }
         self.network.transport(&address.base)?;
-        Ok(Route { address, credentials })
+        let is_chat =
+            address.is_wire_guessed && self.lessons.lacks_responses_api.load(Ordering::Relaxed);
+        let route = Route { address, credentials };
+        Ok(if is_chat { route.into_chat() } else { route })
     }
 
     pub(crate) fn question<'a>(&'a self, request: &'a Request, delivery: Delivery) -> Question<'a> {
@@ -96,6 +111,24 @@ impl Endpoint {
             context_tokens: self.settings.context_tokens.unwrap_or_else(fitting),
             refused: self.lessons.refused.lock().unwrap_or_else(PoisonError::into_inner).clone(),
         }
+    }
+
+    /// Notes how a call ended.
+    pub(crate) fn note(&self, error: Option<&Error>) {
+        let is_spent = error.is_some_and(|error| error.kind() == ErrorKind::Quota);
+        self.lessons.is_quota_spent.store(is_spent, Ordering::Relaxed);
+        if let Some(error) = error.filter(|error| error.kind().is_outage()) {
+            let named = error.clone().within(&self.settings.name.to_string());
+            *self.lessons.last_outage.lock().unwrap_or_else(PoisonError::into_inner) = Some(named);
+        }
+    }
+
+    pub(crate) fn is_quota_spent(&self) -> bool {
+        self.lessons.is_quota_spent.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn last_outage(&self) -> Option<Error> {
+        self.lessons.last_outage.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Keeps the form of a question that was answered.

@@ -42,7 +42,7 @@ pub enum ErrorKind {
     Deadline,
     /// The response is longer than [`response_bytes`](crate::Client::response_bytes).
     TooLarge,
-    /// The prompt and the reply do not fit the model's context.
+    /// The prompt and the reply do not fit the model's context, or its limit on output.
     ContextOverflow,
     /// A [`Budget`](crate::Budget) does not cover another call. Nothing was sent.
     Budget,
@@ -83,10 +83,24 @@ pub struct Error {
     message: String,
     pub(crate) status: Option<u16>,
     pub(crate) may_pass: bool,
+    pub(crate) reach: Reach,
     /// How long the server asked us to wait.
     pub(crate) wait: Option<Duration>,
     /// The error has been unwind-safe since the first release, and nothing changes its source.
     source: Option<Arc<AssertUnwindSafe<Cause>>>,
+}
+
+/// What an error says something about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// The model that was asked, or its account.
+    Model,
+    /// A firewall before the model answered, and may object only to this one text.
+    Firewall,
+    /// A fallback, while a model before it can still take other texts.
+    Fallback,
+    /// Nothing: the program held the call back.
+    Withheld,
 }
 
 pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
@@ -95,7 +109,15 @@ impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         use ErrorKind::{ConnectTimeout, Connection, RateLimit, Server, Timeout};
         let may_pass = matches!(kind, RateLimit | Server | Connection | Timeout | ConnectTimeout);
-        Self { kind, message: message.into(), status: None, may_pass, wait: None, source: None }
+        Self {
+            kind,
+            message: message.into(),
+            status: None,
+            may_pass,
+            reach: Reach::Model,
+            wait: None,
+            source: None,
+        }
     }
 
     pub(crate) fn setup(message: impl Into<String>) -> Self {
@@ -114,6 +136,10 @@ impl Error {
     /// The cause must hold no key, URL or text of a request.
     pub(crate) fn caused_by(self, cause: impl Into<Cause>) -> Self {
         Self { source: Some(Arc::new(AssertUnwindSafe(cause.into()))), ..self }
+    }
+
+    pub(crate) fn reaching(self, reach: Reach) -> Self {
+        Self { reach, ..self }
     }
 
     /// Puts the place of the trouble before the message.

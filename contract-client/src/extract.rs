@@ -6,10 +6,10 @@ use std::sync::{Mutex, PoisonError};
 use contract_core::{Accepted, Extractor, Failure, Guard, Preview, Request, Source, Stream};
 use serde::de::DeserializeOwned;
 
-use crate::call::Listener;
 use crate::client::Client;
 use crate::error::Error;
 use crate::interrupt::Halt;
+use crate::listener::{Listener, Nobody};
 use crate::model::Driven;
 use crate::wire::Delivery;
 
@@ -32,8 +32,9 @@ impl Client {
         extractor: &Extractor<T>,
         source: Source,
     ) -> Result<Accepted<T>, Failure> {
-        let ask =
-            |request: Request| async move { Box::pin(self.answer(&request, halt, &mut ())).await };
+        let ask = |request: Request| async move {
+            Box::pin(self.answer(&request, halt, &mut Nobody)).await
+        };
         extractor.extract_async(Driven(self, ask), source).await
     }
 

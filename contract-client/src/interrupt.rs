@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use tokio::sync::watch;
 
-use crate::error::Error;
+use crate::error::{Error, Reach};
 
 /// Stops a batch from outside, as on Ctrl-C; see [`Client::extract_batch`](crate::Client::extract_batch).
 /// Clones are one interrupt, and any thread may raise it.
@@ -33,24 +33,34 @@ impl Interrupt {
     }
 }
 
-/// What a batch tells its calls: first that no more may start, then that those in flight must end.
+/// What a batch tells its calls.
 #[derive(Default)]
 pub(crate) struct Halt {
     cause: OnceLock<Error>,
-    stage: Interrupt,
+    stage: watch::Sender<Stage>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Stage {
+    #[default]
+    Open,
+    /// No more calls may start.
+    Closed,
+    /// Those in flight must end.
+    Abandoned,
 }
 
 impl Halt {
     /// Only the first cause counts.
     pub(crate) fn close(&self, cause: Error) {
-        if self.cause.set(cause).is_ok() {
-            self.stage.raise();
+        if self.cause.set(cause.reaching(Reach::Withheld)).is_ok() {
+            self.stage.send_replace(Stage::Closed);
         }
     }
 
     /// It must have been closed.
     pub(crate) fn abandon(&self) {
-        self.stage.raise();
+        self.stage.send_replace(Stage::Abandoned);
     }
 
     pub(crate) fn cause(&self) -> Option<&Error> {
@@ -58,24 +68,28 @@ impl Halt {
     }
 
     pub(crate) fn is_abandoned(&self) -> bool {
-        self.stage.times() >= 2
+        *self.stage.borrow() == Stage::Abandoned
     }
 
     /// For a wait before a call, which has cost nothing yet.
     pub(crate) async fn unless_closed<T>(&self, wait: impl Future<Output = T>) -> Result<T, Error> {
-        self.unless(1, wait).await
+        self.unless(Stage::Closed, wait).await
     }
 
     pub(crate) async fn unless_abandoned<T>(
         &self,
         call: impl Future<Output = T>,
     ) -> Result<T, Error> {
-        self.unless(2, call).await
+        self.unless(Stage::Abandoned, call).await
     }
 
-    async fn unless<T>(&self, stage: u8, work: impl Future<Output = T>) -> Result<T, Error> {
+    async fn unless<T>(&self, stage: Stage, work: impl Future<Output = T>) -> Result<T, Error> {
+        // Tokio may make a waiting task yield first, which would let one more call through.
+        if let Some(cause) = self.cause().filter(|_| *self.stage.borrow() >= stage) {
+            return Err(cause.clone());
+        }
         let halted = async {
-            self.stage.raised(stage).await;
+            _ = self.stage.subscribe().wait_for(|reached| *reached >= stage).await;
             self.cause().cloned()
         };
         tokio::select! {

@@ -21,17 +21,20 @@
 //! that has no runtime.
 
 mod address;
+mod answer;
 mod backoff;
 mod batch;
 mod call;
 mod client;
 mod complaint;
 mod credentials;
+mod ending;
 mod endpoint;
 mod error;
 mod estimate;
 mod extract;
 mod interrupt;
+mod listener;
 mod model;
 mod net;
 mod provider;

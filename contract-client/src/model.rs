@@ -4,19 +4,21 @@ use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use contract_core::{IntoResponse, Lineup, Model, Reply, Request, Response, Shape};
+use contract_core::{IntoResponse, Lineup, Model, Request, Response, Setback, Shape};
 use futures_util::future::BoxFuture;
 
-use crate::call::{Caller, Listener};
+use crate::answer::needs_runtime;
 use crate::client::Client;
 use crate::endpoint::Endpoint;
-use crate::error::{Cause, Error, ErrorKind};
+use crate::error::{Cause, Error, Reach};
 use crate::interrupt::Halt;
+use crate::listener::Nobody;
 use crate::recording::Recording;
-use crate::wire::Answer;
 
 /// One call of a [`Client`] that serves as a [`Model`]. An async extraction awaits it, and a
 /// blocking one runs it as [`block_on`](crate::block_on) does.
+///
+/// A model of your own that wraps a client must also pass [`Model::lineup`] on, which a closure cannot.
 #[must_use = "nothing is sent until it is awaited"]
 pub struct Call(BoxFuture<'static, Result<Response, Error>>);
 
@@ -46,7 +48,7 @@ impl Model for &Client {
     fn complete(&mut self, request: Request) -> Call {
         // A blocking extraction runs the call after it has left its span.
         let (client, span) = (self.clone(), tracing::Span::current());
-        let call = async move { client.answer(&request, &Halt::default(), &mut ()).await };
+        let call = async move { client.answer(&request, &Halt::default(), &mut Nobody).await };
         Call(if span.is_disabled() {
             Box::pin(call)
         } else {
@@ -87,12 +89,12 @@ impl<O, F: FnMut(Request) -> O> Model for Driven<'_, F> {
     }
 }
 
-fn needs_runtime() -> Result<(), Error> {
-    tokio::runtime::Handle::try_current().map(drop).map_err(|_| {
-        Error::setup(
-            "this call needs a Tokio runtime; without one, pass it to `contract_client::block_on`",
-        )
-    })
+fn setback(error: &(dyn std::error::Error + 'static)) -> Setback {
+    match error.downcast_ref::<Error>() {
+        Some(error) if error.reach == Reach::Withheld => Setback::Withheld,
+        Some(error) if error.kind().is_outage() => Setback::Outage,
+        _ => Setback::Final,
+    }
 }
 
 impl Client {
@@ -112,79 +114,10 @@ impl Client {
                 |error: Error| error.within(&format!("the fallback {}", fallback.settings.name));
             dialects.push(check(fallback).map_err(named)?);
         }
-        let lineup = Lineup::new(dialects).outages(|error| {
-            error.downcast_ref().is_some_and(|error: &Error| error.kind().is_outage())
-        });
+        let lineup = Lineup::new(dialects).setbacks(setback);
         Ok(match &self.recording {
             Some(recording) => lineup.today(recording.today()),
             None => lineup,
         })
     }
-
-    pub(crate) fn endpoint(&self, request: &Request) -> &Endpoint {
-        let fallback = request.fallback().checked_sub(1);
-        fallback.and_then(|index| self.fallbacks.get(index)).unwrap_or(&self.first)
-    }
-
-    /// Answers from the recording or from the model.
-    pub(crate) async fn answer(
-        &self,
-        request: &Request,
-        halt: &Halt,
-        listener: &mut impl Listener,
-    ) -> Result<Response, Error> {
-        needs_runtime()?;
-        let endpoint = self.endpoint(request);
-        // A program that drives the state machine itself has not asked for the lineup.
-        endpoint.check(&self.first.budgets)?;
-        let caller = Caller { endpoint, shared_budgets: &self.first.budgets, halt, request };
-        let answer = match &self.recording {
-            Some(recording) if recording.replays() => replay(recording, &caller, listener).await?,
-            recording => {
-                let route = endpoint.route()?;
-                let outcome = caller.call(&route, listener).await;
-                let has_fallback = request.fallback() < self.fallbacks.len();
-                // Any other failure says nothing about the request, and would only spoil the file.
-                let is_part_of_run = outcome.as_ref().err().is_none_or(|error| {
-                    let kind = error.kind();
-                    halt.cause().is_none()
-                        && (kind == ErrorKind::ContextOverflow
-                            || (has_fallback && kind.is_outage()))
-                });
-                if let Some(recording) = recording.as_ref().filter(|_| is_part_of_run) {
-                    recording.add(
-                        &endpoint.settings,
-                        request,
-                        &outcome,
-                        &route.credentials.secrets,
-                    )?;
-                }
-                outcome?
-            }
-        };
-        Ok(response(answer).model(endpoint.settings.name.to_string()))
-    }
-}
-
-/// Budgets and prices apply as they did, so that a test of them can replay too.
-async fn replay(
-    recording: &Recording,
-    caller: &Caller<'_>,
-    listener: &mut impl Listener,
-) -> Result<Answer, Error> {
-    let mut tab = caller.open_tab().await?;
-    listener.begin();
-    let mut answer = recording.find(&caller.endpoint.settings, caller.request)?;
-    answer.usage = caller.priced(answer.usage);
-    (tab.reported, tab.charged) = (answer.usage, answer.usage);
-    if listener.hear(&answer.text).is_break() {
-        return Err(Error::stream_stopped());
-    }
-    Ok(answer)
-}
-
-fn response(answer: Answer) -> Response {
-    let Answer { text, finish, usage, tokens, refusal } = answer;
-    let reply = || Response::new(Reply::new(text).finish(finish).with_tokens(tokens));
-    refusal.map_or_else(reply, Response::refused).usage(usage)
 }

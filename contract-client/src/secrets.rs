@@ -1,11 +1,12 @@
 //! Keeps keys out of whatever a server or a library says.
 
+use base64::Engine;
 use contract_core::Redactor;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
 const LONGEST_QUOTE: usize = 300;
-const MASK: &str = "***";
+pub(crate) const MASK: &str = "***";
 /// A shorter one may be an ordinary word, such as the `ollama` or `EMPTY` of a local server.
 const SHORTEST_KEY: usize = 12;
 
@@ -23,27 +24,37 @@ impl Secrets {
         self.keys.extend((key.len() >= SHORTEST_KEY).then(|| key.to_owned()));
     }
 
-    /// A short value is a setting such as `stream=true`, unless its name says otherwise. So is
-    /// Azure's `api-version`, which its errors name.
-    pub(crate) fn add_named(&mut self, name: &str, value: &str) {
-        const SIGNS: [&str; 8] =
-            ["key", "token", "secret", "pass", "sig", "auth", "code", "cookie"];
-        let name = name.to_ascii_lowercase();
-        if SIGNS.iter().any(|sign| name.contains(sign)) {
-            // As in `Bearer KEY`, or a cookie's `a=KEY; b=KEY`.
-            self.add_key(value.split_once(' ').map_or(value, |(_, rest)| rest));
-            let pieces = value.split([' ', ';', '=']).filter(|piece| piece.len() >= SHORTEST_KEY);
-            pieces.for_each(|piece| self.add_key(piece));
-        } else if value.len() >= 8 && !name.ends_with("version") {
-            self.all.push(value.to_owned());
+    /// Any header may be a credential. One whose name says so is also kept out of recordings.
+    pub(crate) fn add_header(&mut self, name: &str, value: &str) {
+        // As in `Bearer KEY`, or a cookie's `a=KEY; b=KEY`.
+        let pieces = value.split([' ', ';', '=']).filter(|piece| piece.len() >= 8);
+        for secret in pieces.chain([value]) {
+            if names_a_secret(name) {
+                self.add_key(secret);
+            } else if !name.ends_with("version") {
+                self.all.push(secret.to_owned());
+            }
         }
     }
 
     pub(crate) fn add_url(&mut self, url: &Url) {
-        // A user name without a password is a token.
-        let credential = url.password().unwrap_or(url.username());
-        self.add_key(&percent_decode_str(credential).decode_utf8_lossy());
-        url.query_pairs().for_each(|(name, value)| self.add_named(&name, &value));
+        const SHORTEST_TOKEN_IN_PATH: usize = 20;
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        self.add_key(&decoded(url.password().unwrap_or_default()));
+        self.add_key(&login(url).unwrap_or_default());
+        // Some gateways take their token as the user's name, or in the path.
+        let segments = url.path().split('/').filter(|it| it.len() >= SHORTEST_TOKEN_IN_PATH);
+        self.all.extend(segments.chain([url.username()]).map(decoded));
+        for (name, value) in url.query_pairs() {
+            let name = name.to_ascii_lowercase();
+            // A short value is a setting such as `stream=true`. So is Azure's `api-version`,
+            // which its errors name. Azure Functions call their key `code`.
+            if names_a_secret(&name) || name.contains("code") {
+                self.add_key(&value);
+            } else if value.len() >= 8 && !name.ends_with("version") {
+                self.all.push(value.into_owned());
+            }
+        }
     }
 
     /// Someone else's words as one short line in quotes, with no secret and no control character.
@@ -79,4 +90,18 @@ impl Secrets {
         });
         pieces.collect()
     }
+}
+
+fn names_a_secret(name: &str) -> bool {
+    const SIGNS: [&str; 8] =
+        ["key", "token", "secret", "pass", "sig", "auth", "cookie", "credential"];
+    SIGNS.iter().any(|sign| name.contains(sign))
+}
+
+/// The user and password of a URL, encoded for basic authentication.
+pub(crate) fn login(url: &Url) -> Option<String> {
+    let has_login = !url.username().is_empty() || url.password().is_some();
+    let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    let decoded: Vec<u8> = percent_decode_str(&login).collect();
+    has_login.then(|| base64::engine::general_purpose::STANDARD.encode(decoded))
 }

@@ -1,19 +1,29 @@
 //! A `tracing` span for each call, with the attributes of OpenTelemetry's conventions for generative AI.
 
-use contract_core::{Finish, Message, Request, Role};
+use contract_core::{Finish, Message, Request, Role, Usage};
 use serde_json::{Value, json};
 use tracing::field::Empty;
 use url::Url;
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::provider::{Mode, Provider};
 use crate::secrets::Secrets;
 use crate::settings::Settings;
-use crate::wire::{Answer, Delivery, Reading};
+use crate::wire::{self, Answer, Delivery, Reading};
 
 pub(crate) struct CallSpan {
     pub(crate) span: tracing::Span,
     has_content: bool,
+    has_ended: bool,
+}
+
+/// A call that its caller dropped must not look like a success.
+impl Drop for CallSpan {
+    fn drop(&mut self) {
+        if !self.has_ended {
+            self.fail(ErrorKind::Stopped);
+        }
+    }
 }
 
 /// OpenTelemetry's integers are signed.
@@ -69,25 +79,13 @@ impl CallSpan {
         let has_content = settings.captures_content
             && !request.shape().has_sensitive_values()
             && !span.is_disabled();
-        Self { span, has_content }
+        Self { span, has_content, has_ended: false }
     }
 
     /// `body` is what was sent last, in any wire format.
     pub(crate) fn sent(&self, request: &Request, body: &Value, secrets: &Secrets) {
-        let places = [body, &body["generationConfig"], &body["options"]];
-        let member = |names: &[&str]| {
-            places.iter().find_map(|place| names.iter().find_map(|name| place.get(name)))
-        };
-        let limits = [
-            "max_tokens",
-            "max_completion_tokens",
-            "max_output_tokens",
-            "maxOutputTokens",
-            "num_predict",
-        ];
-        self.span.record("gen_ai.request.max_tokens", member(&limits).and_then(Value::as_i64));
-        self.span
-            .record("gen_ai.request.temperature", member(&["temperature"]).and_then(Value::as_f64));
+        self.span.record("gen_ai.request.max_tokens", wire::output_limit(body).map(integer));
+        self.span.record("gen_ai.request.temperature", wire::temperature(body));
         if self.has_content {
             let (system, turns): (Vec<&Message>, Vec<_>) =
                 request.messages().iter().partition(|message| message.role() == Role::System);
@@ -101,8 +99,8 @@ impl CallSpan {
         }
     }
 
-    /// `reading` is that of the last try.
-    pub(crate) fn received(&self, reading: &Reading, secrets: &Secrets) {
+    /// `reading` is that of the last try, and `usage` that of all.
+    pub(crate) fn received(&self, reading: &Reading, usage: Usage, secrets: &Secrets) {
         if self.span.is_disabled() {
             return;
         }
@@ -112,7 +110,6 @@ impl CallSpan {
         // `tracing` has no lists, so this one is JSON text.
         let reasons = safe(&reading.reason).map(|reason| json!([reason]).to_string());
         self.span.record("gen_ai.response.finish_reasons", reasons);
-        let usage = reading.usage;
         let counts = [
             ("gen_ai.usage.input_tokens", usage.input_tokens()),
             ("gen_ai.usage.output_tokens", usage.output_tokens()),
@@ -125,7 +122,8 @@ impl CallSpan {
         }
     }
 
-    pub(crate) fn ended(&self, outcome: &Result<Answer, Error>, secrets: &Secrets) {
+    pub(crate) fn ended(mut self, outcome: &Result<Answer, Error>, secrets: &Secrets) {
+        self.has_ended = true;
         match outcome {
             Ok(answer) if self.has_content => {
                 let reason = match answer.finish {
@@ -140,10 +138,12 @@ impl CallSpan {
                 self.span.record("gen_ai.output.messages", messages.to_string());
             }
             Ok(_) => {}
-            Err(error) => {
-                self.span.record("otel.status_code", "ERROR");
-                self.span.record("error.type", json!(error.kind()).as_str());
-            }
+            Err(error) => self.fail(error.kind()),
         }
+    }
+
+    fn fail(&self, kind: ErrorKind) {
+        self.span.record("otel.status_code", "ERROR");
+        self.span.record("error.type", json!(kind).as_str());
     }
 }

@@ -75,7 +75,7 @@ pub use define::private as __private;
 pub use define::{Contract, Enforced, SchemaError, Types};
 pub use extract::{
     Extraction, Extractor, Failure, FailureKind, IntoResponse, Lineup, Message, Model, Next,
-    Request, Response, Role,
+    Request, Response, Role, Setback,
 };
 pub use ground::{Evidence, Locale, Match, Source, UnknownLocale};
 pub use guard::{Accepted, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};

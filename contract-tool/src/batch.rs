@@ -30,11 +30,14 @@ struct Texts {
 
 /// Writes a verdict line for each outcome, and counts them.
 struct Writer<'a> {
+    client: &'a Client,
     ids: &'a [Value],
     progress: ProgressBar,
     interrupt: &'a Interrupt,
     done: usize,
     accepted: usize,
+    has_fallbacks: bool,
+    has_told_outage: bool,
     stop: Option<Stop>,
 }
 
@@ -48,7 +51,17 @@ pub(crate) fn run(
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?);
     progress.tick();
     let interrupt = &Interrupt::new();
-    let mut writer = Writer { ids: &ids, progress, interrupt, done: 0, accepted: 0, stop: None };
+    let mut writer = Writer {
+        client,
+        has_fallbacks: extract.models.has_fallbacks(),
+        has_told_outage: false,
+        ids: &ids,
+        progress,
+        interrupt,
+        done: 0,
+        accepted: 0,
+        stop: None,
+    };
     let ending = block_on(async {
         signals::forward_to(interrupt.clone())?;
         let take = |index, outcome| writer.take(index, &outcome);
@@ -101,13 +114,23 @@ impl Writer<'_> {
         if let Some(failure) =
             outcome.as_ref().err().filter(|failure| failure.attempts().is_empty())
         {
-            if index == 0 && is_wrong_address(failure) {
+            let has_had_reply = self.client.spent() != Usage::default();
+            if index == 0 && !has_had_reply && is_wrong_address(failure) {
                 self.stop = Some(Stop(failure.to_string()));
+                // Twice, since the calls in flight are not worth a wait.
+                self.interrupt.raise();
                 self.interrupt.raise();
             }
             if self.stop.is_some() {
                 return ControlFlow::Continue(());
             }
+        }
+        if self.has_fallbacks
+            && !self.has_told_outage
+            && let Some(outage) = self.client.last_outage()
+        {
+            self.progress.suspend(|| output::outage(&outage));
+            self.has_told_outage = true;
         }
         let line = verdict_line(&self.ids[index], outcome);
         match self.progress.suspend(|| output::data(&line)) {

@@ -57,6 +57,9 @@ fn single(extract: &Extract, client: &Client, extractor: &Extractor<Value>) -> R
     spinner.enable_steady_tick(Duration::from_millis(120));
     let outcome = block_on(client.extract(extractor, extract.origin.source(text)));
     spinner.finish_and_clear();
+    if let Some(outage) = client.last_outage().filter(|_| extract.models.has_fallbacks()) {
+        output::outage(&outage);
+    }
     if extract.models.wants_account() {
         let model = outcome.as_ref().ok().and_then(|accepted| accepted.model());
         let answerer = model.map(|model| format!("{model} answered; ")).unwrap_or_default();

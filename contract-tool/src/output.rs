@@ -47,6 +47,11 @@ pub(crate) fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
 }
 
+/// Without it, a team could pay for a dearer fallback for weeks and not know why.
+pub(crate) fn outage(error: &contract_client::Error) {
+    note(format_args!("note: a model was out: {error}"));
+}
+
 pub(crate) fn error(message: &str) {
     render(Group::with_title(Level::ERROR.primary_title(escaped(message))));
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C, and the request to end that a job runner sends.
+//! Ctrl-C, a closed terminal, and the request to end that a job runner sends.
 
 use std::io;
 use std::sync::OnceLock;
@@ -22,7 +22,7 @@ pub(crate) fn forward_to(interrupt: Interrupt) -> io::Result<()> {
         _ = EXIT_STATUS.set(status);
         interrupt.raise();
         output::note(
-            "stopping: the calls in flight get a moment to end; press Ctrl-C again to drop them",
+            "stopping: the calls in flight get up to a minute to end; press Ctrl-C again to drop them",
         );
         signals.next().await;
         interrupt.raise();
@@ -34,26 +34,32 @@ pub(crate) fn forward_to(interrupt: Interrupt) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-struct Signals {
-    interrupt: tokio::signal::unix::Signal,
-    terminate: tokio::signal::unix::Signal,
-}
+struct Signals(Vec<(tokio::signal::unix::Signal, u8)>);
 
 #[cfg(unix)]
 impl Signals {
     fn new() -> io::Result<Self> {
+        use std::io::IsTerminal;
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self {
-            interrupt: signal(SignalKind::interrupt())?,
-            terminate: signal(SignalKind::terminate())?,
-        })
+        let mut signals =
+            vec![(signal(SignalKind::interrupt())?, 130), (signal(SignalKind::terminate())?, 143)];
+        // `nohup` takes standard error off the terminal, and a hang-up must then stay ignored.
+        if io::stderr().is_terminal() {
+            signals.push((signal(SignalKind::hangup())?, 129));
+        }
+        Ok(Self(signals))
     }
 
     async fn next(&mut self) -> u8 {
-        tokio::select! {
-            _ = self.interrupt.recv() => 130,
-            _ = self.terminate.recv() => 143,
-        }
+        use std::task::Poll;
+        std::future::poll_fn(|context| {
+            let mut signals = self.0.iter_mut();
+            let status = signals.find_map(|(signal, status)| {
+                signal.poll_recv(context).is_ready().then_some(*status)
+            });
+            status.map_or(Poll::Pending, Poll::Ready)
+        })
+        .await
     }
 }
 

@@ -53,7 +53,9 @@ pub(super) fn events<'a>(
         sse_stream::Error::Body(cause) => cause.downcast().map_or_else(|_| not_utf8(), |own| *own),
         _ => not_utf8(),
     };
-    SseByteStream::new(chunks).map_err(unreadable).try_filter_map(data).boxed()
+    // Some servers leave out the blank line after their last event.
+    let ended = chunks.chain(stream::iter([Ok(Bytes::from_static(b"\n\n"))]));
+    SseByteStream::new(ended).map_err(unreadable).try_filter_map(data).boxed()
 }
 
 /// A replacement character would change a value without a word.

@@ -1,5 +1,6 @@
 //! Sends one request, and reads its response within the limits of size and silence.
 
+use std::io;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -59,8 +60,13 @@ impl Exchange<'_> {
         let response = timeout(self.settings.timeout, send(request))
             .await
             .map_err(|elapsed| self.silent().caused_by(elapsed))?;
-        let (head, chunks) =
-            response.map_err(|error| Trouble::Unsent(self.broken(error)))?.into_parts();
+        let (head, chunks) = response
+            .map_err(|error| {
+                let trouble =
+                    if is_unconnected(&*error) { Trouble::Unsent } else { Trouble::Failed };
+                trouble(self.broken(error))
+            })?
+            .into_parts();
         let chunks = self.limited(chunks);
         if !head.status.is_success() {
             let words = complaint_text(chunks).await;
@@ -185,12 +191,19 @@ impl Exchange<'_> {
                 format!("no connection to {origin} was made in {waited:?}; {advice}"),
             )
         } else {
+            let is_untrusted = cause.contains("certificate");
+            let advice = if is_untrusted {
+                "check the server's certificate, or add the authority that signed it to the root certificates"
+            } else if self.network.may_use_proxy(&self.address.base) {
+                "check the proxy, that the server runs, and the base URL"
+            } else {
+                "check that the server runs, and the base URL"
+            };
             let cause = self.credentials.secrets.quote(&cause);
-            let advice = "check that the server runs, and the base URL";
-            Error::new(
-                ErrorKind::Connection,
-                format!("the connection to {origin} failed: {cause}; {advice}"),
-            )
+            let message = format!("the connection to {origin} failed: {cause}; {advice}");
+            let mut error = Error::new(ErrorKind::Connection, message);
+            error.may_pass = !is_untrusted;
+            error
         };
         match ours {
             Some(error) => broken.caused_by(error),
@@ -213,6 +226,16 @@ impl Exchange<'_> {
             format!("the response of {origin} is larger than {limit} bytes; {advice}"),
         )
     }
+}
+
+/// A connection that breaks later may have delivered the request, which is then billed.
+fn is_unconnected(error: &(dyn std::error::Error + 'static)) -> bool {
+    std::iter::successors(Some(error), |error| (*error).source()).any(|error| {
+        error.downcast_ref().is_some_and(reqwest::Error::is_connect)
+            || error
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::ConnectionRefused)
+    })
 }
 
 fn is_json(headers: &HeaderMap) -> bool {

@@ -71,6 +71,14 @@ impl Network {
         Url::parse(self.proxy.as_deref()?).ok()
     }
 
+    pub(super) fn may_use_proxy(&self, server: &Url) -> bool {
+        let is_set = |scheme: &str| {
+            let name = format!("{scheme}_proxy");
+            [name.to_uppercase(), name].iter().any(|name| std::env::var_os(name).is_some())
+        };
+        !is_loopback(server) && (self.proxy.is_some() || is_set("all") || is_set(server.scheme()))
+    }
+
     /// The way to `server`.
     pub(crate) fn transport(&self, server: &Url) -> Result<Transport, Error> {
         if let Some(own) = &self.own {

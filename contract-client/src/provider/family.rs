@@ -65,7 +65,7 @@ impl ModelName {
             Provider::Gemini => {
                 !is_new_gemini && (self.version("gemini-").is_some() || self.has_any(&["gemma"]))
             }
-            _ => !is_new_gemini,
+            _ => !is_new_gemini && !self.is_claude(),
         }
     }
 

@@ -43,7 +43,7 @@ pub(super) fn describe(old: &Asked, new: &Asked, is_sensitive: bool) -> String {
             ("the model", format!("{:?}", asked.model)),
             ("the mode", format!("{:?}", asked.mode)),
             ("the limit on output tokens", asked.max_output_tokens.to_string()),
-            ("the wish for log-probabilities", asked.log_probabilities.to_string()),
+            ("the setting for log-probabilities", asked.log_probabilities.to_string()),
             ("the number of messages", asked.messages.len().to_string()),
         ]
     };

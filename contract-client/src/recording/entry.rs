@@ -1,11 +1,13 @@
 //! The lines of a recording, a stored format: a header, and then one line for each call.
 
+use std::ops::Not;
+
 use contract_core::{Date, Finish, Request, Token, Usage};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ErrorKind};
 use crate::provider::Mode;
-use crate::secrets::Secrets;
+use crate::secrets::{MASK, Secrets};
 use crate::settings::Settings;
 use crate::wire::Answer;
 
@@ -23,6 +25,12 @@ pub(super) struct Header {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Entry {
     pub(super) request: Asked,
+    /// Whether the contract has a `sensitive` value, so that no error may quote the request.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) sensitive: bool,
+    /// Whether `***` in the request stands for a key.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) masked: bool,
     #[serde(flatten)]
     pub(super) outcome: Outcome,
 }
@@ -61,10 +69,10 @@ pub(super) enum Outcome {
 }
 
 impl Asked {
-    pub(super) fn new(settings: &Settings, request: &Request, secrets: &Secrets) -> Self {
+    pub(super) fn new(settings: &Settings, request: &Request) -> Self {
         let turns = request.messages().iter().map(|message| Turn {
             role: message.role().to_string(),
-            content: secrets.without_keys(message.content()),
+            content: message.content().to_owned(),
         });
         let mode = match settings.mode {
             Mode::Schema => "schema",
@@ -80,10 +88,55 @@ impl Asked {
         }
     }
 
+    /// Puts `***` in place of each key, and says whether there was one.
+    pub(super) fn mask(&mut self, secrets: &Secrets) -> bool {
+        let mut has_changed = false;
+        for turn in &mut self.messages {
+            let masked = secrets.without_keys(&turn.content);
+            has_changed |= masked != turn.content;
+            turn.content = masked;
+        }
+        has_changed
+    }
+
+    /// Whether `request` is this one before it was masked. A replay does not know the key.
+    pub(super) fn is_masked_form_of(&self, request: &Self) -> bool {
+        let settings = |it: &Self| {
+            (
+                it.model.clone(),
+                it.mode.clone(),
+                it.max_output_tokens,
+                it.log_probabilities,
+                it.messages.len(),
+            )
+        };
+        settings(self) == settings(request)
+            && self
+                .messages
+                .iter()
+                .zip(&request.messages)
+                .all(|(old, new)| fills_masks(&old.content, &new.content))
+    }
+
     /// The message with the source, which tells one text of a batch from another.
     pub(super) fn source(&self) -> &str {
         self.messages.get(1).map_or("", |turn| &turn.content)
     }
+}
+
+/// Whether `text` is `masked` with one word in place of each mask.
+fn fills_masks(masked: &str, text: &str) -> bool {
+    let is_word = |word: &str| !word.contains(char::is_whitespace);
+    let pieces: Vec<_> = masked.split(MASK).collect();
+    let [first, middle @ .., last] = &pieces[..] else { return masked == text };
+    let Some(mut rest) = text.strip_prefix(first) else { return false };
+    for piece in middle {
+        match rest.split_once(piece) {
+            Some((word, after)) if is_word(word) => rest = after,
+            _ => return false,
+        }
+    }
+    rest.strip_suffix(last).is_some_and(is_word)
 }
 
 impl Outcome {

@@ -99,20 +99,24 @@ impl Recording {
         request: &Request,
         outcome: &Result<Answer, Error>,
         secrets: &Secrets,
+        is_outage: bool,
     ) -> Result<(), Error> {
         let Deck::Recording(recorder) = &*self.deck else { return Ok(()) };
-        let (request, outcome) =
-            (Asked::new(settings, request, secrets), Outcome::new(outcome, secrets));
-        recorder.add(&Entry { request, outcome }).map_err(|error| trouble(&self.path, error))
+        let mut asked = Asked::new(settings, request);
+        let entry = Entry {
+            sensitive: request.shape().has_sensitive_values(),
+            masked: asked.mask(secrets),
+            request: asked,
+            outcome: Outcome::new(outcome, secrets),
+        };
+        recorder.add(&entry, is_outage).map_err(|error| trouble(&self.path, error))
     }
 
     pub(crate) fn find(&self, settings: &Settings, request: &Request) -> Result<Answer, Error> {
         let Deck::Playing(player) = &*self.deck else {
             return Err(trouble(&self.path, "it is being recorded, and not replayed"));
         };
-        let mut secrets = Secrets::default();
-        secrets.add_key(settings.key.as_deref().unwrap_or_default().trim());
-        let asked = Asked::new(settings, request, &secrets);
+        let asked = Asked::new(settings, request);
         if let Some(outcome) = player.next(&asked) {
             return outcome.replay();
         }

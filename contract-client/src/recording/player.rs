@@ -18,11 +18,14 @@ pub(super) struct Player {
     pub(super) today: Date,
     calls: Vec<Replies>,
     by_source: HashMap<String, Vec<usize>>,
+    /// The places of the requests that held a key, which no index can find.
+    masked: Vec<usize>,
 }
 
 /// Those to one request, in the order in which they came. The last is given again and again.
 struct Replies {
     request: Asked,
+    is_private: bool,
     outcomes: Vec<Outcome>,
     given: AtomicUsize,
 }
@@ -48,7 +51,8 @@ impl Player {
             Some(Header { today: Some(today), .. }) => today,
             _ => return Err("it is no recording, or its first line is damaged".to_owned()),
         };
-        let mut player = Self { today, calls: Vec::new(), by_source: HashMap::new() };
+        let mut player =
+            Self { today, calls: Vec::new(), by_source: HashMap::new(), masked: Vec::new() };
         for line in lines {
             let (number, line) = line?;
             let damaged =
@@ -58,13 +62,19 @@ impl Player {
         Ok(player)
     }
 
-    fn add(&mut self, Entry { request, outcome }: Entry) {
+    fn add(&mut self, Entry { request, sensitive, masked, outcome }: Entry) {
         let places = self.by_source.entry(request.source().to_owned()).or_default();
         if let Some(place) = places.iter().find(|place| self.calls[**place].request == request) {
             return self.calls[*place].outcomes.push(outcome);
         }
         places.push(self.calls.len());
-        self.calls.push(Replies { request, outcomes: vec![outcome], given: AtomicUsize::new(0) });
+        self.masked.extend(masked.then_some(self.calls.len()));
+        self.calls.push(Replies {
+            request,
+            is_private: sensitive || masked,
+            outcomes: vec![outcome],
+            given: AtomicUsize::new(0),
+        });
     }
 
     fn with_source_of(&self, request: &Asked) -> impl Iterator<Item = &Replies> {
@@ -73,7 +83,9 @@ impl Player {
     }
 
     pub(super) fn next(&self, request: &Asked) -> Option<&Outcome> {
-        let replies = self.with_source_of(request).find(|replies| replies.request == *request)?;
+        let mut masked = self.masked.iter().map(|place| &self.calls[*place]);
+        let replies = (self.with_source_of(request).find(|replies| replies.request == *request))
+            .or_else(|| masked.find(|replies| replies.request.is_masked_form_of(request)))?;
         replies
             .outcomes
             .get(replies.given.fetch_add(1, Ordering::Relaxed))
@@ -85,6 +97,6 @@ impl Player {
         let distance = |replies: &&Replies| difference::distance(&replies.request, request);
         let nearest = (self.with_source_of(request).min_by_key(distance))
             .or_else(|| self.calls.iter().take(MOST_COMPARED).min_by_key(distance))?;
-        Some(difference::describe(&nearest.request, request, is_sensitive))
+        Some(difference::describe(&nearest.request, request, is_sensitive || nearest.is_private))
     }
 }

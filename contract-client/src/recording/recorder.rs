@@ -19,6 +19,8 @@ pub(super) struct Recorder {
 struct Output {
     file: File,
     is_begun: bool,
+    /// Outages, which are written only with a later reply. Alone they would replay a failure for ever.
+    waiting: String,
 }
 
 impl Recorder {
@@ -37,12 +39,20 @@ impl Recorder {
             ));
         }
         let today = jiff::ZonedDateTime::now().date();
-        Ok(Self { today, output: Mutex::new(Output { file, is_begun: false }) })
+        Ok(Self {
+            today,
+            output: Mutex::new(Output { file, is_begun: false, waiting: String::new() }),
+        })
     }
 
-    pub(super) fn add(&self, entry: &Entry) -> io::Result<()> {
-        let mut lines = serde_json::to_string(entry)? + "\n";
+    pub(super) fn add(&self, entry: &Entry, is_outage: bool) -> io::Result<()> {
+        let line = serde_json::to_string(entry)? + "\n";
         let mut output = self.output.lock().unwrap_or_else(PoisonError::into_inner);
+        output.waiting += &line;
+        if is_outage {
+            return Ok(());
+        }
+        let mut lines = std::mem::take(&mut output.waiting);
         if !output.is_begun {
             let header = Header { kind: KIND.to_owned(), format: FORMAT, today: Some(self.today) };
             lines.insert_str(0, &(serde_json::to_string(&header)? + "\n"));

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use contract_core::Usage;
 use tokio::sync::Notify;
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Reach};
 
 /// The most that a run may spend. Clones share one account, so several clients can draw on it.
 ///
-/// A call starts only if what is left covers an average call so far. Calls in flight count at the
-/// most that they can cost, so near the end they go one at a time. A run therefore passes its budget
+/// A call starts only if what is left covers an average call so far. Calls in flight count at their
+/// limit on output, so where little is left they go one at a time. A run therefore passes its budget
 /// only if a call costs more than the average, and by less than that one call.
 ///
 /// A call whose usage never arrives, as after a time-out, is charged by an estimate.
@@ -51,6 +51,8 @@ struct Account {
     reported: Usage,
     charged: f64,
     charged_calls: u32,
+    /// The largest charge, since some providers let reasoning pass the limit on output.
+    largest: f64,
     reserved: f64,
     calls_in_flight: usize,
 }
@@ -131,18 +133,20 @@ impl Budget {
         self.0.account.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn reserve(&self, most: Usage) -> Result<(), Error> {
-        let _turn = self.0.queue.lock().await;
+    /// Gives the amount that it has reserved.
+    async fn reserve(&self, most: Usage) -> Result<f64, Error> {
+        let has_limit = !matches!(self.0.limit, Limit::None);
+        let _turn = if has_limit { Some(self.0.queue.lock().await) } else { None };
         loop {
             let settled = self.0.settled.notified();
-            if self.try_to_reserve(most)? {
-                return Ok(());
+            if let Some(reserved) = self.try_to_reserve(most)? {
+                return Ok(reserved);
             }
             settled.await;
         }
     }
 
-    fn try_to_reserve(&self, most: Usage) -> Result<bool, Error> {
+    fn try_to_reserve(&self, most: Usage) -> Result<Option<f64>, Error> {
         let (limit, mut account) = (self.0.limit, self.account());
         if !account.has_room(limit, 0.0) {
             let spent = (account.charged * 1e9).round() / 1e9;
@@ -151,25 +155,27 @@ impl Budget {
                 "the budget of {}{unit} does not cover another call, with {spent} spent; raise it to go on",
                 limit.amount()
             );
-            return Err(Error::new(ErrorKind::Budget, message));
+            return Err(Error::new(ErrorKind::Budget, message).reaching(Reach::Withheld));
         }
-        let fits = account.has_room(limit, account.reserved);
-        if fits {
-            account.reserved += limit.measure(most);
-            account.calls_in_flight += 1;
+        if !account.has_room(limit, account.reserved) {
+            return Ok(None);
         }
-        Ok(fits)
+        let reserved = limit.measure(most).max(account.largest);
+        account.reserved += reserved;
+        account.calls_in_flight += 1;
+        Ok(Some(reserved))
     }
 
-    fn settle(&self, tab: &Tab) {
+    fn settle(&self, tab: &Tab, reserved: f64) {
         let (limit, mut account) = (self.0.limit, self.account());
         account.calls_in_flight -= 1;
         // Floats leave a remainder, which would keep the last call waiting.
-        let reserved = account.reserved - limit.measure(tab.most);
+        let reserved = account.reserved - reserved;
         account.reserved = if account.calls_in_flight == 0 { 0.0 } else { reserved };
         account.reported = [account.reported, tab.reported].into_iter().sum();
         let charge = limit.measure(tab.charged);
         account.charged += charge;
+        account.largest = account.largest.max(charge);
         account.charged_calls = account.charged_calls.saturating_add(u32::from(charge > 0.0));
         self.0.settled.notify_waiters();
     }
@@ -184,8 +190,8 @@ impl fmt::Debug for Budget {
 
 /// One call's claim on its budgets. It settles when it is dropped, so a cancelled call pays too.
 pub(crate) struct Tab {
-    budgets: Vec<Budget>,
-    most: Usage,
+    /// Each with what is reserved in it.
+    budgets: Vec<(Budget, f64)>,
     pub(crate) reported: Usage,
     /// What was reported, or an estimate in its place.
     pub(crate) charged: Usage,
@@ -198,10 +204,10 @@ impl Tab {
         budgets.sort_by_key(|budget| Arc::as_ptr(&budget.0));
         budgets.dedup_by(|one, other| Arc::ptr_eq(&one.0, &other.0));
         let nothing = Usage::default();
-        let mut tab = Self { budgets: Vec::new(), most, reported: nothing, charged: nothing };
+        let mut tab = Self { budgets: Vec::new(), reported: nothing, charged: nothing };
         for budget in budgets {
-            budget.reserve(most).await?;
-            tab.budgets.push(budget.clone());
+            let reserved = budget.reserve(most).await?;
+            tab.budgets.push((budget.clone(), reserved));
         }
         Ok(tab)
     }
@@ -209,6 +215,6 @@ impl Tab {
 
 impl Drop for Tab {
     fn drop(&mut self) {
-        self.budgets.iter().for_each(|budget| budget.settle(self));
+        self.budgets.iter().for_each(|(budget, reserved)| budget.settle(self, *reserved));
     }
 }

@@ -39,8 +39,13 @@ pub(super) fn read(frame: &Value, reading: &mut Reading) {
     for block in blocks.filter(|block| block["type"] == "text" || block["type"] == "text_delta") {
         reading.push(&block["text"]);
     }
-    reading.end(&frame["stop_reason"], ending);
-    reading.end(&frame["delta"]["stop_reason"], ending);
+    for place in [frame, &frame["delta"]] {
+        reading.end(&place["stop_reason"], ending);
+        let details = &place["stop_details"];
+        reading.object(
+            details.get("explanation").filter(|it| it.is_string()).unwrap_or(&details["category"]),
+        );
+    }
     reading.count(usage(&message["usage"]));
 }
 

@@ -20,8 +20,12 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     });
     // Bailian advises against a limit, which may cut its JSON.
     if provider != Provider::Bailian || request.is_output_limit_chosen() {
-        let is_new = name.wants_max_completion_tokens() == question.allows(Nicety::UsualLimitName);
-        let member = if is_new { "max_completion_tokens" } else { "max_tokens" };
+        let mut names = ["max_tokens", "max_completion_tokens"];
+        if name.wants_max_completion_tokens() {
+            names.reverse();
+        }
+        let [usual, other] = names;
+        let member = if question.allows(Nicety::UsualLimitName) { usual } else { other };
         body[member] = request.max_output_tokens().into();
     }
     if question.allows(Nicety::ThinkingOff) {
@@ -89,6 +93,7 @@ pub(super) fn read(frame: &Value, reading: &mut Reading) {
     if message["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty()) {
         reading.is_refused = true;
         reading.push(&message["refusal"]);
+        reading.object(&message["refusal"]);
     }
     reading.list_tokens(&choice["logprobs"]["content"], "logprob");
     reading.end(&choice["finish_reason"], ending);

@@ -43,6 +43,7 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
 pub(super) fn read(frame: &Value, reading: &mut Reading) {
     let candidate = &frame["candidates"][0];
     reading.is_refused |= frame["promptFeedback"]["blockReason"].is_string();
+    reading.object(&frame["promptFeedback"]["blockReason"]);
     reading.is_recognized |=
         reading.is_refused || candidate.is_object() || frame["usageMetadata"].is_object();
     reading.identify(&frame["responseId"], &frame["modelVersion"]);

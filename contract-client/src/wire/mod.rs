@@ -86,6 +86,28 @@ impl Wire {
     }
 }
 
+/// A setting in a request body of any format, under one of `names`.
+fn setting<'a>(body: &'a Value, names: &[&str]) -> Option<&'a Value> {
+    let places = [body, &body["generationConfig"], &body["options"]];
+    places.iter().find_map(|place| names.iter().find_map(|name| place.get(name)))
+}
+
+/// The limit on output that a body holds, after the caller's own members.
+pub(crate) fn output_limit(body: &Value) -> Option<u64> {
+    let names = [
+        "max_completion_tokens",
+        "max_tokens",
+        "max_output_tokens",
+        "maxOutputTokens",
+        "num_predict",
+    ];
+    setting(body, &names)?.as_u64()
+}
+
+pub(crate) fn temperature(body: &Value) -> Option<f64> {
+    setting(body, &["temperature"])?.as_f64()
+}
+
 /// Objects merge member by member, and a `null` removes one.
 fn overlay(target: &mut Value, addition: &Value) {
     let Value::Object(members) = addition else { return *target = addition.clone() };

@@ -29,6 +29,8 @@ pub(crate) struct Reading {
     pub(crate) model: Option<String>,
     /// The finish reason in the provider's own word.
     pub(crate) reason: Option<String>,
+    /// Why the model declined, in its own words or its provider's. They may quote the source.
+    pub(crate) objection: Option<String>,
     /// Whether the last frame of a stream has come.
     pub(crate) is_complete: bool,
     /// Whether anything was in the provider's format.
@@ -61,6 +63,12 @@ impl Answer {
 impl Reading {
     pub(super) fn push(&mut self, text: &Value) {
         self.text.push_str(text.as_str().unwrap_or_default());
+    }
+
+    pub(super) fn object(&mut self, words: &Value) {
+        if let Some(words) = words.as_str() {
+            self.objection.get_or_insert_default().push_str(words);
+        }
     }
 
     pub(super) fn list_tokens(&mut self, entries: &Value, score: &str) {

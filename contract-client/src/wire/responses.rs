@@ -87,6 +87,7 @@ fn read_response(response: &Value, sent: &Value, reading: &mut Reading) {
     }
     for part in parts {
         reading.is_refused |= part["type"] == "refusal";
+        reading.object(&part["refusal"]);
         reading.push(part.get("refusal").filter(|it| it.is_string()).unwrap_or(&part["text"]));
         reading.list_tokens(&part["logprobs"], "logprob");
     }

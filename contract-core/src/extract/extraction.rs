@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use super::allowance::Allowance;
 use super::brief::Brief;
-use super::budget::Budget;
-use super::lineup::OutageTest;
+use super::lineup::{Setback, Triage};
 use super::model::Cause;
 use super::{Failure, FailureKind, IntoResponse, Message, Request, Response, Role};
 use crate::ground::Source;
@@ -49,10 +49,10 @@ pub enum Next<'a, T> {
 
 /// An extraction that waits for a reply.
 pub struct Extraction<'a, T> {
-    budget: &'a Budget,
+    allowance: &'a Allowance,
     /// One for each model of the lineup.
     briefs: Vec<Arc<Brief<T>>>,
-    is_outage: OutageTest,
+    triage: Triage,
     source: Source,
     request: Request,
     attempts: Vec<Attempt>,
@@ -64,7 +64,7 @@ pub struct Extraction<'a, T> {
 
 fn first_request<T>(
     brief: &Brief<T>,
-    budget: &Budget,
+    allowance: &Allowance,
     source: &Source,
     fallback: usize,
 ) -> Request {
@@ -73,8 +73,8 @@ fn first_request<T>(
             Message::new(Role::System, brief.prompt.system()),
             Message::new(Role::User, brief.prompt.user_for(source)),
         ],
-        max_output_tokens: budget.first_tokens,
-        is_output_limit_chosen: budget.are_tokens_chosen,
+        max_output_tokens: allowance.first_tokens,
+        is_output_limit_chosen: allowance.are_tokens_chosen,
         fallback,
         shape: brief.guard.shape().clone(),
     }
@@ -83,23 +83,23 @@ fn first_request<T>(
 impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     /// `briefs` must not be empty.
     pub(super) fn new(
-        budget: &'a Budget,
+        allowance: &'a Allowance,
         briefs: Vec<Arc<Brief<T>>>,
-        is_outage: OutageTest,
+        triage: Triage,
         source: Source,
     ) -> Self {
         let guard = &briefs[0].guard;
         // The prompt and each check must go by one day, also across midnight.
         let day = source.day(guard.settings.today);
         let source = source.written_on(day);
-        let request = first_request(&briefs[0], budget, &source, 0);
+        let request = first_request(&briefs[0], allowance, &source, 0);
         let (contract, version) = (guard.shape().name(), guard.shape().version());
         let span = tracing::info_span!(target: TRACING_TARGET, "extraction", contract, version);
         let attempts = Vec::new();
         Self {
-            budget,
+            allowance,
             briefs,
-            is_outage,
+            triage,
             source,
             request,
             attempts,
@@ -146,8 +146,11 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     }
 
     fn abort(mut self, cause: Cause) -> Next<'a, T> {
-        self.publish(|shape| Event::of_failed_call(shape, self.attempts.len() + 1), None);
-        if (self.is_outage)(&*cause) && self.falls_back(FailureKind::Transport) {
+        let setback = (self.triage)(&*cause);
+        if setback != Setback::Withheld {
+            self.publish(|shape| Event::of_failed_call(shape, self.attempts.len() + 1), None);
+        }
+        if setback == Setback::Outage && self.falls_back(FailureKind::Transport) {
             return Next::Ask(self);
         }
         Next::Done(Err(Failure {
@@ -163,7 +166,7 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     fn falls_back(&mut self, after: FailureKind) -> bool {
         let fallback = self.request.fallback + 1;
         let Some(brief) = self.briefs.get(fallback) else { return false };
-        self.request = first_request(brief, self.budget, &self.source, fallback);
+        self.request = first_request(brief, self.allowance, &self.source, fallback);
         (self.inherited, self.corrections) = (self.attempts.len(), 0);
         self.span.in_scope(|| {
             tracing::warn!(target: TRACING_TARGET, after = after.as_str(), fallback, "the next model takes over");
@@ -251,7 +254,7 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         finish: Finish,
         is_repeat: bool,
     ) -> Result<(), FailureKind> {
-        let budget = self.budget;
+        let allowance = self.allowance;
         let has = |code| rejection.violations().iter().any(|violation| violation.code() == code);
         match rejection.kind() {
             RejectionKind::Refused => Err(FailureKind::Refused),
@@ -271,11 +274,11 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
             {
                 Err(FailureKind::Inconsistent)
             }
-            _ if !budget.retries_missing && rejection.violations().iter().any(says_missing) => {
+            _ if !allowance.retries_missing && rejection.violations().iter().any(says_missing) => {
                 Err(FailureKind::Missing)
             }
             _ if is_repeat => Err(FailureKind::Repeated),
-            _ if self.corrections >= budget.corrections => Err(FailureKind::Exhausted),
+            _ if self.corrections >= allowance.corrections => Err(FailureKind::Exhausted),
             _ => {
                 self.corrections += 1;
                 // Some providers refuse an empty message.
@@ -302,11 +305,12 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         // A model that was sent no limit may have had more than the request says.
         let had =
             u32::try_from(spent(last)).unwrap_or(u32::MAX).max(self.request.max_output_tokens);
-        let most = self.budget.most_tokens;
+        let most = self.allowance.most_tokens;
         if (is_repeat && !is_thinking) || had >= most {
             return Err(FailureKind::OutputLimit);
         }
         self.request.max_output_tokens = had.saturating_mul(2).min(most);
+        self.request.is_output_limit_chosen = true;
         Ok(())
     }
 

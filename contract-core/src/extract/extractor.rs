@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use tracing::Instrument;
 
+use super::allowance::Allowance;
 use super::brief::{Adaptation, Brief};
-use super::budget::Budget;
 use super::model::Cause;
 use super::{Extraction, Failure, IntoResponse, Lineup, Model, Next};
 use crate::define::Contract;
@@ -32,7 +32,7 @@ use crate::tell::{Dialect, DialectError, Prompt};
 /// ```
 pub struct Extractor<T> {
     brief: Arc<Brief<T>>,
-    budget: Budget,
+    allowance: Allowance,
 }
 
 impl<T> Extractor<T> {
@@ -42,7 +42,7 @@ impl<T> Extractor<T> {
         let prompt = guard.prompt();
         Self {
             brief: Brief::new(guard, prompt),
-            budget: Budget {
+            allowance: Allowance {
                 corrections: 2,
                 first_tokens: 4096,
                 most_tokens: 16_384,
@@ -67,15 +67,15 @@ impl<T> Extractor<T> {
     /// How many times feedback may be sent.
     #[must_use]
     pub fn corrections(mut self, count: u32) -> Self {
-        self.budget.corrections = count;
+        self.allowance.corrections = count;
         self
     }
 
     /// The output budget of the first request, and the most that a cut-off may raise it to.
     #[must_use]
     pub fn output_tokens(mut self, first: u32, most: u32) -> Self {
-        (self.budget.first_tokens, self.budget.most_tokens) = (first.max(1), most.max(first));
-        self.budget.are_tokens_chosen = true;
+        (self.allowance.first_tokens, self.allowance.most_tokens) = (first.max(1), most.max(first));
+        self.allowance.are_tokens_chosen = true;
         self
     }
 
@@ -83,7 +83,7 @@ impl<T> Extractor<T> {
     /// the source lacks the value. That presses it to invent one, so ground such fields.
     #[must_use]
     pub fn retry_missing(mut self) -> Self {
-        self.budget.retries_missing = true;
+        self.allowance.retries_missing = true;
         self
     }
 
@@ -128,11 +128,11 @@ impl<T: DeserializeOwned> Extractor<T> {
             return Err(Failure::setup(flaw));
         }
         let lineup = lineup(self.guard().plain_shape()).map_err(Failure::setup)?;
-        let Lineup { dialects, is_outage, today } = lineup;
+        let Lineup { dialects, triage, today } = lineup;
         let briefs =
             dialects.into_iter().map(|dialect| self.brief.adapt(Adaptation { dialect, today }));
         let briefs = briefs.collect::<Result<_, _>>().map_err(Failure::setup)?;
-        Ok(Extraction::new(&self.budget, briefs, is_outage, source))
+        Ok(Extraction::new(&self.allowance, briefs, triage, source))
     }
 
     /// Runs an extraction on a blocking model.
@@ -194,7 +194,7 @@ impl<T: Contract> Default for Extractor<T> {
 
 impl<T> Clone for Extractor<T> {
     fn clone(&self) -> Self {
-        Self { brief: Arc::clone(&self.brief), budget: self.budget }
+        Self { brief: Arc::clone(&self.brief), allowance: self.allowance }
     }
 }
 
@@ -203,7 +203,7 @@ impl<T> fmt::Debug for Extractor<T> {
         formatter
             .debug_struct("Extractor")
             .field("guard", self.guard())
-            .field("budget", &self.budget)
+            .field("allowance", &self.allowance)
             .finish_non_exhaustive()
     }
 }

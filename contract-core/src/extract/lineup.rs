@@ -6,7 +6,20 @@ use jiff::civil::Date;
 
 use crate::tell::Dialect;
 
-pub(super) type OutageTest = fn(&(dyn Error + 'static)) -> bool;
+pub(super) type Triage = fn(&(dyn Error + 'static)) -> Setback;
+
+/// What the error of a call means for its extraction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setback {
+    /// The next model of the [`Lineup`] takes over, if there is one.
+    Outage,
+    /// The extraction fails, since another model would only hide the trouble.
+    Final,
+    /// The program held the call back, as at a budget. The extraction fails, and observers hear
+    /// nothing, since no provider is to blame.
+    Withheld,
+}
 
 /// The models that stand behind a [`Model`](crate::Model), in the order in which to ask them.
 ///
@@ -38,7 +51,7 @@ pub(super) type OutageTest = fn(&(dyn Error + 'static)) -> bool;
 pub struct Lineup {
     /// Never empty.
     pub(super) dialects: Vec<Option<Dialect>>,
-    pub(super) is_outage: OutageTest,
+    pub(super) triage: Triage,
     pub(super) today: Option<Date>,
 }
 
@@ -49,13 +62,13 @@ impl Lineup {
         if dialects.is_empty() {
             dialects.push(None);
         }
-        Self { dialects, is_outage: |_| true, today: None }
+        Self { dialects, triage: |_| Setback::Outage, today: None }
     }
 
-    /// Says which errors of a call are an outage. By default all are.
+    /// Says what each error of a call means. By default each is an outage.
     #[must_use]
-    pub fn outages(self, is_outage: fn(&(dyn Error + 'static)) -> bool) -> Self {
-        Self { is_outage, ..self }
+    pub fn setbacks(self, triage: fn(&(dyn Error + 'static)) -> Setback) -> Self {
+        Self { triage, ..self }
     }
 
     /// Stands in for the system's date, so that a recorded extraction is the same on any later day.

@@ -7,8 +7,8 @@
 //!           └─ outage, or no correction left: the next model of the lineup
 //! ```
 
+mod allowance;
 mod brief;
-mod budget;
 mod extraction;
 mod extractor;
 mod failure;
@@ -19,6 +19,6 @@ mod request;
 pub use extraction::{Extraction, Next};
 pub use extractor::Extractor;
 pub use failure::{Failure, FailureKind};
-pub use lineup::Lineup;
+pub use lineup::{Lineup, Setback};
 pub use model::{IntoResponse, Model, Response};
 pub use request::{Message, Request, Role};

@@ -20,6 +20,7 @@ pub trait Model {
 
     /// Says, before an extraction of `shape`, in which dialect this model takes it, and which
     /// others to fall back on. By default it takes the guard as it is, and has no fallback.
+    /// A model that wraps another must pass this call on, or the other loses its dialect and fallbacks.
     ///
     /// # Errors
     /// The model cannot be asked for this shape, or is set up wrongly. Nothing is then sent.
@@ -57,9 +58,10 @@ impl Response {
         }
     }
 
-    /// A refusal by a provider's filter. The failure shows `reason`, so keep secrets out of it.
-    pub fn refused(reason: impl Into<String>) -> Self {
-        Self { refusal: Some(reason.into()), ..Self::new(Reply::new("").finish(Finish::Refusal)) }
+    /// Says why the model or its provider declined. The failure shows `reason`, so keep secrets out.
+    #[must_use]
+    pub fn refused(self, reason: impl Into<String>) -> Self {
+        Self { reply: self.reply.finish(Finish::Refusal), refusal: Some(reason.into()), ..self }
     }
 
     /// Says which model answered.

@@ -73,9 +73,9 @@ impl Request {
         self.max_output_tokens
     }
 
-    /// Whether the program chose the output limit, with
-    /// [`Extractor::output_tokens`](crate::Extractor::output_tokens). If not, a provider that
-    /// advises against a limit need not get one.
+    /// Whether the output limit was chosen: with
+    /// [`Extractor::output_tokens`](crate::Extractor::output_tokens), or after a reply that was cut
+    /// off. If not, a provider that advises against a limit need not get one.
     pub fn is_output_limit_chosen(&self) -> bool {
         self.is_output_limit_chosen
     }

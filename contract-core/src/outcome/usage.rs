@@ -3,12 +3,13 @@
 use std::fmt;
 use std::iter::Sum;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The tokens that a provider counted, and their cost if prices are known. What the provider did
 /// not report is zero.
 ///
 /// Two usages are equal when their input and output tokens are, since the rest only describes those.
+/// A binary format of serde gets only those two as well.
 ///
 /// ```
 /// use contract_core::Usage;
@@ -17,8 +18,19 @@ use serde::{Deserialize, Serialize};
 /// let all: Usage = [call; 3].into_iter().sum();
 /// assert_eq!((all.input_tokens(), all.cached_tokens(), all.cost()), (3600, 3000, Some(0.3)));
 /// ```
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Usage {
+    input_tokens: u64,
+    output_tokens: u64,
+    cached_tokens: u64,
+    cache_write_tokens: u64,
+    reasoning_tokens: u64,
+    cost: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Usage", rename = "Usage")]
+struct Detailed {
     input_tokens: u64,
     output_tokens: u64,
     #[serde(default, skip_serializing_if = "is_zero")]
@@ -29,6 +41,33 @@ pub struct Usage {
     reasoning_tokens: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     cost: Option<f64>,
+}
+
+/// A binary format may have no names for its fields, so it cannot gain any and still read what was stored.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Usage")]
+struct Totals {
+    input_tokens: u64,
+    output_tokens: u64,
+}
+
+impl Serialize for Usage {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return Detailed::serialize(self, serializer);
+        }
+        let Self { input_tokens, output_tokens, .. } = *self;
+        Totals { input_tokens, output_tokens }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Usage {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Detailed::deserialize(deserializer);
+        }
+        Totals::deserialize(deserializer).map(|it| Self::new(it.input_tokens, it.output_tokens))
+    }
 }
 
 #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]

@@ -6,6 +6,7 @@ mod values;
 
 use std::path::PathBuf;
 
+use clap::error::ContextKind;
 use clap::{Args, Parser};
 use contract_client::{Budget, Client, Recording};
 
@@ -26,10 +27,10 @@ pub(crate) struct Models {
     /// own follow its name in the same argument, as in 'vllm/qwen3 --base-url URL'
     #[arg(long, value_name = "MODEL", help_heading = "Run")]
     fallback: Vec<String>,
-    /// Stop before the run has used this many tokens, of input and output together
+    /// Start no call that this many tokens, of input and output together, are unlikely to cover
     #[arg(long, value_name = "TOKENS", help_heading = "Run")]
     budget_tokens: Option<u64>,
-    /// Stop before the run has cost this much; each model needs --prices
+    /// Start no call that this much money is unlikely to cover; each model needs --prices
     #[arg(long, value_name = "AMOUNT", value_parser = values::amount, help_heading = "Run")]
     budget_cost: Option<f64>,
     /// Write each call and its reply to this file
@@ -93,6 +94,11 @@ impl Models {
         if let Some(first) = first {
             client = first.travel.apply(client)?;
             if provider(model) == provider(&self.model) && !flags.server.has_address() {
+                if first.server.names_deployment() {
+                    let advice =
+                        "give the fallback a --base-url of its own, or use the bare endpoint";
+                    return Err(Stop(format!("--base-url names one deployment; {advice}")));
+                }
                 client = first.server.apply(client, reads_secrets)?;
             }
         }
@@ -101,9 +107,13 @@ impl Models {
         Ok(flags.own.apply(client))
     }
 
+    pub(crate) fn has_fallbacks(&self) -> bool {
+        !self.fallback.is_empty()
+    }
+
     /// Whether a flag shows that the user cares who answered, and at what cost.
     pub(crate) fn wants_account(&self) -> bool {
-        !self.fallback.is_empty() || self.budget_tokens.is_some() || self.flags.own.has_prices()
+        self.has_fallbacks() || self.budget_tokens.is_some() || self.flags.own.has_prices()
     }
 }
 
@@ -111,6 +121,14 @@ fn parse_fallback(text: &str) -> Result<Fallback, Stop> {
     let words = shlex::split(text)
         .ok_or_else(|| Stop("--fallback has a quote that is not closed".to_owned()))?;
     Fallback::try_parse_from(words).map_err(|error| {
+        // A stray word may be the second half of a header, which is a secret.
+        let stray = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+        if stray.is_some_and(|word| !word.starts_with('-')) {
+            return Stop(
+                "in --fallback: a word belongs to no flag; put a value with spaces in quotes"
+                    .to_owned(),
+            );
+        }
         let message = error.to_string();
         let first_paragraph = message.split("\n\n").next().unwrap_or_default();
         Stop(format!("in --fallback: {}", first_paragraph.trim_start_matches("error: ")))

@@ -71,6 +71,11 @@ impl Server {
         self.base_url.is_some() || self.region.is_some() || self.workspace.is_some()
     }
 
+    /// As the target URI from Azure's portal does.
+    pub(super) fn names_deployment(&self) -> bool {
+        self.base_url.as_ref().is_some_and(|url| url.contains("/deployments/"))
+    }
+
     /// A replay reads no secrets, so the same flags work where the variables are not set.
     pub(super) fn apply(&self, mut client: Client, reads_secrets: bool) -> Result<Client, Stop> {
         if let Some(url) = &self.base_url {
@@ -127,7 +132,9 @@ impl Travel {
             client = client.proxy(url);
         }
         if let Some(path) = &self.root_certificates {
-            client = client.root_certificates(input::text(path)?);
+            let pem = input::text(path)
+                .map_err(|Stop(cause)| Stop(format!("{cause}; certificates must be PEM")))?;
+            client = client.root_certificates(pem);
         }
         Ok(client)
     }

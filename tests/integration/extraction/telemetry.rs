@@ -212,3 +212,13 @@ fn a_line_that_is_no_event_has_the_parsers_error_as_its_source() {
     let error = Event::from_line("{").unwrap_err();
     assert!(std::error::Error::source(&error).unwrap().is::<serde_json::Error>());
 }
+
+#[test]
+fn a_usage_keeps_its_details_in_json_and_its_released_form_in_a_binary_format() {
+    use contract_core::Usage;
+    let usage = Usage::new(9, 5).with_cache(4, 0).with_cost(0.5);
+    let again: Usage = serde_json::from_str(&serde_json::to_string(&usage).unwrap()).unwrap();
+    assert_eq!((again.cached_tokens(), again.cost()), (4, Some(0.5)));
+    assert_eq!(postcard::to_allocvec(&usage).unwrap(), [9, 5]);
+    assert_eq!(postcard::from_bytes::<Usage>(&[9, 5]).unwrap(), usage);
+}

@@ -41,7 +41,7 @@ fn a_signal_writes_all_that_a_stalled_text_held_back() {
         let kill = format!("kill -{signal} {}", child.id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         let output = child.wait_with_output().unwrap();
-        assert_eq!(ids(str::from_utf8(&output.stdout).unwrap()), Vec::from_iter(1..64));
+        assert_eq!(ids(str::from_utf8(&output.stdout).unwrap()), (1..64).collect::<Vec<_>>());
         assert_eq!((output.status.code(), server.received().len()), (Some(status), 64));
         assert!(String::from_utf8_lossy(&output.stderr).contains("63 of 10000 texts are done"));
     }
@@ -51,8 +51,10 @@ fn a_signal_writes_all_that_a_stalled_text_held_back() {
 fn a_run_stops_at_its_budget_and_says_what_it_used() {
     for budget in ["--budget-tokens 45", "--budget-cost 0.06"] {
         let server = Server::new([chat(ANA)]);
-        let flags = format!("--prices input=1000,output=2000 {budget} texts.jsonl");
-        let outcome = with_texts(50).run(&line(&server, &flags), "");
+        let flags = format!("--prices input=1000,output=2000 {budget} --journal log texts.jsonl");
+        let folder = with_texts(50);
+        let outcome = folder.run(&line(&server, &flags), "");
+        assert!(folder.run("report log", "").data.starts_with("3 attempts, 3 accepted"));
         assert_eq!(
             (outcome.status, ids(&outcome.data), server.received().len()),
             (2, vec![0, 1, 2], 3)
@@ -81,6 +83,32 @@ fn a_refusal_costs_one_line_and_a_wrong_address_stops_the_run() {
 }
 
 #[test]
+fn a_first_text_that_breaks_its_connection_does_not_stop_a_healthy_run() {
+    let server = Server::answering(|_, request| match request.number() {
+        0 => String::new(),
+        _ => chat(ANA),
+    });
+    let outcome = with_texts(100).run(&line(&server, "texts.jsonl"), "");
+    assert_eq!((outcome.status, ids(&outcome.data).len()), (1, 100), "{}", outcome.notes);
+    assert_eq!(json_lines(&outcome.data)[0]["error"], "connection");
+}
+
+#[test]
+fn a_fallback_that_would_mislead_or_show_a_secret_is_a_wrong_call() {
+    let server = Server::new([chat(ANA)]);
+    let flags = format!(
+        "extract --schema person.json --model azure/a --base-url {}/openai/deployments/a",
+        server.url
+    );
+    for (fallback, advice) in
+        [("azure/b", "one deployment"), ("vllm/b --header X-Key: s3cret", "in quotes")]
+    {
+        let notes = run(Folder::new().command(&flags).args(["--fallback", fallback]), "Ana").notes;
+        assert!(notes.contains(advice) && !notes.contains("s3cret"), "{notes}");
+    }
+}
+
+#[test]
 fn a_fallback_shares_the_server_only_of_its_own_provider_and_with_no_address_of_its_own() {
     let (down, other) = (Server::new([error(503, json!({}))]), Server::new([chat(ANA)]));
     let folder = with_texts(1);
@@ -99,6 +127,7 @@ fn a_fallback_shares_the_server_only_of_its_own_provider_and_with_no_address_of_
             .map(|it| json!([it.body["model"], names.map(|name| it.headers.get(name))]))
             .collect::<Value>()
     };
+    assert!(outcome.notes.contains("was out: openai/m: openai answered with status 503"));
     let inherited = json!(["Bearer key", "team", null]);
     assert_eq!(sent(&down), json!([["m", inherited], ["n", inherited]]));
     assert_eq!(sent(&other), json!([["o", [null, null, "a b"]]]));

@@ -10,7 +10,7 @@ use contract_core::{Extractor, FailureKind, json};
 use contract_examples::contracts::Person;
 
 use super::{ANA, client, kind_of, texts};
-use crate::providers::server::{Server, chat, error, stall, wait_until};
+use crate::providers::server::{Server, chat, error, response, stall, wait_until};
 
 fn indexes(
     client: &Client,
@@ -100,7 +100,7 @@ fn a_bad_key_or_a_spent_quota_stops_the_calls_and_keeps_what_is_done() {
 fn a_stalled_text_does_not_keep_a_batch_with_a_spent_quota_going() {
     let server = Server::writing(|_, request, connection| match request.number() {
         0 => stall(connection),
-        ..4 => connection.write_all(chat(ANA).as_bytes()),
+        1..4 => connection.write_all(chat(ANA).as_bytes()),
         _ => connection.write_all(error(429, json!({"code": "insufficient_quota"})).as_bytes()),
     });
     let (taken, ending) =
@@ -131,5 +131,70 @@ fn a_budget_stops_a_batch_within_it_at_any_concurrency() {
         let (taken, ending) = indexes(&client, 1000, &Interrupt::new());
         assert_eq!((taken, ending.unwrap_err().kind()), ((0..10).collect(), ErrorKind::Budget));
         assert_eq!((server.received().len(), budget.spent().input_tokens()), (10, 90));
+    }
+}
+
+#[test]
+fn slow_calls_in_flight_are_kept_at_an_early_interrupt_and_at_a_spent_quota() {
+    let slowly = || {
+        std::thread::sleep(std::time::Duration::from_millis(3500));
+        chat(ANA)
+    };
+    let interrupt = Interrupt::new();
+    let raiser = interrupt.clone();
+    let interrupted = Server::answering(move |_, _| {
+        raiser.raise();
+        slowly()
+    });
+    let spent = Server::answering(move |_, request| match request.number() {
+        0 => slowly(),
+        _ => error(429, json!({"code": "insufficient_quota"})),
+    });
+    std::thread::scope(|scope| {
+        let early = scope
+            .spawn(|| indexes(&client("openai/m", &interrupted).concurrency(1), 9, &interrupt).0);
+        let outcomes = block_on(
+            client("openai/m", &spent).extract_all(&Extractor::<Person>::default(), texts(9)),
+        );
+        assert!(outcomes[0].is_ok() && outcomes[1].is_err());
+        assert_eq!(early.join().unwrap(), [0]);
+    });
+}
+
+#[test]
+fn a_firewall_stops_a_batch_only_if_it_blocks_every_text() {
+    for (is_blocked, calls) in
+        [((|number| number % 2 == 0) as fn(usize) -> bool, 20), (|_| true, 3)]
+    {
+        let server = Server::answering(move |_, request| {
+            if is_blocked(request.number()) {
+                response(403, "", "<html>Blocked</html>")
+            } else {
+                chat(ANA)
+            }
+        });
+        block_on(
+            client("openai/m", &server)
+                .concurrency(1)
+                .extract_all(&Extractor::<Person>::default(), texts(20)),
+        );
+        assert_eq!(server.received().len(), calls);
+    }
+}
+
+#[test]
+fn a_fallbacks_spent_quota_stops_a_batch_only_if_the_first_models_is_spent_too() {
+    let spent = || error(429, json!({"code": "insufficient_quota"}));
+    let healthy =
+        Server::answering(|_, request| chat(if request.number() == 1 { "No." } else { ANA }));
+    for (first, accepted, words) in [
+        (healthy, 9, "the fallback vllm/n: vllm answered"),
+        (Server::new([spent()]), 0, "the quota of openai/m is spent"),
+    ] {
+        let second = Server::new([spent()]);
+        let client = client("openai/m", &first).concurrency(1).fallback(client("vllm/n", &second));
+        let outcomes = block_on(client.extract_all(&Extractor::<Person>::default(), texts(10)));
+        assert_eq!((outcomes.iter().flatten().count(), second.received().len()), (accepted, 1));
+        assert!(outcomes[1].as_ref().unwrap_err().to_string().contains(words), "{outcomes:?}");
     }
 }

@@ -150,6 +150,16 @@ fn each_providers_way_to_say_it_gets_the_same_kind() {
         ("anthropic/m", 400, invalid("Bad text: Your credit balance is too low"), Request),
         ("bailian/m", 403, json!({"code": "AllocationQuota.FreeTierOnly"}), Quota),
         ("bailian/m", 403, json!({"code": "access_denied"}), Auth),
+        ("azure/m", 403, json!({"message": "Your resource is blocked: content policy"}), Auth),
+        ("gemini/m", 403, json!({"message": "Your API key was flagged as leaked."}), Auth),
+        ("anthropic/m", 400, invalid("This organization has been disabled."), Auth),
+        (
+            "llamacpp/m",
+            500,
+            json!({"message": "Context size has been exceeded."}),
+            ErrorKind::Server,
+        ),
+        ("bailian/m", 400, invalid("Range of max_tokens should be [1, 8192]"), ContextOverflow),
         (
             "compatible/m",
             403,
@@ -195,6 +205,7 @@ fn a_filters_error_is_a_refusal_that_gives_its_cause() {
     for (status, body, cause) in [
         (403, json!({"code": 403, "message": "No", "metadata": flagged}), "harassment"),
         (400, json!({"code": "invalid_prompt", "message": "Flagged"}), "Flagged"),
+        (400, json!({"message": "Content Exists Risk"}), "Risk"),
         (400, json!({"code": "cyber_policy", "message": "Risky"}), "Risky"),
         (403, json!({"code": "bio_policy", "message": "Risky"}), "Risky"),
         (400, json!({"code": "content_filter", "message": "Filtered"}), "Filtered"),
@@ -272,6 +283,12 @@ fn bailian_gets_a_limit_on_its_output_only_if_one_was_chosen() {
     let extractor = Extractor::<Person>::default().output_tokens(300, 300);
     extractor.extract(client("bailian/qwen-max", &server), "Ana is 30.").unwrap();
     assert_eq!(server.received()[0].body["max_tokens"], 300);
+
+    let cut = json!({"choices": [{"message": {"content": ""}, "finish_reason": "length"}]});
+    let server = Server::new([response(200, "", cut), chat(ANA)]);
+    ask(&client("bailian/glm-5.3", &server)).unwrap();
+    let limits = server.received().into_iter().map(|request| request.body["max_tokens"].clone());
+    assert_eq!(limits.collect::<Value>(), json!([null, 8192]));
 }
 
 #[test]
@@ -298,4 +315,40 @@ fn each_wrong_setting_is_named_before_anything_is_sent() {
         assert!(shown.contains(words) && !shown.contains("s3cret"), "{shown}");
     }
     assert!(server.received().is_empty());
+}
+
+#[test]
+fn a_refusal_under_status_200_gives_its_reason_unless_that_may_be_sensitive() {
+    let declined =
+        json!({"choices": [{"message": {"refusal": "Not Ana."}, "finish_reason": "stop"}]});
+    let details = json!({"category": "cyber", "explanation": "Not Ana."});
+    for (model, body, reason) in [
+        ("openai/m", declined, "Not Ana."),
+        (
+            "anthropic/m",
+            json!({"content": [], "stop_reason": "refusal", "stop_details": details}),
+            "Not Ana.",
+        ),
+        ("gemini/m", json!({"promptFeedback": {"blockReason": "BLOCKLIST"}}), "BLOCKLIST"),
+        ("gemini/m", json!({"candidates": [{"finishReason": "RECITATION"}]}), "RECITATION"),
+    ] {
+        let client = client(model, &Server::new([response(200, "", body)]));
+        assert_eq!(
+            ask(&client).unwrap_err().to_string(),
+            format!("the model declined to answer: {reason:?}")
+        );
+        let secret = Extractor::new(contract_core::Guard::<Person>::new().sensitive("/name"));
+        assert!(!secret.extract(&client, "Ana").unwrap_err().to_string().contains("Ana"));
+    }
+}
+
+#[test]
+fn no_part_of_the_address_or_the_headers_that_may_be_a_token_is_repeated() {
+    let secrets = ["user-t0ken", "path-t0ken-0123456789abcdef", "gateT0KEN99", "s3cr3t"];
+    let server = Server::new([error(404, json!({"message": secrets.join(" ")}))]);
+    let url = format!("{}/{}/v1", server.url.replace("//", "//user-t0ken:x@"), secrets[1]);
+    let client = client("compatible/m", &server).base_url(url);
+    let client = client.header("x-gateway", "Bearer gateT0KEN99").header("x-gw", "s3cr3t");
+    let message = ask(&client).unwrap_err().to_string();
+    assert!(message.contains("\"*** *** *** ***\""), "{message}");
 }

@@ -99,10 +99,8 @@ fn bytes_that_are_no_utf8_are_refused_and_a_character_may_arrive_in_pieces() {
             let content = r#"{"name": "@", "age": 30}"#;
             let whole =
                 json!({"choices": [{"delta": {"content": content}, "finish_reason": "stop"}]});
-            let text = match request.body["stream"] == true {
-                true => frames(&[whole]),
-                false => format!("{OPEN_ENDED}{whole}"),
-            };
+            let is_stream = request.body["stream"] == true;
+            let text = if is_stream { frames(&[whole]) } else { format!("{OPEN_ENDED}{whole}") };
             let (before, after) = text.split_once('@').unwrap();
             connection.set_nodelay(true)?;
             connection.write_all(before.as_bytes())?;

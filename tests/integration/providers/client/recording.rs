@@ -126,3 +126,34 @@ fn a_file_that_cannot_be_used_is_named_and_never_lost() {
     ask(&denied.recording(Recording::record(&path).unwrap())).unwrap_err();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), fixture);
 }
+
+#[test]
+fn a_run_in_which_every_model_fails_records_nothing() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let (down, denied) =
+        (Server::new([error(503, json!({}))]), Server::new([error(401, json!({}))]));
+    let live = client("compatible/m", &down).fallback(client("compatible/n", &denied));
+    ask(&live.recording(Recording::once(&file).unwrap())).unwrap_err();
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "");
+}
+
+#[test]
+fn a_source_with_the_key_replays_without_it_and_a_private_entry_is_never_quoted() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let live = client("compatible/m", &Server::new([chat(ANA)]))
+        .recording(Recording::record(&file).unwrap());
+    let (plain, source) =
+        (Extractor::<Person>::default(), format!("Ana, 30, has {KEY} and {KEY}."));
+    plain.extract(&live, &source).unwrap();
+    Extractor::new(Guard::<Person>::new().sensitive("/name"))
+        .extract(&live, "Ana Secret is 30.")
+        .unwrap();
+    assert!(!std::fs::read_to_string(&file).unwrap().contains(KEY));
+    assert!(plain.extract(replaying(file.path()), &source).is_ok());
+    for changed in
+        [source.replace("30", "31"), source.replace(KEY, "no key"), "Ana is 30.".to_owned()]
+    {
+        let message = plain.extract(replaying(file.path()), changed).unwrap_err().to_string();
+        assert!(message.contains("differs") && !message.contains("Ana"), "{message}");
+    }
+}

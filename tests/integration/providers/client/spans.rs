@@ -2,8 +2,9 @@
 
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use contract_client::{Client, Prices};
+use contract_client::{Client, Prices, block_on};
 use contract_core::{Extractor, Guard, Value, json};
 use contract_examples::contracts::Person;
 use tracing::field::{Field, Visit};
@@ -12,7 +13,7 @@ use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 
 use super::{ANA, KEY, ask, ask_streamed, client};
-use crate::providers::server::{Server, chat, error, frames, response};
+use crate::providers::server::{Server, chat, error, frames, response, stall};
 
 struct Fields(Value);
 
@@ -143,4 +144,18 @@ fn a_failed_call_logs_its_kind_and_nothing_that_the_server_said() {
         let all = json!(log).to_string();
         assert!([KEY, "Ana", "s3cret"].iter().all(|secret| !all.contains(secret)), "{all}");
     }
+}
+
+#[test]
+fn a_span_adds_up_its_tries_and_shows_a_call_that_was_dropped() {
+    let broken = chat(ANA).replace("\"stop\"", "\"abort\"").replace("Ana", "An");
+    let retried = client("vllm/m", &Server::new([broken, chat(ANA)]));
+    assert_eq!(call(&logged(|| ask(&retried)))["gen_ai.usage.input_tokens"], 18);
+
+    let silent = client("vllm/m", &Server::writing(|_, _, connection| stall(connection)));
+    let extractor = Extractor::<Person>::default();
+    let dropped = async {
+        tokio::time::timeout(Duration::from_millis(50), silent.extract(&extractor, "Ana")).await
+    };
+    assert_eq!(call(&logged(|| block_on(dropped)))["error.type"], "stopped");
 }

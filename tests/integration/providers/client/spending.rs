@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use contract_client::{Budget, Client, ErrorKind, Prices};
-use contract_core::{Usage, json};
+use contract_client::{Budget, Client, ErrorKind, Prices, block_on};
+use contract_core::{Extractor, Usage, json};
+use contract_examples::contracts::Person;
 
-use super::{ANA, ask, client, kind_of};
+use super::{ANA, ask, client, kind_of, texts};
 use crate::providers::server::{Server, chat, error, response, stall};
 
 fn answers_until_spent(client: &Client) -> usize {
@@ -70,6 +71,9 @@ fn calls_that_report_no_usage_still_use_a_budget_up() {
     let answers = answers_until_spent(&client("compatible/m", &mute).budget(Budget::tokens(2000)));
     assert!((2..20).contains(&answers), "{answers}");
 
+    let cut_off = client("openai/m", &Server::new([String::new()])).budget(Budget::tokens(50));
+    assert_eq!(kind_of(&ask(&cut_off).unwrap_err()), ErrorKind::Budget);
+
     let silent = Server::writing(|_, _, connection| stall(connection));
     let client =
         client("openai/m", &silent).timeout(Duration::from_millis(20)).budget(Budget::tokens(50));
@@ -114,4 +118,51 @@ fn clones_share_the_limits_for_a_minute() {
     )]);
     let paced = client("openai/m", &costly).tokens_per_minute(6_000_000);
     assert!(time_of_four(&paced, false) >= Duration::from_millis(890));
+}
+
+fn costing(output_tokens: u64) -> Server {
+    let usage = json!({"prompt_tokens": 200, "completion_tokens": output_tokens});
+    Server::new([response(
+        200,
+        "",
+        json!({"choices": [{"message": {"content": ANA}}], "usage": usage}),
+    )])
+}
+
+#[test]
+fn a_budget_holds_where_replies_are_longer_than_the_extractor_asks() {
+    for (model, extra) in
+        [("bailian/m", json!({})), ("openai/m", json!({"max_completion_tokens": 25_000}))]
+    {
+        let client = client(model, &costing(24_800))
+            .extra_body(extra)
+            .concurrency(32)
+            .budget(Budget::tokens(100_000));
+        block_on(client.extract_all(&Extractor::<Person>::default(), texts(40)));
+        assert_eq!(client.spent(), Usage::new(800, 99_200), "{model}");
+    }
+}
+
+/// Were their turns kept, the last call would wait for an hour.
+#[tokio::test]
+async fn a_call_that_is_dropped_while_it_waits_gives_up_its_turn() {
+    let client = client("openai/m", &Server::new([chat(ANA)])).requests_per_minute(60);
+    let extractor = Extractor::<Person>::default();
+    for _ in 0..3600 {
+        _ = tokio::time::timeout(Duration::ZERO, client.extract(&extractor, "Ana is 30.")).await;
+    }
+    let last =
+        tokio::time::timeout(Duration::from_mins(1), client.extract(&extractor, "Ana is 30."));
+    assert_eq!(last.await.unwrap().unwrap().age, 30);
+}
+
+/// By its estimate a call is worth a few seconds, and by its usage an hour.
+#[tokio::test]
+async fn waiting_calls_heed_the_usage_of_those_that_have_ended() {
+    let server = costing(10_000_000);
+    let client = client("openai/m", &server).tokens_per_minute(6000);
+    let extractor = Extractor::<Person>::default();
+    _ = tokio::time::timeout(Duration::from_secs(5), client.extract_all(&extractor, texts(4)))
+        .await;
+    assert_eq!(server.received().len(), 1);
 }

@@ -349,6 +349,7 @@ fn azure_takes_each_form_of_its_address_and_the_key_in_its_own_header() {
         ("azure/shop", "/openai/deployments/shop?api-version=2024-10-21", dated),
         ("azure/shop", dated, dated),
         ("azure-responses/shop", "", "/openai/v1/responses"),
+        ("azure-responses/shop", dated, "/openai/responses?api-version=2024-10-21"),
         ("azure/shop", "/openai/responses?api-version=1", "/openai/responses?api-version=1"),
     ] {
         let sample = if path.contains("responses") { responses_sample() } else { chat_sample() };
@@ -407,4 +408,23 @@ fn the_system_message_is_marked_for_the_cache_where_that_is_needed_or_asked_for(
     );
     assert_eq!(marks(chat_sample(), "bailian/m", true, None), "");
     assert_eq!(marks(chat_sample(), "bailian/m", true, Some(true)), ephemeral);
+}
+
+#[test]
+fn the_last_event_of_a_stream_needs_no_blank_line() {
+    for sample in [responses_sample(), gemini_sample()] {
+        let server = Server::new([frames(&sample.stream).trim_end().to_owned()]);
+        assert_eq!(ask_streamed(&client(sample.model, &server).retries(0)).1.unwrap().age, 30);
+    }
+}
+
+#[test]
+fn a_gateway_with_only_the_chat_api_still_serves_a_codex_model() {
+    let server = Server::answering(|_, request| {
+        if request.path.ends_with("/responses") { response(404, "", "") } else { chat(ANA) }
+    });
+    let gateway = client("openai/gpt-5.1-codex", &server);
+    assert!(ask(&gateway).is_ok() && ask(&gateway).is_ok());
+    assert_eq!(server.received().len(), 3);
+    assert!(ask(&client("openai-responses/gpt-5.1-codex", &server)).is_err());
 }

@@ -1,7 +1,7 @@
 //! How much one model may spend on one extraction.
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Budget {
+pub(super) struct Allowance {
     pub(super) corrections: u32,
     pub(super) first_tokens: u32,
     pub(super) most_tokens: u32,

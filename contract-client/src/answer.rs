@@ -1,0 +1,138 @@
+//! Answers one request, from a recording or from the model that it is for.
+
+use std::sync::atomic::Ordering;
+
+use contract_core::{Reply, Request, Response};
+
+use crate::call::Caller;
+use crate::client::Client;
+use crate::endpoint::{Endpoint, Route};
+use crate::error::{Error, ErrorKind, Reach};
+use crate::interrupt::Halt;
+use crate::listener::Listener;
+use crate::recording::Recording;
+use crate::wire::Answer;
+
+pub(crate) fn needs_runtime() -> Result<(), Error> {
+    tokio::runtime::Handle::try_current().map(drop).map_err(|_| {
+        Error::setup(
+            "this call needs a Tokio runtime; without one, pass it to `contract_client::block_on`",
+        )
+    })
+}
+
+impl Client {
+    pub(crate) fn endpoint(&self, request: &Request) -> &Endpoint {
+        self.endpoints().nth(request.fallback()).unwrap_or(&self.first)
+    }
+
+    pub(crate) async fn answer(
+        &self,
+        request: &Request,
+        halt: &Halt,
+        listener: &mut impl Listener,
+    ) -> Result<Response, Error> {
+        needs_runtime()?;
+        let endpoint = self.endpoint(request);
+        // A program that drives the state machine itself has not asked for the lineup.
+        endpoint.check(&self.first.budgets)?;
+        let caller = Caller { endpoint, shared_budgets: &self.first.budgets, halt, request };
+        let outcome = match &self.recording {
+            Some(recording) if recording.replays() => replay(recording, &caller, listener).await,
+            _ => self.ask(&caller, listener).await,
+        };
+        let Answer { text, finish, usage, tokens, refusal } =
+            outcome.map_err(|error| self.place(error, request))?;
+        let response = Response::new(Reply::new(text).finish(finish).with_tokens(tokens))
+            .usage(usage)
+            .model(endpoint.settings.name.to_string());
+        Ok(match refusal {
+            Some(reason) => response.refused(reason),
+            None => response,
+        })
+    }
+
+    async fn ask(
+        &self,
+        caller: &Caller<'_>,
+        listener: &mut impl Listener,
+    ) -> Result<Answer, Error> {
+        let Caller { endpoint, request, .. } = *caller;
+        let (route, outcome) = call(caller, listener).await?;
+        let error = outcome.as_ref().err();
+        if error.is_some_and(|error| error.reach == Reach::Withheld) {
+            return outcome;
+        }
+        endpoint.note(error);
+        let has_fallback = request.fallback() < self.fallbacks.len();
+        let falls_back = has_fallback && error.is_some_and(|error| error.kind().is_outage());
+        if let Some(error) = error.filter(|_| falls_back) {
+            let model = endpoint.settings.name.to_string();
+            tracing::warn!(target: "contract_client", model, kind = ?error.kind(), status = error.status(), "a model is out");
+        }
+        // Any other failure says nothing about the request, and would only spoil the file.
+        let is_part_of_run =
+            falls_back || error.is_none_or(|error| error.kind() == ErrorKind::ContextOverflow);
+        if let Some(recording) = self.recording.as_ref().filter(|_| is_part_of_run) {
+            recording.add(
+                &endpoint.settings,
+                request,
+                &outcome,
+                &route.credentials.secrets,
+                falls_back,
+            )?;
+        }
+        outcome
+    }
+
+    /// Says in a fallback's error whose it is, and whether a model before it can take other texts.
+    fn place(&self, error: Error, request: &Request) -> Error {
+        if request.fallback() == 0 || error.reach == Reach::Withheld {
+            return error;
+        }
+        let name = &self.endpoint(request).settings.name;
+        if self.endpoints().take(request.fallback()).all(Endpoint::is_quota_spent) {
+            let first = &self.first.settings.name;
+            return error
+                .within(&format!("the quota of {first} is spent, and the fallback {name} failed"));
+        }
+        error.within(&format!("the fallback {name}")).reaching(Reach::Fallback)
+    }
+}
+
+/// A gateway may serve through its chat API a model for which OpenAI itself needs Responses.
+async fn call(
+    caller: &Caller<'_>,
+    listener: &mut impl Listener,
+) -> Result<(Route, Result<Answer, Error>), Error> {
+    let route = caller.endpoint.route()?;
+    let outcome = caller.call(&route, listener).await;
+    let is_unknown = outcome.as_ref().is_err_and(|error| matches!(error.status(), Some(404 | 405)));
+    if !(is_unknown && route.address.is_wire_guessed) {
+        return Ok((route, outcome));
+    }
+    let route = route.into_chat();
+    let second = Box::pin(caller.call(&route, listener)).await;
+    if second.is_ok() {
+        caller.endpoint.lessons.lacks_responses_api.store(true, Ordering::Relaxed);
+    }
+    Ok((route, second))
+}
+
+/// Budgets and prices apply as they did, so that a test of them can replay too.
+async fn replay(
+    recording: &Recording,
+    caller: &Caller<'_>,
+    listener: &mut impl Listener,
+) -> Result<Answer, Error> {
+    let mut tab = caller.open_tab(caller.request.max_output_tokens().into()).await?;
+    listener.begin();
+    let mut answer = recording.find(&caller.endpoint.settings, caller.request)?;
+    answer.usage = caller.priced(answer.usage);
+    tab.reported = answer.usage;
+    tab.charged = answer.usage;
+    if listener.hear(&answer.text).is_break() {
+        return Err(Error::stream_stopped());
+    }
+    Ok(answer)
+}

@@ -2,12 +2,13 @@
 
 use std::sync::atomic::Ordering;
 
-use contract_core::{Reply, Request, Response};
+use contract_core::{Reply, Request, Response, Setback};
 
 use crate::call::Caller;
 use crate::client::Client;
 use crate::endpoint::{Endpoint, Route};
 use crate::error::{Error, ErrorKind, Reach};
+use crate::estimate;
 use crate::interrupt::Halt;
 use crate::listener::Listener;
 use crate::recording::Recording;
@@ -36,7 +37,9 @@ impl Client {
         let endpoint = self.endpoint(request);
         // A program that drives the state machine itself has not asked for the lineup.
         endpoint.check(&self.first.budgets)?;
-        let caller = Caller { endpoint, shared_budgets: &self.first.budgets, halt, request };
+        let input_tokens = estimate::input_tokens(request);
+        let caller =
+            Caller { endpoint, shared_budgets: &self.first.budgets, halt, request, input_tokens };
         let outcome = match &self.recording {
             Some(recording) if recording.replays() => replay(recording, &caller, listener).await,
             _ => self.ask(&caller, listener).await,
@@ -60,12 +63,13 @@ impl Client {
         let Caller { endpoint, request, .. } = *caller;
         let (route, outcome) = call(caller, listener).await?;
         let error = outcome.as_ref().err();
-        if error.is_some_and(|error| error.reach == Reach::Withheld) {
+        let setback = error.map(Error::setback);
+        if setback == Some(Setback::Withheld) {
             return outcome;
         }
         endpoint.note(error);
         let has_fallback = request.fallback() < self.fallbacks.len();
-        let falls_back = has_fallback && error.is_some_and(|error| error.kind().is_outage());
+        let falls_back = has_fallback && setback == Some(Setback::Outage);
         if let Some(error) = error.filter(|_| falls_back) {
             let model = endpoint.settings.name.to_string();
             tracing::warn!(target: "contract_client", model, kind = ?error.kind(), status = error.status(), "a model is out");

@@ -9,9 +9,9 @@ use futures_util::stream::{FuturesUnordered, StreamExt};
 use serde::de::DeserializeOwned;
 
 use crate::client::Client;
-use crate::ending::Ending;
 use crate::error::{Error, ErrorKind, Reach};
 use crate::interrupt::{Halt, Interrupt};
+use crate::shutdown::Shutdown;
 use crate::spending::Budget;
 
 /// How far a batch may run ahead of its oldest unfinished text.
@@ -100,9 +100,9 @@ impl Client {
         let mut sources = sources.into_iter().fuse();
         let (mut running, mut finished) = (FuturesUnordered::new(), BTreeMap::new());
         let (mut started, mut due, lead) = (0, 0, plan.lead.max(self.concurrency));
-        let (mut ending, mut blocked) = (Ending::new(halt, plan.interrupt), 0);
+        let (mut shutdown, mut blocked) = (Shutdown::new(halt, plan.interrupt), 0);
         loop {
-            ending.heed_interrupt();
+            shutdown.heed_interrupt();
             while running.len() < self.concurrency
                 && started - due < lead
                 && (plan.interrupt.is_none() || halt.cause().is_none())
@@ -117,7 +117,7 @@ impl Client {
             let next = tokio::select! {
                 biased;
                 next = running.next() => next,
-                () = ending.next_step() => continue,
+                () = shutdown.next_step() => continue,
             };
             let Some((index, outcome, start)) = next else { return halt.cause().cloned() };
             let failure = outcome.as_ref().err();
@@ -125,9 +125,9 @@ impl Client {
                 failure.and_then(Error::of).is_some_and(|it| it.reach == Reach::Firewall);
             blocked = if is_blocked { blocked + 1 } else { 0 };
             match failure.map(|failure| self.lasting_error(failure, blocked)) {
-                Some(Some(error)) => ending.begin(error),
+                Some(Some(error)) => shutdown.begin(error),
                 Some(None) => {}
-                None => ending.note_accepted(start.elapsed()),
+                None => shutdown.note_accepted(start.elapsed()),
             }
             let is_left_out =
                 plan.interrupt.is_some() && failure.is_some_and(|it| was_halted(it, halt));

@@ -24,6 +24,8 @@ pub(crate) struct Caller<'a> {
     pub(crate) shared_budgets: &'a [Budget],
     pub(crate) halt: &'a Halt,
     pub(crate) request: &'a Request,
+    /// The estimate for `request`.
+    pub(crate) input_tokens: u64,
 }
 
 /// Where the tries of one request stand.
@@ -44,7 +46,7 @@ impl Caller<'_> {
         listener: &mut L,
     ) -> Result<Answer, Error> {
         let (settings, secrets) = (&self.endpoint.settings, &route.credentials.secrets);
-        let question = self.endpoint.question(self.request, L::DELIVERY);
+        let question = self.endpoint.question(self.request, self.input_tokens, L::DELIVERY);
         let mut progress = Progress {
             body: route.address.wire.body(&question)?,
             question,
@@ -110,7 +112,7 @@ impl Caller<'_> {
     /// Waits until the budgets have room for this request.
     pub(crate) async fn open_tab(&self, output_tokens: u64) -> Result<Tab, Error> {
         let budgets = self.shared_budgets.iter().chain(&self.endpoint.budgets).collect();
-        let most = Usage::new(estimate::input_tokens(self.request), output_tokens);
+        let most = Usage::new(self.input_tokens, output_tokens);
         self.halt.unless_closed(Tab::open(budgets, self.priced(most))).await?
     }
 
@@ -121,9 +123,7 @@ impl Caller<'_> {
         let tab = self.open_tab(wire::output_limit(body).unwrap_or(UNLIMITED_OUTPUT)).await?;
         let Endpoint { request_pace, token_pace, .. } = self.endpoint;
         let mut turns = Vec::new();
-        for (pace, amount) in
-            [(request_pace, 1), (token_pace, estimate::input_tokens(self.request))]
-        {
+        for (pace, amount) in [(request_pace, 1), (token_pace, self.input_tokens)] {
             if let Some(pace) = pace {
                 turns.push((self.halt.unless_closed(pace.turn()).await?, amount));
             }
@@ -145,7 +145,7 @@ impl Caller<'_> {
         let (Route { address, credentials }, body) = (route, &progress.body);
         let exchange =
             Exchange { settings, network, address, credentials, delivery: L::DELIVERY, body };
-        let input_tokens = estimate::input_tokens(self.request);
+        let input_tokens = self.input_tokens;
         // If the caller drops this future, the provider may still bill the prompt.
         tab.charged = self.priced(Usage::new(input_tokens, 0));
         let (reading, start) = (&mut progress.reading, Instant::now());

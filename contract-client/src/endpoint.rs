@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use contract_core::{Dialect, Request, Shape};
+use contract_core::{Dialect, Request, Setback, Shape};
 
 use crate::address::{Address, process_variable};
 use crate::credentials::Credentials;
@@ -65,7 +65,7 @@ impl Endpoint {
 
     /// The dialect in which this model takes `shape`.
     pub(crate) fn dialect(&self, shape: &Shape) -> Result<Option<Dialect>, Error> {
-        let dialect = self.settings.name.provider.dialect(self.settings.mode)?;
+        let dialect = self.settings.dialect()?;
         if let Some(dialect) = dialect {
             dialect.schema(shape).map_err(Error::inexpressible)?;
         }
@@ -101,9 +101,14 @@ impl Endpoint {
         Ok(if is_chat { route.into_chat() } else { route })
     }
 
-    pub(crate) fn question<'a>(&'a self, request: &'a Request, delivery: Delivery) -> Question<'a> {
+    pub(crate) fn question<'a>(
+        &'a self,
+        request: &'a Request,
+        input_tokens: u64,
+        delivery: Delivery,
+    ) -> Question<'a> {
         let widest = self.lessons.widest_context.load(Ordering::Relaxed);
-        let fitting = || wire::context_for(request).max(widest);
+        let fitting = || wire::context_for(input_tokens, request.max_output_tokens()).max(widest);
         Question {
             settings: &self.settings,
             request,
@@ -117,7 +122,7 @@ impl Endpoint {
     pub(crate) fn note(&self, error: Option<&Error>) {
         let is_spent = error.is_some_and(|error| error.kind() == ErrorKind::Quota);
         self.lessons.is_quota_spent.store(is_spent, Ordering::Relaxed);
-        if let Some(error) = error.filter(|error| error.kind().is_outage()) {
+        if let Some(error) = error.filter(|error| error.setback() == Setback::Outage) {
             let named = error.clone().within(&self.settings.name.to_string());
             *self.lessons.last_outage.lock().unwrap_or_else(PoisonError::into_inner) = Some(named);
         }

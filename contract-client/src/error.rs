@@ -4,7 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use contract_core::{DialectError, Failure};
+use contract_core::{DialectError, Failure, Setback};
 use serde::{Deserialize, Serialize};
 
 /// The advice for each [`ErrorKind::ContextOverflow`].
@@ -52,7 +52,7 @@ pub enum ErrorKind {
 
 impl ErrorKind {
     /// Whether another model may well answer where this one could not.
-    pub(crate) fn is_outage(self) -> bool {
+    fn is_outage(self) -> bool {
         match self {
             Self::Quota
             | Self::RateLimit
@@ -140,6 +140,14 @@ impl Error {
 
     pub(crate) fn reaching(self, reach: Reach) -> Self {
         Self { reach, ..self }
+    }
+
+    pub(crate) fn setback(&self) -> Setback {
+        match self.reach {
+            Reach::Withheld => Setback::Withheld,
+            _ if self.kind.is_outage() => Setback::Outage,
+            _ => Setback::Final,
+        }
     }
 
     /// Puts the place of the trouble before the message.

@@ -52,9 +52,8 @@ impl Client {
     ) -> Result<Accepted<T>, Failure> {
         let (audience, halt) = (&Mutex::new(Audience { show, call: 0 }), &Halt::default());
         let ask = |request: Request| async move {
-            let settings = &self.endpoint(&request).settings;
             let mut guard = extractor.guard().clone();
-            if let Some(dialect) = settings.name.provider.dialect(settings.mode)? {
+            if let Some(dialect) = self.endpoint(&request).settings.dialect()? {
                 guard = guard.dialect(dialect).map_err(Error::inexpressible)?;
             }
             let mut previewer = Previewer { guard: &guard, stream: guard.stream(), audience };

@@ -6,11 +6,12 @@ use std::task::{Context, Poll};
 
 use contract_core::{IntoResponse, Lineup, Model, Request, Response, Setback, Shape};
 use futures_util::future::BoxFuture;
+use tracing::Instrument;
 
 use crate::answer::needs_runtime;
 use crate::client::Client;
 use crate::endpoint::Endpoint;
-use crate::error::{Cause, Error, Reach};
+use crate::error::{Cause, Error};
 use crate::interrupt::Halt;
 use crate::listener::Nobody;
 use crate::recording::Recording;
@@ -49,11 +50,7 @@ impl Model for &Client {
         // A blocking extraction runs the call after it has left its span.
         let (client, span) = (self.clone(), tracing::Span::current());
         let call = async move { client.answer(&request, &Halt::default(), &mut Nobody).await };
-        Call(if span.is_disabled() {
-            Box::pin(call)
-        } else {
-            Box::pin(tracing::Instrument::instrument(call, span))
-        })
+        Call(Box::pin(call.instrument(span)))
     }
 
     fn lineup(&self, shape: &Shape) -> Result<Lineup, Cause> {
@@ -89,14 +86,6 @@ impl<O, F: FnMut(Request) -> O> Model for Driven<'_, F> {
     }
 }
 
-fn setback(error: &(dyn std::error::Error + 'static)) -> Setback {
-    match error.downcast_ref::<Error>() {
-        Some(error) if error.reach == Reach::Withheld => Setback::Withheld,
-        Some(error) if error.kind().is_outage() => Setback::Outage,
-        _ => Setback::Final,
-    }
-}
-
 impl Client {
     /// Every fallback is checked too, so that a missing key does not first show in an outage.
     fn checked_lineup(&self, shape: &Shape) -> Result<Lineup, Error> {
@@ -114,7 +103,8 @@ impl Client {
                 |error: Error| error.within(&format!("the fallback {}", fallback.settings.name));
             dialects.push(check(fallback).map_err(named)?);
         }
-        let lineup = Lineup::new(dialects).setbacks(setback);
+        let lineup = Lineup::new(dialects)
+            .setbacks(|error| error.downcast_ref().map_or(Setback::Final, Error::setback));
         Ok(match &self.recording {
             Some(recording) => lineup.today(recording.today()),
             None => lineup,

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use contract_core::Dialect;
 use serde_json::{Value, json};
 
+use crate::error::Error;
 use crate::provider::{Mode, ModelName};
 use crate::spending::Prices;
 
@@ -50,6 +52,10 @@ impl Settings {
             prices: None,
             captures_content: false,
         }
+    }
+
+    pub(crate) fn dialect(&self) -> Result<Option<Dialect>, Error> {
+        self.name.provider.dialect(self.mode)
     }
 
     /// A long time-out must not be cut short by a deadline that nobody chose.

@@ -36,8 +36,8 @@ struct Writer<'a> {
     interrupt: &'a Interrupt,
     done: usize,
     accepted: usize,
-    has_fallbacks: bool,
-    has_told_outage: bool,
+    /// Only a run with fallbacks does, and only once.
+    tells_next_outage: bool,
     stop: Option<Stop>,
 }
 
@@ -53,8 +53,7 @@ pub(crate) fn run(
     let interrupt = &Interrupt::new();
     let mut writer = Writer {
         client,
-        has_fallbacks: extract.models.has_fallbacks(),
-        has_told_outage: false,
+        tells_next_outage: extract.models.has_fallbacks(),
         ids: &ids,
         progress,
         interrupt,
@@ -125,12 +124,11 @@ impl Writer<'_> {
                 return ControlFlow::Continue(());
             }
         }
-        if self.has_fallbacks
-            && !self.has_told_outage
+        if self.tells_next_outage
             && let Some(outage) = self.client.last_outage()
         {
             self.progress.suspend(|| output::outage(&outage));
-            self.has_told_outage = true;
+            self.tells_next_outage = false;
         }
         let line = verdict_line(&self.ids[index], outcome);
         match self.progress.suspend(|| output::data(&line)) {

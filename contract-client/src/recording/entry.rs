@@ -36,7 +36,7 @@ pub(super) struct Entry {
 }
 
 /// All that must be the same for a recorded reply to count. It has no address and no header.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Asked {
     pub(super) model: String,
     pub(super) mode: String,
@@ -45,7 +45,7 @@ pub(super) struct Asked {
     pub(super) messages: Vec<Turn>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Turn {
     pub(super) role: String,
     pub(super) content: String,

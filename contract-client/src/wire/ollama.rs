@@ -1,20 +1,19 @@
 //! Ollama's own chat API, which, unlike its `/v1`, can set the context size and forbid cutting.
 
-use contract_core::{Finish, Request, Usage};
+use contract_core::{Finish, Usage};
 use serde_json::{Value, json};
 
 use super::count;
 use super::question::{Format, Question};
 use super::reading::{Ending, Reading};
 use crate::error::Error;
-use crate::estimate;
 
 /// Room for the prompt and the reply. Ollama loads the model again for each new size, so there are
 /// few of them. It lowers a size to what the model was trained for.
-pub(crate) fn context_for(request: &Request) -> u32 {
+pub(crate) fn context_for(input_tokens: u64, output_tokens: u32) -> u32 {
     const SMALLEST: u32 = 8192;
     const LARGEST: u64 = 1 << 30;
-    let needed = estimate::input_tokens(request) + u64::from(request.max_output_tokens());
+    let needed = input_tokens + u64::from(output_tokens);
     u32::try_from(needed.min(LARGEST).next_power_of_two()).unwrap_or(u32::MAX).max(SMALLEST)
 }
 

@@ -90,7 +90,7 @@ impl Question<'_> {
     }
 
     pub(super) fn format(&self) -> Result<Format, Error> {
-        let dialect = match self.provider().dialect(self.settings.mode)? {
+        let dialect = match self.settings.dialect()? {
             None => return Ok(Format::Free),
             Some(Dialect::JsonMode) => return Ok(Format::Json),
             Some(dialect) => dialect,

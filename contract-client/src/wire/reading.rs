@@ -43,7 +43,6 @@ pub(crate) struct Reading {
 }
 
 /// A reply, and what it cost.
-#[derive(Clone)]
 pub(crate) struct Answer {
     pub(crate) text: String,
     pub(crate) finish: Finish,

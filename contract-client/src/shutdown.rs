@@ -8,7 +8,7 @@ use crate::interrupt::{Halt, Interrupt};
 const SHORTEST_GRACE: Duration = Duration::from_secs(3);
 const LONGEST_GRACE: Duration = Duration::from_mins(1);
 
-pub(crate) struct Ending<'a> {
+pub(crate) struct Shutdown<'a> {
     halt: &'a Halt,
     /// Without one, calls in flight are never dropped.
     interrupt: Option<&'a Interrupt>,
@@ -20,7 +20,7 @@ pub(crate) struct Ending<'a> {
     since: Option<Instant>,
 }
 
-impl<'a> Ending<'a> {
+impl<'a> Shutdown<'a> {
     pub(crate) fn new(halt: &'a Halt, interrupt: Option<&'a Interrupt>) -> Self {
         Self { halt, interrupt, heard: 0, slowest: None, since: None }
     }

@@ -54,7 +54,23 @@ impl Shape {
         if let Some(listed) = self.outline().listed_as.as_ref().and_then(ListedAs::shape) {
             return listed.accepted_data();
         }
-        let mut listing = Listing::default();
+        self.lines(Listing::default())
+    }
+
+    /// What the contract accepts, as one line for each value, in the words that lock files store.
+    /// The lines say what this release enforces, even where the [fingerprint](Self::fingerprint)
+    /// keeps an earlier reading of a schema.
+    ///
+    /// ```
+    /// use contract_core::Contract;
+    ///
+    /// assert_eq!(Vec::<u8>::shape().listing(), ["$: list", "$[]: integer, <= 255, >= 0"]);
+    /// ```
+    pub fn listing(&self) -> Vec<String> {
+        self.lines(Listing { parts_nested_nulls: true, ..Listing::default() })
+    }
+
+    fn lines(&self, mut listing: Listing) -> Vec<String> {
         listing.part(self.root(), "$", Vec::new());
         let mut done = 0;
         while let Some(&index) = listing.definitions.get(done) {
@@ -80,6 +96,9 @@ struct Listing {
     /// In the order in which they were met, which numbers them.
     definitions: Vec<usize>,
     numbers: HashMap<usize, usize>,
+    /// Stored lines say "or null" once for two optional layers. That hides which layer a condition
+    /// is on, and so whether `null` must meet it.
+    parts_nested_nulls: bool,
 }
 
 /// A part inside another.
@@ -109,7 +128,15 @@ impl Listing {
         facts.extend(part.checks.iter().any(|check| check.is_listed).then(|| "checked".to_owned()));
         if let Form::Nullable(inner) = &part.form {
             facts.push("or null".to_owned());
-            self.part(inner, place, facts);
+            if self.parts_nested_nulls
+                && matches!(inner.form, Form::Nullable(_))
+                && !inner.conditions.is_empty()
+            {
+                self.lines.push(format!("{place}: first of, {}", facts.join(", ")));
+                self.part(inner, &format!("{place}<0>"), Vec::new());
+            } else {
+                self.part(inner, place, facts);
+            }
             return self.conditions(part, &format!("{place}?"));
         }
         facts.extend(constraints(part));

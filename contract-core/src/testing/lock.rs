@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::error::Error;
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,55 @@ struct Entry {
     version: u32,
     fingerprint: String,
     shape: Vec<String>,
+}
+
+/// A contract as a lock file has recorded it.
+#[derive(Debug, Clone)]
+pub struct Locked {
+    name: String,
+    version: u32,
+    listing: Vec<String>,
+}
+
+impl Locked {
+    /// Every contract in the text of a lock file, in the order of their names.
+    ///
+    /// ```
+    /// use contract_core::testing::Locked;
+    ///
+    /// let text = r#"{"format": 1, "contracts": {
+    ///     "Note": {"version": 2, "fingerprint": "..", "shape": ["$: text"]}
+    /// }}"#;
+    /// let note = &Locked::all_in(text)?[0];
+    /// assert_eq!((note.name(), note.version()), ("Note", 2));
+    /// assert_eq!(note.listing(), ["$: text"]);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The text is no lock file, or has the format of a later release.
+    pub fn all_in(text: &str) -> io::Result<Vec<Self>> {
+        let contracts =
+            parse(text).map_err(|reason| io::Error::new(io::ErrorKind::InvalidData, reason))?;
+        let locked =
+            |(name, entry): (_, Entry)| Self { name, version: entry.version, listing: entry.shape };
+        Ok(contracts.into_iter().map(locked).collect())
+    }
+
+    /// Its [name](Shape::name).
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its [version](Shape::version).
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// What it accepts, in the words of [`Shape::listing`].
+    pub fn listing(&self) -> &[String] {
+        &self.listing
+    }
 }
 
 /// Holds a contract against the lock file at `path`, which many contracts and tests can share.
@@ -47,7 +96,7 @@ fn hold(shape: &Shape, path: &Path) -> Result<(), Box<dyn Error>> {
     file.lock()?;
     let mut text = String::new();
     file.read_to_string(&mut text)?;
-    let mut contracts = parse(text.trim_start_matches('\u{feff}'))?;
+    let mut contracts = parse(&text)?;
     let (name, version) = (shape.name(), shape.version());
     match contracts.get(name) {
         Some(locked) if locked.version > version => {
@@ -85,6 +134,7 @@ fn hold(shape: &Shape, path: &Path) -> Result<(), Box<dyn Error>> {
 }
 
 fn parse(text: &str) -> Result<BTreeMap<String, Entry>, String> {
+    let text = text.trim_start_matches('\u{feff}');
     if text.trim().is_empty() {
         return Ok(BTreeMap::new());
     }

@@ -1,81 +1,27 @@
-//! The command line.
+//! The flags that verbs share, and those of `extract`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ValueEnum};
 use contract_core::{Date, Dialect, Guard, Language, Locale, Shape, Source, Unit, Value};
 
 use crate::models::Models;
 use crate::output::Stop;
 use crate::{input, unenforced};
 
-/// Holds a language model's replies to a JSON Schema
-#[derive(Parser)]
-#[command(
-    name = "contract",
-    version,
-    after_help = "Exit status: 0 accepted, 1 rejected, \
-        2 a wrong call, an unusable schema or a run that could not go on, 130 interrupted."
-)]
-pub(crate) struct Arguments {
-    #[command(subcommand)]
-    pub(crate) verb: Verb,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum Verb {
-    /// Print a reply's clean JSON, or every fault
-    Check(Check),
-    /// Print the system message, and with --source the user message
-    Prompt {
-        #[command(flatten)]
-        contract: ContractFile,
-        #[command(flatten)]
-        origin: Origin,
-        /// Follow a provider's form of the schema
-        #[arg(long, value_parser = dialects())]
-        dialect: Option<Dialect>,
-        /// What to do with the source
-        #[arg(long, requires = "source")]
-        task: Option<String>,
-        /// The text to extract from
-        #[arg(long, value_name = "FILE")]
-        source: Option<PathBuf>,
-    },
-    /// Print a valid example, or say why none was found
-    Example {
-        #[command(flatten)]
-        contract: ContractFile,
-        /// Write null and [] wherever they are allowed
-        #[arg(long)]
-        sparse: bool,
-    },
-    /// Print the schema as it is enforced, or as a provider takes it
-    Schema {
-        #[command(flatten)]
-        contract: ContractFile,
-        /// The provider
-        #[arg(long, value_parser = dialects())]
-        dialect: Option<Dialect>,
-        /// Print what the schema says and no reply is held to, as a JSON list
-        #[arg(long, conflicts_with = "dialect")]
-        unenforced: bool,
-    },
-    /// Run one text, or a batch, through a model
-    Extract(Box<Extract>),
-    /// Sum up a journal: layer hit rates, the worst fields, tokens and advice
-    Report {
-        /// A journal of attempts, or - for standard input
-        journal: PathBuf,
-    },
-}
-
 #[derive(Args)]
 pub(crate) struct ContractFile {
     /// The contract, as a JSON Schema
     #[arg(long, value_name = "FILE")]
     schema: PathBuf,
+    #[command(flatten)]
+    flags: ContractFlags,
+}
+
+/// What the command line adds to a schema.
+#[derive(Args)]
+pub(crate) struct ContractFlags {
     /// A value that must occur in the source, such as /total or '/lines/*/price'; may be repeated
     #[arg(long, alias = "ground", value_name = "POINTER", value_delimiter = ',')]
     grounded: Vec<String>,
@@ -88,7 +34,7 @@ pub(crate) struct ContractFile {
     unit: Vec<(String, Unit)>,
     /// A value to mask in faults and to keep out of journals; may be repeated
     #[arg(long, value_name = "POINTER", value_delimiter = ',')]
-    sensitive: Vec<String>,
+    pub(crate) sensitive: Vec<String>,
     /// The language of prompts, faults and feedback
     #[arg(long, default_value = "en")]
     language: Tongue,
@@ -109,32 +55,6 @@ pub(crate) struct Origin {
 enum Tongue {
     En,
     Zh,
-}
-
-#[derive(Args)]
-pub(crate) struct Check {
-    #[command(flatten)]
-    pub(crate) contract: ContractFile,
-    #[command(flatten)]
-    pub(crate) origin: Origin,
-    /// Allow no cleanup or repair
-    #[arg(long, conflicts_with = "coerce")]
-    pub(crate) strict: bool,
-    /// Allow lossless conversions, such as "7" to 7
-    #[arg(long)]
-    pub(crate) coerce: bool,
-    /// The text that grounded values must occur in
-    #[arg(long, value_name = "FILE")]
-    pub(crate) source: Option<PathBuf>,
-    /// Why the model stopped, if you know
-    #[arg(long, value_parser = ["stop", "length"])]
-    pub(crate) finish: Option<String>,
-    /// Print the verdict as one line of JSON
-    #[arg(long)]
-    pub(crate) json: bool,
-    /// The model's reply, or - for standard input
-    #[arg(default_value = "-")]
-    pub(crate) reply: PathBuf,
 }
 
 #[derive(Args)]
@@ -168,7 +88,7 @@ pub(crate) struct Extract {
     pub(crate) models: Models,
 }
 
-fn dialects() -> impl TypedValueParser<Value = Dialect> {
+pub(crate) fn dialects() -> impl TypedValueParser<Value = Dialect> {
     let names = [
         "openai",
         "anthropic",
@@ -215,6 +135,24 @@ impl Origin {
 }
 
 impl ContractFile {
+    pub(crate) fn grounding_flag(&self) -> Option<&'static str> {
+        self.flags.grounding_flag()
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.flags.language()
+    }
+
+    pub(crate) fn shape(&self) -> Result<Shape, Stop> {
+        input::shape(&self.schema)
+    }
+
+    pub(crate) fn guard(&self) -> Result<Guard<Value>, Stop> {
+        self.flags.guard(self.shape()?, &self.schema)
+    }
+}
+
+impl ContractFlags {
     /// The flag that makes values need a source, if any was given.
     pub(crate) fn grounding_flag(&self) -> Option<&'static str> {
         let flags = [("--grounded", self.grounded.is_empty()), ("--near", self.near.is_empty())];
@@ -228,15 +166,8 @@ impl ContractFile {
         }
     }
 
-    pub(crate) fn shape(&self) -> Result<Shape, Stop> {
-        let text = input::text(&self.schema)?;
-        let schema: Value = serde_json::from_str(&text)
-            .map_err(|error| input::about(&self.schema, format!("not JSON: {error}")))?;
-        Shape::from_schema(&schema).map_err(|error| input::about(&self.schema, error))
-    }
-
-    pub(crate) fn guard(&self) -> Result<Guard<Value>, Stop> {
-        let shape = self.shape()?;
+    /// An error names `schema`, the file that `shape` came from.
+    pub(crate) fn guard(&self, shape: Shape, schema: &Path) -> Result<Guard<Value>, Stop> {
         unenforced::note(&shape);
         let mut guard = Guard::from_shape(shape).language(self.language());
         for pointer in &self.grounded {
@@ -253,7 +184,7 @@ impl ContractFile {
         }
         match guard.shape().flaws() {
             [] => Ok(guard),
-            flaws => Err(input::about(&self.schema, flaws.join("; "))),
+            flaws => Err(input::about(schema, flaws.join("; "))),
         }
     }
 }

@@ -4,20 +4,92 @@ mod arguments;
 mod batch;
 mod check;
 mod diagnostic;
+mod diff;
+mod exact;
 mod extract;
 mod input;
 mod models;
 mod output;
+mod pointer;
 mod report;
+mod review;
 mod signals;
+mod subschemas;
 mod unenforced;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
+use contract_core::Dialect;
 
-use arguments::{Arguments, Verb};
+use arguments::{ContractFile, Extract, Origin, dialects};
 use output::Stop;
+
+/// Holds a language model's replies to a JSON Schema
+#[derive(Parser)]
+#[command(
+    name = "contract",
+    version,
+    after_help = "Exit status: 0 accepted, 1 rejected, \
+        2 a wrong call, an unusable schema or a run that could not go on, 130 interrupted."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    /// Print a reply's clean JSON, or every fault
+    Check(check::Check),
+    /// Print the system message, and with --source the user message
+    Prompt {
+        #[command(flatten)]
+        contract: ContractFile,
+        #[command(flatten)]
+        origin: Origin,
+        /// Follow a provider's form of the schema
+        #[arg(long, value_parser = dialects())]
+        dialect: Option<Dialect>,
+        /// What to do with the source
+        #[arg(long, requires = "source")]
+        task: Option<String>,
+        /// The text to extract from
+        #[arg(long, value_name = "FILE")]
+        source: Option<PathBuf>,
+    },
+    /// Print a valid example, or say why none was found
+    Example {
+        #[command(flatten)]
+        contract: ContractFile,
+        /// Write null and [] wherever they are allowed
+        #[arg(long)]
+        sparse: bool,
+    },
+    /// Print the schema as it is enforced, or as a provider takes it
+    Schema {
+        #[command(flatten)]
+        contract: ContractFile,
+        /// The provider
+        #[arg(long, value_parser = dialects())]
+        dialect: Option<Dialect>,
+        /// Print what the schema says and no reply is held to, as a JSON list
+        #[arg(long, conflicts_with = "dialect")]
+        unenforced: bool,
+    },
+    /// Run one text, or a batch, through a model
+    Extract(Box<Extract>),
+    /// Write a page on which a person confirms or corrects the values of a run
+    Review(review::Review),
+    /// Say which changes to a schema or a lock file break stored answers, and which change the prompt
+    Diff(diff::Diff),
+    /// Sum up a journal: layer hit rates, the worst fields, tokens and advice
+    Report {
+        /// A journal of attempts, or - for standard input
+        journal: PathBuf,
+    },
+}
 
 #[doc(hidden)]
 pub fn main() -> ExitCode {
@@ -36,6 +108,8 @@ fn run(verb: Verb) -> Result<bool, Stop> {
     let text = match verb {
         Verb::Check(check) => return check::run(&check),
         Verb::Extract(extract) => return extract::run(&extract),
+        Verb::Review(review) => return review::run(&review),
+        Verb::Diff(diff) => return diff::run(&diff),
         Verb::Report { journal } => return report::run(&journal),
         Verb::Example { contract, sparse } => {
             let shape = contract.guard()?.shape().clone();

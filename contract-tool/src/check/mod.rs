@@ -1,10 +1,47 @@
 //! `contract check`.
 
+mod batch;
+pub(crate) mod gold;
+
+use std::path::PathBuf;
+
+use clap::Args;
 use contract_core::{Finish, Policy, Reply};
 
-use crate::arguments::Check;
+use crate::arguments::{ContractFile, Origin};
 use crate::output::{self, Stop};
 use crate::{diagnostic, input};
+
+#[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
+pub(crate) struct Check {
+    #[command(flatten)]
+    contract: ContractFile,
+    #[command(flatten)]
+    origin: Origin,
+    /// Allow no cleanup or repair
+    #[arg(long, conflicts_with = "coerce")]
+    strict: bool,
+    /// Allow lossless conversions, such as "7" to 7
+    #[arg(long)]
+    coerce: bool,
+    /// The text that grounded values must occur in
+    #[arg(long, value_name = "FILE")]
+    source: Option<PathBuf>,
+    /// Why the model stopped, if you know
+    #[arg(long, value_parser = ["stop", "length"])]
+    finish: Option<String>,
+    /// Print the verdict as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Read JSON Lines of {"source", "gold", "id"?}, and print a verdict line for each; a .jsonl
+    /// file of such lines implies it
+    #[arg(long, conflicts_with_all = ["source", "finish"])]
+    batch: bool,
+    /// The model's reply or the batch, or - for standard input
+    #[arg(default_value = "-")]
+    reply: PathBuf,
+}
 
 pub(crate) fn run(check: &Check) -> Result<bool, Stop> {
     let policy = match (check.strict, check.coerce) {
@@ -13,6 +50,11 @@ pub(crate) fn run(check: &Check) -> Result<bool, Stop> {
         _ => Policy::Repair,
     };
     let guard = check.contract.guard()?.policy(policy);
+    let is_about_one_reply = check.source.is_some() || check.finish.is_some();
+    if check.batch || (!is_about_one_reply && batch::is_implied(&check.reply, guard.shape())) {
+        let checker = gold::Checker::new(guard, policy);
+        return batch::run(&check.reply, checker, &check.origin, check.contract.language());
+    }
     match (&check.source, check.contract.grounding_flag()) {
         (None, Some(flag)) => {
             return Err(Stop(format!(

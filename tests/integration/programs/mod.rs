@@ -3,10 +3,16 @@
 #[cfg(feature = "tool")]
 mod command;
 #[cfg(feature = "tool")]
+mod diff;
+#[cfg(feature = "tool")]
 mod folder;
+#[cfg(feature = "tool")]
+mod gold;
 #[cfg(feature = "tool")]
 mod models;
 mod replay;
+#[cfg(feature = "tool")]
+mod review;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,0 +1,59 @@
+//! Finds what a JSON Schema says about one place in a value.
+
+use std::collections::HashSet;
+
+use contract_core::Value;
+
+/// The schemas that may describe a place, with references followed and every branch of a union.
+#[derive(Clone)]
+pub(crate) struct Subschemas<'s> {
+    root: &'s Value,
+    all: Vec<&'s Value>,
+}
+
+impl<'s> Subschemas<'s> {
+    pub(crate) fn of_root(root: &'s Value) -> Self {
+        Self::starting_at(root, vec![root])
+    }
+
+    fn starting_at(root: &'s Value, mut waiting: Vec<&'s Value>) -> Self {
+        let (mut all, mut seen) = (Vec::new(), HashSet::new());
+        waiting.reverse();
+        while let Some(schema) = waiting.pop() {
+            if !schema.is_object() || !seen.insert(std::ptr::from_ref(schema)) {
+                continue;
+            }
+            all.push(schema);
+            for keyword in ["allOf", "anyOf", "oneOf"] {
+                waiting.extend(schema[keyword].as_array().into_iter().flatten().rev());
+            }
+            let target = schema["$ref"].as_str().and_then(|target| target.strip_prefix('#'));
+            waiting.extend(target.and_then(|target| root.pointer(target)));
+        }
+        Self { root, all }
+    }
+
+    /// A union comes before its branches.
+    pub(crate) fn all(&self) -> &[&'s Value] {
+        &self.all
+    }
+
+    pub(crate) fn only(&self, is_kept: impl Fn(&Value) -> bool) -> Self {
+        let all = self.all.iter().copied().filter(|schema| is_kept(schema)).collect();
+        Self { root: self.root, all }
+    }
+
+    /// Those of a member or an item. `*` finds those of every entry or item.
+    pub(crate) fn child(&self, step: &str) -> Self {
+        let index = step.parse::<usize>().ok();
+        let mut inner = Vec::new();
+        for schema in &self.all {
+            inner.extend(schema["properties"].get(step).or(schema.get("additionalProperties")));
+            if index.is_some() || step == "*" {
+                let leading = index.and_then(|index| schema["prefixItems"].get(index));
+                inner.extend(leading.or(schema.get("items")));
+            }
+        }
+        Self::starting_at(self.root, inner)
+    }
+}

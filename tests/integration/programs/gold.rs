@@ -1,0 +1,1 @@
+//! `contract check` on lines of gold values.

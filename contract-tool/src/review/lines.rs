@@ -18,7 +18,8 @@ use crate::output::{self, Stop};
 const MOST_RECORDS: usize = 20_000;
 const MOST_COMPLAINTS: usize = 10;
 
-pub(super) struct Run {
+pub(super) struct Run<'p> {
+    pub(super) path: &'p Path,
     pub(super) records: Vec<Record>,
     pub(super) unused_lines: usize,
 }
@@ -72,7 +73,7 @@ struct Complaints {
     count: usize,
 }
 
-pub(super) fn read(run: &Path, sources: Option<&Path>) -> Result<Run, Stop> {
+pub(super) fn read<'p>(run: &'p Path, sources: Option<&'p Path>) -> Result<Run<'p>, Stop> {
     let (mut run, mut sources) = (File::read(run)?, sources.map(File::read).transpose()?);
     // Which of two files comes first is easy to forget.
     if let Some(other) =
@@ -110,7 +111,7 @@ pub(super) fn read(run: &Path, sources: Option<&Path>) -> Result<Run, Stop> {
         }
     }
     drop_stray_evidence(&mut records);
-    Ok(Run { records, unused_lines: complaints.count })
+    Ok(Run { path: run.path, records, unused_lines: complaints.count })
 }
 
 fn drop_stray_evidence(records: &mut [Record]) {

@@ -50,7 +50,7 @@ pub(crate) fn run(review: &Review) -> Result<bool, Stop> {
     let sources = review.sources.as_deref().or(review.second_file.as_deref());
     review.refuse_clashes(sources)?;
     let guard = review.guard()?;
-    let lines::Run { mut records, unused_lines } = lines::read(&review.run, sources)?;
+    let lines::Run { path, mut records, unused_lines } = lines::read(&review.run, sources)?;
     if let Some(guard) = guard.as_ref().filter(|_| review.flags.grounding_flag().is_some()) {
         find_evidence(&mut records, guard, &review.origin, review.flags.language());
     }
@@ -62,7 +62,7 @@ pub(crate) fn run(review: &Review) -> Result<bool, Stop> {
     records.iter_mut().for_each(gold::note_differences);
 
     let page = page::Page {
-        name: review.run.file_stem().filter(|name| *name != "-").and_then(|name| name.to_str()),
+        name: path.file_stem().filter(|name| *name != "-").and_then(|name| name.to_str()),
         language: review.flags.language(),
         schema: schema.as_ref(),
         is_hiding,

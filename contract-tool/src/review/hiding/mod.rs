@@ -5,6 +5,7 @@ mod patterns;
 mod spellings;
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 
 use contract_core::{Redactor, Value};
 
@@ -33,8 +34,10 @@ struct Secrets {
     /// Each value, and each way in which the source writes it.
     texts: BTreeSet<String>,
     /// Where the source has them.
-    spans: Vec<std::ops::Range<usize>>,
+    spans: Vec<Range<usize>>,
     are_all_found: bool,
+    /// The paths that have one or hold one.
+    paths: HashSet<String>,
 }
 
 struct Redactors<'r> {
@@ -48,7 +51,7 @@ impl<'a> Hiding<'a> {
         schema: Option<&'a Value>,
         origin: &'a Origin,
     ) -> Self {
-        Self { patterns: Patterns::new(pointers), schema, origin }
+        Self { patterns: Patterns::new(pointers, schema), schema, origin }
     }
 
     pub(super) fn hide(&self, records: &mut [Record]) -> Result<(), Stop> {
@@ -108,14 +111,23 @@ impl<'a> Hiding<'a> {
         let spellings = spans.iter().filter_map(|span| source.get(span.clone()));
         let texts = all.iter().map(|secret| secret.text).chain(spellings);
         let texts = texts.filter(|text| *text != MASK).map(str::to_owned).collect();
-        Secrets { texts, spans, are_all_found }
+        let paths =
+            all.iter().flat_map(|it| pointer::lineage(&it.path)).map(str::to_owned).collect();
+        Secrets { texts, spans, are_all_found, paths }
     }
 
     /// Whether the source may hold a sensitive value that nobody has named.
     fn is_unsafe(&self, record: &Record, secrets: &Secrets) -> bool {
         let has_label = record.gold.is_some() && record.unscored.is_empty();
-        if record.status != Status::Failed || has_label {
+        if has_label {
             return false;
+        }
+        if record.status != Status::Failed {
+            // The model gave none, and there is a doubt that the source has none.
+            let is_missed = |note: &Note| {
+                self.patterns.covers(&note.path) && !secrets.paths.contains(&note.path)
+            };
+            return record.notes.iter().any(is_missed);
         }
         let is_in_doubt = |fault: &Note| {
             self.patterns.touches(&fault.path)
@@ -153,8 +165,7 @@ impl<'a> Hiding<'a> {
     ) {
         let is_changed = |text: &str| Some(redactors.redact(text)).filter(|masked| masked != text);
         let has_secret_key = |(key, _): &(String, Json)| {
-            redactors.everywhere.redact(key) != *key
-                && (self.schema.is_none() || !self.is_field(&path, key))
+            self.patterns.is_data(key) && redactors.everywhere.redact(key) != *key
         };
         let masked = match &*value {
             Json::Null => None,
@@ -171,15 +182,6 @@ impl<'a> Hiding<'a> {
         for (step, child) in value.children_mut() {
             self.mask_value(child, pointer::child(&path, &step), redactors, hidden);
         }
-    }
-
-    /// The name of a field is the program's own word, and no secret.
-    fn is_field(&self, object: &str, key: &str) -> bool {
-        self.schema.is_some_and(|schema| {
-            let steps = pointer::steps(object);
-            let at = steps.iter().fold(Subschemas::of_root(schema), |at, step| at.child(step));
-            at.all().iter().any(|schema| schema["properties"].get(key).is_some())
-        })
     }
 
     /// Ids, paths and messages.
@@ -208,7 +210,7 @@ impl<'a> Hiding<'a> {
 
 impl Redactors<'_> {
     /// Both search the text as it is, so that one does not cut a secret of the other in two.
-    fn masks(&self, text: &str) -> Vec<std::ops::Range<usize>> {
+    fn masks(&self, text: &str) -> Vec<Range<usize>> {
         [&self.own, self.everywhere].into_iter().flat_map(|it| masks::found_by(it, text)).collect()
     }
 
@@ -239,7 +241,7 @@ fn tell(withheld: usize, unfound: usize) {
     );
     if withheld > 0 {
         output::note(format_args!(
-            "note: {withheld} of the failed records cannot be reviewed, \
+            "note: {withheld} of the records cannot be reviewed, \
              since their sensitive values are not known and so cannot be hidden"
         ));
     }

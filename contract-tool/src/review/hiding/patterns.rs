@@ -1,14 +1,20 @@
 //! The pointers of `--sensitive`, in which `*` is every item or entry.
 
+use std::collections::HashSet;
+
+use contract_core::Value;
+
 use crate::exact::Json;
 use crate::pointer;
 
 pub(super) struct Patterns<'p> {
     written: &'p [String],
     steps: Vec<Vec<String>>,
+    /// Of every object in the schema, if there is one.
+    field_names: Option<HashSet<&'p str>>,
 }
 
-/// A text or a number at or under a sensitive pointer.
+/// A text, a number or a map's key at or under a sensitive pointer.
 pub(super) struct Secret<'j> {
     pub(super) path: String,
     pub(super) text: &'j str,
@@ -16,8 +22,18 @@ pub(super) struct Secret<'j> {
 }
 
 impl<'p> Patterns<'p> {
-    pub(super) fn new(written: &'p [String]) -> Self {
-        Self { written, steps: written.iter().map(|pointer| pointer::steps(pointer)).collect() }
+    pub(super) fn new(written: &'p [String], schema: Option<&'p Value>) -> Self {
+        let steps = written.iter().map(|pointer| pointer::steps(pointer)).collect();
+        Self { written, steps, field_names: schema.map(field_names) }
+    }
+
+    /// The key of a map is data, and the name of a field is the program's own word. With no schema
+    /// to tell them apart, a name is taken to be one word.
+    pub(super) fn is_data(&self, key: &str) -> bool {
+        match &self.field_names {
+            Some(names) => !names.contains(key),
+            None => !key.chars().all(|character| character.is_alphabetic() || character == '_'),
+        }
     }
 
     /// Whether the value at `path` is sensitive, or lies in one that is.
@@ -60,12 +76,33 @@ impl<'p> Patterns<'p> {
                 secrets.push(Secret { path, text, is_number: matches!(value, Json::Number(_)) })
             }
             _ => {
+                if let Json::Object(members) = value
+                    && self.covers(&path)
+                {
+                    let keys = members.iter().map(|(key, _)| key).filter(|key| self.is_data(key));
+                    secrets.extend(keys.map(|text| Secret {
+                        path: path.clone(),
+                        text,
+                        is_number: false,
+                    }));
+                }
                 for (step, child) in value.children() {
                     self.collect(child, pointer::child(&path, &step), secrets);
                 }
             }
         }
     }
+}
+
+fn field_names(schema: &Value) -> HashSet<&str> {
+    let (mut names, mut waiting) = (HashSet::new(), vec![schema]);
+    while let Some(value) = waiting.pop() {
+        let fields = value["properties"].as_object().into_iter().flatten();
+        names.extend(fields.map(|(name, _)| name.as_str()));
+        waiting.extend(value.as_array().into_iter().flatten());
+        waiting.extend(value.as_object().into_iter().flatten().map(|(_, inner)| inner));
+    }
+    names
 }
 
 /// As far as both go.

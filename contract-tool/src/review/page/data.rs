@@ -1,4 +1,4 @@
-//! The records as the page's script takes them. `script/run.js` has their types.
+//! The records as the page's script takes them. `page/script/run.js` has their types.
 
 use std::collections::HashMap;
 

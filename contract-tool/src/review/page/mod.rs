@@ -14,23 +14,23 @@ use crate::output::{Stop, acts_on_terminal};
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
     img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
-const STYLE: &str = include_str!("style.css");
+const STYLE: &str = include_str!("../../../page/style.css");
 
 /// Each file uses only those before it.
 const SCRIPT: &str = concat!(
-    include_str!("script/run.js"),
-    include_str!("script/json.js"),
-    include_str!("script/forms.js"),
-    include_str!("script/rows.js"),
-    include_str!("script/problems.js"),
-    include_str!("script/edits.js"),
-    include_str!("script/work.js"),
-    include_str!("script/download.js"),
-    include_str!("script/source.js"),
-    include_str!("script/controls.js"),
-    include_str!("script/editor.js"),
-    include_str!("script/records.js"),
-    include_str!("script/keys.js"),
+    include_str!("../../../page/script/run.js"),
+    include_str!("../../../page/script/json.js"),
+    include_str!("../../../page/script/forms.js"),
+    include_str!("../../../page/script/rows.js"),
+    include_str!("../../../page/script/problems.js"),
+    include_str!("../../../page/script/edits.js"),
+    include_str!("../../../page/script/work.js"),
+    include_str!("../../../page/script/download.js"),
+    include_str!("../../../page/script/source.js"),
+    include_str!("../../../page/script/controls.js"),
+    include_str!("../../../page/script/editor.js"),
+    include_str!("../../../page/script/records.js"),
+    include_str!("../../../page/script/keys.js"),
 );
 
 /// The keys, and the name of the words that explain them.
@@ -46,7 +46,7 @@ const KEYS: [(&[&str], &str); 14] = [
     (&["X", "Delete"], "key_remove"),
     (&["A"], "key_add"),
     (&["G"], "key_gold"),
-    (&["U"], "key_undo"),
+    (&["U", "Ctrl+Z"], "key_undo"),
     (&["D"], "key_download"),
     (&["?"], "key_help"),
 ];
@@ -74,8 +74,8 @@ impl Words {
 impl Page<'_> {
     pub(super) fn html(&self) -> Result<String, Stop> {
         let words = Words(serde_json::from_str(match self.language {
-            Language::Chinese => include_str!("words/chinese.json"),
-            _ => include_str!("words/english.json"),
+            Language::Chinese => include_str!("../../../page/words/chinese.json"),
+            _ => include_str!("../../../page/words/english.json"),
         })?);
         let run = json!({
             "name": self.name,
@@ -111,7 +111,7 @@ impl Page<'_> {
         html! {
             header {
                 h1 { (words.get("title")) @if let Some(name) = self.name { " " bdi { (name) } } }
-                progress #bar max=(self.records.len()) value="0" aria-labelledby="progress" {}
+                progress #bar value="0" aria-labelledby="progress" {}
                 span #progress {}
                 label .option { input #everything type="checkbox"; (words.get("everything")) }
                 button #download type="button" { (words.get("download")) }
@@ -179,7 +179,7 @@ fn keys(words: &Words) -> Markup {
             }
             p { (words.get("about_download")) }
             p { (words.get("about_saving")) }
-            button #close type="button" autofocus { (words.get("close")) }
+            button #close type="button" { (words.get("close")) }
             button #forget type="button" { (words.get("forget")) }
         }
     }
@@ -219,8 +219,8 @@ mod tests {
 
     #[test]
     fn each_language_has_every_word() {
-        let english = outline(include_str!("words/english.json"));
-        assert_eq!(english, outline(include_str!("words/chinese.json")));
+        let english = outline(include_str!("../../../page/words/english.json"));
+        assert_eq!(english, outline(include_str!("../../../page/words/chinese.json")));
         for name in super::SCRIPT.split("say(\"").skip(1).filter_map(|it| it.split('"').next()) {
             assert!(english.iter().any(|(known, _)| known == name), "{name}");
         }

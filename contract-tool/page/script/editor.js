@@ -47,17 +47,19 @@ class Editor {
     const tick = toolButton("tick", "✓", () => this.tick(row));
     tick.ariaLabel = tick.title = say("tick");
 
-    const body = element("div", "body", ...this.controlsOf(row), this.toolsOf(row));
+    const body = element("div", "body", ...this.controlsOf(row));
     const notes = this.notes.get(row) ?? [];
     const remarks = element("div", "remarks", element("span", "problem"));
-    for (const reason of new Set(notes.map((note) => note.reason)))
-      remarks.prepend(reasonBadge(reason));
+    remarks.prepend(...[...new Set(notes.map((note) => note.reason))].map(reasonBadge));
+    // Beside a box they would leave no room for its text.
+    (isContainer(row.form) ? body : remarks).append(this.toolsOf(row));
     if (row.slot.description) remarks.append(element("span", "description", row.slot.description));
 
     const view = element("div", "row", label, body, tick, remarks);
     Object.assign(view, { tabIndex: -1, role: "group", ariaLabel: row.path || name });
     view.dataset.path = row.path;
     view.classList.toggle("container", isContainer(row.value));
+    view.classList.toggle("free", row.slot.forms.length > 1 && row.form.keywords.size === 0);
     if (notes.length > 0) view.classList.add(notes[0].reason === "fault" ? "fault" : "doubt");
     view.addEventListener("focusin", () => this.notice(row));
     return view;
@@ -74,8 +76,7 @@ class Editor {
     /** @type {HTMLElement[]} */
     const controls = [];
     if (form.choices.length > 0) {
-      const choose = (/** @type {Value} */ choice) => this.choose(row, choice);
-      controls.push(choiceMenu(row, choose));
+      controls.push(choiceMenu(row, (choice) => this.type(row, () => setValue(row, choice))));
     } else if (!isContainer(form)) {
       controls.push(textBox(row, (text) => this.type(row, () => setText(row, text))));
     } else if (!hasContent(value)) {
@@ -156,9 +157,16 @@ class Editor {
     this.focus([...lineage(origin)].map((outer) => this.byOrigin.get(outer)).find(Boolean));
   }
 
+  /** A value at fault that nobody has changed or confirmed. */
+  openFault() {
+    const isOpen = (/** @type {Row} */ row) =>
+      row.isLeaf && !isTicked(row) && !row.value?.isEdited && !row.value?.isHidden;
+    return this.rows.find((row) => this.notes.get(row)?.[0].reason === "fault" && isOpen(row));
+  }
+
   /** The first value that needs a look: a fault before a doubt. */
   focusFirst() {
-    const [open] = [...this.notes.keys()].filter((row) => !isTicked(row));
+    const open = [...this.notes.keys()].find((row) => !isTicked(row) && (row.parent || row.isLeaf));
     this.focus(open ?? this.rows.find(problemOf) ?? this.rows.find((row) => row.isLeaf));
   }
 
@@ -199,14 +207,6 @@ class Editor {
     this.draw();
     byId("values").scrollTop = scrollTop;
     this.focusPath(path);
-  }
-
-  /**
-   * @param {Row} row
-   * @param {Value} choice
-   */
-  choose(row, choice) {
-    this.type(row, () => setValue(row, choice));
   }
 
   /**

@@ -1,11 +1,13 @@
 // The list of records, and the one that is open.
 
-const STATES = ["failed", "doubtful", "accepted", "labelled"];
+const STATES = ["failed", "doubtful", "accepted", "labelled", "withheld"];
 
 /** Faults come first, and then doubts. */
 const records = run.records.toSorted(
   (left, right) => STATES.indexOf(stateInRun(left)) - STATES.indexOf(stateInRun(right)),
 );
+
+const reviewable = records.filter((record) => record.source !== null);
 
 /** @type {Map<RunRecord, HTMLElement>} */
 const entries = new Map();
@@ -13,11 +15,12 @@ const entries = new Map();
 /** @type {Editor} */
 let editor;
 
-/** Whether the person has been told that values do not fit, so that confirming again keeps them. */
+/** Whether the person has been told that values are at fault, so that confirming again keeps them. */
 let isWarned = false;
 
 /** @param {RunRecord} record */
-function stateInRun({ status, notes }) {
+function stateInRun({ status, notes, source }) {
+  if (source === null) return "withheld";
   if (status === "failed" || notes[0]?.reason === "fault") return "failed";
   return notes.length > 0 ? "doubtful" : status;
 }
@@ -114,8 +117,8 @@ function refreshProgress() {
   isWarned = false;
   announce("");
   refreshEntry(record);
-  byId("progress").textContent = say("progress", { confirmed, count: records.length });
-  byId("bar").setAttribute("value", String(confirmed));
+  byId("progress").textContent = say("progress", { confirmed, count: reviewable.length });
+  Object.assign(byId("bar"), { max: reviewable.length || 1, value: confirmed });
   byId("state").replaceChildren(stateBadge(record));
   byId("confirm").textContent = isConfirmed(record) ? say("reopen") : say("confirm");
   byId("confirm").classList.toggle("primary", !isConfirmed(record));
@@ -142,7 +145,8 @@ function setConfirmed(isConfirmed) {
 /** Confirms the open record, and goes on to the next one that is not confirmed. */
 function confirmRecord() {
   const unwritable = editor.rows.find((row) => row.value && !isWritable(row.value));
-  const misfit = isWarned || isConfirmed(editor.record) ? undefined : editor.rows.find(problemOf);
+  const isSettled = isWarned || isConfirmed(editor.record);
+  const misfit = isSettled ? undefined : (editor.rows.find(problemOf) ?? editor.openFault());
   if (unwritable || misfit) {
     editor.focus(unwritable ?? misfit);
     isWarned = !unwritable;

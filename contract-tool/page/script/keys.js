@@ -48,9 +48,13 @@ function handleKey(event) {
  */
 function actionFor(event, target) {
   const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey) return key === "enter" ? confirmRecord : undefined;
+  const isEditing = target.matches("#values :is(input, textarea, select)");
+  if (event.ctrlKey || event.metaKey) {
+    if (key === "z" && !isEditing && !event.shiftKey) return undo;
+    return key === "enter" ? confirmRecord : undefined;
+  }
   if (event.altKey) return undefined;
-  if (target.matches("#values :is(input, textarea, select)")) return editingAction(event, target);
+  if (isEditing) return editingAction(event, target);
   const isNative =
     target.matches("select") ||
     (target.matches("button:not(.entry, .note, #values *), input") &&
@@ -98,6 +102,6 @@ listRecords();
 filterRecords();
 openRecord(
   records.find((record) => location.hash === `#${record.key}`) ??
-    records.find((record) => record.source !== null && !isConfirmed(record)) ??
+    reviewable.find((record) => !isConfirmed(record)) ??
     records[0],
 );

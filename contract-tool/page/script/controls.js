@@ -102,6 +102,8 @@ function menu(className, names, chosen, stranger, choose) {
 function toolButton(className, label, action) {
   const button = element("button", className, label);
   button.tabIndex = -1;
+  // Focus would make one row grow and another shrink, and move the button from under the pointer.
+  button.onmousedown = (event) => event.preventDefault();
   button.onclick = action;
   return button;
 }

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 /// As deep as a guard reads a reply.
 const DEEPEST: usize = 128;
+const TOO_DEEP: &str = "a value is over 128 levels deep";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Json {
@@ -23,7 +24,7 @@ impl Json {
     fn read(raw: &RawValue, depth: usize) -> serde_json::Result<Self> {
         let text = raw.get();
         if depth >= DEEPEST && text.starts_with(['[', '{']) {
-            return Err(de::Error::custom(format!("a value is over {DEEPEST} levels deep")));
+            return Err(de::Error::custom(TOO_DEEP));
         }
         let inner = |raw| Self::read(raw, depth + 1);
         Ok(match text.as_bytes().first() {
@@ -101,6 +102,14 @@ impl fmt::Display for Json {
             }
         }
     }
+}
+
+/// Why a line could not be read. The parser's own words are left out, since they may quote a secret.
+pub(crate) fn complaint(expected: &str, error: &serde_json::Error) -> String {
+    if error.to_string().starts_with(TOO_DEEP) {
+        return TOO_DEEP.to_owned();
+    }
+    format!("{expected} (column {})", error.column())
 }
 
 /// Reads an object's members in order, and leaves their values as text.

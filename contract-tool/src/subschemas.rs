@@ -1,6 +1,6 @@
 //! Finds what a JSON Schema says about one place in a value.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use contract_core::Value;
 
@@ -41,6 +41,16 @@ impl<'s> Subschemas<'s> {
     pub(crate) fn only(&self, is_kept: impl Fn(&Value) -> bool) -> Self {
         let all = self.all.iter().copied().filter(|schema| is_kept(schema)).collect();
         Self { root: self.root, all }
+    }
+
+    /// Those of each field. One pass serves them all, where a union has thousands of branches.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'s str, Self)> {
+        let mut fields: HashMap<_, Vec<_>> = HashMap::new();
+        for (name, field) in self.all.iter().filter_map(|it| it["properties"].as_object()).flatten()
+        {
+            fields.entry(name.as_str()).or_default().push(field);
+        }
+        fields.into_iter().map(|(name, all)| (name, Self::starting_at(self.root, all)))
     }
 
     /// Those of a member or an item. `*` finds those of every entry or item.

@@ -1,5 +1,8 @@
 // The values of one record, a row for each.
 
+/** Further rows get their controls as they come near, so that a long list opens at once. */
+const EAGER_ROWS = 200;
+
 class Editor {
   /**
    * @param {RunRecord} record
@@ -21,6 +24,8 @@ class Editor {
     this.current = undefined;
     /** All that is typed into one box is one change, to undo or to cancel. */
     this.isTyping = false;
+    /** @type {IntersectionObserver | undefined} */
+    this.watcher = undefined;
     this.draw();
   }
 
@@ -32,13 +37,34 @@ class Editor {
       const row = this.byOrigin.get(note.path);
       if (row) addTo(this.notes, row, note);
     }
-    this.views = new Map(this.rows.map((row) => [row, this.viewOf(row)]));
-    this.rows.forEach((row) => this.refresh(row));
+    this.views = new Map(this.rows.map((row) => [row, element("div", "row")]));
+    this.rows.slice(0, EAGER_ROWS).forEach((row) => this.furnish(row));
     fill(byId("values"), this.views.values());
+    this.furnishOnApproach(this.rows.slice(EAGER_ROWS));
+  }
+
+  /** @param {Row[]} rows */
+  furnishOnApproach(rows) {
+    /** @type {Map<Element | undefined, Row>} */
+    const byView = new Map(rows.map((row) => [this.views.get(row), row]));
+    const furnishNear = (/** @type {IntersectionObserverEntry[]} */ entries) => {
+      for (const { target, isIntersecting } of entries) {
+        const row = byView.get(target);
+        if (row && isIntersecting) this.furnish(row);
+      }
+    };
+    this.watcher?.disconnect();
+    this.watcher = new IntersectionObserver(furnishNear, {
+      root: byId("values"),
+      rootMargin: "100%",
+    });
+    for (const view of byView.keys()) if (view) this.watcher.observe(view);
   }
 
   /** @param {Row} row */
-  viewOf(row) {
+  furnish(row) {
+    const view = this.views.get(row);
+    if (!view || view.hasChildNodes()) return;
     const isItem = row.parent?.form.kind === "list";
     const name = isItem ? `#${Number(row.step) + 1}` : row.parent ? row.step : say("whole");
     const label = element("bdi", "label", name);
@@ -55,14 +81,14 @@ class Editor {
     (isContainer(row.form) ? body : remarks).append(this.toolsOf(row));
     if (row.slot.description) remarks.append(element("span", "description", row.slot.description));
 
-    const view = element("div", "row", label, body, tick, remarks);
+    view.append(label, body, tick, remarks);
     Object.assign(view, { tabIndex: -1, role: "group", ariaLabel: row.path || name });
     view.dataset.path = row.path;
     view.classList.toggle("container", isContainer(row.value));
     view.classList.toggle("free", row.slot.forms.length > 1 && row.form.keywords.size === 0);
     if (notes.length > 0) view.classList.add(notes[0].reason === "fault" ? "fault" : "doubt");
     view.addEventListener("focusin", () => this.notice(row));
-    return view;
+    this.refresh(row);
   }
 
   /** @param {Row} row */
@@ -138,6 +164,7 @@ class Editor {
   /** @param {Row | undefined} row */
   focus(row) {
     if (!row) return;
+    this.furnish(row);
     this.notice(row);
     this.views.get(row)?.focus({ preventScroll: true });
     this.views.get(row)?.scrollIntoView({ block: "nearest" });

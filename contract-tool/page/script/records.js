@@ -76,7 +76,10 @@ function isListed(record) {
  * @param {string} [path] The value to go to.
  */
 function openRecord(record, path) {
-  if (editor) entries.get(editor.record)?.removeAttribute("aria-current");
+  if (editor) {
+    entries.get(editor.record)?.removeAttribute("aria-current");
+    editor.watcher?.disconnect();
+  }
   entries.get(record)?.setAttribute("aria-current", "true");
   entries.get(record)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   location.replace(`#${record.key}`);

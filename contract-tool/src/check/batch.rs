@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::gold::{Checker, Verdict};
 use crate::arguments::Origin;
-use crate::exact::Json;
+use crate::exact::{self, Json};
 use crate::input;
 use crate::output::{self, Stop};
 use crate::subschemas::Subschemas;
@@ -41,7 +41,7 @@ impl Item {
                 Ok(Self { id, source, gold, unscored: unscored.unwrap_or_default() })
             }
             Ok(_) => Err(EXPECTED.to_owned()),
-            Err(error) => Err(format!("{EXPECTED} (column {})", error.column())),
+            Err(error) => Err(exact::complaint(EXPECTED, &error)),
         }
     }
 }

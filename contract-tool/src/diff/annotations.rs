@@ -1,6 +1,6 @@
 //! The changes to two schemas that refuse no answer: descriptions, examples and order.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use contract_core::Value;
 
@@ -9,7 +9,7 @@ use crate::pointer;
 use crate::subschemas::Subschemas;
 
 /// Past these, a change is still found in the prompt, and only its place is not.
-const MOST_STEPS: usize = 20_000_000;
+const MOST_STEPS: usize = 5_000_000;
 const LONGEST_PATH: usize = 4096;
 
 pub(super) fn changes(old: &Value, new: &Value) -> Vec<Change> {
@@ -28,11 +28,20 @@ pub(super) fn changes(old: &Value, new: &Value) -> Vec<Change> {
             |(what, shown)| Change { shown, ..Change::new(path.clone(), Effect::Passes, what) };
         changes.extend(differences(&old, &new).into_iter().map(change));
 
+        let (mut olds, mut news): (HashMap<_, _>, HashMap<_, _>) =
+            (old.fields().collect(), new.fields().collect());
+        let fields = field_names(&new).into_iter().filter_map(|name| {
+            let (from, to) = olds.remove(name.as_str()).zip(news.remove(name.as_str()))?;
+            Some((name, from, to))
+        });
         let leading = values(&new, "prefixItems").filter_map(Value::as_array).map(Vec::len).max();
         let indices = (0..leading.unwrap_or(0)).map(|index| index.to_string());
-        for step in field_names(&new).into_iter().chain(indices).chain(["*".to_owned()]) {
+        let others = indices.chain(["*".to_owned()]).map(|step| {
             let (from, to) = (old.child(&step), new.child(&step));
-            steps += [&old, &new, &from, &to].iter().map(|it| it.all().len()).sum::<usize>();
+            (step, from, to)
+        });
+        for (step, from, to) in fields.chain(others) {
+            steps += 1 + from.all().len() + to.all().len();
             if steps > MOST_STEPS {
                 return changes;
             }

@@ -12,12 +12,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use contract_core::json;
 
 use crate::arguments::ContractFlags;
 use crate::input;
 use crate::output::{self, Stop};
 use accepted::Undeclared;
-use change::{Change, Effect};
+use change::{Change, Effect, Shown};
 use file::{Contract, File};
 use listing::Listing;
 use prompt::Prompts;
@@ -134,6 +135,10 @@ impl Diff {
             } else {
                 Change::at_root(Effect::Passes, what)
             });
+        }
+        if old.version.is_none() && new.version.is_none() && old.name != new.name {
+            let what = format!("the name changed from {} to {}", json!(old.name), json!(new.name));
+            changes.push(Change { shown: Shown::Nowhere, ..Change::at_root(Effect::Passes, what) });
         }
         let mut prompt = None;
         if let (Some(old), Some(new)) = (&old.schema, &new.schema) {

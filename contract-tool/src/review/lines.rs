@@ -10,11 +10,11 @@ use serde::Deserialize;
 
 use super::gold;
 use super::record::{Evidence, Note, Record, Status};
-use crate::exact::Json;
+use crate::exact::{self, Json};
 use crate::input::{self, MOST_MEBIBYTES};
 use crate::output::{self, Stop};
 
-/// A browser keeps about five million characters of a page's work, so more would not be kept.
+/// The page lists them all at once, and would be slow to open with more.
 const MOST_RECORDS: usize = 20_000;
 const MOST_COMPLAINTS: usize = 10;
 
@@ -190,13 +190,12 @@ impl<'p> File<'p> {
     }
 }
 
-/// The parser's own message is left out, since it may quote a sensitive value.
 fn parsed<'l, T: Deserialize<'l>>(line: &'l files::Line, expected: &str) -> Result<T, String> {
     let text = line.text.as_ref().map_err(ToString::to_string)?;
     if !text.starts_with('{') {
         return Err(expected.to_owned());
     }
-    serde_json::from_str(text).map_err(|error| format!("{expected} (column {})", error.column()))
+    serde_json::from_str(text).map_err(|error| exact::complaint(expected, &error))
 }
 
 fn id_or_number(id: Option<&Value>, number: usize) -> Value {

@@ -66,6 +66,7 @@ fn removed(
         Rest::Entries { key, value } => {
             comparison.compare_later(id, value, place);
             let keys = alternatives(comparison.new, key, Exclusive::KeepWhole, &comparison.budget)?;
+            comparison.budget.spend(keys.len() * Trial::COST)?;
             let effects = keys.iter().map(|key| Trial::of(key).effect_in_full(&json!(name)));
             (effects.min().unwrap_or(Effect::Breaks), "it now counts as an entry")
         }
@@ -79,7 +80,8 @@ fn added_optional(comparison: &mut Comparison<'_>, id: Id, rest: Rest, place: Pl
     match rest {
         Rest::Open if may_have_others(comparison) && !is_bare(comparison.new, id, &Form::Any) => {
             let what = format!(
-                "{ADDED}, and the object was open, so an answer may have this member with another value"
+                "{ADDED} to an open object, so an answer may have it with another value; \
+                 --assume-closed rules that out"
             );
             return comparison.report(place, Effect::MayBreak, what);
         }

@@ -6,7 +6,7 @@ use super::pairing::Pairing;
 use super::rules::Rules;
 use super::{conditions, lists, objects, rules, values};
 use crate::diff::change::{Effect, listed};
-use crate::diff::listing::{Form, Kinds, Union};
+use crate::diff::listing::{Form, Kinds, Node, Union};
 
 pub(super) fn compare(comparison: &mut Comparison<'_>, pair: Pair) -> Result<(), TooIntricate> {
     let (Comparison { old, new, .. }, place) = (&*comparison, pair.place);
@@ -79,9 +79,11 @@ fn pair_up(
     olds: &[Alternative<'_>],
     news: &[Alternative<'_>],
 ) -> Result<(Pairing, Vec<bool>), TooIntricate> {
+    comparison.budget.spend(olds.iter().chain(news).map(Alternative::width).sum())?;
     let mut pairing = Pairing::new(olds.len(), news.len());
     pairing.by(|old| Some(olds[old].digest), |new| Some(news[new].digest));
     pairing.by(|old| olds[old].label, |new| news[new].label);
+    pairing.by(|old| own_fields(&olds[old]), |new| own_fields(&news[new]));
     let mut is_guessed = vec![false; olds.len()];
     let has_untagged = news.iter().any(|new| new.label.is_none());
     for from in pairing.free_old() {
@@ -106,6 +108,16 @@ fn pair_up(
         }
     }
     Ok((pairing, is_guessed))
+}
+
+/// What tells one object of a union from the others: its fields, and the constants among them.
+fn own_fields<'l>(alternative: &Alternative<'l>) -> Option<Vec<(&'l String, Option<u64>)>> {
+    let (Form::Object(object), None) = (alternative.form, alternative.label) else { return None };
+    let constant = |node: &Node| {
+        matches!(&node.form, Form::Choice(choices) if choices.len() == 1).then_some(node.digest)
+    };
+    let fields = object.fields.iter();
+    Some(fields.map(|(name, field)| (name, constant(alternative.listing.node(field.id)))).collect())
 }
 
 /// How well a new alternative suits an old one. The fields are in the order of their weight.

@@ -57,6 +57,7 @@ pub(super) fn compare(
         lost.retain(|(_, effect)| *effect != Effect::Passes);
         budget.spend(1 + lost.len())?;
         if !lost.is_empty() {
+            budget.spend(Trial::COST)?;
             let trial = Trial::of(other);
             for (value, effect) in &mut lost {
                 *effect = trial.effect_in_full(value).min(*effect);
@@ -98,6 +99,9 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
+    /// In steps of a budget, since making one imports a schema.
+    pub(super) const COST: usize = 50;
+
     pub(super) fn of(alternative: &'a Alternative<'a>) -> Self {
         let rules = Rules::of(alternative);
         let mut schema = json!({"allOf": rules.as_schemas()});

@@ -20,6 +20,7 @@ const CASES: &str = r##"
 {int, "multipleOf": 6} | {int, "multipleOf": 4} | breaks+
 {int, "minimum": 1, "maximum": 2} | {"enum": [1, 2.0, 3]} | passes+
 {str} | {int} | breaks+
+{str, "title": "a"} | {str, "title": "b"} | passes
 {str} | {"type": ["string", "null"]} | passes+
 {"type": ["string", "null"]} | {str} | breaks+
 {"type": ["string", "null"]} | {"anyOf": [{"type": "null"}, {str}]} |

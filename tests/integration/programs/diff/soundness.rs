@@ -170,13 +170,14 @@ fn answers_still_pass_whenever_diff_says_that_nothing_breaks() {
             let [before, after] = shapes.map(Guard::from_shape);
             for _ in 0..60 {
                 let value = author.value(0);
-                let [passed, passes] = [&before, &after].map(|it| it.check_value(&value).is_ok());
-                assert!(passes || !passed, "from {old} to {new}, {value} breaks");
+                let [was_valid, is_valid] =
+                    [&before, &after].map(|it| it.check_value(&value).is_ok());
+                assert!(is_valid || !was_valid, "from {old} to {new}, {value} breaks");
                 assert!(
-                    passes == passed || verdict.is_some(),
+                    is_valid == was_valid || verdict.is_some(),
                     "from {old} to {new}, {value} is new"
                 );
-                held += usize::from(passed && verdict.is_some());
+                held += usize::from(was_valid && verdict.is_some());
             }
         }
     }

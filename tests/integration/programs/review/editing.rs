@@ -202,7 +202,7 @@ fn hidden_values_are_downloaded_as_unscored_masks_that_check_passes_over() {
 #[ignore = "needs Chromium"]
 fn a_thousand_records_can_be_filtered_and_all_downloaded() {
     let record = |id: usize| {
-        let doubts = if id % 400 == 0 {
+        let doubts = if id.is_multiple_of(400) {
             json!([{"path": "/age", "reason": "improbable"}])
         } else {
             json!([])
@@ -224,6 +224,19 @@ fn a_thousand_records_can_be_filtered_and_all_downloaded() {
     let unscored: Vec<_> =
         json_lines(&page.download()).iter().map(|line| line["unscored"].clone()).collect();
     assert_eq!((unscored.len(), &unscored[0], &unscored[799]), (1000, &json!([""]), &Value::Null));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_doubt_far_down_a_long_list_is_opened_and_can_be_mended() {
+    let doubts = json!([{"path": "/1500", "reason": "improbable"}]);
+    let run = json!({"source": "a", "accepted": vec![1; 2000], "doubts": doubts});
+    let folder = Folder::new();
+    let page = Browser::reviewing(&folder, "", &run.to_string());
+    page.press("↓⏎7⏎c");
+    let mut expected = vec![1; 2000];
+    expected[1501] = 7;
+    assert_eq!(gold(&page.download()), json!(expected));
 }
 
 #[test]

@@ -33,6 +33,7 @@
 //! | check a reply | [`Guard`], which gives [`Accepted`] or a [`Rejection`] |
 //! | prove that values occur in a text | [`Source`], [`Guard::check_against`] |
 //! | ask, check and correct | [`Extractor`], over any [`Model`] |
+//! | find the values that deserve a second look | [`Doubt`], [`Draft`] |
 //! | follow a reply as it arrives | [`Guard::stream`] |
 //! | watch it in production | [`telemetry`] |
 //! | keep secrets out of your own messages | [`Redactor`] |
@@ -78,11 +79,11 @@ pub use extract::{
     Request, Response, Role, Setback,
 };
 pub use ground::{Evidence, Locale, Match, Source, UnknownLocale};
-pub use guard::{Accepted, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
+pub use guard::{Accepted, Draft, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
 pub use jiff::civil::Date;
 pub use outcome::{
-    Attempt, Code, Finish, IntoViolations, Layer, Partial, Rejection, RejectionKind, Repair,
-    RepairKind, Reply, Token, Usage, Violation,
+    Attempt, Code, Doubt, DoubtReason, Finish, IntoViolations, Layer, Partial, Purpose, Rejection,
+    RejectionKind, Repair, RepairKind, Reply, Token, Usage, Violation,
 };
 pub use read::{Limits, Policy};
 pub use schemars::Schema;

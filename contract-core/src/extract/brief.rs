@@ -1,11 +1,13 @@
 //! The guard and the prompt for one model of a lineup.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use jiff::civil::Date;
+use serde_json::Value;
 
 use crate::guard::Guard;
+use crate::shape::Shape;
 use crate::tell::{Dialect, DialectError, Prompt};
 
 pub(super) struct Brief<T> {
@@ -13,6 +15,8 @@ pub(super) struct Brief<T> {
     pub(super) prompt: Prompt,
     /// A large contract is costly to adapt, and every accepted value keeps its shape.
     adapted: Mutex<HashMap<Adaptation, Arc<Self>>>,
+    untyped: OnceLock<Arc<Brief<Value>>>,
+    in_another_way: OnceLock<Arc<Brief<Value>>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -25,7 +29,28 @@ impl<T> Brief<T> {
     /// With the guard's own prompt, in the wording that was given to `wording`.
     pub(super) fn new(guard: Guard<T>, wording: Prompt) -> Arc<Self> {
         let prompt = guard.prompt().worded_as(wording);
-        Arc::new(Self { guard, prompt, adapted: Mutex::default() })
+        Arc::new(Self {
+            guard,
+            prompt,
+            adapted: Mutex::default(),
+            untyped: OnceLock::new(),
+            in_another_way: OnceLock::new(),
+        })
+    }
+
+    pub(super) fn asking_for(&self, shape: Shape) -> Arc<Brief<Value>> {
+        Brief::new(self.guard.asking_for(shape), self.prompt.clone())
+    }
+
+    /// The same question, for another model.
+    pub(super) fn untyped(&self) -> Arc<Brief<Value>> {
+        Arc::clone(self.untyped.get_or_init(|| self.asking_for(self.guard.plain_shape().clone())))
+    }
+
+    /// At temperature 0, a model that is asked in the same way only repeats itself.
+    pub(super) fn in_another_way(&self) -> Arc<Brief<Value>> {
+        let make = || self.asking_for(self.guard.plain_shape().reversed());
+        Arc::clone(self.in_another_way.get_or_init(make))
     }
 
     pub(super) fn adapt(self: &Arc<Self>, to: Adaptation) -> Result<Arc<Self>, DialectError> {

@@ -1,23 +1,18 @@
 //! One run of the loop: it is given a reply, and answers with what comes next.
 
 use std::fmt;
-use std::sync::Arc;
+use std::ops::ControlFlow;
 
 use serde::de::DeserializeOwned;
 
-use super::allowance::Allowance;
-use super::brief::Brief;
-use super::lineup::{Setback, Triage};
+use super::case::Case;
+use super::consultation::Consultation;
+use super::dialogue::{Dialogue, Turn};
 use super::model::Cause;
-use super::{Failure, FailureKind, IntoResponse, Message, Request, Response, Role};
-use crate::ground::Source;
-use crate::guard::{Accepted, Guard};
-use crate::outcome::{Advice, Attempt, Code, Finish, Rejection, RejectionKind, Violation};
-use crate::telemetry::Event;
-use crate::text::{Path, Segment};
-
-/// Log filters name it, so it does not follow the module's path.
-const TRACING_TARGET: &str = "contract_core::retry::extraction";
+use super::standing::Standing;
+use super::{Failure, IntoResponse, Request, Response};
+use crate::guard::{Accepted, Checked, Guard};
+use crate::outcome::{Purpose, Reply};
 
 /// What an extraction needs next.
 ///
@@ -49,307 +44,136 @@ pub enum Next<'a, T> {
 
 /// An extraction that waits for a reply.
 pub struct Extraction<'a, T> {
-    allowance: &'a Allowance,
-    /// One for each model of the lineup.
-    briefs: Vec<Arc<Brief<T>>>,
-    triage: Triage,
-    source: Source,
-    request: Request,
-    attempts: Vec<Attempt>,
-    /// How many of the attempts were made by earlier models of the lineup.
-    inherited: usize,
-    corrections: u32,
-    pub(super) span: tracing::Span,
+    pub(super) case: Case<'a, T>,
+    stage: Stage,
 }
 
-fn first_request<T>(
-    brief: &Brief<T>,
-    allowance: &Allowance,
-    source: &Source,
-    fallback: usize,
-) -> Request {
-    Request {
-        messages: vec![
-            Message::new(Role::System, brief.prompt.system()),
-            Message::new(Role::User, brief.prompt.user_for(source)),
-        ],
-        max_output_tokens: allowance.first_tokens,
-        is_output_limit_chosen: allowance.are_tokens_chosen,
-        fallback,
-        shape: brief.guard.shape().clone(),
-    }
+enum Stage {
+    Answer(Dialogue),
+    /// The answer is in, and another call is made about it.
+    Consultation(Box<Consultation>),
 }
 
 impl<'a, T: DeserializeOwned> Extraction<'a, T> {
-    /// `briefs` must not be empty.
-    pub(super) fn new(
-        allowance: &'a Allowance,
-        briefs: Vec<Arc<Brief<T>>>,
-        triage: Triage,
-        source: Source,
-    ) -> Self {
-        let guard = &briefs[0].guard;
-        // The prompt and each check must go by one day, also across midnight.
-        let day = source.day(guard.settings.today);
-        let source = source.written_on(day);
-        let request = first_request(&briefs[0], allowance, &source, 0);
-        let (contract, version) = (guard.shape().name(), guard.shape().version());
-        let span = tracing::info_span!(target: TRACING_TARGET, "extraction", contract, version);
-        let attempts = Vec::new();
-        Self {
-            allowance,
-            briefs,
-            triage,
-            source,
-            request,
-            attempts,
-            inherited: 0,
-            corrections: 0,
-            span,
-        }
-    }
-
-    fn guard(&self) -> &Guard<T> {
-        &self.briefs[self.request.fallback].guard
-    }
-
-    /// The attempts of the model whose turn it is.
-    fn own_attempts(&self) -> &[Attempt] {
-        &self.attempts[self.inherited..]
+    pub(super) fn new(case: Case<'a, T>) -> Self {
+        Self { stage: Stage::Answer(Dialogue::new(&case)), case }
     }
 
     /// What to send.
     pub fn request(&self) -> Request {
-        self.request.clone()
-    }
-
-    /// Takes the model's response, or the error of the call, through every layer.
-    pub fn receive(self, response: impl IntoResponse) -> Next<'a, T> {
-        match response.into_response() {
-            Ok(response) => {
-                let verdict = self.guard().judge(&response.reply, Some(&self.source));
-                self.advance(response, verdict)
-            }
-            Err(cause) => self.abort(cause),
+        match &self.stage {
+            Stage::Answer(dialogue) => dialogue.request.clone(),
+            Stage::Consultation(consultation) => consultation.request.clone(),
         }
     }
 
+    /// Takes the model's response, or the error of the call, through every layer.
+    pub fn receive(mut self, response: impl IntoResponse) -> Next<'a, T> {
+        let response = match response.into_response() {
+            Ok(response) => response,
+            Err(cause) => return self.abort(cause),
+        };
+        let Some((guard, reply)) = self.stage.hear(&self.case, &response) else {
+            return self.go_on();
+        };
+        let verdict = guard.judge(&reply, Some(&self.case.source));
+        self.advance(response, verdict)
+    }
+
     /// As [`receive`](Self::receive), and awaits the guard's async rules.
-    pub async fn receive_async(self, response: impl IntoResponse) -> Next<'a, T> {
-        match response.into_response() {
-            Ok(response) => {
-                let verdict = self.guard().judge_async(&response.reply, Some(&self.source)).await;
-                self.advance(response, verdict)
+    pub async fn receive_async(mut self, response: impl IntoResponse) -> Next<'a, T> {
+        let response = match response.into_response() {
+            Ok(response) => response,
+            Err(cause) => return self.abort(cause),
+        };
+        let Some((guard, reply)) = self.stage.hear(&self.case, &response) else {
+            return self.go_on();
+        };
+        let verdict = guard.judge_async(&reply, Some(&self.case.source)).await;
+        self.advance(response, verdict)
+    }
+
+    fn advance(mut self, response: Response, verdict: Checked<T>) -> Next<'a, T> {
+        match &mut self.stage {
+            Stage::Answer(dialogue) => {
+                let turn = dialogue.advance(&self.case, response, verdict);
+                self.take(turn)
             }
-            Err(cause) => self.abort(cause),
+            Stage::Consultation(consultation) => {
+                consultation.adopt(&self.case, verdict.map(|merged| merged.reading));
+                self.go_on()
+            }
         }
     }
 
     fn abort(mut self, cause: Cause) -> Next<'a, T> {
-        let setback = (self.triage)(&*cause);
-        if setback != Setback::Withheld {
-            self.publish(|shape| Event::of_failed_call(shape, self.attempts.len() + 1), None);
-        }
-        if setback == Setback::Outage && self.falls_back(FailureKind::Transport) {
-            return Next::Ask(self);
-        }
-        Next::Done(Err(Failure {
-            kind: FailureKind::Transport,
-            attempts: self.attempts,
-            missing: Vec::new(),
-            cause: Some(cause.into()),
-        }))
-    }
-
-    /// Hands the extraction to the next model, if there is one. It does not see the earlier replies,
-    /// which would lead it into their faults.
-    fn falls_back(&mut self, after: FailureKind) -> bool {
-        let fallback = self.request.fallback + 1;
-        let Some(brief) = self.briefs.get(fallback) else { return false };
-        self.request = first_request(brief, self.allowance, &self.source, fallback);
-        (self.inherited, self.corrections) = (self.attempts.len(), 0);
-        self.span.in_scope(|| {
-            tracing::warn!(target: TRACING_TARGET, after = after.as_str(), fallback, "the next model takes over");
-        });
-        true
-    }
-
-    fn publish(&self, event: impl FnOnce(&crate::shape::Shape) -> Event, reply: Option<&str>) {
-        let guard = self.guard();
-        self.span.in_scope(|| {
-            guard.observers.publish(guard.plain_shape(), event, reply, Some(&self.source))
-        });
-    }
-
-    fn advance(
-        mut self,
-        response: Response,
-        verdict: Result<Accepted<T>, Rejection>,
-    ) -> Next<'a, T> {
-        let Response { reply, usage, model, refusal } = response;
-        let outcome = verdict.as_ref().map(Accepted::repairs);
-        self.publish(
-            |shape| {
-                Event::of_reply(
-                    shape,
-                    self.attempts.len() + 1,
-                    outcome,
-                    reply.finish_reason(),
-                    usage,
-                )
-                .by(model.clone())
-            },
-            Some(reply.text()),
-        );
-        let is_repeat = self.own_attempts().iter().any(|earlier| {
-            earlier.raw().trim() == reply.text().trim() && earlier.finish() == reply.finish_reason()
-        });
-        let finish = reply.finish_reason();
-        self.attempts.push(Attempt {
-            reply,
-            usage,
-            model,
-            verdict: outcome.map(<[_]>::to_vec).map_err(Clone::clone),
-        });
-        let rejection = match verdict {
-            Ok(mut accepted) => {
-                accepted.reading.attempts = self.attempts;
-                return Next::Done(Ok(accepted));
+        match &mut self.stage {
+            Stage::Answer(dialogue) => {
+                let turn = dialogue.abort(&self.case, cause);
+                self.take(turn)
             }
-            Err(rejection) => rejection,
-        };
-        match self.prepare_retry(&rejection, finish, is_repeat) {
-            Ok(()) => Next::Ask(self),
-            Err(kind) => {
-                let kind = if self.gave_up_on_source(kind, &rejection) {
-                    FailureKind::Inconsistent
-                } else {
-                    kind
-                };
-                let is_models_fault = matches!(
-                    kind,
-                    FailureKind::Exhausted | FailureKind::Repeated | FailureKind::OutputLimit
-                );
-                if is_models_fault && self.falls_back(kind) {
-                    return Next::Ask(self);
-                }
-                let missing = if kind == FailureKind::Missing {
-                    self.missing(&rejection)
-                } else {
-                    Vec::new()
-                };
-                let (failure, attempts) = (kind.as_str(), self.attempts.len());
-                self.span.in_scope(|| {
-                    tracing::warn!(target: TRACING_TARGET, failure, attempts, "extraction failed");
-                });
-                let cause = refusal.map(|reason| Arc::new(Cause::from(reason)));
-                Next::Done(Err(Failure { kind, attempts: self.attempts, missing, cause }))
+            Stage::Consultation(consultation) => {
+                consultation.abort(&self.case, cause);
+                self.go_on()
             }
         }
     }
 
-    fn prepare_retry(
-        &mut self,
-        rejection: &Rejection,
-        finish: Finish,
-        is_repeat: bool,
-    ) -> Result<(), FailureKind> {
-        let allowance = self.allowance;
-        let has = |code| rejection.violations().iter().any(|violation| violation.code() == code);
-        match rejection.kind() {
-            RejectionKind::Refused => Err(FailureKind::Refused),
-            RejectionKind::Limit => Err(FailureKind::Limit),
-            RejectionKind::Business if has(Code::AsyncRule) => Err(FailureKind::Setup),
-            RejectionKind::Business
-                if !rejection.violations().iter().all(|violation| violation.0.asks_for_retry) =>
-            {
-                Err(FailureKind::Business)
-            }
-            RejectionKind::Truncated if finish == Finish::Length && !has(Code::SchemaEcho) => {
-                self.raise_output_tokens(is_repeat)
-            }
-            _ if rejection.violations().iter().any(|violation| {
-                violation.0.advice == Advice::SourceBreaksCheck { is_certain: true }
-            }) =>
-            {
-                Err(FailureKind::Inconsistent)
-            }
-            _ if !allowance.retries_missing && rejection.violations().iter().any(says_missing) => {
-                Err(FailureKind::Missing)
-            }
-            _ if is_repeat => Err(FailureKind::Repeated),
-            _ if self.corrections >= allowance.corrections => Err(FailureKind::Exhausted),
-            _ => {
-                self.corrections += 1;
-                // Some providers refuse an empty message.
-                let reply = Some(rejection.raw())
-                    .filter(|reply| !reply.trim().is_empty())
-                    .unwrap_or("(empty)");
-                self.request.messages.extend([
-                    Message::new(Role::Assistant, reply),
-                    Message::new(Role::User, rejection.feedback()),
-                ]);
-                Ok(())
+    fn take(self, turn: Turn<T>) -> Next<'a, T> {
+        match turn {
+            Turn::Again => Next::Ask(self),
+            Turn::Ended(Ok(accepted), _) if !self.case.consults() => Next::Done(Ok(accepted)),
+            Turn::Ended(outcome, fallback) => {
+                Self::consult(self.case, Standing::new(outcome, fallback), Purpose::Answer)
             }
         }
     }
 
-    fn raise_output_tokens(&mut self, is_repeat: bool) -> Result<(), FailureKind> {
-        let mut attempts = self.own_attempts().iter().rev();
-        let (last, earlier) = (attempts.next(), attempts.next());
-        let spent = |attempt: Option<&Attempt>| attempt.map_or(0, |it| it.usage().output_tokens());
-        // The same cut under a higher budget was made by some other limit, unless the model is
-        // still thinking: it then shows nothing, or spends more on the same words.
-        let is_thinking =
-            last.is_some_and(|last| last.raw().trim().is_empty()) || spent(last) > spent(earlier);
-        // A model that was sent no limit may have had more than the request says.
-        let had =
-            u32::try_from(spent(last)).unwrap_or(u32::MAX).max(self.request.max_output_tokens);
-        let most = self.allowance.most_tokens;
-        if (is_repeat && !is_thinking) || had >= most {
-            return Err(FailureKind::OutputLimit);
-        }
-        self.request.max_output_tokens = had.saturating_mul(2).min(most);
-        self.request.is_output_limit_chosen = true;
-        Ok(())
-    }
-
-    /// Whether a reply had the source's own values, which broke a check, and the model has since
-    /// found no others: it kept them, dropped one or made one up.
-    fn gave_up_on_source(&self, kind: FailureKind, last: &Rejection) -> bool {
-        let is_dead_end = match kind {
-            FailureKind::Missing => true,
-            FailureKind::Repeated | FailureKind::Exhausted => {
-                last.blames_source() || last.kind() == RejectionKind::Ungrounded
+    fn go_on(self) -> Next<'a, T> {
+        match self.stage {
+            Stage::Answer(_) => Next::Ask(self),
+            Stage::Consultation(done) => {
+                Self::consult(self.case, done.standing, done.request.purpose)
             }
-            _ => false,
-        };
-        is_dead_end
-            && self
-                .own_attempts()
-                .iter()
-                .filter_map(Attempt::rejection)
-                .any(Rejection::blames_source)
+        }
     }
 
-    /// The paths are the contract's own, without a provider's wrapper.
-    fn missing(&self, rejection: &Rejection) -> Vec<Path> {
-        let nulls = rejection.violations().iter().filter(|violation| says_missing(violation));
-        nulls.map(|violation| self.request.shape.path_in_answer(violation.path())).collect()
+    /// Makes the next call that is due after one for `done`, or ends.
+    fn consult(case: Case<'a, T>, standing: Standing, done: Purpose) -> Next<'a, T> {
+        match Consultation::after(done, &case, standing) {
+            ControlFlow::Continue(next) => {
+                Next::Ask(Self { case, stage: Stage::Consultation(next) })
+            }
+            ControlFlow::Break(standing) => Next::Done(standing.conclude(&case)),
+        }
     }
 }
 
-/// A `null` among a list's items says nothing about the source.
-fn says_missing(violation: &Violation) -> bool {
-    violation.code() == Code::Null
-        && !matches!(violation.path().segments().last(), Some(Segment::Index(_)))
+impl Stage {
+    /// The text that must now pass the whole contract, if there is one, and the guard for it.
+    fn hear<'r, T>(
+        &mut self,
+        case: &Case<'_, T>,
+        response: &'r Response,
+    ) -> Option<(Guard<T>, Reply<'r>)> {
+        match self {
+            Self::Answer(dialogue) => {
+                Some((case.guard(dialogue.request.fallback).clone(), (&response.reply).into()))
+            }
+            Self::Consultation(consultation) => {
+                let merged = consultation.hear(case, response.clone())?;
+                Some((consultation.merging_guard(case), merged))
+            }
+        }
+    }
 }
 
 impl<T> fmt::Debug for Extraction<'_, T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Extraction")
-            .field("attempts", &self.attempts)
-            .finish_non_exhaustive()
+        let attempts = match &self.stage {
+            Stage::Answer(dialogue) => &dialogue.attempts,
+            Stage::Consultation(consultation) => &consultation.standing.attempts,
+        };
+        formatter.debug_struct("Extraction").field("attempts", attempts).finish_non_exhaustive()
     }
 }

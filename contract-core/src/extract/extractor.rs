@@ -8,6 +8,7 @@ use tracing::Instrument;
 
 use super::allowance::Allowance;
 use super::brief::{Adaptation, Brief};
+use super::case::{Case, Panel};
 use super::model::Cause;
 use super::{Extraction, Failure, IntoResponse, Lineup, Model, Next};
 use crate::define::Contract;
@@ -48,6 +49,8 @@ impl<T> Extractor<T> {
                 most_tokens: 16_384,
                 are_tokens_chosen: false,
                 retries_missing: false,
+                asks_twice: false,
+                escalates: false,
             },
         }
     }
@@ -84,6 +87,34 @@ impl<T> Extractor<T> {
     #[must_use]
     pub fn retry_missing(mut self) -> Self {
         self.allowance.retries_missing = true;
+        self
+    }
+
+    /// Asks once more, in another way, and doubts each value that then differs. It changes no value.
+    /// A [`Lineup`] can name another model for it.
+    ///
+    /// ```
+    /// use contract_core::testing::ScriptedModel;
+    /// use contract_core::{DoubtReason, Extractor};
+    ///
+    /// let extractor = Extractor::<Vec<u8>>::default().second_opinion();
+    /// let seats = extractor.extract(&ScriptedModel::new(["[4, 5]", "[4, 6]"]), "Seats 4 and 5.")?;
+    /// let doubt = &seats.doubts()[0];
+    /// assert!(doubt.path() == "/1" && doubt.reason() == DoubtReason::SecondOpinion);
+    /// # Ok::<(), contract_core::Failure>(())
+    /// ```
+    #[must_use]
+    pub fn second_opinion(mut self) -> Self {
+        self.allowance.asks_twice = true;
+        self
+    }
+
+    /// Makes one more call for the fields that are doubted or at fault, and takes its values if the
+    /// whole answer then passes. Send a request of [`Purpose::Escalation`](crate::Purpose) to a
+    /// stronger model. Unless a [`Lineup`] names one, it is for the lineup's last.
+    #[must_use]
+    pub fn escalate_doubts(mut self) -> Self {
+        self.allowance.escalates = true;
         self
     }
 
@@ -128,11 +159,19 @@ impl<T: DeserializeOwned> Extractor<T> {
             return Err(Failure::setup(flaw));
         }
         let lineup = lineup(self.guard().plain_shape()).map_err(Failure::setup)?;
-        let Lineup { dialects, triage, today } = lineup;
-        let briefs =
-            dialects.into_iter().map(|dialect| self.brief.adapt(Adaptation { dialect, today }));
-        let briefs = briefs.collect::<Result<_, _>>().map_err(Failure::setup)?;
-        Ok(Extraction::new(&self.allowance, briefs, triage, source))
+        let panel = self.panel(lineup).map_err(Failure::setup)?;
+        Ok(Extraction::new(Case::new(&self.allowance, panel, source)))
+    }
+
+    fn panel(&self, lineup: Lineup) -> Result<Panel<T>, DialectError> {
+        let Lineup { dialects, second, stronger, triage, today } = lineup;
+        let brief = |dialect| self.brief.adapt(Adaptation { dialect, today });
+        Ok(Panel {
+            lineup: dialects.into_iter().map(brief).collect::<Result<_, _>>()?,
+            second: second.map(|seat| brief(seat.dialect)).transpose()?,
+            stronger: stronger.map(|seat| brief(seat.dialect)).transpose()?,
+            triage,
+        })
     }
 
     /// Runs an extraction on a blocking model.
@@ -153,7 +192,7 @@ impl<T: DeserializeOwned> Extractor<T> {
                 Next::Done(outcome) => return outcome,
                 Next::Ask(extraction) => {
                     let response =
-                        extraction.span.in_scope(|| model.complete(extraction.request()));
+                        extraction.case.span.in_scope(|| model.complete(extraction.request()));
                     next = extraction.receive(response);
                 }
             }
@@ -177,7 +216,7 @@ impl<T: DeserializeOwned> Extractor<T> {
                     let call = model
                         .complete(extraction.request())
                         .into_future()
-                        .instrument(extraction.span.clone());
+                        .instrument(extraction.case.span.clone());
                     let response = call.await.into_response();
                     next = extraction.receive_async(response).await;
                 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::model::Cause;
+use crate::guard::Draft;
 use crate::outcome::{Attempt, Raw, Rejection, Usage};
 use crate::text::{Path, counted, excerpt, named_enum};
 
@@ -36,6 +37,8 @@ named_enum! {
         /// The values stand in the source, and a `check` objects to them, as when an invoice does
         /// not add up.
         Inconsistent = "inconsistent",
+        /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
+        Doubted = "doubted",
     }
 }
 
@@ -48,7 +51,11 @@ named_enum! {
 pub struct Failure {
     pub(super) kind: FailureKind,
     pub(super) attempts: Vec<Attempt>,
+    pub(super) consultations: Vec<Attempt>,
     pub(super) missing: Vec<Path>,
+    pub(super) draft: Option<Draft>,
+    /// Set where the answer was rejected only after its last attempt.
+    pub(super) verdict: Option<Rejection>,
     /// Boxed, since an `Arc<dyn Error>` is an error itself and would hide the cause's type.
     #[source]
     pub(super) cause: Option<Arc<Cause>>,
@@ -57,11 +64,18 @@ pub struct Failure {
 impl Failure {
     /// A failure before any call, for a client that cannot make one.
     pub fn setup(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self::new(FailureKind::Setup, Some(cause.into()))
+    }
+
+    pub(super) fn new(kind: FailureKind, cause: Option<Cause>) -> Self {
         Self {
-            kind: FailureKind::Setup,
+            kind,
             attempts: Vec::new(),
+            consultations: Vec::new(),
             missing: Vec::new(),
-            cause: Some(Arc::new(cause.into())),
+            draft: None,
+            verdict: None,
+            cause: cause.map(Arc::new),
         }
     }
 
@@ -77,7 +91,17 @@ impl Failure {
 
     /// The faults of the last reply, if there was one.
     pub fn rejection(&self) -> Option<&Rejection> {
-        self.attempts.last()?.rejection()
+        self.verdict.as_ref().or_else(|| self.attempts.last()?.rejection())
+    }
+
+    /// The reply with the most sound values, if any could be read. It need not be the last.
+    pub fn draft(&self) -> Option<&Draft> {
+        self.draft.as_ref()
+    }
+
+    /// As [`Accepted::consultations`](crate::Accepted::consultations).
+    pub fn consultations(&self) -> &[Attempt] {
+        &self.consultations
     }
 
     /// With [`FailureKind::Missing`], the required values to ask the user for.
@@ -85,9 +109,9 @@ impl Failure {
         &self.missing
     }
 
-    /// The tokens of all attempts.
+    /// The tokens of all attempts and consultations.
     pub fn usage(&self) -> Usage {
-        self.attempts.iter().map(Attempt::usage).sum()
+        self.attempts.iter().chain(&self.consultations).map(Attempt::usage).sum()
     }
 
     /// Serializes as the failure does, with each attempt's reply as `raw`.
@@ -163,6 +187,7 @@ impl fmt::Display for Failure {
                 format!("the model repeated a rejected reply, after {attempts}")
             }
             FailureKind::Business => "a business rule objected".to_owned(),
+            FailureKind::Doubted => "the answer has doubts".to_owned(),
             FailureKind::Limit => "the reply is past the guard's limits".to_owned(),
             FailureKind::Transport => "the call to the model failed".to_owned(),
             FailureKind::Setup => "nothing was sent".to_owned(),

@@ -24,7 +24,7 @@ pub enum Setback {
 /// The models that stand behind a [`Model`](crate::Model), in the order in which to ask them.
 ///
 /// The next one starts afresh when one has had an outage, has used up its corrections, repeats a
-/// rejected reply, or is cut off at the highest output budget.
+/// rejected reply, is cut off at the highest output budget, or has a doubt that the guard rejects.
 /// [`Request::fallback`](crate::Request::fallback) says which of them a request is for.
 ///
 /// ```
@@ -51,8 +51,16 @@ pub enum Setback {
 pub struct Lineup {
     /// Never empty.
     pub(super) dialects: Vec<Option<Dialect>>,
+    pub(super) second: Option<Seat>,
+    pub(super) stronger: Option<Seat>,
     pub(super) triage: Triage,
     pub(super) today: Option<Date>,
+}
+
+/// A model beside the first and its fallbacks.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Seat {
+    pub(super) dialect: Option<Dialect>,
 }
 
 impl Lineup {
@@ -62,7 +70,21 @@ impl Lineup {
         if dialects.is_empty() {
             dialects.push(None);
         }
-        Self { dialects, triage: |_| Setback::Outage, today: None }
+        Self { dialects, second: None, stronger: None, triage: |_| Setback::Outage, today: None }
+    }
+
+    /// Adds another model that gives a [second opinion](crate::Extractor::second_opinion) on each
+    /// answer. Its requests have that [`purpose`](crate::Request::purpose).
+    #[must_use]
+    pub fn second_opinion(self, dialect: Option<Dialect>) -> Self {
+        Self { second: Some(Seat { dialect }), ..self }
+    }
+
+    /// Adds a stronger model, to which [doubts are escalated](crate::Extractor::escalate_doubts).
+    /// Its requests have that [`purpose`](crate::Request::purpose).
+    #[must_use]
+    pub fn escalation(self, dialect: Option<Dialect>) -> Self {
+        Self { stronger: Some(Seat { dialect }), ..self }
     }
 
     /// Says what each error of a call means. By default each is an outage.

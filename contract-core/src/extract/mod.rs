@@ -6,15 +6,24 @@
 //!           ├───────────┴─ cut off: more tokens; at fault: feedback
 //!           └─ outage, or no correction left: the next model of the lineup
 //! ```
+//!
+//! Before it is done, it may ask for a second opinion, and then send the doubted fields to a stronger
+//! model.
 
 mod allowance;
 mod brief;
+mod case;
+mod consultation;
+mod dialogue;
+mod difference;
+mod escalation;
 mod extraction;
 mod extractor;
 mod failure;
 mod lineup;
 mod model;
 mod request;
+mod standing;
 
 pub use extraction::{Extraction, Next};
 pub use extractor::Extractor;

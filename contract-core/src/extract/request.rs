@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::outcome::Purpose;
 use crate::shape::Shape;
 use crate::text::named_enum;
 
@@ -59,6 +60,7 @@ pub struct Request {
     pub(super) max_output_tokens: u32,
     pub(super) is_output_limit_chosen: bool,
     pub(super) fallback: usize,
+    pub(super) purpose: Purpose,
     pub(super) shape: Shape,
 }
 
@@ -83,6 +85,11 @@ impl Request {
     /// Which model of the [`Lineup`](crate::Lineup) it is for: 0 for the first, 1 for the next.
     pub fn fallback(&self) -> usize {
         self.fallback
+    }
+
+    /// Whether it asks for the answer, for a second opinion or for the doubted fields.
+    pub fn purpose(&self) -> Purpose {
+        self.purpose
     }
 
     /// Zero: extraction wants the likeliest reading. Leave it out for a model that refuses it.

@@ -1,11 +1,14 @@
 //! What the prompt says about one source: its day, and how it writes dates and numbers.
 
+use jiff::civil::Date;
+
+use super::index::Index;
 use super::locale::{DateOrder, Locale};
-use super::mention::Value;
+use super::mention::{Mention, Value};
 use super::source::Source;
 use super::unproved::glosses;
 use crate::tell::{Dates, Prompt};
-use crate::text::{Guide, Sentence};
+use crate::text::{Gloss, Guide, Sentence};
 
 impl Prompt {
     /// The task, the day where the answer may depend on it, the source, and a reminder of the
@@ -17,22 +20,17 @@ impl Prompt {
 
     /// As [`user`](Self::user), with the source's own day and locale.
     pub fn user_for(&self, source: &Source) -> String {
-        let (dates, has_time) = (self.dates(), self.has_date_with_time());
-        let mut notes = Vec::new();
+        let dates = self.dates();
         let finder = (dates == Dates::Grounded).then(|| source.finder(self.today())).flatten();
         let index = finder.as_ref().map(|finder| &finder.index);
-        let relative = || {
-            index.iter().flat_map(|index| &index.mentions).filter(|mention| {
-                mention.depends_on_day() && (has_time || mention.dates().next().is_some())
-            })
-        };
-        if dates == Dates::Open || relative().next().is_some() {
-            notes.push(self.today_line(source.day(self.today())));
+        let told = index.map(|index| self.dates_to_tell(index)).unwrap_or_default();
+        let (day, mut notes) = (source.day(self.today()), Vec::new());
+        let glosses = index.map(|index| worked_out(index, &told)).unwrap_or_default();
+        let needs_day = told.iter().any(|mention| mention.depends_on_day())
+            && (glosses.is_empty() || self.has_date_with_time() || !is_old(&told, day));
+        if dates == Dates::Open || needs_day {
+            notes.push(self.today_line(day));
         }
-        let show = |value: &Value| {
-            if let Value::Date(date) = value { Some(date.to_string()) } else { None }
-        };
-        let glosses = index.map(|index| glosses(index, relative(), show)).unwrap_or_default();
         if !glosses.is_empty() {
             notes.push(self.language().say(Sentence::SourceHas(&glosses)));
         }
@@ -40,6 +38,45 @@ impl Prompt {
         notes.extend(customs.map(|custom| self.language().say(custom)));
         self.around(source.text(), &notes)
     }
+
+    /// The mentions that the answer's dates may come from. Where the source writes a date with its
+    /// year, bare figures such as the `4/2` of a street are more likely something else.
+    fn dates_to_tell<'a>(&self, index: &'a Index) -> Vec<&'a Mention> {
+        let has_time = self.has_date_with_time();
+        let is_date = |mention: &&Mention| {
+            mention.dates().next().is_some() || (has_time && mention.depends_on_day())
+        };
+        let mut dates: Vec<_> = index.mentions.iter().filter(is_date).collect();
+        if dates.iter().any(|mention| !mention.depends_on_day()) {
+            let has_words = |mention: &Mention| index.words(mention).contains(char::is_alphabetic);
+            dates.retain(|mention| !mention.depends_on_day() || has_words(mention));
+            // A small model takes the first that it is told of.
+            dates.sort_by_key(|mention| mention.depends_on_day());
+        }
+        dates
+    }
+}
+
+/// Whether the source has dates with a year, and none of this year or the last. Its "now" is then
+/// seldom the answer, and a model that is told the day would copy it.
+fn is_old(dates: &[&Mention], day: Date) -> bool {
+    let stated = dates.iter().filter(|mention| !mention.depends_on_day());
+    stated
+        .filter_map(|mention| mention.dates().min())
+        .max()
+        .is_some_and(|last| last.year() < day.year() - 1)
+}
+
+/// The dates as an answer writes them. If they are too many, only those that depend on the day.
+fn worked_out(index: &Index, dates: &[&Mention]) -> Vec<Gloss> {
+    let show =
+        |value: &Value| if let Value::Date(date) = value { Some(date.to_string()) } else { None };
+    let all = glosses(index, dates.iter().copied(), show);
+    let needs_work = |gloss: &Gloss| gloss.values != [gloss.words.trim_matches('"')];
+    if all.is_empty() {
+        return glosses(index, dates.iter().copied().filter(|date| date.depends_on_day()), show);
+    }
+    if all.iter().any(needs_work) { all } else { Vec::new() }
 }
 
 fn customs(locale: &Locale, dates: Dates) -> impl Iterator<Item = Guide<'static>> {

@@ -21,6 +21,13 @@ pub(super) struct Found<'a> {
     pub(super) occurrences: Occurrences,
 }
 
+/// A value, and the one place that is its evidence.
+pub(super) struct Placed<'a> {
+    pub(super) claim: &'a Claim,
+    pub(super) tokens: Range<usize>,
+    pub(super) evidence: Evidence,
+}
+
 /// The lower, the better. Earlier fields count for more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent keys of one order")]
@@ -51,7 +58,7 @@ struct Chooser<'a> {
     taken: BTreeMap<usize, usize>,
 }
 
-pub(super) fn evidence(index: &Index, found: &[Found<'_>]) -> Vec<Evidence> {
+pub(super) fn choose<'a>(index: &Index, found: &[Found<'a>]) -> Vec<Placed<'a>> {
     let mut chooser =
         Chooser { index, found, chosen: vec![None; found.len()], taken: BTreeMap::new() };
     for (value, Found { occurrences, .. }) in found.iter().enumerate() {
@@ -63,7 +70,7 @@ pub(super) fn evidence(index: &Index, found: &[Found<'_>]) -> Vec<Evidence> {
         chooser.place_families();
     }
     let chosen = found.iter().zip(&chooser.chosen);
-    chosen.filter_map(|(found, chosen)| Some(written(index, found.claim, (*chosen)?))).collect()
+    chosen.filter_map(|(found, chosen)| Some(placed(index, found.claim, (*chosen)?))).collect()
 }
 
 /// The values that have the same parent, for each parent. The rows of a table come before the
@@ -215,12 +222,12 @@ fn fit(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Fit {
     Fit { matched: phrase.matched(index.text(), index.tokens(), &tokens), tokens }
 }
 
-fn written(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Evidence {
+fn placed<'a>(index: &Index, claim: &'a Claim, occurrence: &Occurrence) -> Placed<'a> {
     let Fit { tokens, matched } = fit(index, claim, occurrence);
     let (span, lines) = (index.tokens().written(&tokens), &index.document.lines);
     let [start, end] =
         [span.start, span.end].map(|byte| lines.characters_before(index.text(), byte));
-    Evidence {
+    let evidence = Evidence {
         path: claim.path.clone(),
         matched,
         chars: start..end,
@@ -228,5 +235,6 @@ fn written(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Evidence {
         page: lines.page(span.start),
         is_ambiguous: occurrence.is_ambiguous,
         span,
-    }
+    };
+    Placed { claim, tokens, evidence }
 }

@@ -10,7 +10,7 @@ use super::mention::{Length, Value};
 use super::phrase::Phrase;
 use crate::json::{Kind, Node};
 use crate::shape::{Form, Labels, Part, Shape};
-use crate::text::{Decimal, Path, Segment, Unit};
+use crate::text::{Decimal, Path, Segment, Trail, Unit};
 use crate::validate::{Visit, visit};
 
 pub(super) struct Claim {
@@ -46,7 +46,9 @@ pub(super) fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
         let is_choice = matches!(part.form, Form::Choice(_));
         let marks = if is_choice { visit.own_marks } else { visit.marks };
         let is_grounded = marks.grounded && !visit.is_key && node.index() >= claimed_until;
-        let is_copied = node.kind() == Kind::Text && !is_choice && invented.contains(node.text());
+        let is_copied = node.kind() == Kind::Text
+            && !is_choice
+            && (invented.contains(node.text()) || is_placeholder(node.text(), visit.trail));
         if (is_grounded || is_copied)
             && let Some(wanted) = wanted(node, part, visit.marks.unit)
         {
@@ -66,7 +68,21 @@ pub(super) fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
     claims
 }
 
-fn wanted(node: Node<'_>, part: &Part, unit: Option<Unit>) -> Option<Wanted> {
+/// As `<company name>` for the field `company`: a model rewords the example's placeholders too.
+fn is_placeholder(text: &str, trail: &Trail<'_>) -> bool {
+    const LONGEST: usize = 100;
+    let inner = text.trim().strip_prefix('<').and_then(|text| text.strip_suffix('>'));
+    let is_words = |inner: &&str| {
+        let is_plain = |character: char| character.is_alphanumeric() || " _-'".contains(character);
+        inner.len() <= LONGEST && inner.chars().all(is_plain)
+    };
+    let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    inner.filter(is_words).zip(trail.field()).is_some_and(|(inner, field)| {
+        !letters(field).is_empty() && letters(inner).contains(&letters(field))
+    })
+}
+
+pub(super) fn wanted(node: Node<'_>, part: &Part, unit: Option<Unit>) -> Option<Wanted> {
     Some(match (node.kind(), unit) {
         (Kind::Number, Some(unit)) => Wanted::Amount(node.decimal(), unit),
         (Kind::Number, None) => Wanted::Value(Value::Number(node.decimal())),

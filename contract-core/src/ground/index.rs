@@ -12,7 +12,7 @@ use super::lines::Lines;
 use super::locale::Locale;
 use super::mention::{Length, Lexed, Mention, Topic, Value, mentions};
 use super::phrase::{Concordance, Needle, cuts_word, is_change_of_class};
-use super::token::{Class, Tokens};
+use super::token::{Class, Gap, Tokens};
 use crate::text::{Decimal, Unit};
 
 /// In tokens: how far back a number that reaches a place can start.
@@ -121,6 +121,18 @@ impl Index {
 
     pub(super) fn tokens(&self) -> &Tokens {
         &self.document.lexed.tokens
+    }
+
+    /// A mention as the source writes it.
+    pub(super) fn words(&self, mention: &Mention) -> &str {
+        &self.text()[self.tokens().written(&mention.tokens)]
+    }
+
+    /// As the 6 of `6%` and the 3 of "3 items".
+    pub(super) fn is_rate_or_count(&self, mention: &Mention) -> bool {
+        let is_unit = |term| matches!(term, Term::Percent | Term::Measure);
+        self.tokens().gap(mention.tokens.end) <= Gap::Space
+            && self.phrase_end(mention.tokens.end, is_unit).is_some()
     }
 
     /// Where the phrase that starts at `token` ends, if it has a meaning that is wanted.

@@ -6,6 +6,7 @@
 mod briefing;
 mod choice;
 mod claim;
+mod doubt;
 mod evidence;
 mod finder;
 mod index;
@@ -26,56 +27,81 @@ pub use evidence::{Evidence, Match};
 pub use locale::{Locale, UnknownLocale};
 pub(crate) use mention::only_date;
 pub(crate) use objection::weigh_objections;
+pub(crate) use phrase::is_same_text;
 pub use source::Source;
 pub(crate) use unproved::advise_on_formats;
 
 use crate::json::Node;
-use crate::outcome::{Code, Violation, Violations};
+use crate::outcome::{Code, Doubt, Violation, Violations};
 use crate::shape::Shape;
-use crate::text::Expected;
+use crate::text::{Expected, Path};
 use choice::Found;
 use claim::Claim;
+use doubt::Scene;
 use finder::{Finder, Occurrences};
 
 /// So many names of fields are tried as labels. Each costs a pass over the source, and a map can
 /// have any number of keys.
 const MOST_NAMES: usize = 64;
 
-/// Evidence has paths in the answer, and violations in the reply.
-pub(crate) fn prove(
-    shape: &Shape,
-    answer: Node<'_>,
-    source: Option<&Source>,
-    today: Option<Date>,
-    cap: usize,
-) -> Result<Vec<Evidence>, Violations> {
-    let source = source.ok_or_else(|| Violation::of(Code::NoSource, Expected::Source))?;
-    let claims = claim::claims(shape, answer);
-    if claims.is_empty() {
-        return Ok(Vec::new());
-    }
-    let too_large =
-        || Violation::of(Code::Limit, Expected::SourceOfAtMost { bytes: source::LARGEST });
-    let finder = source.finder(today).ok_or_else(too_large)?;
-    let (mut found, mut violations) = (Vec::new(), Violations::new(cap));
-    let mut names_left = MOST_NAMES;
-    for claim in &claims {
-        let occurrences = finder.find(&claim.wanted, claim.labels.as_ref());
-        if occurrences.is_empty() {
-            violations.add(|| {
-                let violation = unproved::unproved(shape, &finder, claim, answer.at(claim.node));
-                violation.with_path(shape.answer_path().join(&claim.path))
-            });
-        } else if !claim.is_only_copied {
-            let occurrences =
-                by_name(&finder, claim, &occurrences, &mut names_left).unwrap_or(occurrences);
-            found.push(Found { claim, occurrences });
+/// An answer, and the source that it is held against.
+#[derive(Clone, Copy)]
+pub(crate) struct Inquiry<'a> {
+    pub(crate) shape: &'a Shape,
+    pub(crate) answer: Node<'a>,
+    pub(crate) source: &'a Source,
+    pub(crate) today: Option<Date>,
+    /// Whether it is one item of a list, so that most of the source is about the others.
+    pub(crate) is_item: bool,
+}
+
+/// Violations have paths in the reply, and the others in the answer.
+pub(crate) struct Proof {
+    pub(crate) evidence: Vec<Evidence>,
+    pub(crate) doubts: Vec<Doubt>,
+    pub(crate) violations: Violations,
+}
+
+impl Inquiry<'_> {
+    /// Looks for each value that needs evidence, unless it `is_at_fault` already.
+    pub(crate) fn prove(self, cap: usize, is_at_fault: impl Fn(&Path) -> bool) -> Proof {
+        let Self { shape, answer, source, today, .. } = self;
+        let mut proof =
+            Proof { evidence: Vec::new(), doubts: Vec::new(), violations: Violations::new(cap) };
+        let mut claims = claim::claims(shape, answer);
+        claims.retain(|claim| !is_at_fault(&claim.path));
+        let gaps = doubt::gaps(shape, answer);
+        if claims.is_empty() && gaps.is_empty() {
+            return proof;
         }
-    }
-    if violations.is_empty() {
-        Ok(choice::evidence(&finder.index, &found))
-    } else {
-        Err(violations)
+        let Some(finder) = source.finder(today) else {
+            if !claims.is_empty() {
+                let expected = Expected::SourceOfAtMost { bytes: source::LARGEST };
+                proof.violations = Violation::of(Code::Limit, expected).into();
+            }
+            return proof;
+        };
+        let (mut found, mut names_left) = (Vec::new(), MOST_NAMES);
+        for claim in &claims {
+            let occurrences = finder.find(&claim.wanted, claim.labels.as_ref());
+            if occurrences.is_empty() {
+                proof.violations.add(|| {
+                    let violation =
+                        unproved::unproved(shape, &finder, claim, answer.at(claim.node));
+                    violation.with_path(shape.answer_path().join(&claim.path))
+                });
+            } else if !claim.is_only_copied {
+                let occurrences =
+                    by_name(&finder, claim, &occurrences, &mut names_left).unwrap_or(occurrences);
+                found.push(Found { claim, occurrences });
+            }
+        }
+        let placed = choice::choose(&finder.index, &found);
+        let scene =
+            Scene { shape, answer, finder: &finder, placed: &placed, is_item: self.is_item };
+        proof.doubts = scene.doubts(&gaps);
+        proof.evidence = placed.into_iter().map(|placed| placed.evidence).collect();
+        proof
     }
 }
 

@@ -84,6 +84,11 @@ impl<'a> Phrase<'a> {
     }
 }
 
+/// Whether two texts differ at most in what a search ignores: case, spacing and punctuation.
+pub(crate) fn is_same_text(one: &str, other: &str) -> bool {
+    one == other || Phrase::new(one).needle() == Phrase::new(other).needle()
+}
+
 fn is_punctuation(token: &str) -> bool {
     token.starts_with(|mark| PUNCTUATION.contains(mark))
 }

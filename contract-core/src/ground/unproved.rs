@@ -182,7 +182,7 @@ pub(super) fn glosses<'a>(
         if glosses.len() == MOST_NAMED {
             return Vec::new();
         }
-        let words = quote(&index.text()[index.tokens().written(&mention.tokens)]);
+        let words = quote(index.words(mention));
         glosses.push(Gloss {
             words,
             values,

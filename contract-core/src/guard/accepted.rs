@@ -2,16 +2,13 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::OnceLock;
 
 use serde_json::Value;
 
+use super::reading::Reading;
 use crate::ground::Evidence;
-use crate::json::{Canonical, Document, Kind, Node, Tree};
-use crate::outcome::{Attempt, Layer, Repair, Usage};
-use crate::shape::Shape;
-use crate::text::{MASK, Trail};
-use crate::validate::Judged;
+use crate::json::Canonical;
+use crate::outcome::{Attempt, Doubt, Layer, Repair, Usage};
 
 /// A value that passed every check of a [`Guard`](crate::Guard), and the trace of how. It derefs
 /// to the value. Only a check can make one, and it cannot be changed.
@@ -31,34 +28,6 @@ pub struct Accepted<T> {
     pub(crate) reading: Box<Reading>,
 }
 
-/// All of an accepted reply but its typed value.
-#[derive(Clone)]
-pub(crate) struct Reading {
-    pub(crate) shape: Shape,
-    pub(crate) text: String,
-    pub(crate) tree: Tree,
-    pub(crate) repairs: Vec<Repair>,
-    pub(crate) evidence: Vec<Evidence>,
-    pub(crate) attempts: Vec<Attempt>,
-    pub(crate) json: OnceLock<Value>,
-}
-
-impl Reading {
-    /// Calls `read` with the answer's node, which is inside any wrapper.
-    pub(crate) fn with_answer<R>(&self, read: impl FnOnce(Node<'_>) -> R) -> R {
-        let document = Document { reply: &self.text, tree: &self.tree };
-        read(self.shape.answer_node(document.root()))
-    }
-
-    /// Calls `read` with the answer, to place what the user's code says about it.
-    pub(super) fn with_judged<R>(&self, read: impl FnOnce(&Judged<'_>) -> R) -> R {
-        let (shape, path) = (&self.shape, self.shape.answer_path());
-        self.with_answer(|answer| {
-            read(&Judged::new(shape, shape.answer(), answer, &Trail::From(&path)))
-        })
-    }
-}
-
 impl<T> Accepted<T> {
     /// The value, which is then free to change and no longer proof of anything.
     pub fn into_inner(self) -> T {
@@ -67,15 +36,13 @@ impl<T> Accepted<T> {
 
     /// The clean JSON. A number with more digits than a float has is rounded here, and whole in
     /// [`json_text`](Self::json_text).
-    #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
     pub fn json(&self) -> &Value {
-        self.reading.json.get_or_init(|| self.reading.with_answer(|answer| answer.to_value()))
+        self.reading.json()
     }
 
     /// The clean JSON as compact text, with each number's own digits.
-    #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
     pub fn json_text(&self) -> String {
-        self.reading.with_answer(|answer| answer.to_json())
+        self.reading.json_text()
     }
 
     /// The clean JSON in the one spelling that equal answers share, to compare or hash: keys are
@@ -87,7 +54,7 @@ impl<T> Accepted<T> {
     /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings. An integer
     /// or a decimal that a `Value` would round is given as text.
     pub fn masked_json(&self) -> Value {
-        self.reading.with_answer(masked)
+        self.reading.masked_json()
     }
 
     /// Each cleanup and repair, in the order of the text.
@@ -100,15 +67,27 @@ impl<T> Accepted<T> {
         &self.reading.evidence
     }
 
+    /// The values that deserve a second look, in the order of the answer. A value may have several
+    /// doubts. Most reasons need a source, log-probabilities or an extraction.
+    pub fn doubts(&self) -> &[Doubt] {
+        self.reading.doubts()
+    }
+
     /// Every reply of the extraction that gave this value, the accepted one last. A plain check
-    /// has none.
+    /// has none. If a stronger model mended a draft, the last is a rejected one.
     pub fn attempts(&self) -> &[Attempt] {
         &self.reading.attempts
     }
 
-    /// The tokens of all attempts.
+    /// The replies that were asked for after the attempts: a second opinion, or a stronger model's
+    /// values for the doubted fields.
+    pub fn consultations(&self) -> &[Attempt] {
+        &self.reading.consultations
+    }
+
+    /// The tokens of all attempts and consultations.
     pub fn usage(&self) -> Usage {
-        self.attempts().iter().map(Attempt::usage).sum()
+        self.attempts().iter().chain(self.consultations()).map(Attempt::usage).sum()
     }
 
     /// The model that gave the value, if its [`Response`](crate::Response) named one.
@@ -118,19 +97,8 @@ impl<T> Accepted<T> {
 
     /// The last layer that was needed to get the value.
     pub fn layer(&self) -> Layer {
-        Layer::accepting(self.repairs(), self.attempts().len())
-    }
-}
-
-fn masked(node: Node<'_>) -> Value {
-    match node.kind() {
-        Kind::Null => Value::Null,
-        _ if node.is_secret() => MASK.into(),
-        Kind::List => node.items().map(masked).collect(),
-        Kind::Object => {
-            node.kept_members().map(|(key, value)| (key.shown_key(), masked(value))).collect()
-        }
-        Kind::False | Kind::True | Kind::Number | Kind::Text => node.to_unrounded_value(),
+        let rejected = self.attempts().iter().filter_map(Attempt::rejection).count();
+        Layer::accepting(self.repairs(), rejected + 1)
     }
 }
 

@@ -8,8 +8,10 @@ use jiff::civil::Date;
 
 use super::Guard;
 use crate::guard::{Accepted, Reading};
-use crate::json::{Document, Kind};
-use crate::outcome::{Code, IntoViolations, Rejection, RejectionKind, Violation, Violations};
+use crate::json::Kind;
+use crate::outcome::{
+    Code, Doubt, DoubtReason, IntoViolations, Rejection, RejectionKind, Violation, Violations,
+};
 use crate::shape::wording;
 use crate::text::Expected;
 use crate::validate::{Visit, visit};
@@ -36,7 +38,8 @@ impl<T> Clone for Rules<T> {
 
 impl<T> Guard<T> {
     /// Adds a business rule, which runs on a value that passed every other layer. The closure holds
-    /// whatever context it needs. Its objection is final, unless it is [`Violation::retry`].
+    /// whatever context it needs. Its objection is final, unless it is [`Violation::retry`] or a
+    /// [`Violation::warning`].
     #[must_use]
     pub fn rule<R: IntoViolations>(
         mut self,
@@ -96,7 +99,7 @@ impl<T> Guard<T> {
 
     fn conclude(
         &self,
-        accepted: Accepted<T>,
+        mut accepted: Accepted<T>,
         awaited: Vec<Violation>,
     ) -> Result<Accepted<T>, Rejection> {
         let (reading, shape) = (&accepted.reading, &accepted.reading.shape);
@@ -107,14 +110,23 @@ impl<T> Guard<T> {
         }
         let blocking = self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value));
         let objections: Vec<_> = blocking.chain(awaited).collect();
+        let mut warnings = Vec::new();
         if !objections.is_empty() {
             reading.with_judged(|answer| {
                 for objection in objections {
-                    violations.add(|| answer.place(objection.with_code(Code::Business)));
+                    let objection = objection.with_code(Code::Business);
+                    if objection.0.is_warning {
+                        let warning = answer.place(objection);
+                        let path = shape.path_in_answer(warning.path());
+                        warnings.push(Doubt::of_violation(&warning, path, DoubtReason::Warning));
+                    } else {
+                        violations.add(|| answer.place(objection));
+                    }
                 }
             });
         }
         if violations.is_empty() {
+            accepted.reading.doubt(warnings);
             Ok(accepted)
         } else {
             Err(self.overturn(*accepted.reading, RejectionKind::Business, violations))
@@ -124,7 +136,7 @@ impl<T> Guard<T> {
 
 /// A date and time counts by the day that it was written with, in its own offset.
 fn find_past_dates(reading: &Reading, today: Date, violations: &mut Violations) {
-    let document = Document { reply: &reading.text, tree: &reading.tree };
+    let document = reading.document();
     visit(&reading.shape, reading.shape.root(), document.root(), &mut |visit: &Visit<'_>| {
         let written = (visit.marks.not_past && visit.node.kind() == Kind::Text)
             .then(|| visit.node.text().get(..10))

@@ -1,13 +1,11 @@
 //! Takes a reply through the layers, cheapest first.
 
-use std::sync::OnceLock;
-
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::accepted::{Accepted, Reading};
-use super::{Guard, Settings};
-use crate::ground::{self, Source};
+use super::doubt::{LEAST_PROBABILITY, copied, improbable};
+use super::{Accepted, Checked, Guard, Reading, Settings};
+use crate::ground::{self, Inquiry, Proof, Source};
 use crate::json::{Builder, Document};
 use crate::outcome::{
     Code, Grounds, Partial, Rejection, RejectionKind, Repair, Reply, Usage, Violation, Violations,
@@ -16,10 +14,22 @@ use crate::read::{Answer, Policy, Reader, Unread, unread};
 use crate::shape::Shape;
 use crate::telemetry::Event;
 use crate::tell::Dialect;
-use crate::text::Phrase;
+use crate::text::{Expected, Path, Phrase};
 use crate::validate::mark_secrets;
 
-pub(crate) type Checked<T> = Result<Accepted<T>, Rejection>;
+/// What an answer is held against.
+#[derive(Clone, Copy)]
+pub(super) struct Basis<'a> {
+    pub(super) source: Option<&'a Source>,
+    /// Whether the answer is one item of the reply's list.
+    pub(super) is_item: bool,
+}
+
+impl<'a> Basis<'a> {
+    pub(super) fn whole(source: Option<&'a Source>) -> Self {
+        Self { source, is_item: false }
+    }
+}
 
 impl<T: DeserializeOwned> Guard<T> {
     /// Finds the answer in a reply, repairs it, and holds it to the contract and the rules.
@@ -74,7 +84,7 @@ impl<T: DeserializeOwned> Guard<T> {
     /// Each step that a verdict passes through copies it, which a short reply feels.
     #[inline]
     fn check_observed(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
-        if self.observers.is_anyone_listening() {
+        if self.observers.is_anyone_listening() || self.rejects.is_some() {
             return self.observed(self.judge(reply, source), reply, source);
         }
         self.judge(reply, source)
@@ -97,7 +107,7 @@ impl<T: DeserializeOwned> Guard<T> {
         self.apply_async_rules(accepted).await
     }
 
-    fn examine(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
+    pub(super) fn examine(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
         let answer = self.read(self.shape(), reply).map_err(|mut unread| {
             let source = source.filter(|_| !self.settings.waives_grounding);
             if let (Some(source), Some(answer)) = (source, &unread.answer) {
@@ -108,59 +118,87 @@ impl<T: DeserializeOwned> Guard<T> {
             }
             self.reject(reply.text(), *unread)
         })?;
-        self.build_and_ground(self.shape(), reply.text(), answer, source)
+        self.build_and_ground(self.shape(), reply, answer, Basis::whole(source))
     }
 
     /// `answer` must be valid, and carry the validator's notes.
     pub(super) fn build_and_ground(
         &self,
         shape: &Shape,
-        text: &str,
+        reply: &Reply<'_>,
         answer: Answer,
-        source: Option<&Source>,
+        basis: Basis<'_>,
     ) -> Checked<T> {
-        let Answer { tree, repairs } = answer;
+        // An item's nodes hold their own text.
+        let text = if basis.is_item { "" } else { reply.text() };
+        let reading = Box::new(Reading::new(shape, text, answer));
         if shape.has_sensitive_values() {
-            mark_secrets(shape, Document { reply: text, tree: &tree }.root());
+            mark_secrets(shape, reading.document().root());
         }
-        let mut reading = Box::new(Reading {
-            shape: shape.clone(),
-            text: text.to_owned(),
-            tree,
-            repairs,
-            evidence: Vec::new(),
-            attempts: Vec::new(),
-            json: OnceLock::new(),
-        });
-        let value = match reading.with_answer(|answer| T::deserialize(Builder::new(answer))) {
-            Ok(value) => value,
+        let mut accepted = self.build(reading)?;
+        if basis.source.is_none() && !shape.marks().grounded && reply.tokens().is_empty() {
+            return Ok(accepted);
+        }
+        let cap = self.settings.limits.violations;
+        let violations = self.weigh(&mut accepted.reading, reply, basis, cap, |_| false);
+        if violations.is_empty() {
+            return Ok(accepted);
+        }
+        let is_too_large = violations.stored.iter().any(|fault| fault.code() == Code::Limit);
+        let kind = if is_too_large { RejectionKind::Limit } else { RejectionKind::Ungrounded };
+        Err(self.overturn(*accepted.reading, kind, violations))
+    }
+
+    #[inline]
+    pub(crate) fn build(&self, reading: Box<Reading>) -> Checked<T> {
+        match reading.with_answer(|answer| T::deserialize(Builder::new(answer))) {
+            Ok(value) => Ok(Accepted { value, reading }),
             Err(error) => {
                 let violation = reading.with_judged(|answer| answer.blame(&error));
-                return Err(self.overturn(*reading, RejectionKind::Structure, violation.into()));
-            }
-        };
-        if !self.settings.waives_grounding && (source.is_some() || shape.marks().grounded) {
-            let (today, cap) = (self.settings.today, self.settings.limits.violations);
-            match reading.with_answer(|answer| ground::prove(shape, answer, source, today, cap)) {
-                Ok(evidence) => reading.evidence = evidence,
-                Err(violations) => {
-                    let is_too_large =
-                        violations.stored.iter().any(|fault| fault.code() == Code::Limit);
-                    let kind =
-                        if is_too_large { RejectionKind::Limit } else { RejectionKind::Ungrounded };
-                    return Err(self.overturn(*reading, kind, violations));
-                }
+                Err(self.overturn(*reading, RejectionKind::Structure, violation.into()))
             }
         }
-        Ok(Accepted { value, reading })
     }
 }
 
 impl<T> Guard<T> {
+    /// Gives `reading` its evidence and its doubts, and returns the values that were not proved.
+    pub(super) fn weigh(
+        &self,
+        reading: &mut Reading,
+        reply: &Reply<'_>,
+        Basis { source, is_item }: Basis<'_>,
+        cap: usize,
+        is_at_fault: impl Fn(&Path) -> bool,
+    ) -> Violations {
+        let (shape, today) = (&reading.shape.clone(), self.settings.today);
+        let least = self.settings.least_probability.unwrap_or(LEAST_PROBABILITY);
+        reading.doubt(
+            reading.with_answer(|answer| {
+                improbable(shape, answer, reply.text(), reply.tokens(), least)
+            }),
+        );
+        let source = match source {
+            _ if self.settings.waives_grounding => return Violations::new(cap),
+            None if shape.marks().grounded => {
+                return Violation::of(Code::NoSource, Expected::Source).into();
+            }
+            None => return Violations::new(cap),
+            Some(source) => source,
+        };
+        let Proof { evidence, doubts, violations } = reading.with_answer(|answer| {
+            Inquiry { shape, answer, source, today, is_item }.prove(cap, is_at_fault)
+        });
+        reading.evidence = evidence;
+        reading.doubt([doubts, copied(reading, self.shown())].concat());
+        violations
+    }
+
     /// The same guard for JSON in the contract's own form, such as [`Accepted::json_text`].
     #[must_use]
     pub fn without_dialect(mut self) -> Self {
         self.dialect = None;
+        self.gallery.forget_shown();
         self
     }
 
@@ -232,6 +270,7 @@ impl<T> Guard<T> {
         .into()
     }
 
+    /// Ends a check that is no part of an extraction.
     #[inline]
     pub(crate) fn observed(
         &self,
@@ -239,6 +278,7 @@ impl<T> Guard<T> {
         reply: &Reply<'_>,
         source: Option<&Source>,
     ) -> Checked<T> {
+        let verdict = self.heed_doubts(verdict);
         self.publish(verdict.as_ref().map(Accepted::repairs), reply, source);
         verdict
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::de::DeserializeOwned;
 
 use super::Guard;
+use super::check::Basis;
 use crate::ground::Source;
 use crate::guard::Accepted;
 use crate::json::{Document, Kind, Node, Tree};
@@ -74,7 +75,7 @@ impl<T: DeserializeOwned> Guard<T> {
         let list = self
             .read_list(&reply)
             .inspect_err(|rejection| self.publish(Err(rejection), &reply, source))?;
-        let items = self.check_each(reply.text(), &list, source);
+        let items = self.check_each(&reply, &list, source);
         self.publish(items.rejection().map_or(Ok(&list.repairs), Err), &reply, source);
         Ok(items)
     }
@@ -96,14 +97,15 @@ impl<T: DeserializeOwned> Guard<T> {
         }
     }
 
-    fn check_each(&self, text: &str, list: &Answer, source: Option<&Source>) -> Items<T> {
+    fn check_each(&self, reply: &Reply<'_>, list: &Answer, source: Option<&Source>) -> Items<T> {
+        let text = reply.text();
         let cap = self.settings.limits.violations;
         let (mut accepted, mut rejected) = (Vec::new(), Vec::new());
         let (mut violations, mut kinds) = (Violations::new(cap), BTreeSet::new());
         let document = Document { reply: text, tree: &list.tree };
         for (index, node) in document.root().items().enumerate() {
             let repairs = repairs_within(&list.repairs, &node.span());
-            match self.check_item(node, repairs, source, cap - violations.stored.len()) {
+            match self.check_item(reply, node, repairs, source, cap - violations.stored.len()) {
                 Ok(item) => accepted.push((index, item)),
                 Err((kind, faults)) => {
                     rejected.push(index);
@@ -132,6 +134,7 @@ impl<T: DeserializeOwned> Guard<T> {
 
     fn check_item(
         &self,
+        reply: &Reply<'_>,
         node: Node<'_>,
         repairs: Vec<Repair>,
         source: Option<&Source>,
@@ -146,9 +149,15 @@ impl<T: DeserializeOwned> Guard<T> {
             return Err((RejectionKind::Structure, faults));
         }
         let verdict = self
-            .build_and_ground(&self.plain, "", Answer { tree, repairs }, source)
+            .build_and_ground(
+                &self.plain,
+                reply,
+                Answer { tree, repairs },
+                Basis { source, is_item: true },
+            )
             .and_then(|item| self.apply_rules(item));
-        verdict.map_err(|rejection| (rejection.kind(), rejection.faults().clone()))
+        self.heed_doubts(verdict)
+            .map_err(|rejection| (rejection.kind(), rejection.faults().clone()))
     }
 }
 

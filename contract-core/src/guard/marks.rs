@@ -6,7 +6,7 @@ use contract_formats::is_blank;
 use serde_json::Value;
 
 use super::Guard;
-use crate::shape::{Change, Choice, Effect, Form, Part, Shape};
+use crate::shape::{Change, Choice, Effect, Form, Outline, Part, Shape};
 use crate::text::Unit;
 use crate::validate::fits;
 
@@ -91,12 +91,15 @@ impl<T> Guard<T> {
     fn edit(mut self, pointer: &str, change: &Change<'_>) -> Self {
         let known_flaws = self.plain.flaws().len();
         self.plain = self.plain.edited(pointer, change);
+        if let Some(flaw) = self.plain.flaws().is_empty().then(|| self.flaw_of_examples()).flatten()
+        {
+            self.plain = Shape::new(Outline { flaws: vec![flaw], ..self.plain.outline().clone() });
+        }
         for flaw in &self.plain.flaws()[known_flaws..] {
             tracing::warn!(contract = self.plain.name(), flaw, "the guard will reject every reply");
         }
-        self.dialect =
-            self.dialect.map(|(dialect, _)| (dialect, dialect.reading_shape(&self.plain)));
-        self
+        let shape = self.plain.clone();
+        self.reshaped(shape)
     }
 }
 

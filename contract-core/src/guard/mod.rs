@@ -3,10 +3,14 @@
 mod accepted;
 mod business;
 mod check;
+mod doubt;
+mod draft;
+mod examples;
 mod finite;
 mod items;
 mod marks;
 mod parsed;
+mod reading;
 mod repaired;
 mod stream;
 
@@ -17,18 +21,24 @@ use jiff::civil::Date;
 use serde_json::Value;
 
 pub use accepted::Accepted;
-use accepted::Reading;
 use business::Rules;
+use doubt::Rejects;
+pub use draft::Draft;
+use examples::Gallery;
 pub use items::Items;
 pub(crate) use parsed::Digits;
+pub(crate) use reading::Reading;
 pub use repaired::{Repaired, repair};
 pub use stream::{Preview, PreviewKind, Stream};
 
+use crate::outcome::Rejection;
 use crate::read::{Limits, Policy};
 use crate::shape::Shape;
 use crate::telemetry::{Observer, Observers};
 use crate::tell::{Dialect, DialectError, Prompt};
 use crate::text::Language;
+
+pub(crate) type Checked<T> = Result<Accepted<T>, Rejection>;
 
 /// Checks replies against a contract, under settings and rules that are made once and reused.
 /// It is cheap to clone, and `Send` and `Sync`.
@@ -50,6 +60,8 @@ pub struct Guard<T> {
     dialect: Option<(Dialect, Shape)>,
     pub(crate) settings: Settings,
     rules: Rules<T>,
+    rejects: Option<Rejects>,
+    gallery: Gallery,
     pub(crate) observers: Observers,
 }
 
@@ -59,9 +71,10 @@ pub(crate) struct Settings {
     pub(crate) limits: Limits,
     pub(crate) language: Language,
     pub(crate) today: Option<Date>,
+    least_probability: Option<f64>,
     waives_grounding: bool,
     /// Whether the text is JSON that a program wrote, so that all of it is meant as written.
-    is_from_program: bool,
+    pub(crate) is_from_program: bool,
 }
 
 impl Guard<Value> {
@@ -78,6 +91,8 @@ impl<T> Guard<T> {
             dialect: None,
             settings: Settings::default(),
             rules: Rules::default(),
+            rejects: None,
+            gallery: Gallery::default(),
             observers: Observers::default(),
         }
     }
@@ -127,6 +142,7 @@ impl<T> Guard<T> {
     /// The provider cannot express the contract.
     pub fn dialect(mut self, dialect: Dialect) -> Result<Self, DialectError> {
         self.dialect = Some((dialect, dialect.reading_shape(&self.plain)));
+        self.gallery.forget_shown();
         dialect.schema(self.shape()).map(|_| self)
     }
 
@@ -152,7 +168,27 @@ impl<T> Guard<T> {
 
     /// The messages that ask a model for what this guard accepts.
     pub fn prompt(&self) -> Prompt {
-        Prompt::new(self.shape().clone(), self.settings.language, self.settings.today)
+        Prompt::new(
+            self.shape().clone(),
+            self.settings.language,
+            self.settings.today,
+            self.examples(),
+        )
+    }
+
+    /// With another contract, in the same dialect.
+    fn reshaped(mut self, shape: Shape) -> Self {
+        self.dialect = self.dialect.map(|(dialect, _)| (dialect, dialect.reading_shape(&shape)));
+        self.gallery.forget_shown();
+        Self { plain: shape, ..self }
+    }
+
+    /// A guard for another way to ask, whose replies are only compared or merged. So it builds no
+    /// `T`, and asks no business rule.
+    pub(crate) fn asking_for(&self, shape: Shape) -> Guard<Value> {
+        let (settings, gallery) = (self.settings, self.gallery.clone());
+        Guard { settings, gallery, dialect: self.dialect.clone(), ..Guard::of(shape.clone()) }
+            .reshaped(shape)
     }
 
     pub(crate) fn plain_shape(&self) -> &Shape {
@@ -166,6 +202,8 @@ impl<T> Clone for Guard<T> {
             plain: self.plain.clone(),
             dialect: self.dialect.clone(),
             rules: self.rules.clone(),
+            rejects: self.rejects.clone(),
+            gallery: self.gallery.clone(),
             observers: self.observers.clone(),
             ..*self
         }

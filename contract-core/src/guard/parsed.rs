@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::check::Checked;
+use super::check::Basis;
 use super::finite::Finite;
-use super::{Accepted, Guard};
+use super::{Accepted, Checked, Guard};
 use crate::json::{Document, Kind, Node};
 use crate::outcome::{Code, Rejection, RejectionKind, Reply, Violation, Violations};
 use crate::read::{Answer, Policy, Unread, unread};
@@ -92,7 +92,12 @@ impl<T: DeserializeOwned> Guard<T> {
         }
         let answer = read.map_err(|unread| self.reject(json, *unread))?;
         self.refuse_rounded(json, &answer, digits)?;
-        self.apply_rules(self.build_and_ground(shape, json, answer, None)?)
+        self.apply_rules(self.build_and_ground(
+            shape,
+            &Reply::new(json),
+            answer,
+            Basis::whole(None),
+        )?)
     }
 
     fn refuse_rounded(&self, json: &str, answer: &Answer, digits: Digits) -> Result<(), Rejection> {

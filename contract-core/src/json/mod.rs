@@ -15,7 +15,7 @@ pub use build::{BuildError, Builder};
 pub(crate) use digest::Digests;
 pub(crate) use equality::Canonical;
 pub(crate) use node::{Items, Members, Node};
-pub(crate) use write::number;
+pub(crate) use write::{number, object_text};
 
 /// JSON's kinds of value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

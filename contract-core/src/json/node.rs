@@ -111,6 +111,16 @@ impl<'a> Node<'a> {
         self.text().parse().unwrap_or(f64::NAN)
     }
 
+    /// Whether it has no values inside it.
+    pub(crate) fn is_leaf(self) -> bool {
+        self.end() == self.index() + 1
+    }
+
+    /// Whether it is `null` or `[]`, which is how a model says that it found nothing.
+    pub(crate) fn says_nothing(self) -> bool {
+        self.kind() == Kind::Null || (self.kind() == Kind::List && self.len() == 0)
+    }
+
     /// The count of items in a list or members in an object, as written.
     #[inline]
     pub(crate) fn len(self) -> usize {

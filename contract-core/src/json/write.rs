@@ -12,6 +12,24 @@ pub(crate) fn number(digits: &str) -> Value {
     }
 }
 
+/// An object of keys and values, which may come from several documents.
+pub(crate) fn object_text<'a>(members: impl IntoIterator<Item = (Node<'a>, Node<'a>)>) -> String {
+    let mut json = String::new();
+    write_object(members, &mut json);
+    json
+}
+
+fn write_object<'a>(members: impl IntoIterator<Item = (Node<'a>, Node<'a>)>, json: &mut String) {
+    json.push('{');
+    for (position, (key, value)) in members.into_iter().enumerate() {
+        json.push_str(if position == 0 { "" } else { "," });
+        key.write_json(json);
+        json.push(':');
+        value.write_json(json);
+    }
+    json.push('}');
+}
+
 impl Node<'_> {
     /// Numbers keep their own digits, so nothing is rounded.
     pub(crate) fn to_json(self) -> String {
@@ -54,16 +72,7 @@ impl Node<'_> {
                 }
                 json.push(']');
             }
-            Kind::Object => {
-                json.push('{');
-                for (position, (key, value)) in self.kept_members().enumerate() {
-                    json.push_str(if position == 0 { "" } else { "," });
-                    key.write_json(json);
-                    json.push(':');
-                    value.write_json(json);
-                }
-                json.push('}');
-            }
+            Kind::Object => write_object(self.kept_members(), json),
         }
     }
 }

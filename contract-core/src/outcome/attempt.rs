@@ -31,6 +31,18 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// Why a model is asked.
+    pub enum Purpose {
+        /// For the answer, or a correction of it.
+        Answer = "answer",
+        /// For the same answer once more, to find the values that differ.
+        SecondOpinion = "second_opinion",
+        /// For the doubted fields alone, from a stronger model.
+        Escalation = "escalation",
+    }
+}
+
 impl Layer {
     pub(crate) fn accepting(repairs: &[Repair], attempt: usize) -> Self {
         match repairs {
@@ -48,7 +60,7 @@ impl Layer {
             RejectionKind::Refused => Self::Provider,
             RejectionKind::Structure => Self::Structure,
             RejectionKind::Ungrounded => Self::Grounding,
-            RejectionKind::Business => Self::Business,
+            RejectionKind::Business | RejectionKind::Doubted => Self::Business,
         }
     }
 }
@@ -57,6 +69,7 @@ impl Layer {
 #[derive(Debug, Clone)]
 pub struct Attempt {
     pub(crate) reply: Reply<'static>,
+    pub(crate) purpose: Purpose,
     pub(crate) usage: Usage,
     pub(crate) model: Option<String>,
     pub(crate) verdict: Result<Vec<Repair>, Rejection>,
@@ -66,6 +79,11 @@ impl Attempt {
     /// The reply as it was received.
     pub fn raw(&self) -> &str {
         self.reply.text()
+    }
+
+    /// Why the model was asked.
+    pub fn purpose(&self) -> Purpose {
+        self.purpose
     }
 
     /// Why the model stopped.

@@ -1,25 +1,29 @@
 //! Tells a model what to correct.
 
 use super::violation::{Advice, Code, Violation, Violations};
-use crate::text::{Language, Sentence, excerpt};
+use crate::text::{Language, Path, Sentence, excerpt};
 
 const MOST_FAULTS: usize = 10;
 const LONGEST_PATH: usize = 120;
 
 pub(crate) fn line(violation: &Violation, language: Language) -> String {
-    let message = violation.message(language);
-    if violation.path().is_root() {
-        return message;
-    }
-    let label = excerpt(&violation.path().to_string(), LONGEST_PATH);
-    language.say(Sentence::Labelled { label: &label, text: &message })
+    labelled(violation.path(), &violation.message(language), language)
 }
 
-/// A model that hears that its date is past makes up another, and the rest are not its doing.
+pub(super) fn labelled(path: &Path, message: &str, language: Language) -> String {
+    if path.is_root() {
+        return message.to_owned();
+    }
+    let label = excerpt(&path.to_string(), LONGEST_PATH);
+    language.say(Sentence::Labelled { label: &label, text: message })
+}
+
+/// A model that hears that its date is past makes up another, one that hears of a doubt changes a
+/// value that may be right, and the rest are not its doing.
 fn can_be_corrected(violation: &Violation) -> bool {
     !matches!(
         violation.code(),
-        Code::Past | Code::NoSource | Code::AsyncRule | Code::InvalidContract
+        Code::Past | Code::Doubt | Code::NoSource | Code::AsyncRule | Code::InvalidContract
     )
 }
 

@@ -1,6 +1,8 @@
-//! A reply, and what came of it: repairs, violations, a rejection with its feedback, an attempt.
+//! A reply, and what came of it: repairs, violations, doubts, a rejection with its feedback, an
+//! attempt.
 
 mod attempt;
+mod doubt;
 pub(crate) mod feedback;
 mod rejection;
 mod repair;
@@ -8,7 +10,8 @@ mod reply;
 mod usage;
 mod violation;
 
-pub use attempt::{Attempt, Layer};
+pub use attempt::{Attempt, Layer, Purpose};
+pub use doubt::{Doubt, DoubtReason};
 pub(crate) use rejection::Grounds;
 pub use rejection::{Partial, Rejection, RejectionKind};
 pub use repair::{Repair, RepairKind};

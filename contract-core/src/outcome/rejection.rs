@@ -30,6 +30,8 @@ named_enum! {
         Ungrounded = "ungrounded",
         /// A business rule objected.
         Business = "business",
+        /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
+        Doubted = "doubted",
     }
 }
 

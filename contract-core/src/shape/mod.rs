@@ -17,6 +17,7 @@ mod roster;
 mod rule;
 mod unenforced;
 mod union;
+mod variation;
 mod walk;
 pub(crate) mod wording;
 mod wrapper;

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::{Field, Form, Outline, Part, Rest, Shape};
-use crate::json::Node;
+use crate::json::{Kind, Node, object_text};
 use crate::text::{Path, Segment};
 
 #[derive(Debug, Clone, Copy)]
@@ -61,6 +61,24 @@ impl Shape {
         match self.wrapper_field() {
             Some(field) => json!({field: answer}),
             None => answer,
+        }
+    }
+
+    /// An answer as a model should write it for this shape: with its fields, in their order.
+    pub(crate) fn reply_text(&self, answer: Node<'_>) -> String {
+        let json = match self.answer().as_object().filter(|_| answer.kind() == Kind::Object) {
+            Some(object) => {
+                let place = |(key, _): &(Node<'_>, _)| object.position(key.text());
+                let mut members: Vec<_> = answer.kept_members().collect();
+                members.retain(|it| place(it).is_some() || !matches!(object.rest, Rest::Refused));
+                members.sort_by_key(|member| place(member).unwrap_or(usize::MAX));
+                object_text(members)
+            }
+            None => answer.to_json(),
+        };
+        match self.wrapper_field() {
+            Some(field) => format!("{{\"{field}\":{json}}}"),
+            None => json,
         }
     }
 

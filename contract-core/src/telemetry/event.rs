@@ -6,7 +6,9 @@ use std::panic::AssertUnwindSafe;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::{Code, Finish, Layer, Rejection, RejectionKind, Repair, RepairKind, Usage};
+use crate::outcome::{
+    Code, Finish, Layer, Purpose, Rejection, RejectionKind, Repair, RepairKind, Usage,
+};
 use crate::shape::Shape;
 use crate::text::excerpt;
 
@@ -31,6 +33,9 @@ pub struct Event {
     usage: Usage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     model: Option<String>,
+    /// Left out for an answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    purpose: Option<Purpose>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reply: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -87,6 +92,7 @@ impl Event {
             faults: Vec::new(),
             usage: Usage::default(),
             model: None,
+            purpose: None,
             reply: None,
             source: None,
         }
@@ -120,6 +126,10 @@ impl Event {
 
     pub(crate) fn by(self, model: Option<String>) -> Self {
         Self { model, ..self }
+    }
+
+    pub(crate) fn asked_for(self, purpose: Purpose) -> Self {
+        Self { purpose: Some(purpose).filter(|purpose| *purpose != Purpose::Answer), ..self }
     }
 
     pub(super) fn capture(&mut self, reply: Option<&str>, source: Option<&str>) {
@@ -166,6 +176,12 @@ impl Event {
     /// Its number within an extraction, from 1.
     pub fn attempt(&self) -> usize {
         self.attempt
+    }
+
+    /// Why the model was asked. [`Statistics`](super::Statistics) and the metrics count only the
+    /// tokens of a call that was not for the answer.
+    pub fn purpose(&self) -> Purpose {
+        self.purpose.unwrap_or(Purpose::Answer)
     }
 
     /// The layer that settled it.

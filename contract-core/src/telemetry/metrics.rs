@@ -3,6 +3,7 @@
 use metrics::counter;
 
 use super::{Event, Observer};
+use crate::outcome::Purpose;
 
 /// Counts events with the installed `metrics` recorder. Each counter has the labels `contract` and
 /// `version`, and:
@@ -36,6 +37,11 @@ impl Observer for Metrics {
                 .collect();
             counter!(name, &labels).increment(amount);
         };
+        add("contract_tokens_total", &[("direction", "input")], event.usage().input_tokens());
+        add("contract_tokens_total", &[("direction", "output")], event.usage().output_tokens());
+        if event.purpose() != Purpose::Answer {
+            return;
+        }
         add(
             "contract_attempts_total",
             &[("layer", event.layer().as_str()), ("accepted", &event.is_accepted().to_string())],
@@ -51,7 +57,5 @@ impl Observer for Metrics {
         for kind in event.repairs() {
             add("contract_repairs_total", &[("kind", kind.as_str())], 1);
         }
-        add("contract_tokens_total", &[("direction", "input")], event.usage().input_tokens());
-        add("contract_tokens_total", &[("direction", "output")], event.usage().output_tokens());
     }
 }

@@ -48,6 +48,7 @@ impl Observers {
             version = event.version(),
             fingerprint = event.fingerprint(),
             attempt = event.attempt(),
+            purpose = event.purpose().as_str(),
             layer = event.layer().as_str(),
             accepted = event.is_accepted(),
             faults = ?event.faults().iter().map(|fault| format!("{} {}", fault.code(), fault.path())).collect::<Vec<_>>(),

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Event, Fault, Observer};
-use crate::outcome::{Code, Layer, RejectionKind, Usage};
+use crate::outcome::{Code, Layer, Purpose, RejectionKind, Usage};
 use crate::text::excerpt;
 
 /// Advice needs this many cases, which are a fifth of the attempts or more.
@@ -30,6 +30,10 @@ impl Statistics {
 impl Observer for Statistics {
     fn observe(&self, event: &Event) {
         let mut report = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        report.usage = [report.usage, event.usage()].into_iter().sum();
+        if event.purpose() != Purpose::Answer {
+            return;
+        }
         *report.layers.entry(event.layer()).or_default() += 1;
         report.accepted += usize::from(event.is_accepted());
         report.cleaned += usize::from(event.repairs().iter().any(|kind| kind.is_cleanup()));
@@ -37,7 +41,6 @@ impl Observer for Statistics {
         report.truncated += usize::from(event.rejected() == Some(RejectionKind::Truncated));
         report.echoes +=
             usize::from(event.faults().iter().any(|fault| fault.code() == Code::SchemaEcho));
-        report.usage = [report.usage, event.usage()].into_iter().sum();
         for path in event
             .faults()
             .iter()

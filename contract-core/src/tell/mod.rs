@@ -7,6 +7,6 @@ mod schema;
 
 pub use dialect::{Dialect, DialectError};
 pub use example::ExampleError;
-pub(crate) use prompt::Dates;
 pub use prompt::Prompt;
+pub(crate) use prompt::{Dates, Examples, OwnExample};
 pub(crate) use schema::bare_schema;

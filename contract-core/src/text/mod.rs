@@ -12,8 +12,8 @@ mod unit;
 pub(crate) use character::{is_invisible, is_unspaced, is_word};
 pub(crate) use decimal::Decimal;
 pub(crate) use language::{
-    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Notation, Noun, Phrase, Sentence,
-    SyntaxFault, Vocabulary, counted, vocabularies,
+    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun, Phrase,
+    Sentence, SyntaxFault, Vocabulary, counted, vocabularies,
 };
 pub use language::{Language, Passage};
 pub(crate) use names::named_enum;

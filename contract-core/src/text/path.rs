@@ -1,5 +1,6 @@
 //! Where a value stands in an answer.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -71,6 +72,19 @@ impl Path {
         Self(self.0.iter().cloned().chain([segment]).collect())
     }
 
+    /// Whether it is one of these pointers, or inside one.
+    pub(crate) fn is_within(&self, pointers: &HashSet<String>) -> bool {
+        let pointer = self.to_string();
+        let mut outer = pointer.match_indices('/').map(|(end, _)| &pointer[..end]);
+        pointers.contains(&pointer) || outer.any(|outer| pointers.contains(outer))
+    }
+
+    /// The innermost list item that the value is in, or is.
+    pub(crate) fn item(&self) -> Option<Self> {
+        let index = self.0.iter().rposition(|segment| matches!(segment, Segment::Index(_)))?;
+        Some(Self(self.0[..=index].to_vec()))
+    }
+
     pub(crate) fn segments(&self) -> &[Segment] {
         &self.0
     }
@@ -92,7 +106,16 @@ pub(crate) enum Trail<'a> {
     Index(&'a Self, usize),
 }
 
-impl Trail<'_> {
+impl<'a> Trail<'a> {
+    /// The name of the nearest field.
+    pub(crate) fn field(&self) -> Option<&'a str> {
+        match *self {
+            Self::Root | Self::From(_) => None,
+            Self::Field(_, name) => Some(name),
+            Self::Key(parent, _) | Self::Index(parent, _) => parent.field(),
+        }
+    }
+
     pub(crate) fn path(&self) -> Path {
         let (parent, segment) = match *self {
             Self::Root => return Path::default(),

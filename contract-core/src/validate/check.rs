@@ -94,6 +94,11 @@ impl<'a> Judged<'a> {
             .with_span(blamed.span())
     }
 
+    /// Where the value at `path` starts in the reply, or else the nearest one around it.
+    pub(crate) fn position_of(&self, path: &Path) -> usize {
+        self.directory.follow(path.segments()).0.span().start
+    }
+
     fn path_of(&self, node: Node<'_>) -> Path {
         self.trail.path().join(&self.directory.path_of(node))
     }

@@ -21,6 +21,8 @@ pub(super) struct Zones {
     starts: Vec<Range<usize>>,
     /// The same for a value's end, where it stands before its label.
     ends: Vec<Range<usize>>,
+    /// The first token of each place where a label stands, in order.
+    labels: Vec<usize>,
 }
 
 impl Zones {
@@ -32,9 +34,19 @@ impl Zones {
                 let next =
                     places.get(count + 1).map_or(usize::MAX, |next| sheet.line_of(next.start));
                 zones.add(&sheet, place, next);
+                zones.labels.push(place.start);
             }
         }
-        Self { starts: merged(zones.starts), ends: merged(zones.ends) }
+        zones.labels.sort_unstable();
+        Self { starts: merged(zones.starts), ends: merged(zones.ends), labels: zones.labels }
+    }
+
+    pub(super) fn has_label(&self) -> bool {
+        !self.labels.is_empty()
+    }
+
+    pub(super) fn has_label_at(&self, token: usize) -> bool {
+        self.labels.binary_search(&token).is_ok()
     }
 
     pub(super) fn holds(&self, tokens: &Range<usize>) -> bool {

@@ -66,5 +66,7 @@ named_enum! {
         InvalidContract = "invalid_contract",
         /// A value breaks a schema's `not` or `contains`.
         Condition = "condition",
+        /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
+        Doubt = "doubt",
     }
 }

@@ -34,6 +34,7 @@ pub(crate) struct Details {
     /// The name that the model probably meant, quoted.
     pub(crate) suggestion: Option<String>,
     pub(crate) asks_for_retry: bool,
+    pub(crate) is_warning: bool,
     /// Whether a check, a rule or a condition made it. Its words are then not those for its part.
     pub(crate) is_objection: bool,
     /// The nodes of the value that a `check` function saw.
@@ -82,6 +83,25 @@ impl Violation {
         self
     }
 
+    /// Makes a business rule's objection a [`Doubt`](crate::Doubt), so that the value is accepted.
+    /// A `check` function is part of the contract, and its objection always rejects.
+    ///
+    /// ```
+    /// use contract_core::{Guard, Violation};
+    ///
+    /// let guard = Guard::<Vec<u32>>::new().rule(|sums| match sums.first() {
+    ///     Some(1000..) => Err(Violation::new("is unusually high").at("/0").warning()),
+    ///     _ => Ok(()),
+    /// });
+    /// assert_eq!(guard.check("[5000]")?.doubts()[0].path(), "/0");
+    /// # Ok::<(), contract_core::Rejection>(())
+    /// ```
+    #[must_use]
+    pub fn warning(mut self) -> Self {
+        self.0.is_warning = true;
+        self
+    }
+
     /// Where in the answer it is. A missing field has the path that it would have had.
     pub fn path(&self) -> &Path {
         &self.0.path
@@ -117,6 +137,7 @@ impl Violation {
             span: None,
             suggestion: None,
             asks_for_retry: false,
+            is_warning: false,
             is_objection: false,
             checked_nodes: None,
             advice: Advice::Usual,

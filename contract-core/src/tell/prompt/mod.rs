@@ -3,6 +3,7 @@
 mod guide;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::OnceLock;
 
 use contract_formats::Format;
@@ -26,16 +27,43 @@ pub struct Prompt {
     language: Language,
     today: Option<Date>,
     wording: BTreeMap<Passage, String>,
+    examples: Examples,
     wrong_example: Option<(String, String)>,
     system: OnceLock<String>,
 }
 
+#[derive(Debug, Clone)]
+pub(crate) enum Examples {
+    MadeUp,
+    /// There may be none.
+    Own(Vec<OwnExample>),
+}
+
+#[derive(Clone)]
+pub(crate) struct OwnExample {
+    pub(crate) source: String,
+    pub(crate) reply: String,
+}
+
+/// Leaves the text out, since it may hold `sensitive` values.
+impl fmt::Debug for OwnExample {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("OwnExample").finish_non_exhaustive()
+    }
+}
+
 impl Prompt {
-    pub(crate) fn new(shape: Shape, language: Language, today: Option<Date>) -> Self {
+    pub(crate) fn new(
+        shape: Shape,
+        language: Language,
+        today: Option<Date>,
+        examples: Examples,
+    ) -> Self {
         Self {
             shape,
             language,
             today,
+            examples,
             wording: BTreeMap::new(),
             wrong_example: None,
             system: OnceLock::new(),
@@ -80,22 +108,16 @@ impl Prompt {
     fn write_system(&self) -> String {
         let headed = |passage, body: &str| lines([self.text(passage), body]);
         let rules = [Passage::Instruction, Passage::Forbidden, Passage::Defaults];
-        let examples = self.shape.full_examples();
-        // Models write indented JSON, so they take the full example, and not the sparse one, as
-        // the pattern.
-        let indented: Vec<_> = examples.iter().map(|example| format!("{example:#}")).collect();
         let mut sections = vec![
             lines(rules.map(|passage| self.text(passage))),
             headed(Passage::Fields, &guide::write(&self.shape, self.language)),
         ];
-        if !examples.is_empty() {
-            sections.push(headed(Passage::Example, &indented.join("\n")));
-        }
-        if let Some(sparse) =
-            self.shape.valid_sparse_example().filter(|sparse| !examples.contains(sparse))
-        {
-            sections.push(headed(Passage::SparseExample, &sparse.to_string()));
-        }
+        let examples = match &self.examples {
+            Examples::MadeUp => self.made_up_examples(),
+            Examples::Own(own) => vec![(Passage::OwnExamples, own_examples(own))],
+        };
+        let examples = examples.into_iter().filter(|(_, body)| !body.is_empty());
+        sections.extend(examples.map(|(passage, body)| headed(passage, &body)));
         if let Some((reply, reason)) = &self.wrong_example {
             let why = self.language.say(Guide::Why { reason });
             sections.push(headed(Passage::WrongExample, &format!("{reply}\n{why}")));
@@ -106,6 +128,19 @@ impl Prompt {
         }
         sections.retain(|section| !section.is_empty());
         sections.join("\n\n")
+    }
+
+    /// Each with the passage that heads it.
+    fn made_up_examples(&self) -> Vec<(Passage, String)> {
+        let full = self.shape.full_examples();
+        let sparse = self.shape.valid_sparse_example().filter(|sparse| !full.contains(sparse));
+        // Models write indented JSON, so they take the full example, and not the sparse one, as
+        // the pattern.
+        let indented: Vec<_> = full.iter().map(|example| format!("{example:#}")).collect();
+        vec![
+            (Passage::Example, indented.join("\n")),
+            (Passage::SparseExample, sparse.map(ToString::to_string).unwrap_or_default()),
+        ]
     }
 
     pub(crate) fn today(&self) -> Option<Date> {
@@ -167,6 +202,13 @@ fn is_date(part: &Part) -> bool {
 
 fn has_open_date(part: &Part) -> bool {
     !part.marks.grounded && (is_date(part) || part.inner_parts().into_iter().any(has_open_date))
+}
+
+fn own_examples(examples: &[OwnExample]) -> String {
+    // In JSON the escape means the same, and no server reads it as the start of a control token.
+    let inert = |reply: &str| reply.replace("<|", r"<\u007c").replace("<｜", r"<\uff5c");
+    let pair = |it: &OwnExample| format!("{}\n{}", delimited(&it.source), inert(&it.reply));
+    examples.iter().map(pair).collect::<Vec<_>>().join("\n\n")
 }
 
 fn lines<const N: usize>(lines: [&str; N]) -> String {

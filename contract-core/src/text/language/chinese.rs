@@ -3,8 +3,8 @@
 use contract_formats::{Format, Grammar};
 
 use super::messages::{
-    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Notation, Noun, Passage, Sentence,
-    Speech, SyntaxFault,
+    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun, Passage,
+    Sentence, Speech, SyntaxFault,
 };
 use super::vocabulary::Vocabulary;
 use crate::text::unit::Unit;
@@ -248,6 +248,32 @@ impl Speech for Chinese {
         }
     }
 
+    fn misgiving(&self, misgiving: Misgiving<'_>) -> String {
+        let theirs = |words: Option<&str>| {
+            words
+                .map_or_else(|| "原文中的一处文字".to_owned(), |words| format!("原文中的 {words} "))
+        };
+        match misgiving {
+            Misgiving::Improbable { percent } => format!("模型给其中一部分的概率只有 {percent}%"),
+            Misgiving::Ambiguous { words } => format!("{}另有一种读法", theirs(words)),
+            Misgiving::LooseMatch { words } => format!("{}标点或空格与此不同", theirs(words)),
+            Misgiving::Fragment => "可能只取了原文此处内容的一部分".into(),
+            Misgiving::SharedEvidence { path } => format!("{path} 取自原文的同一处"),
+            Misgiving::ByOtherLabel { label } => format!("它位于另一字段的标签 {label} 旁"),
+            Misgiving::AwayFromLabel { label } => format!("标签 {label} 旁是另一个值"),
+            Misgiving::RivalByLabel { label } => format!("标签 {label} 旁还有另一个值"),
+            Misgiving::UnclaimedMention { words } => {
+                format!("此项为空，但{}未被任何值采用", theirs(words))
+            }
+            Misgiving::UnansweredLabel { label } => format!("此项为空，但原文有标签 {label}"),
+            Misgiving::AsInExample => "与提示词中的示例相同".into(),
+            Misgiving::Changed { other } => format!("另一次回复是 {other}，而反馈并未要求修改"),
+            Misgiving::SecondOpinion { other } => format!("复核的结果是 {other}"),
+            Misgiving::NoSecondOpinion => "未能得到复核结果".into(),
+            Misgiving::UnlistedFaults => "还有未列出的错误".into(),
+        }
+    }
+
     fn passage(&self, passage: Passage) -> &'static str {
         match passage {
             Passage::Instruction => {
@@ -261,6 +287,7 @@ impl Speech for Chinese {
             Passage::Example => "格式示例（其中的值是虚构的）：",
             Passage::SparseExample => "原文信息很少时的示例：",
             Passage::WrongExample => "错误示例：",
+            Passage::OwnExamples => "其他原文及其答案的示例：",
             Passage::Task => "请从原文中提取数据。",
             Passage::Today => "今天是 {date}。",
             Passage::Reminder => "请只回复 JSON。",

@@ -3,8 +3,8 @@
 use contract_formats::{Format, Grammar};
 
 use super::messages::{
-    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Notation, Noun, Passage, Sentence,
-    Speech, SyntaxFault,
+    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun, Passage,
+    Sentence, Speech, SyntaxFault,
 };
 use super::vocabulary::Vocabulary;
 
@@ -245,6 +245,41 @@ Expected::ValidValue => "the value is not valid here".into(),
         }
     }
 
+    fn misgiving(&self, misgiving: Misgiving<'_>) -> String {
+        let theirs = |words: Option<&str>| format!("the source's {}", words.unwrap_or("text"));
+        match misgiving {
+            Misgiving::Improbable { percent } => {
+                format!("the model gave a part of it a probability of {percent}%")
+            }
+            Misgiving::Ambiguous { words } => format!("{} has another reading", theirs(words)),
+            Misgiving::LooseMatch { words } => {
+                format!("{} has other punctuation or spacing", theirs(words))
+            }
+            Misgiving::Fragment => "it may be only a part of what the source writes there".into(),
+            Misgiving::SharedEvidence { path } => {
+                format!("{path} was taken from the same place in the source")
+            }
+            Misgiving::ByOtherLabel { label } => {
+                format!("it stands by {label}, which is another field's label")
+            }
+            Misgiving::AwayFromLabel { label } => format!("another value stands by {label}"),
+            Misgiving::RivalByLabel { label } => format!("a second value stands by {label}"),
+            Misgiving::UnclaimedMention { words } => {
+                format!("it is empty, and no value accounts for {}", theirs(words))
+            }
+            Misgiving::UnansweredLabel { label } => {
+                format!("it is empty, though the source has the label {label}")
+            }
+            Misgiving::AsInExample => "it is the same as in the prompt's example".into(),
+            Misgiving::Changed { other } => {
+                format!("another reply had {other}, and no feedback asked for a change")
+            }
+            Misgiving::SecondOpinion { other } => format!("the second opinion has {other}"),
+            Misgiving::NoSecondOpinion => "no second opinion could be had".into(),
+            Misgiving::UnlistedFaults => "it has more faults than are listed".into(),
+        }
+    }
+
     fn passage(&self, passage: Passage) -> &'static str {
         match passage {
             Passage::Instruction => {
@@ -263,6 +298,7 @@ Expected::ValidValue => "the value is not valid here".into(),
             Passage::Example => "Example of the format, with made-up values:",
             Passage::SparseExample => "Example where the source says little:",
             Passage::WrongExample => "Wrong example:",
+            Passage::OwnExamples => "Examples of other sources, each with its answer:",
             Passage::Task => "Extract the data from the source.",
             Passage::Today => "Today is {date}.",
             Passage::Reminder => "Reply with the JSON only.",

@@ -18,6 +18,7 @@ pub(crate) trait Speech {
     fn found(&self, found: Found<'_>) -> String;
     fn sentence(&self, sentence: Sentence<'_>) -> String;
     fn guide(&self, guide: Guide<'_>) -> String;
+    fn misgiving(&self, misgiving: Misgiving<'_>) -> String;
     fn passage(&self, passage: Passage) -> &'static str;
     fn vocabulary(&self) -> &'static Vocabulary;
 }
@@ -46,6 +47,7 @@ topics! {
     Found<'_>: found,
     Sentence<'_>: sentence,
     Guide<'_>: guide,
+    Misgiving<'_>: misgiving,
 }
 
 /// What a part of a contract allows, as a noun phrase.
@@ -369,6 +371,26 @@ pub(crate) enum Guide<'a> {
     DecimalComma,
 }
 
+/// Why a value deserves a second look. A quotation is left out where it might show a secret.
+#[derive(Clone, Copy)]
+pub(crate) enum Misgiving<'a> {
+    Improbable { percent: &'a str },
+    Ambiguous { words: Option<&'a str> },
+    LooseMatch { words: Option<&'a str> },
+    Fragment,
+    SharedEvidence { path: &'a str },
+    ByOtherLabel { label: &'a str },
+    AwayFromLabel { label: &'a str },
+    RivalByLabel { label: &'a str },
+    UnclaimedMention { words: Option<&'a str> },
+    UnansweredLabel { label: &'a str },
+    AsInExample,
+    Changed { other: &'a str },
+    SecondOpinion { other: &'a str },
+    NoSecondOpinion,
+    UnlistedFaults,
+}
+
 /// A piece of a prompt's wording, which [`Prompt::wording`](crate::Prompt::wording) can replace.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -393,4 +415,6 @@ pub enum Passage {
     Today,
     /// Closes the user message.
     Reminder,
+    /// Heads your own [examples](crate::Guard::example).
+    OwnExamples,
 }

@@ -11,7 +11,7 @@ pub(crate) use english::counted;
 pub use messages::Passage;
 use messages::Speech;
 pub(crate) use messages::{
-    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Notation, Noun, Sentence,
+    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun, Sentence,
     SyntaxFault, Words,
 };
 pub(crate) use vocabulary::Vocabulary;

@@ -1,0 +1,144 @@
+//! One more call about an answer that is in: a second opinion, or a stronger model's values.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::brief::Brief;
+use super::case::Case;
+use super::difference::dissent;
+use super::escalation::{Merge, doubted_fields};
+use super::lineup::Setback;
+use super::model::Cause;
+use super::standing::Standing;
+use super::{Failure, FailureKind, Request, Response};
+use crate::guard::{Accepted, Guard, Reading};
+use crate::outcome::{Purpose, Rejection, Reply};
+use crate::read::Policy;
+
+pub(super) struct Consultation {
+    pub(super) standing: Standing,
+    pub(super) request: Request,
+    brief: Arc<Brief<Value>>,
+    merge: Option<Merge>,
+}
+
+impl Consultation {
+    /// The call that is due after one for `done`, if any is.
+    pub(super) fn after<T>(
+        done: Purpose,
+        case: &Case<'_, T>,
+        mut standing: Standing,
+    ) -> ControlFlow<Standing, Box<Self>> {
+        let wants_second_opinion = done == Purpose::Answer && case.wants_second_opinion();
+        if standing.failure_kind() == Some(FailureKind::Transport) {
+            if wants_second_opinion {
+                standing.lacks_second_opinion();
+            }
+            return ControlFlow::Break(standing);
+        }
+        let Some(reading) = &standing.reading else { return ControlFlow::Break(standing) };
+        // Where the source or the business is against an answer, no model can mend it.
+        let can_be_mended = !matches!(
+            standing.failure_kind(),
+            Some(FailureKind::Business | FailureKind::Inconsistent)
+        );
+        let (panel, own) = (&case.panel, standing.fallback);
+        let (purpose, brief, fallback) = if wants_second_opinion {
+            let brief = match &panel.second {
+                Some(other) => other.untyped(),
+                None => panel.lineup[own].in_another_way(),
+            };
+            (Purpose::SecondOpinion, brief, own)
+        } else if done != Purpose::Escalation
+            && case.escalates()
+            && can_be_mended
+            && !reading.doubts().is_empty()
+        {
+            let last = panel.lineup.len() - 1;
+            let stronger = panel.stronger.as_ref().unwrap_or(&panel.lineup[last]);
+            let part = doubted_fields(reading)
+                .and_then(|names| stronger.guard.plain_shape().with_only(&names));
+            let brief = part.map_or_else(|| stronger.untyped(), |part| stronger.asking_for(part));
+            (Purpose::Escalation, brief, last)
+        } else {
+            return ControlFlow::Break(standing);
+        };
+        let mut request = case.request(&brief, purpose, fallback);
+        // It gets no second try, so it starts with the budget that the answer turned out to need.
+        let longest = standing.attempts.iter().map(|attempt| attempt.usage().output_tokens()).max();
+        let room = u32::try_from(longest.unwrap_or(0).saturating_mul(2)).unwrap_or(u32::MAX);
+        if room.min(case.allowance.most_tokens) > request.max_output_tokens {
+            request.max_output_tokens = room.min(case.allowance.most_tokens);
+            request.is_output_limit_chosen = true;
+        }
+        ControlFlow::Continue(Box::new(Self { standing, request, brief, merge: None }))
+    }
+
+    /// Gives the answer with a stronger model's values in it, which must pass the whole contract.
+    pub(super) fn hear<T>(
+        &mut self,
+        case: &Case<'_, T>,
+        response: Response,
+    ) -> Option<Reply<'static>> {
+        let (guard, purpose) = (&self.brief.guard, self.request.purpose);
+        let verdict = guard.judge(&response.reply, Some(&case.source));
+        let outcome = verdict.as_ref().map(Accepted::repairs);
+        let attempt = case.record(purpose, self.standing.calls() + 1, response, outcome);
+        let other = match verdict {
+            Ok(accepted) => Some(accepted.reading),
+            Err(rejection) => guard.draft(&attempt.reply, &rejection, &case.source),
+        };
+        self.standing.consultations.push(attempt);
+        let own = self.standing.reading.as_mut()?;
+        match (purpose, other) {
+            (Purpose::Escalation, other) => self.merge = Merge::new(own, &*other?),
+            (_, Some(other)) => own.doubt(dissent(own, &other)),
+            (_, None) => self.standing.lacks_second_opinion(),
+        }
+        Some(Reply::new(self.merge.as_ref()?.json.clone()))
+    }
+
+    pub(super) fn merging_guard<T>(&self, case: &Case<'_, T>) -> Guard<T> {
+        let mut guard =
+            case.guard(self.standing.fallback).clone().without_dialect().policy(Policy::Strict);
+        guard.settings.is_from_program = true;
+        guard
+    }
+
+    /// Takes the merged answer if it was accepted, or if it makes a better draft.
+    pub(super) fn adopt<T>(
+        &mut self,
+        case: &Case<'_, T>,
+        verdict: Result<Box<Reading>, Rejection>,
+    ) {
+        let guard = self.merging_guard(case);
+        let standing = &mut self.standing;
+        let (Some(merge), Some(own)) = (self.merge.take(), &mut standing.reading) else { return };
+        let merged = match verdict {
+            Ok(merged) => {
+                standing.failure = None;
+                Some(merged)
+            }
+            Err(rejection) => guard
+                .draft(&Reply::new(&merge.json), &rejection, &case.source)
+                .filter(|draft| standing.failure.is_some() && draft.merit() > own.merit()),
+        };
+        if let Some(mut merged) = merged {
+            merge.carry_over(own, &mut merged);
+            *own = merged;
+        }
+    }
+
+    /// An outage costs only the call. Any other error would hit every text, so it must show.
+    pub(super) fn abort<T>(&mut self, case: &Case<'_, T>, error: Cause) {
+        let purpose = self.request.purpose;
+        if purpose == Purpose::SecondOpinion {
+            self.standing.lacks_second_opinion();
+        }
+        if case.record_error(purpose, self.standing.calls() + 1, &error) != Setback::Outage {
+            self.standing.failure = Some(Failure::new(FailureKind::Transport, Some(error)));
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Asks for the answer and for corrections, from one model after another.
+
+use super::allowance::Allowance;
+use super::case::{Case, TRACING_TARGET};
+use super::difference::unasked_changes;
+use super::lineup::Setback;
+use super::model::Cause;
+use super::{Failure, FailureKind, Message, Request, Response, Role};
+use crate::guard::{Accepted, Checked, Draft, Reading};
+use crate::outcome::{Advice, Attempt, Code, Finish, Purpose, Rejection, RejectionKind, Violation};
+use crate::text::{Path, Segment};
+
+pub(super) struct Dialogue {
+    pub(super) request: Request,
+    pub(super) attempts: Vec<Attempt>,
+    /// How many of the attempts were made by earlier models of the lineup.
+    inherited: usize,
+    corrections: u32,
+    /// Those of the model whose turn it is.
+    drafts: Vec<Reading>,
+    /// The best of the models that have had their turn, and whose it is.
+    best: Option<(Reading, usize)>,
+}
+
+pub(super) enum Turn<T> {
+    Again,
+    /// With the place in the lineup of the model that gave the value or the draft.
+    Ended(Result<Accepted<T>, Failure>, usize),
+}
+
+impl Dialogue {
+    pub(super) fn new<T>(case: &Case<'_, T>) -> Self {
+        Self {
+            request: case.request(&case.panel.lineup[0], Purpose::Answer, 0),
+            attempts: Vec::new(),
+            inherited: 0,
+            corrections: 0,
+            drafts: Vec::new(),
+            best: None,
+        }
+    }
+
+    /// The attempts of the model whose turn it is.
+    fn own_attempts(&self) -> &[Attempt] {
+        &self.attempts[self.inherited..]
+    }
+
+    pub(super) fn abort<T>(&mut self, case: &Case<'_, T>, error: Cause) -> Turn<T> {
+        let setback = case.record_error(Purpose::Answer, self.attempts.len() + 1, &error);
+        if setback == Setback::Outage && self.falls_back(case, FailureKind::Transport) {
+            return Turn::Again;
+        }
+        self.fail(Failure::new(FailureKind::Transport, Some(error)))
+    }
+
+    /// Hands the extraction to the next model, if there is one. It does not see the earlier replies,
+    /// which would lead it into their faults.
+    fn falls_back<T>(&mut self, case: &Case<'_, T>, after: FailureKind) -> bool {
+        let fallback = self.request.fallback + 1;
+        let Some(brief) = case.panel.lineup.get(fallback) else { return false };
+        self.keep_best_draft();
+        self.request = case.request(brief, Purpose::Answer, fallback);
+        (self.inherited, self.corrections) = (self.attempts.len(), 0);
+        case.span.in_scope(|| {
+            tracing::warn!(target: TRACING_TARGET, after = after.as_str(), fallback, "the next model takes over");
+        });
+        true
+    }
+
+    pub(super) fn advance<T>(
+        &mut self,
+        case: &Case<'_, T>,
+        response: Response,
+        mut verdict: Checked<T>,
+    ) -> Turn<T> {
+        let guard = case.guard(self.request.fallback);
+        let mut doubted = None;
+        if let Ok(accepted) = &mut verdict {
+            accepted.reading.doubt(unasked_changes(&accepted.reading, &self.drafts));
+            if let Some(rejection) = guard.doubted(&accepted.reading).filter(|_| !case.consults()) {
+                doubted = std::mem::replace(&mut verdict, Err(rejection)).ok();
+            }
+        }
+        let (finish, refusal) = (response.reply.finish_reason(), response.refusal.clone());
+        let is_repeat = self.own_attempts().iter().any(|earlier| {
+            earlier.raw().trim() == response.reply.text().trim() && earlier.finish() == finish
+        });
+        let outcome = verdict.as_ref().map(Accepted::repairs);
+        let attempt = case.record(Purpose::Answer, self.attempts.len() + 1, response, outcome);
+        let rejection = match verdict {
+            Ok(mut accepted) => {
+                self.attempts.push(attempt);
+                accepted.reading.attempts = std::mem::take(&mut self.attempts);
+                return Turn::Ended(Ok(accepted), self.request.fallback);
+            }
+            Err(rejection) => rejection,
+        };
+        let draft = || guard.draft(&attempt.reply, &rejection, &case.source);
+        self.drafts
+            .extend(doubted.map(|accepted| accepted.reading).or_else(draft).map(|draft| *draft));
+        self.attempts.push(attempt);
+        match self.prepare_retry(case.allowance, &rejection, finish, is_repeat) {
+            Ok(()) => Turn::Again,
+            Err(kind) => self.give_up(case, kind, &rejection, refusal),
+        }
+    }
+
+    fn give_up<T>(
+        &mut self,
+        case: &Case<'_, T>,
+        kind: FailureKind,
+        last: &Rejection,
+        refusal: Option<String>,
+    ) -> Turn<T> {
+        use FailureKind::{Doubted, Exhausted, Inconsistent, Missing, OutputLimit, Repeated};
+        let kind = if self.gave_up_on_source(kind, last) { Inconsistent } else { kind };
+        let is_models_fault = matches!(kind, Exhausted | Repeated | OutputLimit | Doubted);
+        if is_models_fault && self.falls_back(case, kind) {
+            return Turn::Again;
+        }
+        let missing = if kind == Missing { self.missing(last) } else { Vec::new() };
+        self.fail(Failure { missing, ..Failure::new(kind, refusal.map(Cause::from)) })
+    }
+
+    fn fail<T>(&mut self, failure: Failure) -> Turn<T> {
+        self.keep_best_draft();
+        let (draft, fallback) = self.best.take().unzip();
+        let attempts = std::mem::take(&mut self.attempts);
+        let failure =
+            Failure { attempts, draft: draft.map(|draft| Draft(Box::new(draft))), ..failure };
+        Turn::Ended(Err(failure), fallback.unwrap_or(self.request.fallback))
+    }
+
+    /// Of equal drafts, the earliest is kept: feedback makes a small model change what was right.
+    fn keep_best_draft(&mut self) {
+        let mut drafts = std::mem::take(&mut self.drafts);
+        let Some(best) = (0..drafts.len()).rev().max_by_key(|at| drafts[*at].merit()) else {
+            return;
+        };
+        let mut draft = drafts.remove(best);
+        draft.doubt(unasked_changes(&draft, &drafts));
+        // A fallback is there to do better, so it wins a tie.
+        if self.best.as_ref().is_none_or(|(earlier, _)| earlier.merit() <= draft.merit()) {
+            self.best = Some((draft, self.request.fallback));
+        }
+    }
+
+    fn prepare_retry(
+        &mut self,
+        allowance: &Allowance,
+        rejection: &Rejection,
+        finish: Finish,
+        is_repeat: bool,
+    ) -> Result<(), FailureKind> {
+        let has = |code| rejection.violations().iter().any(|violation| violation.code() == code);
+        match rejection.kind() {
+            RejectionKind::Refused => Err(FailureKind::Refused),
+            RejectionKind::Doubted => Err(FailureKind::Doubted),
+            RejectionKind::Limit => Err(FailureKind::Limit),
+            RejectionKind::Business if has(Code::AsyncRule) => Err(FailureKind::Setup),
+            RejectionKind::Business
+                if !rejection.violations().iter().all(|violation| violation.0.asks_for_retry) =>
+            {
+                Err(FailureKind::Business)
+            }
+            RejectionKind::Truncated if finish == Finish::Length && !has(Code::SchemaEcho) => {
+                self.raise_output_tokens(allowance.most_tokens, is_repeat)
+            }
+            _ if rejection.violations().iter().any(|violation| {
+                violation.0.advice == Advice::SourceBreaksCheck { is_certain: true }
+            }) =>
+            {
+                Err(FailureKind::Inconsistent)
+            }
+            _ if !allowance.retries_missing && rejection.violations().iter().any(says_missing) => {
+                Err(FailureKind::Missing)
+            }
+            _ if is_repeat => Err(FailureKind::Repeated),
+            _ if self.corrections >= allowance.corrections => Err(FailureKind::Exhausted),
+            _ => {
+                self.corrections += 1;
+                // Some providers refuse an empty message.
+                let reply = Some(rejection.raw())
+                    .filter(|reply| !reply.trim().is_empty())
+                    .unwrap_or("(empty)");
+                self.request.messages.extend([
+                    Message::new(Role::Assistant, reply),
+                    Message::new(Role::User, rejection.feedback()),
+                ]);
+                Ok(())
+            }
+        }
+    }
+
+    fn raise_output_tokens(&mut self, most: u32, is_repeat: bool) -> Result<(), FailureKind> {
+        let mut attempts = self.own_attempts().iter().rev();
+        let (last, earlier) = (attempts.next(), attempts.next());
+        let spent = |attempt: Option<&Attempt>| attempt.map_or(0, |it| it.usage().output_tokens());
+        // The same cut under a higher budget was made by some other limit, unless the model is
+        // still thinking: it then shows nothing, or spends more on the same words.
+        let is_thinking =
+            last.is_some_and(|last| last.raw().trim().is_empty()) || spent(last) > spent(earlier);
+        // A model that was sent no limit may have had more than the request says.
+        let had =
+            u32::try_from(spent(last)).unwrap_or(u32::MAX).max(self.request.max_output_tokens);
+        if (is_repeat && !is_thinking) || had >= most {
+            return Err(FailureKind::OutputLimit);
+        }
+        self.request.max_output_tokens = had.saturating_mul(2).min(most);
+        self.request.is_output_limit_chosen = true;
+        Ok(())
+    }
+
+    /// Whether a reply had the source's own values, which broke a check, and the model has since
+    /// found no others: it kept them, dropped one or made one up.
+    fn gave_up_on_source(&self, kind: FailureKind, last: &Rejection) -> bool {
+        let is_dead_end = match kind {
+            FailureKind::Missing => true,
+            FailureKind::Repeated | FailureKind::Exhausted => {
+                last.blames_source() || last.kind() == RejectionKind::Ungrounded
+            }
+            _ => false,
+        };
+        is_dead_end
+            && self
+                .own_attempts()
+                .iter()
+                .filter_map(Attempt::rejection)
+                .any(Rejection::blames_source)
+    }
+
+    /// The paths are the contract's own, without a provider's wrapper.
+    fn missing(&self, rejection: &Rejection) -> Vec<Path> {
+        let nulls = rejection.violations().iter().filter(|violation| says_missing(violation));
+        nulls.map(|violation| self.request.shape.path_in_answer(violation.path())).collect()
+    }
+}
+
+/// A `null` among a list's items says nothing about the source.
+fn says_missing(violation: &Violation) -> bool {
+    violation.code() == Code::Null
+        && !matches!(violation.path().segments().last(), Some(Segment::Index(_)))
+}

@@ -1,0 +1,49 @@
+//! What a field would look like in a source: its labels, and its kind of value.
+
+use contract_formats::{Format, Grammar};
+
+use crate::ground::label::Sought;
+use crate::shape::{Field, Form, Labels, Part, Shape};
+use crate::text::Notation;
+
+/// Those that it was given, or else its name, and a description that is as short as a name.
+pub(super) fn labels(field: &Field) -> Labels {
+    const LONGEST_NAME: usize = 24;
+    let layers = [&field.part, field.part.value()];
+    layers.iter().find_map(|part| part.marks.labels.clone()).unwrap_or_else(|| {
+        let description = layers.iter().find_map(|part| part.description.as_deref());
+        let short = description.filter(|text| text.len() <= LONGEST_NAME);
+        let names = [field.name.as_str()].into_iter().chain(short);
+        let words = names.filter(|name| name.contains(char::is_alphabetic));
+        words.map(|name| name.replace('_', " ")).collect()
+    })
+}
+
+/// The part itself, or that of its items.
+pub(super) fn element<'a>(shape: &'a Shape, part: &'a Part) -> &'a Part {
+    let part = shape.resolve(part);
+    if let Form::List(item) = &part.form { shape.resolve(item) } else { part }
+}
+
+pub(super) fn is_duration(part: &Part) -> bool {
+    part.marks.unit.is_some()
+        || part.grammar() == Some(Grammar::Duration)
+        || matches!(part.notation(), Some(Notation::Span | Notation::Duration))
+}
+
+pub(super) fn sought(part: &Part) -> Sought {
+    let (format, notation) = (part.format(), part.notation());
+    if part.is_number() || is_duration(part) {
+        Sought::Number
+    } else if matches!(format, Some(Format::Date | Format::DateTime))
+        || notation.is_some_and(Notation::has_date)
+    {
+        Sought::Date
+    } else if format == Some(Format::Time)
+        || matches!(notation, Some(Notation::Time | Notation::FractionalTime))
+    {
+        Sought::Time
+    } else {
+        Sought::Text
+    }
+}

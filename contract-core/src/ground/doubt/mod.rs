@@ -1,0 +1,46 @@
+//! What the source says against values that it proves, and against those that are left empty.
+
+mod evidence;
+mod field;
+mod labels;
+mod omission;
+
+pub(super) use omission::gaps;
+
+use super::choice::Placed;
+use super::finder::Finder;
+use crate::json::Node;
+use crate::outcome::{Doubt, DoubtReason};
+use crate::shape::Shape;
+use crate::text::{Misgiving, quote};
+use omission::Gap;
+
+/// An answer whose values have their places in the source.
+pub(super) struct Scene<'a> {
+    pub(super) shape: &'a Shape,
+    pub(super) answer: Node<'a>,
+    pub(super) finder: &'a Finder,
+    pub(super) placed: &'a [Placed<'a>],
+    pub(super) is_item: bool,
+}
+
+impl Scene<'_> {
+    pub(super) fn doubts(&self, gaps: &[Gap]) -> Vec<Doubt> {
+        let mut doubts = evidence::doubts(self);
+        doubts.extend(labels::doubts(self));
+        doubts.extend(omission::doubts(self, gaps));
+        doubts
+    }
+
+    fn doubt(&self, placed: &Placed<'_>, reason: DoubtReason, words: Misgiving<'_>) -> Doubt {
+        let position = self.answer.at(placed.claim.node).span().start;
+        Doubt::new(placed.claim.path.clone(), position, reason, words)
+    }
+
+    /// The source's words, unless they may be one of the secrets.
+    fn quoted(&self, tokens: &std::ops::Range<usize>) -> Option<String> {
+        let index = &self.finder.index;
+        let words = &index.text()[index.tokens().written(tokens)];
+        (!self.shape.has_sensitive_values()).then(|| quote(words))
+    }
+}

@@ -1,0 +1,163 @@
+//! What could be read of a rejected reply, with each fault marked.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde_json::Value;
+
+use super::check::Basis;
+use super::{Guard, Reading};
+use crate::ground::{Evidence, Source};
+use crate::json::{Kind, Node};
+use crate::outcome::{
+    Code, Doubt, DoubtReason, Rejection, RejectionKind, Reply, Violation, Violations,
+};
+use crate::text::{Misgiving, Path, Trail};
+use crate::validate::{mark_secrets, validate};
+
+/// Past this many faults, the whole draft is marked.
+const MOST_FAULTS: usize = 10_000;
+
+/// The best reply of a failed extraction, for a person to mend. Each value that is at fault has a
+/// doubt of [`DoubtReason::Fault`], and the others have passed structure and grounding. It is JSON,
+/// and never becomes an [`Accepted`](crate::Accepted) but through a check.
+///
+/// ```
+/// use contract_core::{DoubtReason, Extractor, Guard, Request};
+///
+/// let extractor = Extractor::new(Guard::<Vec<u8>>::new().ground("/*"));
+/// let failure = extractor.extract(|_: Request| "[4, 6]", "Seats 4 and 5.").unwrap_err();
+/// let draft = failure.draft().unwrap();
+/// assert_eq!(draft.json_text(), "[4,6]");
+/// assert!(draft.doubts()[0].path() == "/1" && draft.doubts()[0].reason() == DoubtReason::Fault);
+/// ```
+#[derive(Clone)]
+pub struct Draft(pub(crate) Box<Reading>);
+
+impl Draft {
+    /// The JSON, which need not fit the contract. A long number is rounded here.
+    pub fn json(&self) -> &Value {
+        self.0.json()
+    }
+
+    /// The JSON as compact text, with each number's own digits.
+    pub fn json_text(&self) -> String {
+        self.0.json_text()
+    }
+
+    /// The JSON with `"***"` for each value that may be `sensitive`.
+    pub fn masked_json(&self) -> Value {
+        self.0.masked_json()
+    }
+
+    /// The faults, and the doubts about the other values, in the order of the answer.
+    pub fn doubts(&self) -> &[Doubt] {
+        self.0.doubts()
+    }
+
+    /// Where each grounded value that was found stands in the source.
+    pub fn evidence(&self) -> &[Evidence] {
+        &self.0.evidence
+    }
+}
+
+/// Leaves the values out, since a failure is often logged.
+impl fmt::Debug for Draft {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Draft").field("doubts", &self.doubts()).finish_non_exhaustive()
+    }
+}
+
+impl Reading {
+    /// The pointers of the values that are at fault.
+    pub(crate) fn faults(&self) -> HashSet<String> {
+        let faults = self.doubts().iter().filter(|doubt| doubt.reason() == DoubtReason::Fault);
+        faults.map(|fault| fault.path().to_string()).collect()
+    }
+
+    /// Higher for the better draft: it has more sound values, or else fewer faults.
+    pub(crate) fn merit(&self) -> impl Ord + use<> {
+        let faults = self.faults();
+        let sound = self.with_answer(|answer| count_sound(answer, &Trail::Root, &faults));
+        (sound, std::cmp::Reverse(faults.len()))
+    }
+}
+
+/// A fault of the whole answer, such as a wrong sum, says nothing about any one value.
+fn count_sound(node: Node<'_>, trail: &Trail<'_>, faults: &HashSet<String>) -> usize {
+    let is_whole = matches!(trail, Trail::Root) && matches!(node.kind(), Kind::List | Kind::Object);
+    if !is_whole && faults.contains(&trail.path().to_string()) {
+        return 0;
+    }
+    match node.kind() {
+        Kind::Null => 0,
+        Kind::False | Kind::True | Kind::Number | Kind::Text => 1,
+        Kind::List => {
+            let items = node.items().enumerate();
+            items.map(|(at, item)| count_sound(item, &Trail::Index(trail, at), faults)).sum()
+        }
+        Kind::Object => node
+            .kept_members()
+            .map(|(key, value)| count_sound(value, &Trail::Key(trail, key.shown_key()), faults))
+            .sum(),
+    }
+}
+
+impl<T> Guard<T> {
+    /// A rejection names the faults of one layer, up to a limit. This finds those of all. `None` if
+    /// the reply holds no single answer.
+    pub(crate) fn draft(
+        &self,
+        reply: &Reply<'_>,
+        rejection: &Rejection,
+        source: &Source,
+    ) -> Option<Box<Reading>> {
+        let is_cut = rejection.kind() == RejectionKind::Truncated;
+        if rejection.violations().iter().any(|fault| fault.code() == Code::SchemaEcho) {
+            return None;
+        }
+        let (answer, is_valid) = match self.read(self.shape(), reply) {
+            Ok(answer) => (answer, true),
+            Err(unread) if is_cut || unread.faulty_answer().is_some() => (unread.answer?, false),
+            Err(_) => return None,
+        };
+        answer.tree.entries.first()?;
+        let mut reading = Box::new(Reading::new(self.shape(), reply.text(), answer));
+        if is_valid {
+            mark_secrets(self.shape(), reading.document().root());
+        } else {
+            let found = validate(self.shape(), reading.document().root(), MOST_FAULTS).violations;
+            reading.mark(&found);
+        }
+        // Structure has just been judged again, and grounding is below.
+        if is_cut || (is_valid && rejection.kind() != RejectionKind::Ungrounded) {
+            reading.mark(rejection.faults());
+        }
+        let faults = reading.faults();
+        let unproved =
+            self.weigh(&mut reading, reply, Basis::whole(Some(source)), MOST_FAULTS, |path| {
+                faults.contains(&path.to_string())
+            });
+        reading.mark(&unproved);
+        Some(reading)
+    }
+}
+
+impl Reading {
+    fn mark(&mut self, faults: &Violations) {
+        let fault = |violation: &Violation| {
+            let path = self.shape.path_in_answer(violation.path());
+            Doubt::of_violation(violation, path, DoubtReason::Fault)
+        };
+        let mut doubts: Vec<_> = faults.stored.iter().map(fault).collect();
+        if faults.count > faults.stored.len() {
+            doubts.push(Doubt::new(
+                Path::default(),
+                0,
+                DoubtReason::Fault,
+                Misgiving::UnlistedFaults,
+            ));
+        }
+        self.doubt(doubts);
+    }
+}

@@ -1,0 +1,34 @@
+//! Other ways to ask for the same answer: in another order, or only a part of it.
+
+use std::collections::HashSet;
+
+use super::{Form, Outline, Part, Rest, Shape};
+
+impl Shape {
+    /// The same contract with the fields of each object in reverse. A tag stays first, since a
+    /// model that has written a variant's fields has no choice of tag left.
+    pub(crate) fn reversed(&self) -> Self {
+        let mut outline = self.outline().clone();
+        outline.rewrite(&mut |part| {
+            if let Form::Object(object) = &mut part.form {
+                object.fields.reverse();
+                object.fields.sort_by_key(|field| field.part.choices().len() != 1);
+            }
+        });
+        Self::new(outline)
+    }
+
+    /// An object of only those fields, without what the contract says about them together. `None`
+    /// if the answer is no object, or has none of them.
+    pub(crate) fn with_only(&self, names: &HashSet<String>) -> Option<Self> {
+        let object = self.resolve(self.root());
+        let fields = object.fields().iter().filter(|field| names.contains(&field.name));
+        let fields = Some(fields.cloned().collect::<Vec<_>>()).filter(|it| !it.is_empty())?;
+        let root = Part {
+            marks: self.root().marks.or(&self.root().value().marks).or(&object.marks),
+            description: object.description.clone(),
+            ..Part::object(fields, Rest::Refused)
+        };
+        Some(Self::new(Outline { root, listed_as: None, ..self.outline().clone() }))
+    }
+}

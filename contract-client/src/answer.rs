@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use contract_core::{Reply, Request, Response, Setback};
+use contract_core::{Purpose, Reply, Request, Response, Setback};
 
 use crate::call::Caller;
 use crate::client::Client;
@@ -24,7 +24,12 @@ pub(crate) fn needs_runtime() -> Result<(), Error> {
 
 impl Client {
     pub(crate) fn endpoint(&self, request: &Request) -> &Endpoint {
-        self.endpoints().nth(request.fallback()).unwrap_or(&self.first)
+        let consulted = match request.purpose() {
+            Purpose::SecondOpinion => self.second.as_deref(),
+            Purpose::Escalation => self.stronger.as_deref(),
+            _ => None,
+        };
+        consulted.or_else(|| self.endpoints().nth(request.fallback())).unwrap_or(&self.first)
     }
 
     pub(crate) async fn answer(
@@ -68,33 +73,41 @@ impl Client {
             return outcome;
         }
         endpoint.note(error);
-        let has_fallback = request.fallback() < self.fallbacks.len();
-        let falls_back = has_fallback && setback == Some(Setback::Outage);
-        if let Some(error) = error.filter(|_| falls_back) {
+        let is_answer = request.purpose() == Purpose::Answer;
+        // The extraction also goes on without a second opinion, or a stronger model's values.
+        let can_go_on = request.fallback() < self.fallbacks.len() || !is_answer;
+        let goes_on = can_go_on && setback == Some(Setback::Outage);
+        if let Some(error) = error.filter(|_| goes_on) {
             let model = endpoint.settings.name.to_string();
             tracing::warn!(target: "contract_client", model, kind = ?error.kind(), status = error.status(), "a model is out");
         }
         // Any other failure says nothing about the request, and would only spoil the file.
         let is_part_of_run =
-            falls_back || error.is_none_or(|error| error.kind() == ErrorKind::ContextOverflow);
+            goes_on || error.is_none_or(|error| error.kind() == ErrorKind::ContextOverflow);
         if let Some(recording) = self.recording.as_ref().filter(|_| is_part_of_run) {
             recording.add(
                 &endpoint.settings,
                 request,
                 &outcome,
                 &route.credentials.secrets,
-                falls_back,
+                goes_on && is_answer,
             )?;
         }
         outcome
     }
 
-    /// Says in a fallback's error whose it is, and whether a model before it can take other texts.
+    /// Says in an error of any call but the first model's whose it is, and whether a model before it can take other texts.
     fn place(&self, error: Error, request: &Request) -> Error {
-        if request.fallback() == 0 || error.reach == Reach::Withheld {
-            return error;
-        }
         let name = &self.endpoint(request).settings.name;
+        match request.purpose() {
+            _ if error.reach == Reach::Withheld => return error,
+            Purpose::SecondOpinion => {
+                return error.within(&format!("the second opinion of {name}"));
+            }
+            Purpose::Escalation => return error.within(&format!("the stronger model {name}")),
+            _ if request.fallback() == 0 => return error,
+            _ => {}
+        }
         if self.endpoints().take(request.fallback()).all(Endpoint::is_quota_spent) {
             let first = &self.first.settings.name;
             return error

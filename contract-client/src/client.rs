@@ -36,6 +36,8 @@ use crate::spending::{Budget, Pace, Prices};
 pub struct Client {
     pub(crate) first: Endpoint,
     pub(crate) fallbacks: Vec<Endpoint>,
+    pub(crate) second: Option<Box<Endpoint>>,
+    pub(crate) stronger: Option<Box<Endpoint>>,
     pub(crate) concurrency: usize,
     pub(crate) recording: Option<Recording>,
 }
@@ -51,7 +53,14 @@ impl Client {
     /// The name has no known provider.
     pub fn new(model: &str) -> Result<Self, Error> {
         let first = Endpoint::new(model.parse()?);
-        Ok(Self { first, fallbacks: Vec::new(), concurrency: 4, recording: None })
+        Ok(Self {
+            first,
+            fallbacks: Vec::new(),
+            second: None,
+            stronger: None,
+            concurrency: 4,
+            recording: None,
+        })
     }
 
     /// Where the API is, such as `http://localhost:8080/v1`. A bare host gets the provider's usual
@@ -110,10 +119,27 @@ impl Client {
         self
     }
 
+    /// Has `other` give a [second opinion](contract_core::Extractor::second_opinion) on each answer.
+    /// It keeps its settings and shares this client's as a [`fallback`](Self::fallback) does. Its own
+    /// fallbacks are not asked.
+    #[must_use]
+    pub fn second_opinion(self, other: Self) -> Self {
+        Self { second: Some(Box::new(other.first)), ..self }
+    }
+
+    /// Sends the fields that are doubted or at fault [to `stronger`](contract_core::Extractor::escalate_doubts).
+    /// It keeps its settings and shares this client's as a [`fallback`](Self::fallback) does. Its own
+    /// fallbacks are not asked.
+    #[must_use]
+    pub fn escalate_to(self, stronger: Self) -> Self {
+        Self { stronger: Some(Box::new(stronger.first)), ..self }
+    }
+
     /// The latest outage of the first model that has had one, with that model's name in its message.
-    /// It says why a fallback answered.
+    /// It says why a fallback answered, or why a second opinion is lacking.
     pub fn last_outage(&self) -> Option<Error> {
-        self.endpoints().find_map(Endpoint::last_outage)
+        let consulted = self.second.iter().chain(&self.stronger).map(AsRef::as_ref);
+        self.endpoints().chain(consulted).find_map(Endpoint::last_outage)
     }
 
     pub(crate) fn endpoints(&self) -> impl Iterator<Item = &Endpoint> {
@@ -165,11 +191,12 @@ impl Client {
         self
     }
 
-    /// Asks how likely each token of a reply was, for
-    /// [`Attempt::tokens`](contract_core::Attempt::tokens). A model that cannot say answers without them.
+    /// Whether to ask how likely each token of a reply was, so that improbable values are
+    /// [doubted](contract_core::Guard::least_probability). By default Ollama, llama.cpp, vLLM and
+    /// OpenAI's models that do not reason are asked. A model that cannot say answers without them.
     #[must_use]
-    pub fn log_probabilities(mut self) -> Self {
-        self.first.settings.log_probabilities = true;
+    pub fn log_probabilities(mut self, is_on: bool) -> Self {
+        self.first.settings.log_probabilities = Some(is_on);
         self
     }
 

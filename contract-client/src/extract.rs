@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
-use contract_core::{Accepted, Extractor, Failure, Guard, Preview, Request, Source, Stream};
+use contract_core::{
+    Accepted, Extractor, Failure, Guard, Preview, Purpose, Request, Source, Stream,
+};
 use serde::de::DeserializeOwned;
 
 use crate::client::Client;
@@ -52,6 +54,9 @@ impl Client {
     ) -> Result<Accepted<T>, Failure> {
         let (audience, halt) = (&Mutex::new(Audience { show, call: 0 }), &Halt::default());
         let ask = |request: Request| async move {
+            if request.purpose() != Purpose::Answer {
+                return Box::pin(self.answer(&request, halt, &mut Nobody)).await;
+            }
             let mut guard = extractor.guard().clone();
             if let Some(dialect) = self.endpoint(&request).settings.dialect()? {
                 guard = guard.dialect(dialect).map_err(Error::inexpressible)?;

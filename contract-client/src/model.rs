@@ -97,14 +97,22 @@ impl Client {
             }
             Ok(dialect)
         };
+        let check_as = |role: &str, endpoint: &Endpoint| {
+            let named = |error: Error| error.within(&format!("{role} {}", endpoint.settings.name));
+            check(endpoint).map_err(named)
+        };
         let mut dialects = vec![check(&self.first)?];
         for fallback in &self.fallbacks {
-            let named =
-                |error: Error| error.within(&format!("the fallback {}", fallback.settings.name));
-            dialects.push(check(fallback).map_err(named)?);
+            dialects.push(check_as("the fallback", fallback)?);
         }
-        let lineup = Lineup::new(dialects)
+        let mut lineup = Lineup::new(dialects)
             .setbacks(|error| error.downcast_ref().map_or(Setback::Final, Error::setback));
+        if let Some(second) = &self.second {
+            lineup = lineup.second_opinion(check_as("the second opinion of", second)?);
+        }
+        if let Some(stronger) = &self.stronger {
+            lineup = lineup.escalation(check_as("the stronger model", stronger)?);
+        }
         Ok(match &self.recording {
             Some(recording) => lineup.today(recording.today()),
             None => lineup,

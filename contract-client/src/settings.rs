@@ -22,7 +22,8 @@ pub(crate) struct Settings {
     pub(crate) context_tokens: Option<u32>,
     /// `None` asks only the providers that cache nothing unasked.
     pub(crate) prompt_caching: Option<bool>,
-    pub(crate) log_probabilities: bool,
+    /// `None` asks only the models that are known to give them.
+    pub(crate) log_probabilities: Option<bool>,
     pub(crate) timeout: Duration,
     pub(crate) deadline: Option<Duration>,
     pub(crate) response_bytes: usize,
@@ -44,7 +45,7 @@ impl Settings {
             extra: json!({}),
             context_tokens: None,
             prompt_caching: None,
-            log_probabilities: false,
+            log_probabilities: None,
             timeout: Duration::from_mins(5),
             deadline: None,
             response_bytes: 32 << 20,

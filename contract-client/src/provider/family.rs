@@ -27,7 +27,7 @@ impl ModelName {
     }
 
     /// Whether it is one of OpenAI's reasoning models, wherever it is served.
-    fn reasons_as_openai(&self) -> bool {
+    pub(crate) fn reasons_as_openai(&self) -> bool {
         self.version("o").is_some() || self.version("gpt-").is_some_and(|version| version >= (5, 0))
     }
 

@@ -41,6 +41,7 @@ pub(super) struct Asked {
     pub(super) model: String,
     pub(super) mode: String,
     pub(super) max_output_tokens: u32,
+    /// Whether the caller asked for them. The default is left out, since it may change.
     pub(super) log_probabilities: bool,
     pub(super) messages: Vec<Turn>,
 }
@@ -83,7 +84,7 @@ impl Asked {
             model: settings.name.to_string(),
             mode: mode.to_owned(),
             max_output_tokens: request.max_output_tokens(),
-            log_probabilities: settings.log_probabilities,
+            log_probabilities: settings.log_probabilities == Some(true),
             messages: turns.collect(),
         }
     }

@@ -42,6 +42,10 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     }
     if question.wants_log_probabilities() {
         body["logprobs"] = true.into();
+        // It would list twenty rivals of each token, and with none it lists no token at all.
+        if question.provider() == Provider::LlamaCpp {
+            body["top_logprobs"] = 1.into();
+        }
     }
     if question.is_streamed() && question.allows(Nicety::StreamUsage) {
         body["stream_options"] = json!({"include_usage": true});

@@ -66,7 +66,13 @@ impl Question<'_> {
     }
 
     pub(super) fn wants_log_probabilities(&self) -> bool {
-        self.settings.log_probabilities && self.allows(Nicety::LogProbabilities)
+        let are_given = match self.provider() {
+            Provider::Ollama | Provider::LlamaCpp | Provider::Vllm => true,
+            Provider::OpenAi | Provider::Azure => !self.settings.name.reasons_as_openai(),
+            _ => false,
+        };
+        self.settings.log_probabilities.unwrap_or(are_given)
+            && self.allows(Nicety::LogProbabilities)
     }
 
     /// Whether to mark the system message, which is the same in every request, for the cache.

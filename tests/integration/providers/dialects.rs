@@ -53,7 +53,7 @@ pub fn shapes() -> [Shape; 10] {
 }
 
 #[test]
-fn the_prompts_example_fits_the_providers_schema_and_reads_back() {
+fn the_example_fits_the_providers_schema_and_reads_back() {
     for (shape, dialect) in
         shapes().iter().flat_map(|shape| DIALECTS.map(|dialect| (shape, dialect)))
     {
@@ -65,7 +65,8 @@ fn the_prompts_example_fits_the_providers_schema_and_reads_back() {
             "{dialect} {}",
             shape.name()
         );
-        assert!(guard.prompt().system().contains(&format!("{example:#}")));
+        let is_shown = guard.prompt().system().contains(&format!("{example:#}"));
+        assert_eq!(is_shown, dialect == Dialect::JsonMode);
         assert_eq!(guard.check_value(&example).unwrap().json(), &shape.example());
     }
 }

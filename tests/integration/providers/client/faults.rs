@@ -265,7 +265,7 @@ fn a_setting_of_ours_that_a_server_refuses_is_left_out_from_then_on() {
         ("openai/new", "logprobs", 403, "You are not allowed to request logprobs from this model"),
     ] {
         let server = picky(member, status, words);
-        let client = client(model, &server).log_probabilities().retries(0);
+        let client = client(model, &server).log_probabilities(true).retries(0);
         assert!(ask(&client).is_ok() && ask(&client.clone()).is_ok(), "{member}");
         let bodies: Vec<Value> = server.received().into_iter().map(|it| it.body).collect();
         assert_eq!((bodies.len(), &bodies[1]), (3, &bodies[2]), "{member}");

@@ -123,7 +123,7 @@ async fn tokens_cover_a_reply_whose_characters_they_split() {
     let schema = json!({"type": "object", "properties": {"city": {"const": "北京鑫"}}, "required": ["city"]});
     let extractor = Extractor::new(Guard::from_shape(Shape::from_schema(&schema).unwrap()));
     for client in [ollama(), ollama_v1(), client()] {
-        let client = client.log_probabilities();
+        let client = client.log_probabilities(true);
         let streamed = client.stream(&extractor, "北京鑫", |_, _| ControlFlow::Continue(())).await;
         for city in [client.extract(&extractor, "北京鑫").await, streamed] {
             let attempt = city.unwrap().attempts().last().unwrap().clone();

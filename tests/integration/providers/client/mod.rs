@@ -1,6 +1,7 @@
 //! The client, against servers on loopback.
 
 mod batches;
+mod consultations;
 mod fallback;
 mod faults;
 mod live;

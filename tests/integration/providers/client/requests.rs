@@ -102,7 +102,7 @@ fn each_chat_provider_gets_the_request_that_it_documents() {
         (
             "vllm/Qwen/Qwen3-8B",
             v1,
-            json!({"max_tokens": 4096, "temperature": 0.0, "response_format": schema(Dialect::Vllm)}),
+            json!({"max_tokens": 4096, "temperature": 0.0, "logprobs": true, "response_format": schema(Dialect::Vllm)}),
         ),
         ("compatible/any", v1, json!({"max_tokens": 4096, "temperature": 0.0})),
     ] {

@@ -154,7 +154,7 @@ fn each_format_gives_text_usage_and_tokens_whole_and_streamed() {
     for sample in samples() {
         let model = sample.model;
         let server = Server::new([response(200, "", &sample.whole)]);
-        let whole = ask(&client(model, &server).log_probabilities()).unwrap();
+        let whole = ask(&client(model, &server).log_probabilities(true)).unwrap();
         let (shown, streamed) = ask_streamed(&client(model, &sample.streamed(&sample.stream)));
         assert_eq!(shown, "Ana", "{model}");
         let has_tokens = model != "anthropic/m";
@@ -302,7 +302,7 @@ fn ollama_is_told_its_context_and_that_nothing_may_be_cut() {
     assert_eq!(path, "/api/chat");
     assert_eq!(
         body,
-        json!({"model": "qwen3:8b", "stream": false, "truncate": false, "shift": false, "options": options, "format": format})
+        json!({"model": "qwen3:8b", "stream": false, "truncate": false, "shift": false, "options": options, "format": format, "logprobs": true})
     );
 
     let server = Server::new([response(200, "", ollama_done(ANA))]);

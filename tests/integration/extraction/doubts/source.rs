@@ -1,0 +1,138 @@
+use contract_core::{Guard, Source, Value, json};
+
+use super::{guard, listed};
+
+/// The fields are named with their types, and all that can be are grounded.
+fn grounded(fields: &str) -> Guard<Value> {
+    let field = |field: &str| {
+        let (name, kind) = field.split_once(':').unwrap();
+        let schema = match kind {
+            "date" => json!({"type": ["string", "null"], "format": "date"}),
+            "dates" => json!({"type": "array", "items": {"type": "string", "format": "date"}}),
+            "enum" => json!({"enum": ["spa", "gym", null]}),
+            kind => json!({"type": [kind, "null"]}),
+        };
+        (name.to_owned(), schema)
+    };
+    let guard = guard(&fields.split(' ').map(field).collect());
+    if fields.contains("enum") { guard } else { guard.ground("") }
+}
+
+#[track_caller]
+fn assert_doubts(rows: &[(&str, &str, Value, &[&str])]) {
+    for (fields, source, answer, expected) in rows {
+        let accepted = grounded(fields).check_against(answer.to_string(), &Source::new(*source));
+        assert_eq!(listed(accepted.unwrap().doubts()), *expected, "{source} {answer}");
+    }
+}
+
+#[test]
+fn weak_evidence_is_doubted_and_plain_evidence_is_not() {
+    let address = "Lot 5, Jalan Besar,\n47000 Ipoh, Perak\nTel 555";
+    assert_doubts(&[
+        ("due:date", "Pay by 03/05/2027.", json!({"due": "2027-05-03"}), &["/due ambiguous"]),
+        ("due:date", "Pay by 03/05/2027, sent 28/04/2027.", json!({"due": "2027-05-03"}), &[]),
+        ("sum:number", "That is 1.200 in all.", json!({"sum": 1200}), &["/sum ambiguous"]),
+        ("who:string", "From Acme, Inc. today", json!({"who": "Acme Inc"}), &["/who loose_match"]),
+        ("who:string", "From ACME\nINC today", json!({"who": "Acme Inc"}), &[]),
+        ("place:string", address, json!({"place": "Lot 5, Jalan Besar"}), &["/place fragment"]),
+        ("place:string", address, json!({"place": "47000 Ipoh, Perak"}), &["/place fragment"]),
+        ("place:string", address, json!({"place": "Lot 5, Jalan Besar, 47000 Ipoh, Perak"}), &[]),
+        ("who:string", "Dear Ana,\nthank you", json!({"who": "Ana"}), &[]),
+    ]);
+}
+
+#[test]
+fn evidence_that_two_values_have_taken_is_doubted() {
+    let both = ["/men shared_evidence", "/kids shared_evidence"];
+    let shop = json!({"shop": "Acme", "place": "Acme 5 Elm Road"});
+    assert_doubts(&[
+        ("men:integer kids:integer", "A table for 4.", json!({"men": 4, "kids": 4}), &both),
+        ("men:integer kids:integer", "We are 4 plus 4.", json!({"men": 4, "kids": 4}), &[]),
+        ("shop:string place:string", "Acme\n5 Elm Road", shop, &["/place shared_evidence"]),
+    ]);
+}
+
+#[test]
+fn a_value_by_the_wrong_label_is_doubted() {
+    let (sums, slip) = ("tax:number total:number", "Tax 0.54\nTotal 9.54\nCash 20.00");
+    let swapped = ["/tax other_label", "/total other_label"];
+    let party = "adults:integer rooms:integer";
+    assert_doubts(&[
+        (sums, slip, json!({"tax": 0.54, "total": 9.54}), &[]),
+        (sums, slip, json!({"tax": 9.54, "total": 0.54}), &swapped),
+        (sums, slip, json!({"tax": 0.54, "total": 20}), &["/total other_label"]),
+        (party, "We need beds for 2 adults and 3 rooms.", json!({"adults": 2, "rooms": 3}), &[]),
+        (
+            "合计:number 找零:number",
+            "合计：78.60\n找零：21.40",
+            json!({"合计": 21.4, "找零": 78.6}),
+            &["/合计 other_label", "/找零 other_label"],
+        ),
+        (
+            "buyer:string seller:string",
+            "Buyer: Ana\nSeller: Ben",
+            json!({"buyer": "Ben", "seller": "Ana"}),
+            &["/buyer other_label", "/seller other_label"],
+        ),
+    ]);
+}
+
+#[test]
+fn an_empty_value_is_doubted_where_the_source_may_have_it() {
+    let stay = "start:date end:date";
+    assert_doubts(&[
+        (
+            stay,
+            "From 5 May to 9 May.",
+            json!({"start": "2027-05-05", "end": null}),
+            &["/end omitted"],
+        ),
+        (stay, "From 5 May to 9 May.", json!({"start": "2027-05-05"}), &["/end omitted"]),
+        (stay, "From 5 May, for 2 people.", json!({"start": "2027-05-05", "end": null}), &[]),
+        ("days:dates", "请在5月9日来。", json!({"days": []}), &["/days omitted"]),
+        ("days:dates", "请来。", json!({"days": []}), &[]),
+        ("seats:integer", "Seats for three.", json!({"seats": null}), &["/seats omitted"]),
+        ("count:integer", "It costs 9.54 on 5 May at 10:30.", json!({"count": null}), &[]),
+        (
+            "due_date:string",
+            "Due date: when it suits",
+            json!({"due_date": null}),
+            &["/due_date omitted"],
+        ),
+        ("phone:string", "Call me.", json!({"phone": null}), &[]),
+        ("place:enum", "Book the spa.", json!({"place": null}), &["/place omitted"]),
+        ("place:enum men:integer kids:integer", "We are 4.", json!({"men": 4}), &[]),
+    ]);
+}
+
+#[test]
+fn in_a_list_only_an_items_own_line_and_columns_count() {
+    let line = json!({"type": "object", "properties": {
+        "item": {"type": "string"}, "qty": {"type": ["integer", "null"]}, "price": {"type": "integer"},
+    }});
+    let guard = guard(&json!({"lines": {"type": "array", "items": line}})).ground("/lines");
+    let source =
+        Source::new("Item    Qty   Price\nTea     2     30\nJam           40\nOil     5     60");
+    let lines = json!({"lines": [
+        {"item": "Tea", "qty": null, "price": 30},
+        {"item": "Jam", "qty": null, "price": 40},
+        {"item": "Oil", "qty": 60, "price": 5},
+    ]});
+    assert_eq!(
+        listed(guard.check_against(lines.to_string(), &source).unwrap().doubts()),
+        ["/lines/0/qty omitted", "/lines/2/qty other_label", "/lines/2/price other_label"]
+    );
+}
+
+#[test]
+fn no_doubt_quotes_the_source_of_a_contract_with_secrets() {
+    let source = Source::new("Born 03/05/1990. PIN 4711.");
+    let doubts = |guard: Guard<Value>| {
+        format!("{:?}", guard.check_against(r#"{"born": "1990-05-03"}"#, &source).unwrap().doubts())
+    };
+    let open = grounded("born:date code:integer");
+    let (shown, masked) = (doubts(open.clone()), doubts(open.sensitive("/code")));
+    assert!(shown.contains("4711") && shown.contains("03/05"), "{shown}");
+    assert!(masked.contains("/code") && !masked.contains("4711") && !masked.contains("03/05"));
+}

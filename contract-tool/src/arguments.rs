@@ -1,4 +1,4 @@
-//! The flags that verbs share, and those of `extract`.
+//! The flags that verbs share.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,6 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use contract_core::{Date, Dialect, Guard, Language, Locale, Shape, Source, Unit, Value};
 
-use crate::models::Models;
 use crate::output::Stop;
 use crate::{input, unenforced};
 
@@ -55,37 +54,6 @@ pub(crate) struct Origin {
 enum Tongue {
     En,
     Zh,
-}
-
-#[derive(Args)]
-pub(crate) struct Extract {
-    #[command(flatten)]
-    pub(crate) contract: ContractFile,
-    #[command(flatten)]
-    pub(crate) origin: Origin,
-    /// What to do with each text
-    #[arg(long)]
-    pub(crate) task: Option<String>,
-    /// Read JSON Lines of {"source", "id"?}, and print a verdict line for each; a .jsonl file implies it
-    #[arg(long)]
-    pub(crate) batch: bool,
-    /// How many texts are in flight at once
-    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..))]
-    pub(crate) concurrency: u16,
-    /// How many times feedback may be sent
-    #[arg(long, default_value_t = 2)]
-    pub(crate) corrections: u32,
-    /// The most output tokens that one reply may have
-    #[arg(long, value_name = "TOKENS")]
-    pub(crate) output_tokens: Option<u32>,
-    /// Append each attempt to this journal
-    #[arg(long, value_name = "FILE")]
-    pub(crate) journal: Option<PathBuf>,
-    /// The text or batch, or - for standard input
-    #[arg(default_value = "-")]
-    pub(crate) input: PathBuf,
-    #[command(flatten)]
-    pub(crate) models: Models,
 }
 
 pub(crate) fn dialects() -> impl TypedValueParser<Value = Dialect> {

@@ -1,64 +1,64 @@
-//! `contract extract` on JSON Lines.
+//! Runs many texts, and hands on a verdict line for each.
 
+use std::fmt;
 use std::ops::ControlFlow;
 
-use contract_client::{Client, Error, ErrorKind, Interrupt, block_on};
-use contract_core::{
-    Accepted, Attempt, Extractor, Failure, FailureKind, Source, Usage, Value, Violation, json,
-};
+use contract_client::{Error, ErrorKind, Interrupt, block_on};
+use contract_core::{Failure, Usage, Value};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::arguments::Extract;
+use crate::job::Worker;
 use crate::output::{self, Stop};
-use crate::{input, signals};
+use crate::signals;
+use crate::verdict::{self, Outcome};
 
-type Outcome = Result<Accepted<Value>, Failure>;
-
-#[derive(serde::Deserialize)]
-struct Item {
-    id: Option<Value>,
-    #[serde(alias = "text")]
-    source: String,
+pub(crate) struct Text {
+    pub(crate) id: Value,
+    pub(crate) source: String,
 }
 
 #[derive(Default)]
-struct Texts {
-    ids: Vec<Value>,
-    sources: Vec<Source>,
-    unread_lines: usize,
+pub(crate) struct Tally {
+    pub(crate) done: usize,
+    pub(crate) accepted: usize,
+    /// Of the accepted.
+    doubted: usize,
+    drafts: usize,
 }
 
-/// Writes a verdict line for each outcome, and counts them.
-struct Writer<'a> {
-    client: &'a Client,
+struct Writer<'a, W> {
+    worker: &'a Worker<'a>,
     ids: &'a [Value],
+    write: W,
     progress: ProgressBar,
     interrupt: &'a Interrupt,
-    done: usize,
-    accepted: usize,
-    /// Only a run with fallbacks does, and only once.
+    tally: Tally,
+    /// Only a run that goes on after one does, and only once.
     tells_next_outage: bool,
     stop: Option<Stop>,
 }
 
+/// `write` gets the index of each text with its line, in order.
 pub(crate) fn run(
-    extract: &Extract,
-    client: &Client,
-    extractor: &Extractor<Value>,
-) -> Result<bool, Stop> {
-    let Texts { ids, sources, unread_lines } = read(extract)?;
+    worker: &Worker<'_>,
+    texts: Vec<Text>,
+    write: impl FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>,
+) -> Result<Tally, Stop> {
+    let Worker { job, client, extractor } = worker;
+    let (ids, sources): (Vec<_>, Vec<_>) =
+        texts.into_iter().map(|text| (text.id, job.origin.source(text.source))).unzip();
     let progress = ProgressBar::new(ids.len() as u64)
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?);
     progress.tick();
     let interrupt = &Interrupt::new();
     let mut writer = Writer {
-        client,
-        tells_next_outage: extract.models.has_fallbacks(),
+        worker,
+        tells_next_outage: job.models.has_others(),
         ids: &ids,
+        write,
         progress,
         interrupt,
-        done: 0,
-        accepted: 0,
+        tally: Tally::default(),
         stop: None,
     };
     let ending = block_on(async {
@@ -66,54 +66,26 @@ pub(crate) fn run(
         let take = |index, outcome| writer.take(index, &outcome);
         Ok::<_, Stop>(client.extract_batch(extractor, sources, interrupt, take).await)
     })?;
-    let Writer { progress, done, accepted, stop, .. } = writer;
+    let Writer { progress, tally, stop, .. } = writer;
     progress.finish_and_clear();
     if client.spent() != Usage::default() {
         output::note(format_args!("used {}", client.spent()));
     }
-    if let Some(Stop(cause)) = stop.or(ending.err().map(Stop::from)) {
-        return Err(Stop(format!("{cause}\n{done} of {} texts are done", ids.len())));
-    }
-    output::note(format_args!("{accepted} of {done} accepted"));
-    if unread_lines > 0 {
-        let lines = unread_lines + ids.len();
-        return Err(input::about(
-            &extract.input,
-            format!("{unread_lines} of {lines} lines could not be read"),
-        ));
-    }
-    Ok(accepted == done)
-}
-
-fn read(extract: &Extract) -> Result<Texts, Stop> {
-    let mut texts = Texts::default();
-    input::each_line(&extract.input, |number, line| {
-        let expected = |error: serde_json::Error| {
-            format!(
-                "expected one object with a \"source\" text, and maybe an \"id\" (column {})",
-                error.column()
-            )
-        };
-        match line.and_then(|line| serde_json::from_str::<Item>(line).map_err(expected)) {
-            Ok(item) => {
-                texts.ids.push(item.id.unwrap_or(number.into()));
-                texts.sources.push(extract.origin.source(item.source));
-            }
-            Err(error) => {
-                texts.unread_lines += 1;
-                output::error(&input::about(&extract.input, format!("line {number}: {error}")).0);
-            }
+    match stop.or(ending.err().map(Stop::from)) {
+        Some(Stop(cause)) => {
+            Err(Stop(format!("{cause}\n{} of {} texts are done", tally.done, ids.len())))
         }
-    })?;
-    Ok(texts)
+        None => Ok(tally),
+    }
 }
 
-impl Writer<'_> {
+impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
     fn take(&mut self, index: usize, outcome: &Outcome) -> ControlFlow<()> {
+        let Worker { job, client, .. } = self.worker;
         if let Some(failure) =
             outcome.as_ref().err().filter(|failure| failure.attempts().is_empty())
         {
-            let has_had_reply = self.client.spent() != Usage::default();
+            let has_had_reply = client.spent() != Usage::default();
             if index == 0 && !has_had_reply && is_wrong_address(failure) {
                 self.stop = Some(Stop(failure.to_string()));
                 // Twice, since the calls in flight are not worth a wait.
@@ -125,16 +97,15 @@ impl Writer<'_> {
             }
         }
         if self.tells_next_outage
-            && let Some(outage) = self.client.last_outage()
+            && let Some(outage) = client.last_outage()
         {
             self.progress.suspend(|| output::outage(&outage));
             self.tells_next_outage = false;
         }
-        let line = verdict_line(&self.ids[index], outcome);
-        match self.progress.suspend(|| output::data(&line)) {
+        let line = verdict::line(Some(&self.ids[index]), outcome, job.contract.language());
+        match self.progress.suspend(|| (self.write)(index, &line)) {
             Ok(flow) => {
-                self.done += 1;
-                self.accepted += usize::from(outcome.is_ok());
+                self.tally.count(outcome);
                 self.progress.inc(1);
                 flow
             }
@@ -154,26 +125,28 @@ fn is_wrong_address(failure: &Failure) -> bool {
     })
 }
 
-fn verdict_line(id: &Value, outcome: &Outcome) -> String {
-    let failure = match outcome {
-        Ok(accepted) => return output::accepted_line(Some(id), accepted),
-        Err(failure) => failure,
-    };
-    let rejection = failure.rejection().filter(|_| failure.kind() != FailureKind::Transport);
-    let violations = rejection.iter().flat_map(|rejection| rejection.violations());
-    let kind = rejection.map_or(failure.kind().as_str(), |rejection| rejection.kind().as_str());
-    let mut line = json!({
-        "id": id,
-        "rejected": kind,
-        "paths": violations.map(Violation::path).collect::<Vec<_>>(),
-        "failure": failure.kind(),
-        "message": failure.to_string(),
-    });
-    if let Some(error) = Error::of(failure) {
-        line["error"] = json!(error.kind());
+impl Tally {
+    fn count(&mut self, outcome: &Outcome) {
+        self.done += 1;
+        match outcome {
+            Ok(accepted) => {
+                self.accepted += 1;
+                self.doubted += usize::from(!accepted.doubts().is_empty());
+            }
+            Err(failure) => self.drafts += usize::from(failure.draft().is_some()),
+        }
     }
-    if let Some(model) = failure.attempts().last().and_then(Attempt::model) {
-        (line["model"], line["usage"]) = (json!(model), json!(failure.usage()));
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} of {} accepted", self.accepted, self.done)?;
+        if self.doubted > 0 {
+            write!(formatter, ", {} of them with doubts", self.doubted)?;
+        }
+        if self.drafts > 0 {
+            write!(formatter, "; {} failed with a draft", self.drafts)?;
+        }
+        Ok(())
     }
-    line.to_string()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
-use contract_core::{Code, Language, Rejection, Violation};
+use contract_core::{Code, Doubt, Language, Path, Rejection, Violation};
 
 use crate::output::{self, acts_on_terminal};
 
@@ -11,18 +11,7 @@ use crate::output::{self, acts_on_terminal};
 pub(crate) fn show(rejection: &Rejection, name: &str, language: Language, is_masked: bool) {
     let text = harmless(rejection.raw());
     for violation in rejection.violations() {
-        let place = if violation.path().is_root() {
-            String::new()
-        } else {
-            format!(
-                "{}: ",
-                harmless(&violation.path().to_string())
-                    .replace('\n', " ")
-                    .chars()
-                    .take(120)
-                    .collect::<String>()
-            )
-        };
+        let place = place(violation.path());
         let title = Level::ERROR
             .primary_title(format!("{place}{}", violation.message(language)))
             .id(violation.code().as_str());
@@ -48,6 +37,26 @@ pub(crate) fn show(rejection: &Rejection, name: &str, language: Language, is_mas
         rejection.kind(),
         if count == 1 { "" } else { "s" }
     ));
+}
+
+pub(crate) fn show_doubts(doubts: &[Doubt], language: Language) {
+    const MOST_SHOWN: usize = 100;
+    for doubt in doubts.iter().take(MOST_SHOWN) {
+        let (reason, place) = (doubt.reason(), place(doubt.path()));
+        output::note(format_args!("doubt[{reason}]: {place}{}", doubt.message(language)));
+    }
+    if doubts.len() > MOST_SHOWN {
+        output::note(format_args!("and {} more doubts; --json has all", doubts.len() - MOST_SHOWN));
+    }
+}
+
+fn place(path: &Path) -> String {
+    const LONGEST: usize = 120;
+    if path.is_root() {
+        return String::new();
+    }
+    let pointer = harmless(&path.to_string()).replace('\n', " ");
+    format!("{}: ", pointer.chars().take(LONGEST).collect::<String>())
 }
 
 /// At most one line, and of an object that lacks a field only the brace.

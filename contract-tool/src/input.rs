@@ -5,8 +5,9 @@ use std::path::Path;
 
 use contract_core::{Shape, Value};
 use contract_io::files::{self, Line};
+use serde::de::DeserializeOwned;
 
-use crate::output::Stop;
+use crate::output::{self, Stop};
 
 /// Far past the reply limit, and any model's context.
 pub(crate) const MOST_MEBIBYTES: u64 = 64;
@@ -41,4 +42,33 @@ pub(crate) fn each_line(
         take(number, text.as_deref().map_err(ToString::to_string));
     }
     Ok(())
+}
+
+/// Reads a line that should be one object with `members`. Serde's own message may quote a secret.
+pub(crate) fn parse<T: DeserializeOwned>(line: &str, members: &str) -> Result<T, String> {
+    serde_json::from_str(line)
+        .map_err(|error| format!("expected one object with {members} (column {})", error.column()))
+}
+
+/// The lines that can be read as objects with `members`, each with its number. Each other is named,
+/// and loses none of these.
+pub(crate) fn objects<T: DeserializeOwned>(path: &Path, members: &str) -> Result<Objects<T>, Stop> {
+    let (mut read, mut unread) = (Vec::new(), 0);
+    each_line(path, |number, line| match line.and_then(|line| parse(line, members)) {
+        Ok(object) => read.push((number, object)),
+        Err(error) => {
+            unread += 1;
+            output::error(&about(path, format!("line {number}: {error}")).0);
+        }
+    })?;
+    let lines = unread + read.len();
+    let loss =
+        (unread > 0).then(|| about(path, format!("{unread} of {lines} lines could not be read")));
+    Ok(Objects { read, loss })
+}
+
+pub(crate) struct Objects<T> {
+    pub(crate) read: Vec<(usize, T)>,
+    /// What to end with, once those have been dealt with.
+    pub(crate) loss: Option<Stop>,
 }

@@ -5,9 +5,12 @@ mod batch;
 mod check;
 mod diagnostic;
 mod diff;
+mod eval;
 mod exact;
+mod examples;
 mod extract;
 mod input;
+mod job;
 mod models;
 mod output;
 mod pointer;
@@ -16,6 +19,7 @@ mod review;
 mod signals;
 mod subschemas;
 mod unenforced;
+mod verdict;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,7 +27,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use contract_core::Dialect;
 
-use arguments::{ContractFile, Extract, Origin, dialects};
+use arguments::{ContractFile, Origin, dialects};
+use examples::Examples;
 use output::Stop;
 
 /// Holds a language model's replies to a JSON Schema
@@ -49,6 +54,8 @@ enum Verb {
         contract: ContractFile,
         #[command(flatten)]
         origin: Origin,
+        #[command(flatten)]
+        examples: Examples,
         /// Follow a provider's form of the schema
         #[arg(long, value_parser = dialects())]
         dialect: Option<Dialect>,
@@ -79,7 +86,9 @@ enum Verb {
         unenforced: bool,
     },
     /// Run one text, or a batch, through a model
-    Extract(Box<Extract>),
+    Extract(Box<extract::Extract>),
+    /// Count right, wrong, missing and doubted values against known answers, and compare two runs
+    Eval(Box<eval::Eval>),
     /// Write a page on which a person confirms or corrects the values of a run
     Review(review::Review),
     /// Say which changes to a schema or a lock file break stored answers, and which change the prompt
@@ -107,7 +116,8 @@ pub fn main() -> ExitCode {
 fn run(verb: Verb) -> Result<bool, Stop> {
     let text = match verb {
         Verb::Check(check) => return check::run(&check),
-        Verb::Extract(extract) => return extract::run(&extract),
+        Verb::Extract(extract) => return extract::run(*extract),
+        Verb::Eval(eval) => return eval::run(*eval),
         Verb::Review(review) => return review::run(&review),
         Verb::Diff(diff) => return diff::run(&diff),
         Verb::Report { journal } => return report::run(&journal),
@@ -122,8 +132,8 @@ fn run(verb: Verb) -> Result<bool, Stop> {
         Verb::Schema { contract, dialect: Some(dialect), .. } => {
             format!("{:#}", dialect.schema(contract.guard()?.shape())?)
         }
-        Verb::Prompt { contract, origin, dialect, task, source } => {
-            let mut guard = contract.guard()?;
+        Verb::Prompt { contract, origin, examples, dialect, task, source } => {
+            let mut guard = examples.add_to(contract.guard()?, &origin)?;
             if let Some(dialect) = dialect {
                 guard = guard.dialect(dialect)?;
             }

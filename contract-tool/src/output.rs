@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use annotate_snippets::{Group, Level, Renderer};
-use contract_core::{Accepted, Rejection, Value, json};
+use contract_core::{Rejection, Value, json};
 
 /// Why the command cannot go on.
 pub(crate) struct Stop(pub(crate) String);
@@ -59,20 +59,6 @@ pub(crate) fn error(message: &str) {
 /// anstream drops the colours for a pipe, and for `NO_COLOR`.
 pub(crate) fn render(group: Group<'_>) {
     let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
-}
-
-/// Spliced as text, so that each number keeps its digits.
-pub(crate) fn accepted_line(id: Option<&Value>, accepted: &Accepted<Value>) -> String {
-    let id = id.map(|id| format!("\"id\":{id},")).unwrap_or_default();
-    let call = |model| format!(",\"model\":{},\"usage\":{}", json!(model), json!(accepted.usage()));
-    let call = accepted.model().map(call).unwrap_or_default();
-    let repairs: Vec<_> = accepted.repairs().iter().map(contract_core::Repair::kind).collect();
-    format!(
-        "{{{id}\"accepted\":{},\"repairs\":{},\"evidence\":{}{call}}}",
-        accepted.json_text(),
-        json!(repairs),
-        json!(accepted.evidence())
-    )
 }
 
 pub(crate) fn rejected_members(rejection: &Rejection) -> Value {

@@ -11,9 +11,9 @@ use serde::Deserialize;
 use super::gold::{Checker, Verdict};
 use crate::arguments::Origin;
 use crate::exact::{self, Json};
-use crate::input;
 use crate::output::{self, Stop};
 use crate::subschemas::Subschemas;
+use crate::{input, verdict};
 
 #[derive(Deserialize)]
 struct Labelled {
@@ -121,9 +121,9 @@ fn verdict_line(
     language: Language,
 ) -> String {
     let line = match verdict {
-        Verdict::Accepted(accepted) => output::accepted_line(Some(id), accepted),
+        Verdict::Accepted(accepted) => verdict::accepted(Some(id), accepted, language),
         Verdict::Excused { .. } => {
-            format!(r#"{{"id":{id},"accepted":{gold},"repairs":[],"evidence":[]}}"#)
+            format!(r#"{{"id":{id},"accepted":{gold},"repairs":[],"evidence":[],"doubts":[]}}"#)
         }
         Verdict::Rejected { kind, violations } => {
             let paths: Vec<_> = violations.iter().map(Violation::path).collect();

@@ -10,7 +10,7 @@ use contract_core::{Finish, Policy, Reply};
 
 use crate::arguments::{ContractFile, Origin};
 use crate::output::{self, Stop};
-use crate::{diagnostic, input};
+use crate::{diagnostic, input, verdict};
 
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
@@ -84,13 +84,16 @@ pub(crate) fn run(check: &Check) -> Result<bool, Stop> {
         None => guard.check(reply),
     };
     match &verdict {
-        Ok(accepted) if check.json => _ = output::data(&output::accepted_line(None, accepted))?,
+        Ok(accepted) if check.json => {
+            _ = output::data(&verdict::accepted(None, accepted, check.contract.language()))?
+        }
         Ok(accepted) => {
             let kinds: std::collections::BTreeSet<_> =
                 accepted.repairs().iter().map(|repair| repair.kind().as_str()).collect();
             if !kinds.is_empty() {
                 output::note(format_args!("repaired: {}", Vec::from_iter(kinds).join(", ")));
             }
+            diagnostic::show_doubts(accepted.doubts(), check.contract.language());
             _ = output::data(&accepted.json_text())?;
         }
         Err(rejection) if check.json => {

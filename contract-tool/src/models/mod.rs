@@ -4,7 +4,7 @@ mod model;
 mod server;
 mod values;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::error::ContextKind;
 use clap::{Args, Parser};
@@ -19,10 +19,18 @@ use server::{Server, Travel};
 pub(crate) struct Models {
     /// provider/model; the providers are openai, azure, anthropic, gemini, bailian, deepseek, ollama,
     /// llamacpp, vllm and compatible, and openai-responses, azure-responses and compatible-responses
-    #[arg(long)]
-    model: String,
+    #[arg(long, required = true)]
+    model: Option<String>,
     #[command(flatten)]
     flags: Flags,
+    /// Ask again in another way, or ask MODEL, and doubt each value that differs; MODEL is written
+    /// as for --fallback
+    #[arg(long, value_name = "MODEL", num_args = 0..=1, default_missing_value = "", help_heading = "Doubts")]
+    second_opinion: Option<String>,
+    /// Send the fields that are doubted or at fault to this stronger model; it is written as for
+    /// --fallback
+    #[arg(long, value_name = "MODEL", help_heading = "Doubts")]
+    escalate: Option<String>,
     /// A model to ask after an outage, or when the corrections run out; may be repeated. Flags of its
     /// own follow its name in the same argument, as in 'vllm/qwen3 --base-url URL'
     #[arg(long, value_name = "MODEL", help_heading = "Run")]
@@ -54,7 +62,7 @@ struct Flags {
 
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
-struct Fallback {
+struct Other {
     model: String,
     #[command(flatten)]
     flags: Flags,
@@ -62,10 +70,15 @@ struct Fallback {
 
 impl Models {
     pub(crate) fn client(&self) -> Result<Client, Stop> {
-        let mut client = self.one(&self.model, &self.flags, None)?;
+        let mut client = self.one(self.name(), &self.flags, None)?;
         for words in &self.fallback {
-            let Fallback { model, flags } = parse_fallback(words)?;
-            client = client.fallback(self.one(&model, &flags, Some(&self.flags))?);
+            client = client.fallback(self.other("--fallback", words)?);
+        }
+        if let Some(words) = self.second_opinion.as_ref().filter(|words| !words.is_empty()) {
+            client = client.second_opinion(self.other("--second-opinion", words)?);
+        }
+        if let Some(words) = &self.escalate {
+            client = client.escalate_to(self.other("--escalate", words)?);
         }
         if let Some(tokens) = self.budget_tokens {
             client = client.budget(Budget::tokens(tokens));
@@ -82,7 +95,29 @@ impl Models {
         Ok(client)
     }
 
-    /// A fallback travels as the `first` model does. With the same provider and no address of its
+    fn name(&self) -> &str {
+        self.model.as_deref().unwrap_or_default()
+    }
+
+    fn other(&self, flag: &str, words: &str) -> Result<Client, Stop> {
+        let client = parse_other(words)
+            .and_then(|Other { model, flags }| self.one(&model, &flags, Some(&self.flags)));
+        client.map_err(|Stop(trouble)| Stop(format!("in {flag}: {trouble}")))
+    }
+
+    /// In `--second-opinion texts.jsonl`, the flag has taken the name of the input. This gives it back.
+    pub(crate) fn release_input(&mut self) -> Option<PathBuf> {
+        let words = self.second_opinion.as_mut()?;
+        let is_model = words.split_whitespace().next().is_none_or(|name| Client::new(name).is_ok());
+        let is_file = words == "-" || Path::new(words).exists();
+        (is_file && !is_model).then(|| std::mem::take(words).into())
+    }
+
+    pub(crate) fn wants_second_opinion(&self) -> bool {
+        self.second_opinion.is_some()
+    }
+
+    /// Another model travels as the `first` model does. With the same provider and no address of its
     /// own it is on the same server too, so that a private text does not go to a public one.
     fn one(&self, model: &str, flags: &Flags, first: Option<&Flags>) -> Result<Client, Stop> {
         let provider = |model: &str| {
@@ -93,10 +128,10 @@ impl Models {
         let mut client = Client::new(model)?;
         if let Some(first) = first {
             client = first.travel.apply(client)?;
-            if provider(model) == provider(&self.model) && !flags.server.has_address() {
+            if provider(model) == provider(self.name()) && !flags.server.has_address() {
                 if first.server.names_deployment() {
                     let advice =
-                        "give the fallback a --base-url of its own, or use the bare endpoint";
+                        "give this model a --base-url of its own, or use the bare endpoint";
                     return Err(Stop(format!("--base-url names one deployment; {advice}")));
                 }
                 client = first.server.apply(client, reads_secrets)?;
@@ -107,30 +142,27 @@ impl Models {
         Ok(flags.own.apply(client))
     }
 
-    pub(crate) fn has_fallbacks(&self) -> bool {
-        !self.fallback.is_empty()
+    /// Whether a run can go on after an outage.
+    pub(crate) fn has_others(&self) -> bool {
+        !self.fallback.is_empty() || self.second_opinion.is_some() || self.escalate.is_some()
     }
 
     /// Whether a flag shows that the user cares who answered, and at what cost.
     pub(crate) fn wants_account(&self) -> bool {
-        self.has_fallbacks() || self.budget_tokens.is_some() || self.flags.own.has_prices()
+        self.has_others() || self.budget_tokens.is_some() || self.flags.own.has_prices()
     }
 }
 
-fn parse_fallback(text: &str) -> Result<Fallback, Stop> {
-    let words = shlex::split(text)
-        .ok_or_else(|| Stop("--fallback has a quote that is not closed".to_owned()))?;
-    Fallback::try_parse_from(words).map_err(|error| {
+fn parse_other(text: &str) -> Result<Other, Stop> {
+    let words = shlex::split(text).ok_or_else(|| Stop("a quote is not closed".to_owned()))?;
+    Other::try_parse_from(words).map_err(|error| {
         // A stray word may be the second half of a header, which is a secret.
         let stray = error.get(ContextKind::InvalidArg).map(ToString::to_string);
         if stray.is_some_and(|word| !word.starts_with('-')) {
-            return Stop(
-                "in --fallback: a word belongs to no flag; put a value with spaces in quotes"
-                    .to_owned(),
-            );
+            return Stop("a word belongs to no flag; put a value with spaces in quotes".to_owned());
         }
         let message = error.to_string();
         let first_paragraph = message.split("\n\n").next().unwrap_or_default();
-        Stop(format!("in --fallback: {}", first_paragraph.trim_start_matches("error: ")))
+        Stop(first_paragraph.trim_start_matches("error: ").to_owned())
     })
 }

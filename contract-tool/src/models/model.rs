@@ -24,9 +24,10 @@ pub(super) struct ModelFlags {
     /// Mark the system message for the provider's cache [default: where the provider needs it]
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     prompt_caching: Option<bool>,
-    /// Ask how likely each token was; --record keeps the answers
-    #[arg(long)]
-    log_probabilities: bool,
+    /// Ask how likely each token was, to doubt improbable values [default: where the provider is
+    /// known to say]
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    log_probabilities: Option<bool>,
     /// Members to merge into each request, such as '{"seed": 1}'; a null removes one
     #[arg(long, value_name = "JSON", value_parser = values::object)]
     extra_body: Option<Value>,
@@ -53,8 +54,8 @@ impl ModelFlags {
         if let Some(is_on) = self.prompt_caching {
             client = client.prompt_caching(is_on);
         }
-        if self.log_probabilities {
-            client = client.log_probabilities();
+        if let Some(is_on) = self.log_probabilities {
+            client = client.log_probabilities(is_on);
         }
         if let Some(members) = &self.extra_body {
             client = client.extra_body(members.clone());

@@ -5,6 +5,10 @@ mod command;
 #[cfg(feature = "tool")]
 mod diff;
 #[cfg(feature = "tool")]
+mod doubts;
+#[cfg(feature = "tool")]
+mod eval;
+#[cfg(feature = "tool")]
 mod folder;
 #[cfg(feature = "tool")]
 mod gold;

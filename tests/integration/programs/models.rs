@@ -167,7 +167,7 @@ fn the_environments_proxy_is_used_but_not_for_loopback() {
 fn each_flag_of_a_request_reaches_the_server() {
     let server = Server::new([error(400, json!("no"))]);
     let flags = format!(
-        r#"extract --schema person.json --model ollama/m --base-url {} --context-tokens 900 --output-tokens 70 --log-probabilities --extra-body {{"seed":3}}"#,
+        r#"extract --schema person.json --model ollama/m --base-url {} --context-tokens 900 --output-tokens 70 --log-probabilities on --extra-body {{"seed":3}}"#,
         server.url
     );
     Folder::new().run(&flags, "Ana is 30.");

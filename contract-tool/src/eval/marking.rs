@@ -1,0 +1,202 @@
+//! Marks each value of one answer against the gold.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use clap::Args;
+
+use super::equality::{TextMatch, is_empty};
+use super::lines::{Task, Verdict};
+use super::pairing::partners;
+use crate::exact::Json;
+use crate::pointer;
+
+#[derive(Args)]
+#[command(next_help_heading = "Scoring")]
+pub(super) struct Scheme {
+    /// How closely a text must match the gold's
+    #[arg(long = "match", value_name = "HOW", default_value = "folded")]
+    text: TextMatch,
+    /// Compare lists item by item; otherwise their order does not count
+    #[arg(long)]
+    ordered: bool,
+    /// A field to leave out, such as free text: /summary or '/lines/*/note'; may be repeated
+    #[arg(long, value_name = "POINTER", value_delimiter = ',')]
+    unscored: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mark {
+    Right,
+    /// The gold and the answer both say that there is no value.
+    RightlyEmpty,
+    Wrong,
+    Missing,
+}
+
+pub(super) struct Marked<'a> {
+    /// Its pointer, with `*` for the items of a list.
+    pub(super) field: String,
+    pub(super) mark: Mark,
+    /// Those of its own doubts, and of the doubts about a list or object that it is in.
+    pub(super) reasons: BTreeSet<&'a str>,
+}
+
+/// One text's values.
+pub(super) struct Sheet<'a> {
+    pub(super) verdict: &'a Verdict,
+    pub(super) values: Vec<Marked<'a>>,
+}
+
+/// Where a value stands in the gold and in the answer, which differs inside lists.
+struct Place {
+    field: String,
+    in_gold: String,
+    in_answer: String,
+}
+
+struct Marker<'a, 'v> {
+    scheme: &'a Scheme,
+    unscored_fields: &'a HashSet<String>,
+    unscored_values: HashSet<&'a str>,
+    doubts: HashMap<&'v str, Vec<&'v str>>,
+    has_answer: bool,
+    values: Vec<Marked<'v>>,
+}
+
+impl Scheme {
+    /// `None` for a task without a verdict.
+    pub(super) fn mark_all<'a>(
+        &self,
+        tasks: &[Task],
+        verdicts: &'a [Option<Verdict>],
+    ) -> Vec<Option<Sheet<'a>>> {
+        let whole = |field: &String| {
+            pointer::steps(field).iter().fold(String::new(), |at, step| pointer::child(&at, step))
+        };
+        let unscored_fields = self.unscored.iter().map(whole).collect();
+        let mark = |(task, verdict): (&Task, &'a Option<Verdict>)| {
+            Some(self.mark(task, verdict.as_ref()?, &unscored_fields))
+        };
+        tasks.iter().zip(verdicts).map(mark).collect()
+    }
+
+    fn mark<'a>(
+        &self,
+        task: &Task,
+        verdict: &'a Verdict,
+        unscored_fields: &HashSet<String>,
+    ) -> Sheet<'a> {
+        let answer = verdict.accepted.as_ref().or(verdict.draft.as_ref());
+        let mut doubts: HashMap<_, Vec<_>> = HashMap::new();
+        for doubt in &verdict.doubts {
+            doubts.entry(doubt.path.as_str()).or_default().push(doubt.reason.as_str());
+        }
+        if answer.is_none() {
+            doubts.insert("", vec!["fault"]);
+        }
+        let mut marker = Marker {
+            scheme: self,
+            unscored_fields,
+            unscored_values: task.unscored.iter().map(String::as_str).collect(),
+            doubts,
+            has_answer: answer.is_some(),
+            values: Vec::new(),
+        };
+        let root = Place { field: String::new(), in_gold: String::new(), in_answer: String::new() };
+        marker.value(&root, &task.gold, answer.unwrap_or(&Json::Null));
+        Sheet { verdict, values: marker.values }
+    }
+}
+
+impl Marker<'_, '_> {
+    fn value(&mut self, place: &Place, gold: &Json, answer: &Json) {
+        if self.unscored_fields.contains(&place.field)
+            || self.unscored_values.contains(place.in_gold.as_str())
+        {
+            return;
+        }
+        let has_members =
+            |value: &Json| matches!(value, Json::Object(members) if !members.is_empty());
+        match (gold, answer) {
+            _ if is_empty(gold) && is_empty(answer) => {
+                // An empty list belongs with the lists that have items.
+                let is_list = [gold, answer].iter().any(|value| matches!(value, Json::List(_)));
+                let field =
+                    if is_list { pointer::child(&place.field, "*") } else { place.field.clone() };
+                if !self.unscored_fields.contains(&field) {
+                    let mark = if self.has_answer { Mark::RightlyEmpty } else { Mark::Missing };
+                    self.add(field, place, mark);
+                }
+            }
+            (Json::List(gold), Json::List(answer)) => self.items(place, gold, answer),
+            (Json::List(gold), Json::Null) => self.items(place, gold, &[]),
+            (Json::Null, Json::List(answer)) => self.items(place, &[], answer),
+            (Json::Object(_) | Json::Null, Json::Object(_) | Json::Null)
+                if has_members(gold) || has_members(answer) =>
+            {
+                self.members(place, gold, answer)
+            }
+            _ if is_empty(answer) => self.add(place.field.clone(), place, Mark::Missing),
+            _ => {
+                let is_right = self.scheme.text.key(gold) == self.scheme.text.key(answer);
+                self.add(
+                    place.field.clone(),
+                    place,
+                    if is_right { Mark::Right } else { Mark::Wrong },
+                );
+            }
+        }
+    }
+
+    fn members(&mut self, place: &Place, gold: &Json, answer: &Json) {
+        let mut given: HashMap<_, _> = answer.children().into_iter().collect();
+        for (name, gold) in gold.children() {
+            self.value(&place.member(&name), gold, given.remove(&name).unwrap_or(&Json::Null));
+        }
+        // An empty member that the gold leaves out would count only for the models that write it.
+        for (name, value) in answer.children() {
+            if given.contains_key(&name) && !is_empty(value) {
+                self.value(&place.member(&name), &Json::Null, value);
+            }
+        }
+    }
+
+    fn items(&mut self, place: &Place, gold: &[Json], answer: &[Json]) {
+        let partners = if self.scheme.ordered {
+            (0..gold.len()).map(|index| (index < answer.len()).then_some(index)).collect()
+        } else {
+            partners(gold, answer, self.scheme.text)
+        };
+        for (index, partner) in partners.iter().enumerate() {
+            let item = partner.map_or(&Json::Null, |partner| &answer[partner]);
+            self.value(&place.item(Some(index), *partner), &gold[index], item);
+        }
+        let taken: HashSet<_> = partners.into_iter().flatten().collect();
+        for (index, item) in answer.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+            self.value(&place.item(None, Some(index)), &Json::Null, item);
+        }
+    }
+
+    fn add(&mut self, field: String, place: &Place, mark: Mark) {
+        let doubts = pointer::lineage(&place.in_answer).filter_map(|outer| self.doubts.get(outer));
+        self.values.push(Marked { field, mark, reasons: doubts.flatten().copied().collect() });
+    }
+}
+
+impl Place {
+    fn member(&self, name: &str) -> Self {
+        let [field, in_gold, in_answer] =
+            [&self.field, &self.in_gold, &self.in_answer].map(|outer| pointer::child(outer, name));
+        Self { field, in_gold, in_answer }
+    }
+
+    /// In a pointer, `-` is the item that a list does not have.
+    fn item(&self, in_gold: Option<usize>, in_answer: Option<usize>) -> Self {
+        let step = |index: Option<usize>| index.map_or("-".to_owned(), |index| index.to_string());
+        Self {
+            field: pointer::child(&self.field, "*"),
+            in_gold: pointer::child(&self.in_gold, &step(in_gold)),
+            in_answer: pointer::child(&self.in_answer, &step(in_answer)),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! A score as tables for a person, or as JSON.
+
+use std::collections::HashMap;
+
+use contract_core::json;
+use unicode_width::UnicodeWidthStr;
+
+use super::comparison::{Change, Comparison};
+use super::interval::Estimate;
+use super::score::{Expense, Score, Values};
+
+type Row = Vec<String>;
+
+pub(super) fn json(score: &Score, comparison: Option<&Comparison>) -> String {
+    let mut report = json!(score);
+    if let Some(comparison) = comparison {
+        report["comparison"] = json!(comparison);
+    }
+    report.to_string()
+}
+
+pub(super) fn text(score: &Score, comparison: Option<&Comparison>) -> String {
+    let mut sections = vec![summary(score), fields(score)];
+    sections.extend((!score.reasons.is_empty()).then(|| reasons(score)));
+    sections.push(expenses(score));
+    if let Some(comparison) = comparison {
+        sections.extend([changes(comparison), totals(comparison)]);
+    }
+    sections.push(
+        "Accuracy is the share of all values that are right, and coverage the share without a doubt.\n\
+         Precision is the share of the undoubted that are right. Intervals are of 95%."
+            .to_owned(),
+    );
+    sections.join("\n\n")
+}
+
+fn summary(score: &Score) -> String {
+    let Score { texts, accepted, drafts, flawless, .. } = score;
+    let (others, counts) = (texts.saturating_sub(accepted + drafts), score.all.counts);
+    let mut summary = format!(
+        "texts: {texts}; accepted: {accepted}, drafts: {drafts}, no answer: {others}; wholly right: {flawless}\n\
+         values: {}; right: {}; undoubted: {}, of which right: {}",
+        counts.all(),
+        counts.right,
+        counts.undoubted(),
+        counts.undoubted_right,
+    );
+    if counts.empty > 0 {
+        summary = format!("{summary}\nof the right values, null or []: {}", counts.empty);
+    }
+    summary
+}
+
+fn fields(score: &Score) -> String {
+    let row = |name: String, Values { counts, accuracy, precision, coverage }: &Values| -> Row {
+        let counts =
+            [counts.right, counts.wrong, counts.missing, counts.doubted].map(|it| it.to_string());
+        [name]
+            .into_iter()
+            .chain(counts)
+            .chain([*accuracy, *precision, *coverage].map(percent))
+            .collect()
+    };
+    let rows = score.fields.iter().map(|field| row(label(&field.path), &field.values));
+    let heads =
+        ["field", "right", "wrong", "missing", "doubted", "accuracy", "precision", "coverage"];
+    table(&heads, rows.chain([row("all".to_owned(), &score.all)]))
+}
+
+fn reasons(score: &Score) -> String {
+    let rows = score.reasons.iter().map(|(reason, counts)| {
+        let counts = [counts.right, counts.wrong, counts.missing].map(|it| it.to_string());
+        [label(reason)].into_iter().chain(counts).collect()
+    });
+    table(&["doubt", "right", "wrong", "missing"], rows)
+}
+
+/// Each with its name and its count of decimals.
+fn spent(score: &Score) -> Vec<(&'static str, &Expense, usize)> {
+    let tokens =
+        [("input tokens", &score.input_tokens, 0), ("output tokens", &score.output_tokens, 0)];
+    let cost = score.cost.iter().map(|cost| ("cost", cost, 6));
+    [("calls", &score.calls, 0)].into_iter().chain(tokens).chain(cost).collect()
+}
+
+fn expenses(score: &Score) -> String {
+    let rows = spent(score).into_iter().map(|(name, Expense { total, per_text }, decimals)| {
+        let fine = decimals.max(1);
+        let mean = per_text.map_or_else(dash, |Estimate { value, low, high }| {
+            format!("{value:.fine$} ({low:.fine$}-{high:.fine$})")
+        });
+        vec![name.to_owned(), format!("{total:.decimals$}"), mean]
+    });
+    table(&["spent", "in all", "per text"], rows)
+}
+
+fn changes(Comparison { before, after, fields, all }: &Comparison) -> String {
+    let [old, new] = [before, after].map(|score| {
+        let fields =
+            score.fields.iter().map(|field| (Some(field.path.as_str()), field.values.counts.right));
+        fields.chain([(None, score.all.counts.right)]).collect::<HashMap<_, _>>()
+    });
+    let row = |Change { path, better, worse, gain, is_clear }: &Change| {
+        let [old, new] =
+            [&old, &new].map(|right| right.get(&path.as_deref()).copied().unwrap_or(0));
+        let verdict = match gain {
+            Some(gain) if *is_clear && gain.value > 0.0 => "better",
+            _ if *is_clear => "worse",
+            _ if better + worse == 0 => "the same",
+            _ => "may be chance",
+        };
+        let gain = gain.map_or_else(dash, |Estimate { value, low, high }| {
+            format!("{value:+.0} ({low:+.1} to {high:+.1})")
+        });
+        let name = path.as_deref().map_or_else(|| "all".to_owned(), label);
+        vec![
+            name,
+            format!("{old} -> {new}"),
+            better.to_string(),
+            worse.to_string(),
+            gain,
+            verdict.to_owned(),
+        ]
+    };
+    let heads = [
+        "against the baseline",
+        "right",
+        "texts better",
+        "texts worse",
+        "errors removed",
+        "change",
+    ];
+    table(&heads, fields.iter().chain([all]).map(row))
+}
+
+fn totals(Comparison { before, after, .. }: &Comparison) -> String {
+    let share = |name: &str, of: fn(&Values) -> Option<Estimate>| {
+        vec![name.to_owned(), percent(of(&before.all)), percent(of(&after.all))]
+    };
+    let shares = [
+        share("accuracy", |it| it.accuracy),
+        share("precision", |it| it.precision),
+        share("coverage", |it| it.coverage),
+    ];
+    let expenses =
+        spent(before).into_iter().zip(spent(after)).map(|((name, old, decimals), (_, new, _))| {
+            vec![
+                name.to_owned(),
+                format!("{:.decimals$}", old.total),
+                format!("{:.decimals$}", new.total),
+            ]
+        });
+    table(
+        &[&format!("texts in both: {}", after.texts), "baseline", "this run"],
+        shares.into_iter().chain(expenses),
+    )
+}
+
+fn dash() -> String {
+    "-".to_owned()
+}
+
+fn percent(share: Option<Estimate>) -> String {
+    share.map_or_else(dash, |Estimate { value, low, high }| {
+        format!("{:.0}% ({:.0}-{:.0})", value * 100.0, low * 100.0, high * 100.0)
+    })
+}
+
+/// A model may have written the key, so it is kept short and on its line.
+fn label(path: &str) -> String {
+    const LONGEST: usize = 60;
+    if path.is_empty() {
+        return "the answer".to_owned();
+    }
+    path.chars().take(LONGEST).map(|it| if it.is_control() { ' ' } else { it }).collect()
+}
+
+/// The first column is set to the left, and the others to the right.
+fn table(heads: &[&str], rows: impl Iterator<Item = Row>) -> String {
+    let rows: Vec<Row> =
+        [heads.iter().map(|head| (*head).to_owned()).collect()].into_iter().chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..heads.len()).map(width).collect();
+    let line = |row: &Row| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.width());
+            if column == 0 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+        });
+        cells.collect::<Vec<_>>().join("  ")
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

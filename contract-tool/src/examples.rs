@@ -1,0 +1,52 @@
+//! The user's own examples for the prompt.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use contract_core::{Guard, Value};
+
+use crate::arguments::Origin;
+use crate::exact::Json;
+use crate::input;
+use crate::output::Stop;
+
+#[derive(Args)]
+pub(crate) struct Examples {
+    /// JSON Lines of {"source", "gold"} to show the model; each must pass the contract
+    #[arg(long, value_name = "FILE")]
+    examples: Option<PathBuf>,
+}
+
+#[derive(serde::Deserialize)]
+struct Example {
+    #[serde(alias = "text")]
+    source: String,
+    #[serde(alias = "answer")]
+    gold: Json,
+}
+
+impl Examples {
+    pub(crate) fn add_to(
+        &self,
+        guard: Guard<Value>,
+        origin: &Origin,
+    ) -> Result<Guard<Value>, Stop> {
+        let Some(path) = &self.examples else { return Ok(guard) };
+        let mut lines = Vec::new();
+        input::each_line(path, |number, line| {
+            lines.push((
+                number,
+                line.and_then(|line| input::parse(line, r#"a "source" text and its "gold""#)),
+            ));
+        })?;
+        if lines.is_empty() {
+            return Err(input::about(path, "there is no example in it"));
+        }
+        lines.into_iter().try_fold(guard, |guard, (number, example)| {
+            let added = example.and_then(|Example { source, gold }| {
+                guard.example(origin.source(source), &gold.to_string()).map_err(|it| it.to_string())
+            });
+            added.map_err(|trouble| input::about(path, format!("line {number}: {trouble}")))
+        })
+    }
+}

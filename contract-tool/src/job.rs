@@ -1,0 +1,114 @@
+//! The flags that `extract` and `eval` share, and the client and extractor that they describe.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use contract_client::Client;
+use contract_core::telemetry::Journal;
+use contract_core::{DoubtReason, Extractor, Guard, Value};
+
+use crate::arguments::{ContractFile, Origin};
+use crate::examples::Examples;
+use crate::input;
+use crate::models::Models;
+use crate::output::Stop;
+
+#[derive(Args)]
+pub(crate) struct Job {
+    #[command(flatten)]
+    pub(crate) contract: ContractFile,
+    #[command(flatten)]
+    pub(crate) origin: Origin,
+    /// What to do with each text
+    #[arg(long)]
+    task: Option<String>,
+    #[command(flatten)]
+    examples: Examples,
+    /// How many texts are in flight at once
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..))]
+    concurrency: u16,
+    /// How many times feedback may be sent
+    #[arg(long, default_value_t = 2)]
+    corrections: u32,
+    /// The most output tokens that one reply may have
+    #[arg(long, value_name = "TOKENS")]
+    output_tokens: Option<u32>,
+    /// Append each attempt to this journal
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    /// Doubt a value with a token that was less likely than this; 0 doubts none [default: 0.5]
+    #[arg(long, value_name = "SHARE", value_parser = share, help_heading = "Doubts")]
+    least_probability: Option<f64>,
+    /// Reject an answer with any doubt, or with one of these, as in --reject-doubts=ambiguous,omitted
+    #[arg(long, value_name = "REASONS", value_parser = reason, value_delimiter = ',', num_args = 0..=1, require_equals = true, help_heading = "Doubts")]
+    reject_doubts: Option<Vec<DoubtReason>>,
+    #[command(flatten)]
+    pub(crate) models: Models,
+}
+
+/// A job that is ready to run.
+pub(crate) struct Worker<'a> {
+    pub(crate) job: &'a Job,
+    pub(crate) client: Client,
+    pub(crate) extractor: Extractor<Value>,
+}
+
+/// From 0 to 1, or in percent with its sign.
+pub(crate) fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |it| (it, 100.0));
+    let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("write a share such as 0.85 or 85%")
+}
+
+fn reason(name: &str) -> Result<DoubtReason, String> {
+    serde_json::from_value(name.trim().into())
+        .map_err(|error| error.to_string().replace("variant", "reason"))
+}
+
+impl Job {
+    pub(crate) fn run<R>(
+        &self,
+        mut guard: Guard<Value>,
+        work: impl FnOnce(&Worker<'_>) -> Result<R, Stop>,
+    ) -> Result<R, Stop> {
+        guard = self.examples.add_to(guard, &self.origin)?;
+        let client = self.models.client()?.concurrency(self.concurrency.into());
+        let journal = self.journal.as_deref().map(open_journal).transpose()?;
+        if let Some(journal) = &journal {
+            guard = guard.observer(journal.clone());
+        }
+        let outcome = work(&Worker { job: self, client, extractor: self.extractor(guard) });
+        match self.journal.as_deref().zip(journal.and_then(|journal| journal.take_error())) {
+            Some((path, error)) => Err(input::about(path, error)),
+            None => outcome,
+        }
+    }
+
+    fn extractor(&self, mut guard: Guard<Value>) -> Extractor<Value> {
+        if let Some(probability) = self.least_probability {
+            guard = guard.least_probability(probability);
+        }
+        if let Some(reasons) = self.reject_doubts.clone() {
+            guard = guard.reject_doubts(move |doubt| {
+                reasons.is_empty() || reasons.contains(&doubt.reason())
+            });
+        }
+        let mut extractor = Extractor::new(guard).corrections(self.corrections);
+        if let Some(task) = &self.task {
+            extractor = extractor.task(task);
+        }
+        if let Some(tokens) = self.output_tokens {
+            extractor = extractor.output_tokens(tokens, tokens);
+        }
+        if self.models.wants_second_opinion() {
+            extractor = extractor.second_opinion();
+        }
+        extractor
+    }
+}
+
+fn open_journal(path: &Path) -> Result<Journal, Stop> {
+    let file = File::options().create(true).append(true).open(path);
+    file.map(Journal::new).map_err(|error| input::about(path, error))
+}

@@ -1,0 +1,204 @@
+//! `contract eval`.
+
+use contract_core::{Value, json};
+
+use super::folder::Folder;
+use super::utf16;
+use crate::providers::server::{Server, chat, error};
+use crate::support::json_lines;
+
+fn lines(values: impl IntoIterator<Item = Value>) -> String {
+    values.into_iter().map(|value| value.to_string() + "\n").collect()
+}
+
+fn with_tasks(count: usize) -> Folder {
+    let task = |id| json!({"id": id, "source": format!("Ana is 30 in text {id}."), "gold": {"name": "Ana", "age": 30}});
+    Folder::new().with("tasks.jsonl", utf16(&lines((0..count).map(task))))
+}
+
+/// Of four texts: right; a wrong age that passes; a draft with an age at fault; no answer.
+fn server() -> Server {
+    Server::answering(|_, request| {
+        chat(
+            [
+                r#"{"name": "ANA", "age": 30}"#,
+                r#"{"name": "Ana", "age": 31}"#,
+                r#"{"name": "Ana", "age": 300}"#,
+                "No.",
+            ][request.number() % 4],
+        )
+    })
+}
+
+fn eval(server: &Server, flags: &str) -> String {
+    format!(
+        "eval --schema person.json --model openai/m --base-url {} {flags} tasks.jsonl",
+        server.url
+    )
+}
+
+/// Right, wrong, missing and doubted.
+fn counts(values: &Value) -> [u64; 4] {
+    ["right", "wrong", "missing", "doubted"].map(|name| values[name].as_u64().unwrap())
+}
+
+/// Scores answers against golds with no model.
+fn score(flags: &str, pairs: &[(Value, Value)]) -> Value {
+    let line = |(id, (gold, answer)): (usize, &(Value, Value))| json!({"id": id, "source": "", "gold": gold, "accepted": answer});
+    let folder = Folder::new()
+        .with("any.json", "{}")
+        .with("run.jsonl", lines(pairs.iter().enumerate().map(line)));
+    folder
+        .run(format!("eval --schema any.json --json --run run.jsonl {flags}").trim(), "")
+        .data
+        .parse()
+        .unwrap()
+}
+
+#[test]
+fn it_counts_each_field_and_what_was_spent() {
+    let folder = with_tasks(40);
+    let outcome = folder.run(&eval(&server(), "--json --prices input=1000,output=2000"), "");
+    let report: Value = outcome.data.parse().unwrap();
+    let [name, age] = [0, 1].map(|index| &report["fields"][index]);
+    assert_eq!(
+        (outcome.status, &name["path"], counts(name), counts(age)),
+        (0, &json!("/name"), [30, 0, 10, 10], [10, 20, 10, 20])
+    );
+    assert_eq!([&report["accepted"], &report["drafts"], &report["flawless"]], [20, 10, 10]);
+    let near = |figure: &Value, expected: f64| (figure.as_f64().unwrap() - expected).abs() < 5e-4;
+    // Wilson's interval for 10 of 40, and Student's for twenty ones and twenty twos.
+    assert!(near(&age["accuracy"]["low"], 0.1419) && near(&age["accuracy"]["high"], 0.4019));
+    assert!(
+        near(&report["calls"]["per_text"]["low"], 1.3381) && near(&report["cost"]["total"], 1.14)
+    );
+    assert!(
+        near(&report["all"]["precision"]["value"], 0.8)
+            && near(&report["input_tokens"]["total"], 540.0)
+    );
+    insta::assert_snapshot!(
+        folder.run(&eval(&server(), "--prices input=1000,output=2000"), "").data
+    );
+}
+
+#[test]
+fn values_that_fail_together_count_as_one_in_an_interval() {
+    let pair =
+        |id| (json!({"a": 1, "b": 1, "c": 1}), json!({"a": id % 2, "b": id % 2, "c": id % 2}));
+    let report = score("", &(0..20).map(pair).collect::<Vec<_>>());
+    let [all, one] =
+        [&report["all"], &report["fields"][0]].map(|it| it["accuracy"]["low"].as_f64().unwrap());
+    assert!((all - one).abs() < 1e-9 && all < 0.31);
+}
+
+#[test]
+fn equality_passes_over_spelling_and_order_unless_told_otherwise() {
+    let item = |name: &str, price: u8| json!({"name": name, "price": price});
+    let (tea, jam, oil) = (item("tea", 1), item("jam", 2), item("oil", 3));
+    for (flags, gold, answer, expected) in [
+        ("", json!({"a": "No. 5,\nElm Road"}), json!({"a": "NO.5, ELM  ROAD"}), [1, 0, 0, 0]),
+        ("", json!({"a": "北京 朝阳"}), json!({"a": "北京朝阳"}), [1, 0, 0, 0]),
+        ("", json!({"a": "1 5"}), json!({"a": "15"}), [0, 1, 0, 0]),
+        ("", json!({"a": "Acme, Inc."}), json!({"a": "Acme Inc"}), [0, 1, 0, 0]),
+        ("--match loose", json!({"a": "Acme, Inc."}), json!({"a": "Acme Inc"}), [1, 0, 0, 0]),
+        ("--match exact", json!({"a": "Ana"}), json!({"a": "ANA"}), [0, 1, 0, 0]),
+        (
+            "",
+            json!({"a": 1200, "b": -0.0, "c": 5}),
+            json!({"a": 1.2e3, "b": 0, "c": -5}),
+            [2, 1, 0, 0],
+        ),
+        (
+            "",
+            json!({"a": null, "b": [], "c": 1, "d": null}),
+            json!({"d": 1, "e": null}),
+            [2, 1, 1, 0],
+        ),
+        ("", json!([tea, jam, oil]), json!([item("oil", 4), tea]), [3, 1, 2, 0]),
+        ("--ordered", json!([tea, jam]), json!([jam, tea]), [0, 4, 0, 0]),
+        ("--unscored /*/name", json!([tea]), json!([item("chai", 1), jam]), [1, 1, 0, 0]),
+    ] {
+        assert_eq!(counts(&score(flags, &[(gold.clone(), answer)])["all"]), expected, "{gold}");
+    }
+}
+
+#[test]
+fn a_threshold_fails_the_run() {
+    let (folder, server) = (with_tasks(4), server());
+    for (threshold, status) in [
+        ("0.5", 0),
+        ("51%", 1),
+        ("precision=0.8", 0),
+        ("coverage=0.7", 1),
+        ("/name=0.75", 0),
+        ("/age=0.3", 1),
+        ("/aeg=0.3", 2),
+        ("80", 2),
+    ] {
+        assert_eq!(
+            folder.run(&eval(&server, &format!("--fail-under {threshold}")), "").status,
+            status,
+            "{threshold}"
+        );
+    }
+}
+
+#[test]
+fn a_run_replays_and_a_failed_call_is_no_score() {
+    let (folder, server) = (with_tasks(4), server());
+    let recorded = folder.run(&eval(&server, "--second-opinion --record calls.jsonl"), "");
+    let calls = server.received().len();
+    let replayed = folder.run(&eval(&server, "--second-opinion --replay calls.jsonl"), "");
+    assert_eq!(
+        (replayed.status, &replayed.data, server.received().len()),
+        (0, &recorded.data, calls)
+    );
+    let stale = folder.run(&eval(&server, "--task Other. --replay calls.jsonl"), "");
+    assert!(
+        stale.status == 2 && stale.notes.contains("a call failed for 4 of 4 texts"),
+        "{}",
+        stale.notes
+    );
+}
+
+#[test]
+fn two_runs_are_compared_text_by_text() {
+    let folder = with_tasks(40);
+    folder.run(&eval(&server(), "--out old.jsonl"), "");
+    let better = Server::new([chat(r#"{"name": "Ana", "age": 30}"#)]);
+    let live = folder.run(&eval(&better, "--out new.jsonl --baseline old.jsonl"), "");
+    let stored = |flags: &str| folder.run(&format!("eval --schema person.json {flags}"), "").data;
+    assert_eq!(live.data, stored("--run new.jsonl --baseline old.jsonl"));
+    insta::assert_snapshot!(live.data);
+    let back =
+        &json_lines(&stored("--json --run old.jsonl --baseline new.jsonl"))[0]["comparison"]["all"];
+    assert_eq!(
+        [&back["worse"], &back["gain"]["value"], &back["is_clear"]],
+        [&json!(30), &json!(-40.0), &json!(true)]
+    );
+}
+
+#[test]
+fn bad_input_is_named_and_loses_nothing() {
+    let tasks = "{\"source\": \"text 0.\", \"gold\": {\"name\": \"Ana\", \"age\": 9}, \"unscored\": [\"/age\"]}\n\
+        {\"source\": \"text 1.\"}\n{\"source\": \"text 1.\", \"gold\": {\"name\": \"Ana\", \"age\": \"31\"}}";
+    let folder = Folder::new().with("tasks.jsonl", tasks).with("old.jsonl", "kept");
+    let outcome = folder.run(&eval(&server(), "--json"), "");
+    assert_eq!((outcome.status, counts(&json_lines(&outcome.data)[0]["all"])), (2, [2, 1, 0, 0]));
+    assert!(
+        outcome.notes.contains("line 2: expected")
+            && outcome.notes.contains("that of line 3 is rejected")
+    );
+    assert!(
+        folder
+            .run(&eval(&server(), "--out tasks.jsonl"), "")
+            .notes
+            .contains("write over the tasks")
+    );
+    assert_eq!(
+        folder.run(&eval(&Server::new([error(401, json!({}))]), "--out old.jsonl"), "").status,
+        2
+    );
+    let read = |name: &str| std::fs::read_to_string(folder.0.path().join(name)).unwrap();
+    assert_eq!([read("tasks.jsonl"), read("old.jsonl")], [tasks, "kept"]);
+}

@@ -24,7 +24,7 @@ named_enum! {
         Fragment = "fragment",
         /// Another value has the same evidence.
         SharedEvidence = "shared_evidence",
-        /// It stands by another field's label, or another value stands by its own.
+        /// It stands away from its own label: by another field's, or while another value stands there.
         OtherLabel = "other_label",
         /// It is `null`, absent or an empty list, and the source may have it.
         Omitted = "omitted",

@@ -3,7 +3,6 @@
 use super::Scene;
 use crate::ground::choice::Placed;
 use crate::ground::evidence::Match;
-use crate::ground::token::Gap;
 use crate::outcome::{Doubt, DoubtReason};
 use crate::text::{Misgiving, excerpt};
 
@@ -20,28 +19,9 @@ pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
             let words = Misgiving::LooseMatch { words: words.as_deref() };
             doubts.push(scene.doubt(placed, DoubtReason::LooseMatch, words));
         }
-        if is_fragment(scene, placed) {
-            doubts.push(scene.doubt(placed, DoubtReason::Fragment, Misgiving::Fragment));
-        }
     }
     doubts.extend(shared(scene));
     doubts
-}
-
-/// Whether a text with commas is joined to more by another, as the lines of an address are. A text
-/// without any may well be a name in a sentence.
-fn is_fragment(scene: &Scene<'_>, placed: &Placed<'_>) -> bool {
-    let (tokens, place) = (scene.finder.index.tokens(), &placed.tokens);
-    let is_comma = |at: usize| tokens.text(at) == ",";
-    if !matches!(placed.evidence.matched, Match::Exact | Match::Folded | Match::Loose)
-        || !place.clone().any(is_comma)
-    {
-        return false;
-    }
-    let end = place.end - usize::from(is_comma(place.end - 1));
-    let goes_on = is_comma(end) && tokens.gap(end + 1) == Gap::Line;
-    let continues = is_comma(place.start.wrapping_sub(1)) && tokens.gap(place.start) == Gap::Line;
-    goes_on || continues
 }
 
 /// Of two values with the same evidence, both are doubted. Where one only holds the other, as an

@@ -73,19 +73,18 @@ impl Slots {
 fn against(scene: &Scene<'_>, placed: &Placed<'_>, own: &Slot, slots: &[Slot]) -> Option<Doubt> {
     let doubt = |words: Misgiving<'_>| Some(scene.doubt(placed, DoubtReason::OtherLabel, words));
     let label = |slot: &Slot| slot.labels.first().map(|label| quote(label)).unwrap_or_default();
-    if leads_label(scene, placed, own) {
+    if own.zones.holds(&placed.tokens) || leads_label(scene, placed, own) {
         return None;
     }
     // In a table, a label stands for a whole column of values.
     let is_single = !scene.is_item && placed.claim.path.item().is_none();
-    let has_rival = || is_single && has_other_value(scene, placed, own);
-    if own.zones.holds(&placed.tokens) {
-        return has_rival().then(|| doubt(Misgiving::RivalByLabel { label: &label(own) }))?;
-    }
     let holds = |slot: &&Slot| slot.sought == own.sought && slot.zones.holds(&placed.tokens);
     match slots.iter().find(holds) {
         Some(other) => doubt(Misgiving::ByOtherLabel { label: &label(other) }),
-        None => has_rival().then(|| doubt(Misgiving::AwayFromLabel { label: &label(own) }))?,
+        None if is_single && has_other_value(scene, placed, own) => {
+            doubt(Misgiving::AwayFromLabel { label: &label(own) })
+        }
+        None => None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod field;
+mod fragment;
 mod labels;
 mod omission;
 
@@ -27,6 +28,7 @@ pub(super) struct Scene<'a> {
 impl Scene<'_> {
     pub(super) fn doubts(&self, gaps: &[Gap]) -> Vec<Doubt> {
         let mut doubts = evidence::doubts(self);
+        doubts.extend(fragment::doubts(self));
         doubts.extend(labels::doubts(self));
         doubts.extend(omission::doubts(self, gaps));
         doubts

@@ -261,7 +261,6 @@ impl Speech for Chinese {
             Misgiving::SharedEvidence { path } => format!("{path} 取自原文的同一处"),
             Misgiving::ByOtherLabel { label } => format!("它位于另一字段的标签 {label} 旁"),
             Misgiving::AwayFromLabel { label } => format!("标签 {label} 旁是另一个值"),
-            Misgiving::RivalByLabel { label } => format!("标签 {label} 旁还有另一个值"),
             Misgiving::UnclaimedMention { words } => {
                 format!("此项为空，但{}未被任何值采用", theirs(words))
             }

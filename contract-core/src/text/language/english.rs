@@ -263,7 +263,6 @@ Expected::ValidValue => "the value is not valid here".into(),
                 format!("it stands by {label}, which is another field's label")
             }
             Misgiving::AwayFromLabel { label } => format!("another value stands by {label}"),
-            Misgiving::RivalByLabel { label } => format!("a second value stands by {label}"),
             Misgiving::UnclaimedMention { words } => {
                 format!("it is empty, and no value accounts for {}", theirs(words))
             }

@@ -381,7 +381,6 @@ pub(crate) enum Misgiving<'a> {
     SharedEvidence { path: &'a str },
     ByOtherLabel { label: &'a str },
     AwayFromLabel { label: &'a str },
-    RivalByLabel { label: &'a str },
     UnclaimedMention { words: Option<&'a str> },
     UnansweredLabel { label: &'a str },
     AsInExample,

@@ -43,6 +43,28 @@ fn weak_evidence_is_doubted_and_plain_evidence_is_not() {
 }
 
 #[test]
+fn an_address_that_stops_before_its_postcode_is_doubted() {
+    let (one, two) = ("address:string", "address:string zip:string");
+    let (street, cut) = (json!({"address": "9 Elm Road"}), ["/address fragment"]);
+    assert_doubts(&[
+        (one, "9 Elm Road\nTacoma WA 98405", street.clone(), &cut),
+        (one, "9 Elm Road\nOld Town\n47000 Ipoh", street.clone(), &cut),
+        (one, "9 Elm Road, 47000, Ipoh", street.clone(), &cut),
+        (one, "9 Elm Road\nInvoice: A 47000", street.clone(), &[]),
+        (one, "9 Elm Road\n\n47000 Ipoh", street.clone(), &[]),
+        (one, "9 Elm Road\n47000\nTea", street, &[]),
+        (
+            one,
+            "9 Elm Road 47000 Ipoh\nSlip 12345",
+            json!({"address": "9 Elm Road 47000 Ipoh"}),
+            &[],
+        ),
+        (two, "9 Elm Road\n47000 Ipoh", json!({"address": "9 Elm Road", "zip": "47000"}), &[]),
+        ("shop:string", "Acme\n47000 Ipoh", json!({"shop": "Acme"}), &[]),
+    ]);
+}
+
+#[test]
 fn evidence_that_two_values_have_taken_is_doubted() {
     let both = ["/men shared_evidence", "/kids shared_evidence"];
     let shop = json!({"shop": "Acme", "place": "Acme 5 Elm Road"});
@@ -62,6 +84,7 @@ fn a_value_by_the_wrong_label_is_doubted() {
         (sums, slip, json!({"tax": 0.54, "total": 9.54}), &[]),
         (sums, slip, json!({"tax": 9.54, "total": 0.54}), &swapped),
         (sums, slip, json!({"tax": 0.54, "total": 20}), &["/total other_label"]),
+        (sums, "Total net 9.00\nTotal 9.54", json!({"total": 9.54}), &["/tax omitted"]),
         (party, "We need beds for 2 adults and 3 rooms.", json!({"adults": 2, "rooms": 3}), &[]),
         (
             "合计:number 找零:number",

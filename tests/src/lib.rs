@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     attributes: "docs/attributes.md",
+    doubts: "docs/doubts.md",
     gate: "docs/gate.md",
     grounding: "docs/grounding.md",
     rules: "docs/rules.md",

@@ -8,11 +8,11 @@ use serde_json::Value;
 use super::brief::Brief;
 use super::case::Case;
 use super::difference::dissent;
-use super::escalation::{Merge, doubted_fields};
+use super::escalation::{Merge, doubted_members};
 use super::lineup::Setback;
 use super::model::Cause;
 use super::standing::Standing;
-use super::{Failure, FailureKind, Request, Response};
+use super::{Failure, FailureKind, Message, Request, Response, Role};
 use crate::guard::{Accepted, Guard, Reading};
 use crate::outcome::{Purpose, Rejection, Reply};
 use crate::read::Policy;
@@ -31,6 +31,9 @@ impl Consultation {
         case: &Case<'_, T>,
         mut standing: Standing,
     ) -> ControlFlow<Standing, Box<Self>> {
+        if standing.was_consulted {
+            return ControlFlow::Break(standing);
+        }
         let wants_second_opinion = done == Purpose::Answer && case.wants_second_opinion();
         if standing.failure_kind() == Some(FailureKind::Transport) {
             if wants_second_opinion {
@@ -58,7 +61,7 @@ impl Consultation {
         {
             let last = panel.lineup.len() - 1;
             let stronger = panel.stronger.as_ref().unwrap_or(&panel.lineup[last]);
-            let part = doubted_fields(reading)
+            let part = doubted_members(reading)
                 .and_then(|names| stronger.guard.plain_shape().with_only(&names));
             let brief = part.map_or_else(|| stronger.untyped(), |part| stronger.asking_for(part));
             (Purpose::Escalation, brief, last)
@@ -66,6 +69,15 @@ impl Consultation {
             return ControlFlow::Break(standing);
         };
         let mut request = case.request(&brief, purpose, fallback);
+        // One field has no other order, so the guide is said again after the source.
+        if purpose == Purpose::SecondOpinion
+            && panel.second.is_none()
+            && brief.prompt.system() == panel.lineup[own].prompt.system()
+        {
+            let asked = brief.prompt.user_for(&case.source);
+            request.messages[1] =
+                Message::new(Role::User, format!("{asked}\n\n{}", brief.prompt.system()));
+        }
         // It gets no second try, so it starts with the budget that the answer turned out to need.
         let longest = standing.attempts.iter().map(|attempt| attempt.usage().output_tokens()).max();
         let room = u32::try_from(longest.unwrap_or(0).saturating_mul(2)).unwrap_or(u32::MAX);
@@ -90,10 +102,12 @@ impl Consultation {
             Ok(accepted) => Some(accepted.reading),
             Err(rejection) => guard.draft(&attempt.reply, &rejection, &case.source),
         };
+        let is_same_model = attempt.model().is_some()
+            && self.standing.attempts.iter().all(|own| own.model() == attempt.model());
         self.standing.consultations.push(attempt);
         let own = self.standing.reading.as_mut()?;
         match (purpose, other) {
-            (Purpose::Escalation, other) => self.merge = Merge::new(own, &*other?),
+            (Purpose::Escalation, other) => self.merge = Merge::new(own, &*other?, is_same_model),
             (_, Some(other)) => own.doubt(dissent(own, &other)),
             (_, None) => self.standing.lacks_second_opinion(),
         }
@@ -116,19 +130,20 @@ impl Consultation {
         let guard = self.merging_guard(case);
         let standing = &mut self.standing;
         let (Some(merge), Some(own)) = (self.merge.take(), &mut standing.reading) else { return };
-        let merged = match verdict {
-            Ok(merged) => {
-                standing.failure = None;
-                Some(merged)
+        let (merged, rejection) = match verdict {
+            Ok(merged) => (Some(merged), None),
+            Err(rejection) => {
+                (guard.draft(&Reply::new(&merge.json), &rejection, &case.source), Some(rejection))
             }
-            Err(rejection) => guard
-                .draft(&Reply::new(&merge.json), &rejection, &case.source)
-                .filter(|draft| standing.failure.is_some() && draft.merit() > own.merit()),
         };
-        if let Some(mut merged) = merged {
-            merge.carry_over(own, &mut merged);
-            *own = merged;
+        let Some(mut merged) = merged else { return };
+        merge.carry_over(own, &mut merged);
+        match &mut standing.failure {
+            _ if rejection.is_none() && merged.faults().is_empty() => standing.failure = None,
+            Some(failure) if merged.merit() > own.merit() => failure.narrow(&merged, rejection),
+            _ => return,
         }
+        *own = merged;
     }
 
     /// An outage costs only the call. Any other error would hit every text, so it must show.

@@ -5,6 +5,7 @@ use super::case::{Case, TRACING_TARGET};
 use super::difference::unasked_changes;
 use super::lineup::Setback;
 use super::model::Cause;
+use super::standing::Standing;
 use super::{Failure, FailureKind, Message, Request, Response, Role};
 use crate::guard::{Accepted, Checked, Draft, Reading};
 use crate::outcome::{Advice, Attempt, Code, Finish, Purpose, Rejection, RejectionKind, Violation};
@@ -20,6 +21,10 @@ pub(super) struct Dialogue {
     drafts: Vec<Reading>,
     /// The best of the models that have had their turn, and whose it is.
     best: Option<(Reading, usize)>,
+    /// The place in the lineup at which it began. It resumes after an answer with rejected doubts.
+    first: usize,
+    /// The calls about the answers before that.
+    consultations: Vec<Attempt>,
 }
 
 pub(super) enum Turn<T> {
@@ -37,7 +42,48 @@ impl Dialogue {
             corrections: 0,
             drafts: Vec::new(),
             best: None,
+            first: 0,
+            consultations: Vec::new(),
         }
+    }
+
+    /// Hands an answer whose doubts are rejected to the next model.
+    pub(super) fn resume<T>(case: &Case<'_, T>, doubted: Standing) -> Self {
+        let mut dialogue = Self {
+            attempts: doubted.attempts,
+            best: doubted.reading.map(|reading| (*reading, doubted.fallback)),
+            first: doubted.next,
+            consultations: doubted.consultations,
+            ..Self::new(case)
+        };
+        dialogue.request.fallback = doubted.next - 1;
+        dialogue.falls_back(case, FailureKind::Doubted);
+        dialogue
+    }
+
+    /// `fallback` is the place of the model that gave the value or the draft.
+    pub(super) fn into_standing<T>(
+        self,
+        outcome: Result<Accepted<T>, Failure>,
+        fallback: usize,
+    ) -> Standing {
+        let (reading, attempts, failure) = match outcome {
+            Ok(Accepted { mut reading, .. }) => {
+                let attempts = std::mem::take(&mut reading.attempts);
+                (Some(reading), attempts, None)
+            }
+            Err(mut failure) => {
+                let attempts = std::mem::take(&mut failure.attempts);
+                (failure.draft.take().map(|draft| draft.0), attempts, Some(failure))
+            }
+        };
+        let (next, was_consulted) = (self.request.fallback + 1, fallback < self.first);
+        let consultations = self.consultations;
+        Standing { reading, failure, attempts, consultations, fallback, next, was_consulted }
+    }
+
+    fn next_call(&self) -> usize {
+        self.attempts.len() + self.consultations.len() + 1
     }
 
     /// The attempts of the model whose turn it is.
@@ -46,7 +92,7 @@ impl Dialogue {
     }
 
     pub(super) fn abort<T>(&mut self, case: &Case<'_, T>, error: Cause) -> Turn<T> {
-        let setback = case.record_error(Purpose::Answer, self.attempts.len() + 1, &error);
+        let setback = case.record_error(Purpose::Answer, self.next_call(), &error);
         if setback == Setback::Outage && self.falls_back(case, FailureKind::Transport) {
             return Turn::Again;
         }
@@ -86,7 +132,7 @@ impl Dialogue {
             earlier.raw().trim() == response.reply.text().trim() && earlier.finish() == finish
         });
         let outcome = verdict.as_ref().map(Accepted::repairs);
-        let attempt = case.record(Purpose::Answer, self.attempts.len() + 1, response, outcome);
+        let attempt = case.record(Purpose::Answer, self.next_call(), response, outcome);
         let rejection = match verdict {
             Ok(mut accepted) => {
                 self.attempts.push(attempt);

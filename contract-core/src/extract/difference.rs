@@ -15,8 +15,11 @@ struct Difference {
     position: usize,
     /// Where the other answer has it. That differs where a list has gained or lost an item.
     other_path: Path,
-    /// What the other answer has, quoted and masked.
-    other: Phrase,
+    /// What the other answer has, quoted. It may have put a secret in any field, so a contract with
+    /// secrets gets `None`.
+    other: Option<Phrase>,
+    /// Whether the other answer has a value there, or an item more, and this one has none.
+    is_loss: bool,
 }
 
 /// A doubt for each value that the second opinion has otherwise.
@@ -45,9 +48,20 @@ pub(super) fn unasked_changes(own: &Reading, others: &[Reading]) -> Vec<Doubt> {
         .collect()
 }
 
+/// A doubt for each value of `earlier` that was not at fault, and that `own` leaves out.
+pub(super) fn losses(own: &Reading, earlier: &Reading) -> Vec<Doubt> {
+    let faults = earlier.faults();
+    (differences(own, earlier).into_iter())
+        .filter(|it| it.is_loss && !it.other_path.is_within(&faults))
+        .map(|it| it.doubt(DoubtReason::Omitted, |other| Misgiving::LeftOut { other }))
+        .collect()
+}
+
 impl Difference {
-    fn doubt(self, reason: DoubtReason, words: fn(&str) -> Misgiving<'_>) -> Doubt {
-        let words = Phrase::from_fn(|language| language.say(words(self.other.get(language))));
+    fn doubt(self, reason: DoubtReason, words: fn(Option<&str>) -> Misgiving<'_>) -> Doubt {
+        let words = Phrase::from_fn(|language| {
+            language.say(words(self.other.as_ref().map(|other| other.get(language))))
+        });
         Doubt::new(self.path, self.position, reason, words)
     }
 }
@@ -87,17 +101,25 @@ impl Comparison<'_> {
             }
         };
         if !is_same {
-            self.note(own, other.trail, Some(other.node));
+            self.note(own, other.trail, Some(other.node), own.node.says_nothing());
         }
     }
 
-    fn note(&mut self, own: Side<'_>, other_trail: &Trail<'_>, other: Option<Node<'_>>) {
+    fn note(
+        &mut self,
+        own: Side<'_>,
+        other_trail: &Trail<'_>,
+        other: Option<Node<'_>>,
+        is_loss: bool,
+    ) {
         let absent = || Phrase::verbatim("null");
+        let quoted = || other.map_or_else(absent, |other| wording::found(other, Code::Doubt));
         self.found.push(Difference {
             path: own.trail.path(),
             position: own.node.span().start,
             other_path: other_trail.path(),
-            other: other.map_or_else(absent, |other| wording::found(other, Code::Doubt)),
+            other: (!self.shape.has_sensitive_values()).then(quoted),
+            is_loss,
         });
     }
 
@@ -105,11 +127,10 @@ impl Comparison<'_> {
     fn members(&mut self, own: Side<'_>, other: Side<'_>) {
         let shape = self.shape;
         let step = |trail, key: Node<'_>| {
-            let name = key.shown_key().to_owned();
-            Trail::path(trail).child(if shape.has_field(&name) {
-                Segment::Field(name)
+            Trail::path(trail).child(if shape.has_field(key.text()) {
+                Segment::Field(key.text().to_owned())
             } else {
-                Segment::Key(name)
+                Segment::Key(key.shown_key().to_owned())
             })
         };
         let mut theirs: HashMap<_, _> =
@@ -121,7 +142,7 @@ impl Comparison<'_> {
             match theirs.remove(key.text()) {
                 Some(node) => self.values(own, Side { node, trail }),
                 None if node.says_nothing() => {}
-                None => self.note(own, trail, None),
+                None => self.note(own, trail, None, false),
             }
         }
         let is_record = own.node.members().any(|(key, _)| shape.has_field(key.text()));
@@ -130,44 +151,58 @@ impl Comparison<'_> {
             if theirs.contains_key(key.text()) && !node.says_nothing() && !is_made_up {
                 let (path, other_path) = (step(own.trail, key), step(other.trail, key));
                 let absent = Side { trail: &Trail::From(&path), ..own };
-                self.note(absent, &Trail::From(&other_path), Some(node));
+                self.note(absent, &Trail::From(&other_path), Some(node), true);
             }
         }
     }
 
     fn items(&mut self, own: Side<'_>, other: Side<'_>) {
-        let [ours, mut theirs] =
-            [own, other].map(|side| side.node.items().enumerate().collect::<Vec<_>>());
-        let ours = if ours.len() == theirs.len() { ours } else { without_twins(ours, &mut theirs) };
-        for (place, (index, node)) in ours.iter().copied().enumerate() {
-            let item = Side { node, trail: &Trail::Index(own.trail, index) };
-            match theirs.get(place).copied() {
-                Some((index, node)) => {
-                    self.values(item, Side { node, trail: &Trail::Index(other.trail, index) })
+        for pair in pairs(own.node, other.node) {
+            match pair {
+                (Some((at, ours)), Some((other_at, theirs))) => self.values(
+                    Side { node: ours, trail: &Trail::Index(own.trail, at) },
+                    Side { node: theirs, trail: &Trail::Index(other.trail, other_at) },
+                ),
+                (Some((at, node)), None) => {
+                    let item = Side { node, trail: &Trail::Index(own.trail, at) };
+                    self.note(item, other.trail, Some(other.node), false);
                 }
-                None => self.note(item, other.trail, Some(other.node)),
+                (None, Some((at, _))) => {
+                    self.note(own, &Trail::Index(other.trail, at), Some(other.node), true);
+                }
+                (None, None) => {}
             }
-        }
-        if theirs.len() > ours.len() {
-            self.note(own, other.trail, Some(other.node));
         }
     }
 }
 
 type Item<'a> = (usize, Node<'a>);
 
-/// Takes out the items that both lists have, so that one lost item does not shift all the others.
-fn without_twins<'a>(mut ours: Vec<Item<'a>>, theirs: &mut Vec<Item<'a>>) -> Vec<Item<'a>> {
+/// The items to compare. In lists of two lengths, those that both have are left out, and the
+/// others pair up after the same twin, so that one lost item does not shift all that follow.
+fn pairs<'a>(ours: Node<'a>, theirs: Node<'a>) -> Vec<(Option<Item<'a>>, Option<Item<'a>>)> {
+    let [ours, theirs] = [ours, theirs].map(|list| list.items().enumerate().collect::<Vec<_>>());
+    if ours.len() == theirs.len() {
+        return ours.into_iter().map(Some).zip(theirs.into_iter().map(Some)).collect();
+    }
     let mut places: HashMap<Canonical<'_>, VecDeque<usize>> = HashMap::new();
-    for (index, node) in theirs.iter() {
+    for (index, node) in &theirs {
         places.entry((*node).into()).or_default().push_back(*index);
     }
-    let mut twins = HashSet::new();
-    ours.retain(|(_, node)| {
-        let twin = places.get_mut(&(*node).into()).and_then(VecDeque::pop_front);
-        twins.extend(twin);
-        twin.is_none()
-    });
-    theirs.retain(|(index, _)| !twins.contains(index));
-    ours
+    let twin = |(_, node): &Item<'a>| places.get_mut(&(*node).into())?.pop_front();
+    let twins: Vec<Option<usize>> = ours.iter().map(twin).collect();
+    let mut free: Vec<_> = theirs.into_iter().map(Some).collect();
+    twins.iter().flatten().for_each(|twin| free[*twin] = None);
+    let (mut pairs, mut next) = (Vec::new(), 0);
+    for (item, twin) in ours.into_iter().zip(twins) {
+        if let Some(twin) = twin {
+            next = twin + 1;
+            continue;
+        }
+        let partner = free.get_mut(next).and_then(Option::take);
+        next += usize::from(partner.is_some());
+        pairs.push((Some(item), partner));
+    }
+    pairs.extend(free.into_iter().flatten().map(|item| (None, Some(item))));
+    pairs
 }

@@ -2,83 +2,116 @@
 
 use std::collections::HashSet;
 
+use super::difference::losses;
 use crate::guard::Reading;
 use crate::json::{Kind, Node, object_text};
 use crate::outcome::{Doubt, DoubtReason};
+use crate::shape::Object;
 use crate::text::{Path, Segment};
 
-/// The fields of the answer that hold a doubt. `None` if one is about the whole answer.
-pub(super) fn doubted_fields(reading: &Reading) -> Option<HashSet<String>> {
-    reading.doubts().iter().map(|doubt| field_of(doubt.path())).collect()
+/// The members of the answer that hold a doubt. `None` if one is about the whole answer.
+pub(super) fn doubted_members(reading: &Reading) -> Option<HashSet<String>> {
+    members_of(reading.doubts().iter())
 }
 
-fn field_of(path: &Path) -> Option<String> {
+fn members_of<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> Option<HashSet<String>> {
+    doubts.map(|doubt| member_of(doubt.path())).collect()
+}
+
+fn member_of(path: &Path) -> Option<String> {
     path.segments().first().map(Segment::name)
+}
+
+fn faults(reading: &Reading) -> impl Iterator<Item = &Doubt> {
+    reading.doubts().iter().filter(|doubt| doubt.reason() == DoubtReason::Fault)
+}
+
+/// The doubts that only a reply can show, and that a check of the merged text would miss.
+fn of_reply(reading: &Reading) -> impl Iterator<Item = &Doubt> {
+    use DoubtReason::{Changed, Example, Improbable, SecondOpinion};
+    let doubts = reading.doubts().iter();
+    doubts.filter(|doubt| matches!(doubt.reason(), Improbable | Example | Changed | SecondOpinion))
 }
 
 pub(super) struct Merge {
     pub(super) json: String,
-    /// Those that only a reply can show, and that a check of the merged text would miss.
     doubts: Vec<Doubt>,
+    /// Those of the members that stay. Writing a value anew can hide one, such as a repeated key.
+    faults: Vec<Doubt>,
 }
 
 impl Merge {
-    /// A field that the stronger model has at fault stays as it was. `None` if that leaves nothing.
-    pub(super) fn new(own: &Reading, stronger: &Reading) -> Option<Self> {
-        let faults: Option<HashSet<_>> = stronger
-            .doubts()
-            .iter()
-            .filter(|it| it.reason() == DoubtReason::Fault)
-            .map(|it| field_of(it.path()))
-            .collect();
-        let faults = faults?;
+    /// `None` if the stronger model gave nothing to take. The model that gave the answer may mend
+    /// its faults, but its word settles no doubt.
+    pub(super) fn new(own: &Reading, stronger: &Reading, is_same_model: bool) -> Option<Self> {
+        let open = if is_same_model { members_of(faults(own)) } else { doubted_members(own) };
+        if open.as_ref().is_some_and(HashSet::is_empty) {
+            return None;
+        }
+        let is_object = |it: &Reading| it.with_answer(|answer| answer.kind() == Kind::Object);
+        let object = own.shape.resolve(own.shape.answer()).as_object();
+        match object.zip(open).filter(|_| is_object(own)) {
+            Some((object, open)) if is_object(stronger) => {
+                Self::of_members(own, stronger, object, &open)
+            }
+            _ if faults(stronger).next().is_some() => None,
+            _ => Some(Self {
+                json: stronger.json_text(),
+                doubts: of_reply(stronger).cloned().collect(),
+                faults: Vec::new(),
+            }),
+        }
+    }
+
+    fn of_members(
+        own: &Reading,
+        stronger: &Reading,
+        object: &Object,
+        open: &HashSet<String>,
+    ) -> Option<Self> {
+        let refused = members_of(faults(stronger))?;
         let (ours, theirs) = (own.document(), stronger.document());
         let (ours, theirs) =
             (own.shape.answer_node(ours.root()), stronger.shape.answer_node(theirs.root()));
-        let asked = stronger.shape.resolve(stronger.shape.answer()).as_object();
-        let doubted = doubted_fields(own);
-        let Some((asked, doubted)) = asked
-            .zip(doubted)
-            .filter(|_| ours.kind() == Kind::Object && theirs.kind() == Kind::Object)
-        else {
-            let doubts = of_reply(stronger).cloned().collect();
-            return faults.is_empty().then(|| Self { json: theirs.to_json(), doubts });
-        };
-        // A doubted key that is no field was made up, and goes.
-        let is_replaced = |name: &str| {
-            (asked.field(name).is_some() || doubted.contains(name)) && !faults.contains(name)
-        };
+        let given: HashSet<_> = theirs.kept_members().map(|(key, _)| key.text()).collect();
+        // Only a sound reply means anything by leaving a member out.
+        let is_answered =
+            |name: &str| !refused.contains(name) && (given.contains(name) || refused.is_empty());
+        let is_replaced =
+            |name: &str| open.contains(name) && (is_answered(name) || object.refuses(name));
         let is_in_replaced =
-            |doubt: &Doubt| field_of(doubt.path()).is_some_and(|name| is_replaced(&name));
+            |doubt: &&Doubt| member_of(doubt.path()).is_some_and(|name| is_replaced(&name));
         let kept = ours.kept_members().filter(|(key, _)| !is_replaced(key.text()));
-        let taken = theirs.kept_members().filter(|(key, _)| is_replaced(key.text()));
-        let whole = own.shape.resolve(own.shape.answer()).as_object()?;
+        let taken = theirs.kept_members().filter(|(key, _)| {
+            is_replaced(key.text()) && is_answered(key.text()) && !object.refuses(key.text())
+        });
         let mut members: Vec<(Node<'_>, Node<'_>)> = kept.chain(taken).collect();
-        members.sort_by_key(|(key, _)| whole.position(key.text()).unwrap_or(usize::MAX));
+        members.sort_by_key(|(key, _)| object.position(key.text()).unwrap_or(usize::MAX));
         let doubts = of_reply(own)
             .filter(|it| !is_in_replaced(it))
-            .chain(of_reply(stronger).filter(|it| is_in_replaced(it)));
-        Some(Self { json: object_text(members), doubts: doubts.cloned().collect() })
+            .chain(of_reply(stronger).filter(is_in_replaced));
+        Some(Self {
+            json: object_text(members),
+            doubts: doubts.cloned().collect(),
+            faults: faults(own).filter(|it| !is_in_replaced(it)).cloned().collect(),
+        })
     }
 
     /// Gives the merged answer what was known of the replies that it came from.
-    pub(super) fn carry_over(self, own: &mut Reading, merged: &mut Reading) {
-        merged.repairs = std::mem::take(&mut own.repairs);
+    pub(super) fn carry_over(self, own: &Reading, merged: &mut Reading) {
+        merged.repairs.clone_from(&own.repairs);
         // The merged text was checked with no prompt in mind.
         merged.forget(DoubtReason::Example);
+        let found_again = merged.faults();
+        let hidden = self.faults.into_iter().filter(|it| !it.path().is_within(&found_again));
         let doubts = merged.with_judged(|answer| {
             let moved = |mut doubt: Doubt| {
                 doubt.position = answer.position_of(doubt.path());
                 doubt
             };
-            self.doubts.into_iter().map(moved).collect()
+            self.doubts.into_iter().chain(hidden).map(moved).collect()
         });
         merged.doubt(doubts);
+        merged.doubt(losses(merged, own));
     }
-}
-
-fn of_reply(reading: &Reading) -> impl Iterator<Item = &Doubt> {
-    use DoubtReason::{Changed, Example, Improbable, SecondOpinion};
-    let doubts = reading.doubts().iter();
-    doubts.filter(|doubt| matches!(doubt.reason(), Improbable | Example | Changed | SecondOpinion))
 }

@@ -120,12 +120,12 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     }
 
     fn take(self, turn: Turn<T>) -> Next<'a, T> {
-        match turn {
-            Turn::Again => Next::Ask(self),
-            Turn::Ended(Ok(accepted), _) if !self.case.consults() => Next::Done(Ok(accepted)),
-            Turn::Ended(outcome, fallback) => {
-                Self::consult(self.case, Standing::new(outcome, fallback), Purpose::Answer)
+        match (turn, self.stage) {
+            (Turn::Ended(Ok(accepted), _), _) if !self.case.consults() => Next::Done(Ok(accepted)),
+            (Turn::Ended(outcome, fallback), Stage::Answer(dialogue)) => {
+                Self::consult(self.case, dialogue.into_standing(outcome, fallback), Purpose::Answer)
             }
+            (_, stage) => Next::Ask(Self { stage, ..self }),
         }
     }
 
@@ -143,6 +143,11 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         match Consultation::after(done, &case, standing) {
             ControlFlow::Continue(next) => {
                 Next::Ask(Self { case, stage: Stage::Consultation(next) })
+            }
+            ControlFlow::Break(standing)
+                if standing.next < case.panel.lineup.len() && standing.is_doubted(&case) =>
+            {
+                Next::Ask(Self { stage: Stage::Answer(Dialogue::resume(&case, standing)), case })
             }
             ControlFlow::Break(standing) => Next::Done(standing.conclude(&case)),
         }

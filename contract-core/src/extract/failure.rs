@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::model::Cause;
-use crate::guard::Draft;
+use crate::guard::{Draft, Reading};
 use crate::outcome::{Attempt, Raw, Rejection, Usage};
 use crate::text::{Path, counted, excerpt, named_enum};
 
@@ -54,7 +54,7 @@ pub struct Failure {
     pub(super) consultations: Vec<Attempt>,
     pub(super) missing: Vec<Path>,
     pub(super) draft: Option<Draft>,
-    /// Set where the answer was rejected only after its last attempt.
+    /// Set where the answer was judged again after its last attempt.
     pub(super) verdict: Option<Rejection>,
     /// Boxed, since an `Arc<dyn Error>` is an error itself and would hide the cause's type.
     #[source]
@@ -77,6 +77,16 @@ impl Failure {
             verdict: None,
             cause: cause.map(Arc::new),
         }
+    }
+
+    /// Leaves only what still holds of `draft`, which a stronger model has mended in part.
+    pub(super) fn narrow(&mut self, draft: &Reading, rejection: Option<Rejection>) {
+        let faults = draft.faults();
+        self.missing.retain(|path| path.is_within(&faults));
+        if self.kind == FailureKind::Missing && self.missing.is_empty() {
+            self.kind = FailureKind::Exhausted;
+        }
+        self.verdict = rejection;
     }
 
     /// Why it stopped.

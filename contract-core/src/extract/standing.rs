@@ -19,23 +19,13 @@ pub(super) struct Standing {
     pub(super) consultations: Vec<Attempt>,
     /// The place in the lineup of the model that gave the reading.
     pub(super) fallback: usize,
+    /// The place of the next model that has not had its turn.
+    pub(super) next: usize,
+    /// Whether the reading is an earlier model's, which has had its consultations.
+    pub(super) was_consulted: bool,
 }
 
 impl Standing {
-    pub(super) fn new<T>(outcome: Result<Accepted<T>, Failure>, fallback: usize) -> Self {
-        let (reading, attempts, failure) = match outcome {
-            Ok(Accepted { mut reading, .. }) => {
-                let attempts = std::mem::take(&mut reading.attempts);
-                (Some(reading), attempts, None)
-            }
-            Err(mut failure) => {
-                let attempts = std::mem::take(&mut failure.attempts);
-                (failure.draft.take().map(|draft| draft.0), attempts, Some(failure))
-            }
-        };
-        Self { reading, failure, attempts, consultations: Vec::new(), fallback }
-    }
-
     pub(super) fn failure_kind(&self) -> Option<FailureKind> {
         self.failure.as_ref().map(Failure::kind)
     }
@@ -60,11 +50,17 @@ impl Standing {
         reading.doubt(doubts);
     }
 
+    /// Whether the guard rejects a doubt of an answer that has passed all else.
+    pub(super) fn is_doubted<T>(&self, case: &Case<'_, T>) -> bool {
+        let accepted = self.reading.as_ref().filter(|_| self.failure.is_none());
+        accepted.is_some_and(|reading| case.guard(self.fallback).doubted(reading).is_some())
+    }
+
     pub(super) fn conclude<T: DeserializeOwned>(
         self,
         case: &Case<'_, T>,
     ) -> Result<Accepted<T>, Failure> {
-        let Self { reading, failure, attempts, consultations, fallback } = self;
+        let Self { reading, failure, attempts, consultations, fallback, .. } = self;
         let guard = case.guard(fallback);
         let mut failure = match (failure, &reading) {
             (None, Some(reading)) => match guard.heed_doubts(guard.build(reading.clone())) {

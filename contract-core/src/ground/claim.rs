@@ -78,7 +78,12 @@ fn is_placeholder(text: &str, trail: &Trail<'_>) -> bool {
     };
     let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
     inner.filter(is_words).zip(trail.field()).is_some_and(|(inner, field)| {
-        !letters(field).is_empty() && letters(inner).contains(&letters(field))
+        let field = letters(field);
+        // Chinese has no spaces, so each of its characters may start or end a word.
+        let words: Vec<_> =
+            inner.split_inclusive(|it: char| !it.is_ascii_alphabetic()).map(letters).collect();
+        let mut runs = (1..=words.len()).flat_map(|length| words.windows(length));
+        !field.is_empty() && runs.any(|run| run.concat() == field)
     })
 }
 

@@ -70,8 +70,7 @@ impl Inquiry<'_> {
             Proof { evidence: Vec::new(), doubts: Vec::new(), violations: Violations::new(cap) };
         let mut claims = claim::claims(shape, answer);
         claims.retain(|claim| !is_at_fault(&claim.path));
-        let gaps = doubt::gaps(shape, answer);
-        if claims.is_empty() && gaps.is_empty() {
+        if claims.is_empty() && !doubt::has_gaps(shape, answer) {
             return proof;
         }
         let Some(finder) = source.finder(today) else {
@@ -99,7 +98,7 @@ impl Inquiry<'_> {
         let placed = choice::choose(&finder.index, &found);
         let scene =
             Scene { shape, answer, finder: &finder, placed: &placed, is_item: self.is_item };
-        proof.doubts = scene.doubts(&gaps);
+        proof.doubts = scene.doubts();
         proof.evidence = placed.into_iter().map(|placed| placed.evidence).collect();
         proof
     }

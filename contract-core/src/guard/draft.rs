@@ -12,6 +12,7 @@ use crate::json::{Kind, Node};
 use crate::outcome::{
     Code, Doubt, DoubtReason, Rejection, RejectionKind, Reply, Violation, Violations,
 };
+use crate::shape::Shape;
 use crate::text::{Misgiving, Path, Trail};
 use crate::validate::{mark_secrets, validate};
 
@@ -75,30 +76,41 @@ impl Reading {
         faults.map(|fault| fault.path().to_string()).collect()
     }
 
-    /// Higher for the better draft: it has more sound values, or else fewer faults.
+    /// Higher for the better draft: it has more sound values, or else fewer faults. A reply that was
+    /// cut off comes last, since a model that runs on writes the most values.
     pub(crate) fn merit(&self) -> impl Ord + use<> {
-        let faults = self.faults();
-        let sound = self.with_answer(|answer| count_sound(answer, &Trail::Root, &faults));
-        (sound, std::cmp::Reverse(faults.len()))
+        let (shape, faults) = (&self.shape, self.faults());
+        let sound = self.with_answer(|answer| {
+            let is_of_kind = shape.kinds(shape.answer()).has(answer.kind());
+            if is_of_kind { count_sound(shape, answer, &Trail::Root, &faults) } else { 0 }
+        });
+        (sound > 0 && !self.is_cut, sound, std::cmp::Reverse(faults.len()))
     }
 }
 
 /// A fault of the whole answer, such as a wrong sum, says nothing about any one value.
-fn count_sound(node: Node<'_>, trail: &Trail<'_>, faults: &HashSet<String>) -> usize {
+fn count_sound(
+    shape: &Shape,
+    node: Node<'_>,
+    trail: &Trail<'_>,
+    faults: &HashSet<String>,
+) -> usize {
     let is_whole = matches!(trail, Trail::Root) && matches!(node.kind(), Kind::List | Kind::Object);
     if !is_whole && faults.contains(&trail.path().to_string()) {
         return 0;
     }
+    let count = |node, trail: Trail<'_>| count_sound(shape, node, &trail, faults);
     match node.kind() {
         Kind::Null => 0,
         Kind::False | Kind::True | Kind::Number | Kind::Text => 1,
         Kind::List => {
-            let items = node.items().enumerate();
-            items.map(|(at, item)| count_sound(item, &Trail::Index(trail, at), faults)).sum()
+            node.items().enumerate().map(|(at, item)| count(item, Trail::Index(trail, at))).sum()
         }
-        Kind::Object => node
-            .kept_members()
-            .map(|(key, value)| count_sound(value, &Trail::Key(trail, key.shown_key()), faults))
+        Kind::Object => (node.kept_members())
+            .map(|(key, value)| {
+                let name = if shape.has_field(key.text()) { key.text() } else { key.shown_key() };
+                count(value, Trail::Key(trail, name))
+            })
             .sum(),
     }
 }
@@ -123,6 +135,7 @@ impl<T> Guard<T> {
         };
         answer.tree.entries.first()?;
         let mut reading = Box::new(Reading::new(self.shape(), reply.text(), answer));
+        reading.is_cut = is_cut;
         if is_valid {
             mark_secrets(self.shape(), reading.document().root());
         } else {

@@ -20,6 +20,8 @@ pub(crate) struct Reading {
     pub(crate) repairs: Vec<Repair>,
     pub(crate) evidence: Vec<Evidence>,
     doubts: Vec<Doubt>,
+    /// Whether it is a draft of a reply that was cut off.
+    pub(super) is_cut: bool,
     pub(crate) attempts: Vec<Attempt>,
     pub(crate) consultations: Vec<Attempt>,
     json: OnceLock<Value>,
@@ -35,6 +37,7 @@ impl Reading {
             repairs,
             evidence: Vec::new(),
             doubts: Vec::new(),
+            is_cut: false,
             attempts: Vec::new(),
             consultations: Vec::new(),
             json: OnceLock::new(),

@@ -66,6 +66,11 @@ impl Object {
         self.position(name).map(|position| &self.fields[position])
     }
 
+    /// Whether a member of that name is a fault.
+    pub(crate) fn refuses(&self, name: &str) -> bool {
+        matches!(self.rest, Rest::Refused) && self.position(name).is_none()
+    }
+
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
         if self.fields.len() <= FEW {
             return self.fields.iter().position(|field| field.answers_to(name));

@@ -19,16 +19,22 @@ impl Shape {
     }
 
     /// An object of only those fields, without what the contract says about them together. `None`
-    /// if the answer is no object, or has none of them.
+    /// if the answer is no object, has none of them, or has one as an entry and not as a field.
     pub(crate) fn with_only(&self, names: &HashSet<String>) -> Option<Self> {
-        let object = self.resolve(self.root());
-        let fields = object.fields().iter().filter(|field| names.contains(&field.name));
+        let part = self.resolve(self.root());
+        let object = part.as_object()?;
+        if names.iter().any(|name| object.field(name).is_none() && !object.refuses(name)) {
+            return None;
+        }
+        let fields = object.fields.iter().filter(|field| names.contains(&field.name));
         let fields = Some(fields.cloned().collect::<Vec<_>>()).filter(|it| !it.is_empty())?;
-        let root = Part {
-            marks: self.root().marks.or(&self.root().value().marks).or(&object.marks),
-            description: object.description.clone(),
+        let mut root = Part {
+            marks: self.root().marks.or(&self.root().value().marks).or(&part.marks),
+            description: part.description.clone(),
             ..Part::object(fields, Rest::Refused)
         };
+        // The source still holds the secrets of the other fields, and a message may quote it.
+        root.marks.sensitive |= self.has_sensitive_values() && !self.holds_secret(&root);
         Some(Self::new(Outline { root, listed_as: None, ..self.outline().clone() }))
     }
 }

@@ -52,5 +52,6 @@ fn shared(scene: &Scene<'_>) -> Vec<Doubt> {
 fn are_sides_of_one_mention(first: &Placed<'_>, second: &Placed<'_>) -> bool {
     let kind =
         |placed: &Placed<'_>| placed.claim.wanted.meaning().map(|it| std::mem::discriminant(&it));
-    kind(first).is_some() && kind(first) != kind(second)
+    let is_part = kind(second).is_some() || first.tokens != second.tokens;
+    kind(first).is_some() && kind(first) != kind(second) && is_part
 }

@@ -6,15 +6,15 @@ mod fragment;
 mod labels;
 mod omission;
 
-pub(super) use omission::gaps;
+pub(super) use omission::has_gaps;
 
 use super::choice::Placed;
 use super::finder::Finder;
+use super::label::Sought;
 use crate::json::Node;
 use crate::outcome::{Doubt, DoubtReason};
-use crate::shape::Shape;
+use crate::shape::{Labels, Shape};
 use crate::text::{Misgiving, quote};
-use omission::Gap;
 
 /// An answer whose values have their places in the source.
 pub(super) struct Scene<'a> {
@@ -26,17 +26,23 @@ pub(super) struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    pub(super) fn doubts(&self, gaps: &[Gap]) -> Vec<Doubt> {
+    pub(super) fn doubts(&self) -> Vec<Doubt> {
         let mut doubts = evidence::doubts(self);
         doubts.extend(fragment::doubts(self));
         doubts.extend(labels::doubts(self));
-        doubts.extend(omission::doubts(self, gaps));
+        doubts.extend(omission::doubts(self));
         doubts
     }
 
     fn doubt(&self, placed: &Placed<'_>, reason: DoubtReason, words: Misgiving<'_>) -> Doubt {
         let position = self.answer.at(placed.claim.node).span().start;
         Doubt::new(placed.claim.path.clone(), position, reason, words)
+    }
+
+    /// The first of `labels` that the source has.
+    fn stated_label<'l>(&self, labels: &'l Labels) -> Option<&'l String> {
+        let zones = |label: &String| self.finder.zones(&[label.clone()].into(), Sought::Text);
+        labels.iter().find(|label| zones(label).has_label())
     }
 
     /// The source's words, unless they may be one of the secrets.

@@ -12,8 +12,8 @@ use crate::ground::token::Gap as Space;
 use crate::ground::{MOST_NAMES, claim};
 use crate::json::{Kind, Node};
 use crate::outcome::{Doubt, DoubtReason};
-use crate::shape::{Field, Form, Labels, Part, Shape};
-use crate::text::{Misgiving, Path, Trail, quote};
+use crate::shape::{Field, Form, Part, Shape};
+use crate::text::{Misgiving, Path, Phrase as Words, Trail, quote};
 use crate::validate::{Visit, visit};
 
 /// A wider object is a sparse record, in which an absent field says nothing.
@@ -22,16 +22,11 @@ const MOST_FIELDS: usize = 256;
 /// In tokens: how far from its evidence the line of a list's item is searched.
 const REACH: usize = 64;
 
-/// A `null`, an absent field or an empty list.
-pub(in crate::ground) struct Gap {
-    path: Path,
-    position: usize,
-    labels: Option<Labels>,
-    lack: Lack,
-}
+/// Past this many doubts, one about the whole answer stands for the rest.
+const MOST_DOUBTS: usize = 10_000;
 
 /// What would fill a gap.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 enum Lack {
     Count,
     Number,
@@ -43,36 +38,29 @@ enum Lack {
     Other,
 }
 
-pub(in crate::ground) fn gaps(shape: &Shape, answer: Node<'_>) -> Vec<Gap> {
-    let mut gaps = Vec::new();
-    if answer.says_nothing() {
-        let lack = Lack::of(field::element(shape, shape.answer()));
-        let position = answer.span().start;
-        gaps.push(Gap { path: Path::default(), position, labels: None, lack });
-    }
+pub(in crate::ground) fn has_gaps(shape: &Shape, answer: Node<'_>) -> bool {
+    let mut has_any = answer.says_nothing();
     visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
-        let object = visit.part.as_object().filter(|_| visit.node.kind() == Kind::Object);
-        let Some(object) = object else { return };
-        let mut add = |field: &Field, position: usize| {
-            gaps.push(Gap {
-                path: Trail::Field(visit.trail, &field.name).path(),
-                position,
-                labels: Some(field::labels(field)),
-                lack: Lack::of(field::element(shape, &field.part)),
-            });
-        };
-        let mut present = HashSet::new();
-        for (key, value) in visit.node.members() {
-            let Some(position) = object.position(key.text()) else { continue };
-            if present.insert(position) && value.says_nothing() {
-                add(&object.fields[position], value.span().start);
-            }
-        }
-        if object.fields.len() <= MOST_FIELDS {
-            let absent = object.fields.iter().enumerate().filter(|(at, _)| !present.contains(at));
-            absent.for_each(|(_, field)| add(field, visit.node.span().end));
-        }
+        has_any = has_any || !gaps(visit).is_empty();
     });
+    has_any
+}
+
+/// The fields of an object that are `null`, absent or an empty list, with their positions.
+fn gaps<'a>(visit: &Visit<'a>) -> Vec<(&'a Field, usize)> {
+    let object = visit.part.as_object().filter(|_| visit.node.kind() == Kind::Object);
+    let Some(object) = object else { return Vec::new() };
+    let (mut gaps, mut present) = (Vec::new(), HashSet::new());
+    for (key, value) in visit.node.members() {
+        let Some(position) = object.position(key.text()) else { continue };
+        if present.insert(position) && value.says_nothing() {
+            gaps.push((&object.fields[position], value.span().start));
+        }
+    }
+    if object.fields.len() <= MOST_FIELDS {
+        let absent = object.fields.iter().enumerate().filter(|(at, _)| !present.contains(at));
+        gaps.extend(absent.map(|(_, field)| (field, visit.node.span().end)));
+    }
     gaps
 }
 
@@ -117,29 +105,48 @@ struct Account<'a> {
     items: HashMap<String, Range<usize>>,
 }
 
-pub(super) fn doubts(scene: &Scene<'_>, gaps: &[Gap]) -> Vec<Doubt> {
-    if gaps.is_empty() {
+pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
+    let (shape, answer) = (scene.shape, scene.answer);
+    if !has_gaps(shape, answer) {
         return Vec::new();
     }
     let account = Account::new(scene);
-    let (mut anywhere, mut names_left) = (HashMap::new(), MOST_NAMES);
-    let mut doubts = Vec::new();
-    for gap in gaps {
-        let doubt = |words: Misgiving<'_>| {
-            Doubt::new(gap.path.clone(), gap.position, DoubtReason::Omitted, words)
-        };
-        let unclaimed = if let Some(item) = item_of(scene, &gap.path) {
-            account.line_of(&item).and_then(|line| account.unclaimed_mention(&gap.lack, line))
-        } else if let Some(label) = stated_label(scene, gap, &mut names_left) {
-            doubts.push(doubt(Misgiving::UnansweredLabel { label: &quote(label) }));
-            continue;
-        } else {
-            anywhere.entry(&gap.lack).or_insert_with(|| account.unclaimed(&gap.lack)).clone()
-        };
-        if let Some(tokens) = unclaimed {
-            let words = scene.quoted(&tokens);
-            doubts.push(doubt(Misgiving::UnclaimedMention { words: words.as_deref() }));
+    let doubt = |path, position, words| Doubt::new(path, position, DoubtReason::Omitted, words);
+    if answer.says_nothing() {
+        let lack = Lack::of(field::element(shape, shape.answer()));
+        let words = account.unclaimed(&lack).filter(|_| !scene.is_item);
+        let words = words.map(|tokens| account.objection(&tokens));
+        return Vec::from_iter(words.map(|it| doubt(Path::default(), answer.span().start, it)));
+    }
+    let (mut doubts, mut names_left) = (Vec::new(), MOST_NAMES);
+    // A list or a map has the same fields many times over.
+    let (mut lacks, mut anywhere) = (HashMap::new(), HashMap::new());
+    visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
+        if visit.node.kind() != Kind::Object || doubts.len() >= MOST_DOUBTS {
+            return;
         }
+        let line = item_of(scene, &visit.trail.path()).map(|item| account.line_of(&item));
+        if line == Some(None) {
+            return;
+        }
+        for (field, position) in gaps(visit) {
+            let key = std::ptr::from_ref(field).addr();
+            let lack =
+                lacks.entry(key).or_insert_with(|| Lack::of(field::element(shape, &field.part)));
+            let words = match line.clone().flatten() {
+                Some(line) => {
+                    account.unclaimed_mention(lack, line).map(|it| account.objection(&it))
+                }
+                None => (anywhere.entry(key))
+                    .or_insert_with(|| account.objection_to(field, lack, &mut names_left))
+                    .clone(),
+            };
+            let path = || Trail::Field(visit.trail, &field.name).path();
+            doubts.extend(words.map(|words| doubt(path(), position, words)));
+        }
+    });
+    if doubts.len() >= MOST_DOUBTS {
+        doubts.push(doubt(Path::default(), 0, Misgiving::UnclaimedMention { words: None }.into()));
     }
     doubts
 }
@@ -147,13 +154,6 @@ pub(super) fn doubts(scene: &Scene<'_>, gaps: &[Gap]) -> Vec<Doubt> {
 /// The pointer of the list's item that a value belongs to.
 fn item_of(scene: &Scene<'_>, path: &Path) -> Option<String> {
     path.item().map(|item| item.to_string()).or_else(|| scene.is_item.then(String::new))
-}
-
-fn stated_label<'g>(scene: &Scene<'_>, gap: &'g Gap, names_left: &mut usize) -> Option<&'g String> {
-    *names_left = names_left.checked_sub(1)?;
-    let is_stated =
-        |label: &&String| scene.finder.zones(&[(*label).clone()].into(), Sought::Text).has_label();
-    gap.labels.as_ref()?.iter().find(is_stated)
 }
 
 impl<'a> Account<'a> {
@@ -170,6 +170,21 @@ impl<'a> Account<'a> {
             *stretch = stretch.start.min(placed.tokens.start)..stretch.end.max(placed.tokens.end);
         }
         Self { scene, taken, unproved: unproved_values(scene), items }
+    }
+
+    /// What the whole source has against leaving `field` empty.
+    fn objection_to(&self, field: &Field, lack: &Lack, names_left: &mut usize) -> Option<Words> {
+        let labels = field::labels(field);
+        let label = (*names_left > 0).then(|| self.scene.stated_label(&labels)).flatten();
+        *names_left = names_left.saturating_sub(1);
+        match label {
+            Some(label) => Some(Misgiving::UnansweredLabel { label: &quote(label) }.into()),
+            None => self.unclaimed(lack).map(|tokens| self.objection(&tokens)),
+        }
+    }
+
+    fn objection(&self, unclaimed: &Range<usize>) -> Words {
+        Misgiving::UnclaimedMention { words: self.scene.quoted(unclaimed).as_deref() }.into()
     }
 
     /// The rest of the lines on which an item's evidence stands.

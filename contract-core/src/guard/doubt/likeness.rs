@@ -24,7 +24,7 @@ impl Shown {
 
     /// Where the examples show several values of an enum, each is as good a choice as the others.
     fn has(&self, visit: &Visit<'_>) -> bool {
-        let is_choice = matches!(visit.part.form, Form::Choice(_) | Form::Boolean);
+        let is_choice = matches!(visit.part.form, Form::Choice(_));
         scalar(visit).is_some_and(|value| {
             let shown = self.0.get(&visit.trail.path().pattern());
             shown.is_some_and(|shown| shown.contains(&value) && (!is_choice || shown.len() == 1))
@@ -32,9 +32,10 @@ impl Shown {
     }
 }
 
-/// `None` for a value that could be no other, such as a tag.
+/// `None` for a value that could be no other, such as a tag, and for a boolean, which is the
+/// example's half of the time.
 fn scalar(visit: &Visit<'_>) -> Option<String> {
-    let is_scalar = !matches!(visit.node.kind(), Kind::Null | Kind::List | Kind::Object);
+    let is_scalar = matches!(visit.node.kind(), Kind::Text | Kind::Number);
     (is_scalar && visit.part.choices().len() != 1).then(|| Canonical::from(visit.node).to_string())
 }
 

@@ -19,8 +19,11 @@ pub(in crate::guard) fn improbable(
     tokens: &[Token],
     least: f64,
 ) -> Vec<Doubt> {
-    let unlikely: Vec<_> =
-        tokens.iter().filter(|token| token.log_probability().exp() < least).collect();
+    // The answer may be one item of a long reply.
+    let whole = answer.span();
+    let first = tokens.partition_point(|token| token.span().end <= whole.start);
+    let tokens = tokens[first..].iter().take_while(|token| token.span().start < whole.end);
+    let unlikely: Vec<_> = tokens.filter(|token| token.log_probability().exp() < least).collect();
     if unlikely.is_empty() {
         return Vec::new();
     }

@@ -253,6 +253,9 @@ impl Speech for Chinese {
             words
                 .map_or_else(|| "原文中的一处文字".to_owned(), |words| format!("原文中的 {words} "))
         };
+        let or_other = |value: Option<&str>| {
+            value.map_or_else(|| "另一个值".to_owned(), |it| format!(" {it}"))
+        };
         match misgiving {
             Misgiving::Improbable { percent } => format!("模型给其中一部分的概率只有 {percent}%"),
             Misgiving::Ambiguous { words } => format!("{}另有一种读法", theirs(words)),
@@ -266,8 +269,13 @@ impl Speech for Chinese {
             }
             Misgiving::UnansweredLabel { label } => format!("此项为空，但原文有标签 {label}"),
             Misgiving::AsInExample => "与提示词中的示例相同".into(),
-            Misgiving::Changed { other } => format!("另一次回复是 {other}，而反馈并未要求修改"),
-            Misgiving::SecondOpinion { other } => format!("复核的结果是 {other}"),
+            Misgiving::Changed { other } => {
+                format!("另一次回复是{}，而反馈并未要求修改", or_other(other))
+            }
+            Misgiving::SecondOpinion { other } => format!("复核的结果是{}", or_other(other)),
+            Misgiving::LeftOut { other } => {
+                format!("更强的模型有所省略，最初的回复是{}", or_other(other))
+            }
             Misgiving::NoSecondOpinion => "未能得到复核结果".into(),
             Misgiving::UnlistedFaults => "还有未列出的错误".into(),
         }

@@ -247,6 +247,7 @@ Expected::ValidValue => "the value is not valid here".into(),
 
     fn misgiving(&self, misgiving: Misgiving<'_>) -> String {
         let theirs = |words: Option<&str>| format!("the source's {}", words.unwrap_or("text"));
+        let or_other = |value: Option<&str>| value.unwrap_or("another value").to_owned();
         match misgiving {
             Misgiving::Improbable { percent } => {
                 format!("the model gave a part of it a probability of {percent}%")
@@ -271,9 +272,14 @@ Expected::ValidValue => "the value is not valid here".into(),
             }
             Misgiving::AsInExample => "it is the same as in the prompt's example".into(),
             Misgiving::Changed { other } => {
-                format!("another reply had {other}, and no feedback asked for a change")
+                format!("another reply had {}, and no feedback asked for a change", or_other(other))
             }
-            Misgiving::SecondOpinion { other } => format!("the second opinion has {other}"),
+            Misgiving::SecondOpinion { other } => {
+                format!("the second opinion has {}", or_other(other))
+            }
+            Misgiving::LeftOut { other } => {
+                format!("the stronger model gave less, where the first had {}", or_other(other))
+            }
             Misgiving::NoSecondOpinion => "no second opinion could be had".into(),
             Misgiving::UnlistedFaults => "it has more faults than are listed".into(),
         }

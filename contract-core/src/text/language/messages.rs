@@ -384,8 +384,9 @@ pub(crate) enum Misgiving<'a> {
     UnclaimedMention { words: Option<&'a str> },
     UnansweredLabel { label: &'a str },
     AsInExample,
-    Changed { other: &'a str },
-    SecondOpinion { other: &'a str },
+    Changed { other: Option<&'a str> },
+    SecondOpinion { other: Option<&'a str> },
+    LeftOut { other: Option<&'a str> },
     NoSecondOpinion,
     UnlistedFaults,
 }

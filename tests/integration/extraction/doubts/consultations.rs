@@ -1,6 +1,8 @@
 use contract_core::telemetry::Statistics;
 use contract_core::testing::ScriptedModel;
-use contract_core::{Extractor, FailureKind, Purpose, Request, Response, Usage, Violation, json};
+use contract_core::{
+    Extractor, FailureKind, Guard, Purpose, Request, Response, Shape, Usage, Value, Violation, json,
+};
 
 use super::{SLIP, answer, guard, hesitating, listed, right, slip};
 
@@ -145,4 +147,75 @@ async fn a_merged_answer_passes_the_async_rules_after_a_second_opinion() {
     let purposes: Vec<_> =
         accepted.consultations().iter().map(contract_core::Attempt::purpose).collect();
     assert_eq!(purposes, [Purpose::SecondOpinion, Purpose::Escalation]);
+}
+
+#[test]
+fn a_contract_with_no_other_order_is_still_asked_in_another_way() {
+    let model = ScriptedModel::new(["[4]", "[4]"]);
+    Extractor::<Vec<u8>>::default().second_opinion().extract(&model, "Seat 4").unwrap();
+    let [first, second] = [0, 1].map(|call| model.requests()[call].messages().to_vec());
+    assert_eq!(first[0].content(), second[0].content());
+    assert!(second[1].content().ends_with(first[0].content()));
+}
+
+#[test]
+fn no_difference_quotes_a_reply_to_a_contract_with_secrets() {
+    let text = json!({"type": "string"});
+    let who = json!({"type": "object", "properties": {"pin": text}});
+    let guard = guard(&json!({"name": text, "who": who})).sensitive("/who");
+    let reply = |name: &str, pin: &str| json!({"name": name, "who": {"pin": pin}}).to_string();
+    let model = ScriptedModel::new([reply("Ana", "4711"), reply("4711", "Ana")]);
+    let accepted = Extractor::new(guard).second_opinion().extract(&model, "Hi").unwrap();
+    assert_eq!(listed(accepted.doubts()), ["/name second_opinion", "/who/pin second_opinion"]);
+    assert!(!json!(accepted.doubts()).to_string().contains("4711"));
+}
+
+/// The answer or the draft, whether it was accepted, and its doubts.
+fn escalated(guard: Guard<Value>, first: &str, stronger: &str) -> (String, bool, Vec<String>) {
+    let model = ScriptedModel::new([hesitating(first, 0.1), stronger.to_owned().into()]);
+    match Extractor::new(guard).corrections(0).escalate_doubts().extract(&model, "Hi") {
+        Ok(accepted) => (accepted.json_text(), true, listed(accepted.doubts())),
+        Err(failure) => {
+            let draft = failure.draft().unwrap();
+            (draft.json_text(), false, listed(draft.doubts()))
+        }
+    }
+}
+
+#[test]
+fn a_stronger_model_changes_only_what_it_was_asked_for_and_answered() {
+    let number = json!({"type": ["integer", "null"], "minimum": 2});
+    let pair = || guard(&json!({"a": number, "b": number}));
+    let map = || {
+        let schema =
+            json!({"type": "object", "properties": {"a": number}, "additionalProperties": number});
+        Guard::from_shape(Shape::from_schema(&schema).unwrap())
+    };
+    let unsure = r#"{"a": 5, "b": ‸6}"#;
+    for (guard, first, stronger, json, doubts) in [
+        (pair(), unsure, r#"{"error": "no"}"#, r#"{"a":5,"b":6}"#, vec!["/b improbable"]),
+        (pair(), unsure, "{}", r#"{"a":5}"#, vec!["/b omitted"]),
+        (pair(), unsure, r#"{"b": null}"#, r#"{"a":5,"b":null}"#, vec!["/b omitted"]),
+        (pair(), r#"{"a": 5, "b": 0}"#, r#"{"b": null}"#, r#"{"a":5,"b":null}"#, vec![]),
+        (pair(), r#"{"a": 5, "x": 6}"#, r#"{"a": 7, "b": 8}"#, r#"{"a":5}"#, vec![]),
+        (map(), r#"{"a": ‸5, "x": 6}"#, r#"{"a": 7}"#, r#"{"a":7,"x":6}"#, vec![]),
+        (map(), r#"{"a": 5, "x": ‸6}"#, r#"{"a": 7, "x": 8}"#, r#"{"a":5,"x":8}"#, vec![]),
+    ] {
+        let (taken, is_accepted, found) = escalated(guard, first, stronger);
+        assert_eq!((taken.as_str(), is_accepted), (json, true), "{first} {stronger}");
+        assert_eq!(found, doubts, "{first} {stronger}");
+    }
+    let (_, is_accepted, doubts) = escalated(pair(), r#"{"a": 6, "a": 7}"#, r#"{"a": 0}"#);
+    assert!(!is_accepted && doubts.contains(&"/a fault".to_owned()));
+}
+
+#[test]
+fn a_failure_names_only_what_the_stronger_model_left_unmended() {
+    let model = ScriptedModel::new([
+        r#"{"shop": null, "day": null, "total": 9.54}"#,
+        r#"{"shop": "Corner Shop", "day": null}"#,
+    ]);
+    let failure = Extractor::new(slip()).escalate_doubts().extract(&model, SLIP).unwrap_err();
+    assert_eq!(failure.to_string(), "the source does not give /day");
+    assert_eq!(crate::support::listed(failure.rejection().unwrap()), ["/day null"]);
 }

@@ -81,11 +81,23 @@ fn a_value_that_a_correction_changed_unasked_is_doubted() {
     for (first, second, doubts) in [
         ("[4, 300, 6]", "[4, 30, 6]", vec![]),
         ("[4, 300, 6]", "[4, 30, 7]", vec!["/2 changed"]),
-        ("[4, 300, 6]", "[4, 6]", vec!["changed"]),
-        ("[4, 300]", "[5, 4, 30]", vec!["/2 changed"]),
+        ("[4, 300, 6]", "[4, 6]", vec![]),
+        ("[4, 300, 6, 7]", "[4, 30, 6]", vec!["changed"]),
+        ("[4, 300]", "[5, 4, 30]", vec!["/0 changed"]),
     ] {
         let seats =
             Extractor::<Vec<u8>>::default().extract(&ScriptedModel::new([first, second]), "Hi");
         assert_eq!(listed(seats.unwrap().doubts()), doubts, "{first} {second}");
+    }
+}
+
+#[test]
+fn a_reply_that_ran_on_or_is_of_another_kind_is_not_the_best_draft() {
+    let whole = Reply::new("[4, 300]");
+    let runaway = Reply::new("[4, 4, 4, 4, 4, 4").finish(Finish::Length);
+    for worse in [runaway, Reply::new(r#"{"a": 1, "b": 2, "c": 3}"#)] {
+        let model = ScriptedModel::new([whole.clone(), worse.clone(), worse]);
+        let failure = Extractor::<Vec<u8>>::default().extract(&model, "Hi").unwrap_err();
+        assert_eq!(failure.draft().unwrap().json_text(), "[4,300]");
     }
 }

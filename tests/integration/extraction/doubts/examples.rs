@@ -43,7 +43,11 @@ fn a_placeholder_is_a_fault_also_in_other_words_and_text_in_brackets_is_not() {
         assert_eq!(faults(placeholder, "A company."), ["/company copied_example"], "{placeholder}");
         assert!(faults(placeholder, &format!("Dear {placeholder},")).is_empty());
     }
-    assert!(["<br>", "<info@company.example>"].iter().all(|text| faults(text, "Hi").is_empty()));
+    assert!(
+        ["<br>", "<info@company.example>", "<accompanying>"]
+            .iter()
+            .all(|text| faults(text, "Hi").is_empty())
+    );
 }
 
 #[test]
@@ -89,4 +93,12 @@ fn an_own_example_must_pass_the_contract_whenever_the_marks_are_added() {
         failure.to_string().contains("example 1 is rejected (ungrounded): /count"),
         "{failure}"
     );
+}
+
+#[test]
+fn a_boolean_is_no_sign_of_copying() {
+    let guard = guard(&json!({"paid": {"type": "boolean"}}));
+    for reply in [r#"{"paid": true}"#, r#"{"paid": false}"#] {
+        assert!(guard.check_against(reply, &Source::new("Hi")).unwrap().doubts().is_empty());
+    }
 }

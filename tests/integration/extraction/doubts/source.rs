@@ -71,6 +71,8 @@ fn evidence_that_two_values_have_taken_is_doubted() {
     assert_doubts(&[
         ("men:integer kids:integer", "A table for 4.", json!({"men": 4, "kids": 4}), &both),
         ("men:integer kids:integer", "We are 4 plus 4.", json!({"men": 4, "kids": 4}), &[]),
+        ("men:integer kids:string", "A table for 4.", json!({"men": 4, "kids": "4"}), &both),
+        ("men:string kids:integer", "A table for 4.", json!({"men": "4", "kids": 4}), &both),
         ("shop:string place:string", "Acme\n5 Elm Road", shop, &["/place shared_evidence"]),
     ]);
 }
@@ -158,4 +160,27 @@ fn no_doubt_quotes_the_source_of_a_contract_with_secrets() {
     let (shown, masked) = (doubts(open.clone()), doubts(open.sensitive("/code")));
     assert!(shown.contains("4711") && shown.contains("03/05"), "{shown}");
     assert!(masked.contains("/code") && !masked.contains("4711") && !masked.contains("03/05"));
+}
+
+#[test]
+fn a_value_by_the_label_of_another_object_is_doubted() {
+    let party = json!({"type": "object", "properties": {"name": {"type": "string"}}});
+    let guard = guard(&json!({"buyer": party, "seller": party})).ground("");
+    let doubts = |buyer: &str, seller: &str| {
+        let answer = json!({"buyer": {"name": buyer}, "seller": {"name": seller}}).to_string();
+        let source = Source::new("Buyer: Ana\nSeller: Ben");
+        listed(guard.check_against(answer, &source).unwrap().doubts())
+    };
+    assert!(doubts("Ana", "Ben").is_empty());
+    assert_eq!(doubts("Ben", "Ana"), ["/buyer/name other_label", "/seller/name other_label"]);
+}
+
+#[test]
+fn past_a_limit_one_doubt_stands_for_all_further_gaps() {
+    let entry = json!({"type": "object", "properties": {"count": {"type": "integer"}}});
+    let guard = guard(&json!({"all": {"type": "object", "additionalProperties": entry}}));
+    let all: Value = (0..12_000).map(|key| (format!("k{key}"), json!({}))).collect();
+    let accepted = guard.check_against(json!({"all": all}).to_string(), &Source::new("Take 5."));
+    let doubts = listed(accepted.unwrap().doubts());
+    assert_eq!((doubts.len(), doubts[0].as_str()), (10_001, "omitted"));
 }

@@ -1,7 +1,7 @@
 //! Second opinions and stronger models behind one client.
 
 use contract_client::{Client, ErrorKind, Recording, block_on};
-use contract_core::{Attempt, DoubtReason, Extractor, Usage, json};
+use contract_core::{Attempt, DoubtReason, Extractor, Guard, Usage, json};
 use contract_examples::contracts::Person;
 
 use super::{ANA, ask, ask_streamed, client, kind_of, texts};
@@ -74,4 +74,29 @@ fn log_probabilities_are_asked_for_where_they_are_known_to_be_given() {
             .any(|model| asks(client(model, &server)))
     );
     assert!(!asks(client("vllm/m", &server).log_probabilities(false)));
+}
+
+#[test]
+fn an_answer_whose_second_opinion_is_rejected_goes_to_the_fallback() {
+    let guard = Guard::<Person>::new().reject_doubts(|_| true);
+    let extractor = Extractor::new(guard).second_opinion().escalate_doubts();
+    let run = |replies: [&str; 3]| {
+        let first = Server::new([ANA, OLDER].map(chat));
+        let next = Server::new(replies.map(chat));
+        let lineup = client("openai/a", &first).fallback(client("openai/b", &next));
+        extractor.extract(&lineup, "Ana is 30.")
+    };
+    let person = run(["No.", OLDER, OLDER]).unwrap();
+    assert_eq!((person.age, person.attempts().len(), person.consultations().len()), (31, 2, 3));
+    let failure = run(["No."; 3]).unwrap_err();
+    assert_eq!(failure.draft().unwrap().json()["age"], 30);
+    assert_eq!((failure.attempts().len(), failure.consultations().len()), (3, 2));
+}
+
+#[test]
+fn a_model_settles_no_doubt_about_its_own_answer() {
+    let server = Server::new([ANA, OLDER, r#"{"age": 30}"#].map(chat));
+    let extractor = Extractor::<Person>::default().second_opinion().escalate_doubts();
+    let person = extractor.extract(&client("openai/a", &server), "Ana is 30.").unwrap();
+    assert_eq!(person.doubts()[0].to_string(), "/age: the second opinion has 31");
 }

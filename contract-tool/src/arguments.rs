@@ -19,7 +19,7 @@ pub(crate) struct ContractFile {
 }
 
 /// What the command line adds to a schema.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct ContractFlags {
     /// A value that must occur in the source, such as /total or '/lines/*/price'; may be repeated
     #[arg(long, alias = "ground", value_name = "POINTER", value_delimiter = ',')]
@@ -132,6 +132,20 @@ impl ContractFlags {
             Tongue::En => Language::English,
             Tongue::Zh => Language::Chinese,
         }
+    }
+
+    /// Without the pointers that lead nowhere in `shape`, and somewhere in `other`.
+    pub(crate) fn without_those_of(&self, other: &Shape, shape: &Shape) -> Self {
+        let leads = |pointer: &str, shape: &Shape| {
+            Guard::from_shape(shape.clone()).sensitive(pointer).shape().flaws().is_empty()
+        };
+        let stays = |pointer: &str| leads(pointer, shape) || !leads(pointer, other);
+        let mut flags = self.clone();
+        flags.grounded.retain(|pointer| stays(pointer));
+        flags.near.retain(|(pointer, _)| stays(pointer));
+        flags.unit.retain(|(pointer, _)| stays(pointer));
+        flags.sensitive.retain(|pointer| stays(pointer));
+        flags
     }
 
     /// An error names `schema`, the file that `shape` came from.

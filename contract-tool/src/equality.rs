@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use crate::exact::Json;
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum TextMatch {
+pub(crate) enum TextMatch {
     /// Character for character
     Exact,
     /// But for letter case and the amount of white space
@@ -15,13 +15,13 @@ pub(super) enum TextMatch {
 }
 
 /// Whether it is `null` or `[]`, which say the same as an absent member.
-pub(super) fn is_empty(value: &Json) -> bool {
+pub(crate) fn is_empty(value: &Json) -> bool {
     matches!(value, Json::Null) || matches!(value, Json::List(items) if items.is_empty())
 }
 
 impl TextMatch {
     /// Equal values have the same key.
-    pub(super) fn key(self, value: &Json) -> String {
+    pub(crate) fn key(self, value: &Json) -> String {
         match value {
             _ if is_empty(value) => String::new(),
             Json::Number(digits) => number(digits),

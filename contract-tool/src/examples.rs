@@ -23,6 +23,8 @@ struct Example {
     source: String,
     #[serde(alias = "answer")]
     gold: Json,
+    #[serde(default)]
+    unscored: Vec<String>,
 }
 
 impl Examples {
@@ -43,7 +45,10 @@ impl Examples {
             return Err(input::about(path, "there is no example in it"));
         }
         lines.into_iter().try_fold(guard, |guard, (number, example)| {
-            let added = example.and_then(|Example { source, gold }| {
+            let added = example.and_then(|Example { source, gold, unscored }| {
+                if !unscored.is_empty() {
+                    return Err("it has unscored values, which are hidden or not confirmed".into());
+                }
                 guard.example(origin.source(source), &gold.to_string()).map_err(|it| it.to_string())
             });
             added.map_err(|trouble| input::about(path, format!("line {number}: {trouble}")))

@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod diagnostic;
 mod diff;
+mod equality;
 mod eval;
 mod exact;
 mod examples;

@@ -23,7 +23,7 @@ function showSource({ source, evidence, notes }, choose) {
     const start = cuts[index];
     while (spans[started]?.start <= start) open.push(spans[started++]);
     while (open.length > 0 && open[open.length - 1].end <= start) open.pop();
-    const [text, path] = [source.slice(start, end), open.at(-1)?.path];
+    const [text, path] = [withoutOverrides(source.slice(start, end)), open.at(-1)?.path];
     if (path === undefined) return text;
     const mark = element("mark", noted.has(path) ? "noted" : "", text);
     mark.title = path;
@@ -34,6 +34,18 @@ function showSource({ source, evidence, notes }, choose) {
   });
   fill(byId("source"), pieces);
   byId("source").scrollTop = 0;
+}
+
+/**
+ * An override of direction would show 0001 as 1000. Its reach ends with the element that it is in.
+ * @param {string} text
+ */
+function withoutOverrides(text) {
+  const shown = document.createDocumentFragment();
+  for (const [index, piece] of text.split(/([\u202d\u202e]+)/).entries()) {
+    shown.append(index % 2 === 0 ? piece : element("bdi", "", piece));
+  }
+  return shown;
 }
 
 /**

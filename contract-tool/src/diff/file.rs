@@ -28,8 +28,28 @@ pub(super) struct Schema {
     pub(super) guard: Guard<Value>,
 }
 
+/// A file that the command line's flags have not been applied to.
+enum Content {
+    Schema(Value, Shape),
+    Lock(BTreeMap<String, Contract>),
+}
+
 impl File {
-    pub(super) fn read(path: &Path, flags: &ContractFlags) -> Result<Self, Stop> {
+    /// A flag may name a field that only one of the two has.
+    pub(super) fn read_both(paths: [&Path; 2], flags: &ContractFlags) -> Result<[Self; 2], Stop> {
+        let (old, new) = (Content::read(paths[0])?, Content::read(paths[1])?);
+        let (old_flags, new_flags) = match (&old, &new) {
+            (Content::Schema(_, old), Content::Schema(_, new)) => {
+                (flags.without_those_of(new, old), flags.without_those_of(old, new))
+            }
+            _ => (flags.clone(), flags.clone()),
+        };
+        Ok([old.marked(&old_flags, paths[0])?, new.marked(&new_flags, paths[1])?])
+    }
+}
+
+impl Content {
+    fn read(path: &Path) -> Result<Self, Stop> {
         let text = input::text(path)?;
         let json = serde_json::from_str::<Value>(&text);
         // The content decides, since `git show` into a pipe leaves no name.
@@ -44,8 +64,15 @@ impl File {
         }
         let json = json.map_err(|error| input::about(path, format!("not JSON: {error}")))?;
         let shape = Shape::from_schema(&json).map_err(|error| input::about(path, error))?;
-        let guard = flags.guard(shape, path)?;
-        Ok(Self::Schema(Contract {
+        Ok(Self::Schema(json, shape))
+    }
+
+    fn marked(self, flags: &ContractFlags, path: &Path) -> Result<File, Stop> {
+        let (json, guard) = match self {
+            Self::Lock(contracts) => return Ok(File::Lock(contracts)),
+            Self::Schema(json, shape) => (json, flags.guard(shape, path)?),
+        };
+        Ok(File::Schema(Contract {
             name: guard.shape().name().to_owned(),
             listing: guard.shape().listing(),
             version: None,

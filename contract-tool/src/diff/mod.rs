@@ -67,7 +67,7 @@ pub(crate) fn run(diff: &Diff) -> Result<bool, Stop> {
     if diff.old == Path::new("-") && diff.old == diff.new {
         return Err(Stop("the two files cannot both come from standard input".to_owned()));
     }
-    let (old, new) = (File::read(&diff.old, &diff.flags)?, File::read(&diff.new, &diff.flags)?);
+    let [old, new] = File::read_both([&diff.old, &diff.new], &diff.flags)?;
     let report = Report { contracts: diff.compare_files(&old, &new)? };
     _ = output::data(&if diff.json { report.json() } else { report.text(diff.show_prompt) })?;
     let fails = |failing: &Failing| match failing {

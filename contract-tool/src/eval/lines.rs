@@ -88,7 +88,8 @@ pub(super) fn verdicts(
             let trouble = r#"has neither "accepted" nor "rejected", so this is no run"#;
             return Err(input::about(path, format!("line {line} {trouble}")));
         }
-        by_id.entry(verdict.id.to_string()).or_default().push_back(verdict);
+        let id = if verdict.id.is_null() { line.to_string() } else { verdict.id.to_string() };
+        by_id.entry(id).or_default().push_back(verdict);
     }
     let find = |task: &Task| by_id.get_mut(&task.id.to_string())?.pop_front();
     let verdicts: Vec<_> = tasks.iter().map(find).collect();

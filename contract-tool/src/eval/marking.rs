@@ -3,14 +3,17 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use clap::Args;
+use contract_core::{Shape, Value};
 
-use super::equality::{TextMatch, is_empty};
 use super::lines::{Task, Verdict};
 use super::pairing::partners;
+use crate::equality::{TextMatch, is_empty};
 use crate::exact::Json;
-use crate::pointer;
+use crate::{output, pointer};
 
-#[derive(Args)]
+const MASK: &str = "***";
+
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Scoring")]
 pub(super) struct Scheme {
     /// How closely a text must match the gold's
@@ -22,6 +25,9 @@ pub(super) struct Scheme {
     /// A field to leave out, such as free text: /summary or '/lines/*/note'; may be repeated
     #[arg(long, value_name = "POINTER", value_delimiter = ',')]
     unscored: Vec<String>,
+    /// With `sensitive` values, the only names to print. Any other may be a secret key of a map.
+    #[arg(skip)]
+    public_names: Option<HashSet<String>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +51,8 @@ pub(super) struct Marked<'a> {
 pub(super) struct Sheet<'a> {
     pub(super) verdict: &'a Verdict,
     pub(super) values: Vec<Marked<'a>>,
+    /// The fields that `--unscored` took out.
+    skipped: HashSet<String>,
 }
 
 /// Where a value stands in the gold and in the answer, which differs inside lists.
@@ -56,7 +64,7 @@ struct Place {
 
 struct Marker<'a, 'v> {
     scheme: &'a Scheme,
-    unscored_fields: &'a HashSet<String>,
+    skipped: HashSet<String>,
     unscored_values: HashSet<&'a str>,
     doubts: HashMap<&'v str, Vec<&'v str>>,
     has_answer: bool,
@@ -64,39 +72,52 @@ struct Marker<'a, 'v> {
 }
 
 impl Scheme {
+    pub(super) fn for_contract(&self, shape: &Shape) -> Self {
+        let whole = |field: &String| {
+            pointer::steps(field).iter().fold(String::new(), |at, step| pointer::child(&at, step))
+        };
+        let public_names = shape.has_sensitive_values().then(|| {
+            let mut names = HashSet::new();
+            add_keys(shape.schema().as_value(), &mut names);
+            names
+        });
+        Self { unscored: self.unscored.iter().map(whole).collect(), public_names, ..*self }
+    }
+
     /// `None` for a task without a verdict.
     pub(super) fn mark_all<'a>(
         &self,
         tasks: &[Task],
         verdicts: &'a [Option<Verdict>],
     ) -> Vec<Option<Sheet<'a>>> {
-        let whole = |field: &String| {
-            pointer::steps(field).iter().fold(String::new(), |at, step| pointer::child(&at, step))
-        };
-        let unscored_fields = self.unscored.iter().map(whole).collect();
         let mark = |(task, verdict): (&Task, &'a Option<Verdict>)| {
-            Some(self.mark(task, verdict.as_ref()?, &unscored_fields))
+            Some(self.mark(task, verdict.as_ref()?))
         };
         tasks.iter().zip(verdicts).map(mark).collect()
     }
 
-    fn mark<'a>(
-        &self,
-        task: &Task,
-        verdict: &'a Verdict,
-        unscored_fields: &HashSet<String>,
-    ) -> Sheet<'a> {
+    pub(super) fn note_idle_pointers(&self, sheets: &[Option<Sheet<'_>>]) {
+        for field in &self.unscored {
+            if !sheets.iter().flatten().any(|sheet| sheet.skipped.contains(field)) {
+                output::note(format_args!("note: --unscored names {field}, which no text has"));
+            }
+        }
+    }
+
+    fn mark<'a>(&self, task: &Task, verdict: &'a Verdict) -> Sheet<'a> {
         let answer = verdict.accepted.as_ref().or(verdict.draft.as_ref());
         let mut doubts: HashMap<_, Vec<_>> = HashMap::new();
         for doubt in &verdict.doubts {
-            doubts.entry(doubt.path.as_str()).or_default().push(doubt.reason.as_str());
+            // A masked key could be any of its map's.
+            let path = doubt.path.split_once("/***").map_or(&*doubt.path, |(map, _)| map);
+            doubts.entry(path).or_default().push(doubt.reason.as_str());
         }
         if answer.is_none() {
             doubts.insert("", vec!["fault"]);
         }
         let mut marker = Marker {
             scheme: self,
-            unscored_fields,
+            skipped: HashSet::new(),
             unscored_values: task.unscored.iter().map(String::as_str).collect(),
             doubts,
             has_answer: answer.is_some(),
@@ -104,15 +125,27 @@ impl Scheme {
         };
         let root = Place { field: String::new(), in_gold: String::new(), in_answer: String::new() };
         marker.value(&root, &task.gold, answer.unwrap_or(&Json::Null));
-        Sheet { verdict, values: marker.values }
+        Sheet { verdict, values: marker.values, skipped: marker.skipped }
     }
 }
 
+fn add_keys(schema: &Value, keys: &mut HashSet<String>) {
+    for (key, inner) in schema.as_object().into_iter().flatten() {
+        keys.insert(key.clone());
+        add_keys(inner, keys);
+    }
+    schema.as_array().into_iter().flatten().for_each(|inner| add_keys(inner, keys));
+}
+
 impl Marker<'_, '_> {
+    fn skips(&mut self, field: &String) -> bool {
+        let is_unscored = self.scheme.unscored.contains(field);
+        self.skipped.extend(is_unscored.then(|| field.clone()));
+        is_unscored
+    }
+
     fn value(&mut self, place: &Place, gold: &Json, answer: &Json) {
-        if self.unscored_fields.contains(&place.field)
-            || self.unscored_values.contains(place.in_gold.as_str())
-        {
+        if self.skips(&place.field) || self.unscored_values.contains(place.in_gold.as_str()) {
             return;
         }
         let has_members =
@@ -123,7 +156,7 @@ impl Marker<'_, '_> {
                 let is_list = [gold, answer].iter().any(|value| matches!(value, Json::List(_)));
                 let field =
                     if is_list { pointer::child(&place.field, "*") } else { place.field.clone() };
-                if !self.unscored_fields.contains(&field) {
+                if !self.skips(&field) {
                     let mark = if self.has_answer { Mark::RightlyEmpty } else { Mark::Missing };
                     self.add(field, place, mark);
                 }
@@ -151,12 +184,16 @@ impl Marker<'_, '_> {
     fn members(&mut self, place: &Place, gold: &Json, answer: &Json) {
         let mut given: HashMap<_, _> = answer.children().into_iter().collect();
         for (name, gold) in gold.children() {
-            self.value(&place.member(&name), gold, given.remove(&name).unwrap_or(&Json::Null));
+            self.value(
+                &place.member(&name, self.scheme),
+                gold,
+                given.remove(&name).unwrap_or(&Json::Null),
+            );
         }
         // An empty member that the gold leaves out would count only for the models that write it.
         for (name, value) in answer.children() {
             if given.contains_key(&name) && !is_empty(value) {
-                self.value(&place.member(&name), &Json::Null, value);
+                self.value(&place.member(&name, self.scheme), &Json::Null, value);
             }
         }
     }
@@ -184,10 +221,13 @@ impl Marker<'_, '_> {
 }
 
 impl Place {
-    fn member(&self, name: &str) -> Self {
-        let [field, in_gold, in_answer] =
-            [&self.field, &self.in_gold, &self.in_answer].map(|outer| pointer::child(outer, name));
-        Self { field, in_gold, in_answer }
+    fn member(&self, name: &str, scheme: &Scheme) -> Self {
+        let is_public = scheme.public_names.as_ref().is_none_or(|names| names.contains(name));
+        Self {
+            field: pointer::child(&self.field, if is_public { name } else { MASK }),
+            in_gold: pointer::child(&self.in_gold, name),
+            in_answer: pointer::child(&self.in_answer, name),
+        }
     }
 
     /// In a pointer, `-` is the item that a list does not have.

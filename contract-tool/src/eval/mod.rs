@@ -1,7 +1,6 @@
 //! `contract eval`: how many values of a run are right, and whether the doubts point at the others.
 
 mod comparison;
-mod equality;
 mod interval;
 mod lines;
 mod marking;
@@ -66,7 +65,11 @@ pub(crate) fn run(mut eval: Eval) -> Result<bool, Stop> {
     let guard = eval.job.contract.guard()?;
     // What stands in the way of a full score. The report is still worth having.
     let mut troubles = Vec::new();
-    let tasks = lines::tasks(&path, &mut troubles)?;
+    let tasks = lines::tasks(&path, &mut troubles).map_err(|Stop(cause)| {
+        let hint = "\nthe lines of extract have no gold, so name the file of tasks as well";
+        Stop(if eval.run.as_ref() == Some(&path) { cause + hint } else { cause })
+    })?;
+    let scheme = eval.scheme.for_contract(guard.shape());
     note_faulty_gold(&guard, &tasks, &path);
     let baseline =
         eval.baseline.as_deref().map(|path| lines::verdicts(path, &tasks, &mut troubles));
@@ -75,19 +78,20 @@ pub(crate) fn run(mut eval: Eval) -> Result<bool, Stop> {
         Some(run) => lines::verdicts(run, &tasks, &mut troubles)?,
         None => ask(&eval, guard, &tasks, &path, &mut troubles)?,
     };
-    let marks = eval.scheme.mark_all(&tasks, &verdicts);
+    let marks = scheme.mark_all(&tasks, &verdicts);
     let score = Score::new(marks.iter().flatten());
     let comparison =
-        baseline.map(|baseline| Comparison::new(&eval.scheme.mark_all(&tasks, &baseline), &marks));
+        baseline.map(|baseline| Comparison::new(&scheme.mark_all(&tasks, &baseline), &marks));
     if score.texts > 0 {
         let report = if eval.json { report::json } else { report::text };
         _ = output::data(&report(&score, comparison.as_ref()))?;
     }
+    scheme.note_idle_pointers(&marks);
     troubles.extend(failed_calls(&verdicts));
     if !troubles.is_empty() {
         return Err(Stop(troubles.into_iter().map(|Stop(it)| it).collect::<Vec<_>>().join("\n")));
     }
-    threshold::hold(&eval.fail_under, &score)
+    threshold::hold(&eval.fail_under, &score, &marks)
 }
 
 /// A text has no verdict if the run stopped before it.
@@ -101,13 +105,17 @@ fn ask(
     let mut verdicts: Vec<_> = tasks.iter().map(|_| None).collect();
     let text = |task: &Task| Text { id: task.id.clone(), source: task.source.clone() };
     eval.job.run(guard, |worker| {
-        let mut out = eval.out.as_deref().map(|out| Saver::new(out, path)).transpose()?;
+        let inputs = [("tasks", Some(path)), ("baseline", eval.baseline.as_deref())];
+        let mut out = eval.out.as_deref().map(|out| Saver::new(out, inputs)).transpose()?;
         let ending = batch::run(worker, tasks.iter().map(text).collect(), |index, line| {
             verdicts[index] = Some(serde_json::from_str(line)?);
             out.as_mut().map_or(Ok(()), |out| out.save(&tasks[index].added_to(line)))?;
             Ok(ControlFlow::Continue(()))
         });
         troubles.extend(ending.err());
+        // A fallback or a lacking second opinion hides it from the verdicts.
+        let outage = worker.client.last_outage().filter(|_| eval.job.models.has_others());
+        troubles.extend(outage.map(|outage| Stop(format!("a model had an outage: {outage}"))));
         Ok(())
     })?;
     Ok(verdicts)
@@ -121,11 +129,13 @@ struct Saver<'a> {
 }
 
 impl<'a> Saver<'a> {
-    fn new(path: &'a Path, tasks: &Path) -> Result<Self, Stop> {
+    fn new(path: &'a Path, inputs: [(&str, Option<&Path>); 2]) -> Result<Self, Stop> {
         let writable = File::options().create(true).append(true).open(path);
         writable.map_err(|error| input::about(path, error))?;
-        if path.canonicalize().ok() == tasks.canonicalize().ok() {
-            return Err(input::about(path, "--out would write over the tasks"));
+        for (name, input) in inputs {
+            if input.is_some_and(|input| input.canonicalize().ok() == path.canonicalize().ok()) {
+                return Err(input::about(path, format!("--out would write over the {name}")));
+            }
         }
         Ok(Self { path, file: None })
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::equality::{TextMatch, is_empty};
+use crate::equality::{TextMatch, is_empty};
 use crate::exact::Json;
 
 /// With more unequal items than this on a side, they are paired in order.

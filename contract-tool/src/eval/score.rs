@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use contract_core::Usage;
 use serde::Serialize;
 
 use super::interval::{self, Estimate};
 use super::marking::{Mark, Marked, Sheet};
+use crate::pointer;
 
 #[derive(Serialize)]
 pub(super) struct Score {
@@ -21,7 +23,7 @@ pub(super) struct Score {
     pub(super) calls: Expense,
     pub(super) input_tokens: Expense,
     pub(super) output_tokens: Expense,
-    /// `None` without prices.
+    /// `None` unless every model that answered has prices.
     pub(super) cost: Option<Expense>,
 }
 
@@ -97,6 +99,13 @@ impl Counts {
 }
 
 impl Values {
+    /// Those of one field, with all that is inside it.
+    pub(super) fn within(path: &str, sheets: &[Option<Sheet<'_>>]) -> Self {
+        let is_within = |value: &&Marked<'_>| pointer::lineage(&value.field).any(|it| it == path);
+        let groups = sheets.iter().flatten().map(|it| it.values.iter().filter(is_within).collect());
+        Self::new(&groups.collect::<Vec<_>>())
+    }
+
     /// Each group holds the values of one text.
     fn new(groups: &[Vec<&Marked<'_>>]) -> Self {
         let texts: Vec<_> = groups.iter().map(|group| Counts::of(group.iter().copied())).collect();
@@ -134,12 +143,17 @@ impl Score {
                 .for_each(|reason| reasons.entry((*reason).to_owned()).or_default().add(value));
         }
         let whole: Vec<_> = sheets.iter().map(|sheet| sheet.values.iter().collect()).collect();
-        let has_prices = count(|sheet| sheet.verdict.usage.cost().is_some()) > 0;
+        let has_prices = count(|sheet| sheet.verdict.usage.cost().is_some()) > 0
+            && count(|it| {
+                it.verdict.usage.cost().is_none() && it.verdict.usage != Usage::default()
+            }) == 0;
         Self {
             texts: sheets.len(),
             accepted: count(|sheet| sheet.verdict.accepted.is_some()),
             drafts: count(|sheet| sheet.verdict.draft.is_some()),
-            flawless: count(|sheet| Counts::of(&sheet.values).right == sheet.values.len()),
+            flawless: count(|it| {
+                !it.values.is_empty() && Counts::of(&it.values).right == it.values.len()
+            }),
             fields: fields(&sheets),
             all: Values::new(&whole),
             reasons,
@@ -148,10 +162,6 @@ impl Score {
             output_tokens: expense(|sheet| sheet.verdict.usage.output_tokens() as f64),
             cost: has_prices.then(|| expense(|sheet| sheet.verdict.usage.cost().unwrap_or(0.0))),
         }
-    }
-
-    pub(super) fn field(&self, path: &str) -> Option<&Values> {
-        self.fields.iter().find(|field| field.path == path).map(|field| &field.values)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use super::score::Score;
+use super::marking::Sheet;
+use super::score::{Score, Values};
 use crate::job::share;
 use crate::output::{self, Stop};
 
@@ -42,7 +43,11 @@ impl FromStr for Threshold {
 }
 
 /// Whether the score meets every threshold. Each that it misses is named.
-pub(super) fn hold(thresholds: &[Threshold], score: &Score) -> Result<bool, Stop> {
+pub(super) fn hold(
+    thresholds: &[Threshold],
+    score: &Score,
+    sheets: &[Option<Sheet<'_>>],
+) -> Result<bool, Stop> {
     /// `85%` and 17 of 20 differ in a float's last digit.
     const ROUNDING: f64 = 1e-12;
     let mut are_met = true;
@@ -54,7 +59,7 @@ pub(super) fn hold(thresholds: &[Threshold], score: &Score) -> Result<bool, Stop
             Measure::Field(path) => {
                 let unknown =
                     || Stop(format!("--fail-under names {path}, which is no scored field"));
-                (path.as_str(), score.field(path).ok_or_else(unknown)?.accuracy)
+                (path.as_str(), Some(Values::within(path, sheets).accuracy.ok_or_else(unknown)?))
             }
         };
         // A share of no values proves nothing.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::record::{MASK, Note, Record};
+use crate::equality::TextMatch;
 use crate::exact::Json;
 use crate::pointer;
 
@@ -31,7 +32,7 @@ pub(super) fn note_differences(record: &mut Record) {
     compare(value, gold, String::new(), &skipped, &mut record.notes);
 }
 
-/// An absent member is the same as `null`.
+/// Values are equal as `eval` has it by default.
 fn compare(
     value: &Json,
     gold: &Json,
@@ -44,9 +45,9 @@ fn compare(
     }
     let has_same_outline = match (value, gold) {
         (Json::Object(_), Json::Object(_)) => true,
+        (Json::List(items), Json::List(labels)) if sorted(items) == sorted(labels) => return,
         (Json::List(items), Json::List(labels)) => items.len() == labels.len(),
-        (Json::Number(digits), Json::Number(label)) => is_same_number(digits, label),
-        _ => value == gold,
+        _ => TextMatch::Folded.key(value) == TextMatch::Folded.key(gold),
     };
     if !has_same_outline {
         let reason = "differs_from_gold".to_owned();
@@ -62,8 +63,8 @@ fn compare(
     }
 }
 
-/// A float tells short numbers apart, and takes `1.50` for `1.5`.
-fn is_same_number(left: &str, right: &str) -> bool {
-    let is_short = left.len().max(right.len()) <= f64::DIGITS as usize;
-    left == right || (is_short && left.parse::<f64>() == right.parse())
+fn sorted(items: &[Json]) -> Vec<String> {
+    let mut keys: Vec<_> = items.iter().map(|item| TextMatch::Folded.key(item)).collect();
+    keys.sort_unstable();
+    keys
 }

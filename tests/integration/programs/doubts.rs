@@ -109,4 +109,10 @@ fn examples_from_a_file_are_checked_and_shown() {
             && refused.notes.contains("own.jsonl: line 1: rejected (ungrounded): /age")
     );
     assert!(server.received().is_empty());
+    let masked =
+        r#"{"source": "***, 7", "gold": {"name": "***", "age": 7}, "unscored": ["/name"]}"#;
+    let refused = folder
+        .with("own.jsonl", masked)
+        .run("prompt --schema person.json --examples own.jsonl", "");
+    assert!(refused.status == 2 && refused.notes.contains("line 1: it has unscored values"));
 }

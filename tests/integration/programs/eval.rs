@@ -170,6 +170,8 @@ fn two_runs_are_compared_text_by_text() {
     let stored = |flags: &str| folder.run(&format!("eval --schema person.json {flags}"), "").data;
     assert_eq!(live.data, stored("--run new.jsonl --baseline old.jsonl"));
     insta::assert_snapshot!(live.data);
+    let over = folder.run(&eval(&better, "--out old.jsonl --baseline old.jsonl"), "");
+    assert!(over.status == 2 && over.notes.contains("write over the baseline"));
     let back =
         &json_lines(&stored("--json --run old.jsonl --baseline new.jsonl"))[0]["comparison"]["all"];
     assert_eq!(
@@ -201,4 +203,41 @@ fn bad_input_is_named_and_loses_nothing() {
     );
     let read = |name: &str| std::fs::read_to_string(folder.0.path().join(name)).unwrap();
     assert_eq!([read("tasks.jsonl"), read("old.jsonl")], [tasks, "kept"]);
+}
+
+#[test]
+fn an_outage_of_the_second_model_is_no_score() {
+    let down = Server::new([error(503, json!({}))]);
+    let second = format!("openai/other --base-url {} --retries 0", down.url);
+    let (folder, server) = (with_tasks(1), server());
+    let call = eval(&server, "--json");
+    let outcome = super::run(folder.command(&call).args(["--second-opinion", &second]), "");
+    assert!(outcome.status == 2 && outcome.notes.contains("had an outage"), "{}", outcome.notes);
+}
+
+#[test]
+fn stored_lines_are_scored_for_what_they_say() {
+    let schema = json!({"type": "object", "properties": {
+        "keys": {"type": "object", "additionalProperties": {"type": "integer"}},
+    }});
+    let gold = json!({"keys": {"DE89": 1}});
+    let usage = json!({"input_tokens": 9, "output_tokens": 1});
+    let priced = json!({"input_tokens": 9, "output_tokens": 1, "cost": 1});
+    let doubts = json!([{"path": "/keys/***", "reason": "improbable"}]);
+    let run = [
+        json!({"source": "", "gold": gold, "accepted": gold, "doubts": doubts, "usage": usage}),
+        json!({"source": "", "gold": gold, "accepted": {}, "unscored": [""], "usage": priced}),
+    ];
+    let folder = Folder::new()
+        .with("keys.json", schema.to_string())
+        .with("run.jsonl", lines(run))
+        .with("bare.jsonl", r#"{"accepted": {}}"#);
+    let call = "eval --schema keys.json --sensitive /keys --json --run";
+    let outcome =
+        folder.run(&format!("{call} run.jsonl --unscored /kyes --fail-under /keys=1"), "");
+    let report: Value = outcome.data.parse().unwrap();
+    assert_eq!((outcome.status, counts(&report["all"])), (0, [1, 0, 0, 1]));
+    assert_eq!([&report["flawless"], &report["cost"]], [&json!(1), &Value::Null]);
+    assert!(!outcome.data.contains("DE89") && outcome.notes.contains("names /kyes"));
+    assert!(folder.run(&format!("{call} bare.jsonl"), "").notes.contains("the file of tasks"));
 }

@@ -148,3 +148,12 @@ fn definitions_that_double_at_each_level_are_compared_once_each() {
         format!("{way}/a breaks+, {way}/b breaks+")
     );
 }
+
+#[test]
+fn a_flag_may_name_a_field_that_only_one_schema_has() {
+    let object = |properties| json!({"type": "object", "properties": properties, "additionalProperties": false});
+    let text = json!({"type": "string"});
+    let (old, new) = (object(json!({"a": text})), object(json!({"a": text, "b": text})));
+    assert_eq!(changes(&old, &new, "--grounded /b"), "/b passes+");
+    assert_eq!(diff(&old, &new, "--grounded /c").status, 2);
+}

@@ -160,6 +160,7 @@ fn every_text_stays_text_and_comes_back_as_it_was() {
     for selector in ["#source", "#name", "#model", ".note bdi", ".description", ".control option"] {
         assert_eq!(page.texts(selector), [markup], "{selector}");
     }
+    assert_eq!(page.texts("#source bdi"), ["\u{202e}"]);
     assert_eq!(
         page.value_of("[document.title, document.images.length, document.scripts.length]"),
         json!(["Review", 0, 2])

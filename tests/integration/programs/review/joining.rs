@@ -66,7 +66,7 @@ fn lines_that_share_an_id_are_joined_in_order_or_not_at_all() {
 fn gold_needs_no_second_file_and_is_held_against_the_value() {
     let gold = json!({"name": "Ana", "age": 30});
     let run = lines(&[
-        json!({"source": "Ana is 30", "gold": gold, "accepted": {"name": "An", "age": 30.0, "x": null}}),
+        json!({"source": "Ana is 30", "gold": gold, "accepted": {"name": "An", "age": 30.0, "x": []}}),
         json!({"source": "Ana is 30", "gold": gold}),
         json!({"source": "Ana is 31", "gold": gold}),
     ]);

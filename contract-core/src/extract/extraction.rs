@@ -49,14 +49,14 @@ pub struct Extraction<'a, T> {
 }
 
 enum Stage {
-    Answer(Dialogue),
+    Answer(Box<Dialogue>),
     /// The answer is in, and another call is made about it.
     Consultation(Box<Consultation>),
 }
 
 impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     pub(super) fn new(case: Case<'a, T>) -> Self {
-        Self { stage: Stage::Answer(Dialogue::new(&case)), case }
+        Self { stage: Stage::Answer(Box::new(Dialogue::new(&case))), case }
     }
 
     /// What to send.
@@ -147,7 +147,8 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
             ControlFlow::Break(standing)
                 if standing.next < case.panel.lineup.len() && standing.is_doubted(&case) =>
             {
-                Next::Ask(Self { stage: Stage::Answer(Dialogue::resume(&case, standing)), case })
+                let stage = Stage::Answer(Box::new(Dialogue::resume(&case, standing)));
+                Next::Ask(Self { case, stage })
             }
             ControlFlow::Break(standing) => Next::Done(standing.conclude(&case)),
         }

@@ -144,7 +144,8 @@ async fn replay(
 ) -> Result<Answer, Error> {
     let mut tab = caller.open_tab(caller.request.max_output_tokens().into()).await?;
     listener.begin();
-    let mut answer = recording.find(&caller.endpoint.settings, caller.request)?;
+    let found = recording.find(&caller.endpoint.settings, caller.request);
+    let mut answer = found.inspect_err(|error| caller.endpoint.note(Some(error)))?;
     answer.usage = caller.priced(answer.usage);
     tab.reported = answer.usage;
     tab.charged = answer.usage;

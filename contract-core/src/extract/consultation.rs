@@ -103,7 +103,7 @@ impl Consultation {
             Err(rejection) => guard.draft(&attempt.reply, &rejection, &case.source),
         };
         let is_same_model = attempt.model().is_some()
-            && self.standing.attempts.iter().all(|own| own.model() == attempt.model());
+            && self.standing.attempts.iter().any(|own| own.model() == attempt.model());
         self.standing.consultations.push(attempt);
         let own = self.standing.reading.as_mut()?;
         match (purpose, other) {

@@ -48,10 +48,10 @@ impl Dialogue {
     }
 
     /// Hands an answer whose doubts are rejected to the next model.
-    pub(super) fn resume<T>(case: &Case<'_, T>, doubted: Standing) -> Self {
+    pub(super) fn resume<T>(case: &Case<'_, T>, mut doubted: Standing) -> Self {
         let mut dialogue = Self {
+            best: doubted.take_best_draft(),
             attempts: doubted.attempts,
-            best: doubted.reading.map(|reading| (*reading, doubted.fallback)),
             first: doubted.next,
             consultations: doubted.consultations,
             ..Self::new(case)
@@ -78,8 +78,8 @@ impl Dialogue {
             }
         };
         let (next, was_consulted) = (self.request.fallback + 1, fallback < self.first);
-        let consultations = self.consultations;
-        Standing { reading, failure, attempts, consultations, fallback, next, was_consulted }
+        let (consultations, rival) = (self.consultations, self.best);
+        Standing { reading, failure, attempts, consultations, fallback, next, was_consulted, rival }
     }
 
     fn next_call(&self) -> usize {

@@ -7,7 +7,7 @@ use crate::guard::Reading;
 use crate::json::{Canonical, Kind, Node};
 use crate::outcome::{Code, Doubt, DoubtReason};
 use crate::shape::{Shape, wording};
-use crate::text::{Misgiving, Path, Phrase, Segment, Trail};
+use crate::text::{MASK, Misgiving, Path, Phrase, Segment, Trail};
 
 /// A value of one answer, which the other has otherwise.
 struct Difference {
@@ -50,7 +50,9 @@ pub(super) fn unasked_changes(own: &Reading, others: &[Reading]) -> Vec<Doubt> {
 
 /// A doubt for each value of `earlier` that was not at fault, and that `own` leaves out.
 pub(super) fn losses(own: &Reading, earlier: &Reading) -> Vec<Doubt> {
-    let faults = earlier.faults();
+    let mut faults = earlier.faults();
+    // A fault of the whole answer says nothing about any one value.
+    faults.remove("");
     (differences(own, earlier).into_iter())
         .filter(|it| it.is_loss && !it.other_path.is_within(&faults))
         .map(|it| it.doubt(DoubtReason::Omitted, |other| Misgiving::LeftOut { other }))
@@ -149,7 +151,10 @@ impl Comparison<'_> {
         for (key, node) in other.node.kept_members() {
             let is_made_up = is_record && !shape.has_field(key.text());
             if theirs.contains_key(key.text()) && !node.says_nothing() && !is_made_up {
-                let (path, other_path) = (step(own.trail, key), step(other.trail, key));
+                let (mut path, other_path) = (step(own.trail, key), step(other.trail, key));
+                if shape.has_sensitive_values() && !shape.has_field(key.text()) {
+                    path = own.trail.path().child(Segment::Key(MASK.to_owned()));
+                }
                 let absent = Side { trail: &Trail::From(&path), ..own };
                 self.note(absent, &Trail::From(&other_path), Some(node), true);
             }

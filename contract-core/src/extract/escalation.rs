@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::difference::losses;
+use super::difference::{losses, unasked_changes};
 use crate::guard::Reading;
 use crate::json::{Kind, Node, object_text};
 use crate::outcome::{Doubt, DoubtReason};
 use crate::shape::Object;
-use crate::text::{Path, Segment};
+use crate::text::{MASK, Path, Segment};
 
-/// The members of the answer that hold a doubt. `None` if one is about the whole answer.
+/// The members of the answer that hold a doubt. `None` if one is about the whole answer, or about a
+/// member whose key is masked.
 pub(super) fn doubted_members(reading: &Reading) -> Option<HashSet<String>> {
     members_of(reading.doubts().iter())
 }
@@ -19,7 +20,7 @@ fn members_of<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> Option<HashSet<Str
 }
 
 fn member_of(path: &Path) -> Option<String> {
-    path.segments().first().map(Segment::name)
+    path.segments().first().map(Segment::name).filter(|name| name != MASK)
 }
 
 fn faults(reading: &Reading) -> impl Iterator<Item = &Doubt> {
@@ -38,6 +39,7 @@ pub(super) struct Merge {
     doubts: Vec<Doubt>,
     /// Those of the members that stay. Writing a value anew can hide one, such as a repeated key.
     faults: Vec<Doubt>,
+    is_same_model: bool,
 }
 
 impl Merge {
@@ -52,13 +54,14 @@ impl Merge {
         let object = own.shape.resolve(own.shape.answer()).as_object();
         match object.zip(open).filter(|_| is_object(own)) {
             Some((object, open)) if is_object(stronger) => {
-                Self::of_members(own, stronger, object, &open)
+                Some(Self { is_same_model, ..Self::of_members(own, stronger, object, &open)? })
             }
             _ if faults(stronger).next().is_some() => None,
             _ => Some(Self {
                 json: stronger.json_text(),
                 doubts: of_reply(stronger).cloned().collect(),
                 faults: Vec::new(),
+                is_same_model,
             }),
         }
     }
@@ -77,8 +80,13 @@ impl Merge {
         // Only a sound reply means anything by leaving a member out.
         let is_answered =
             |name: &str| !refused.contains(name) && (given.contains(name) || refused.is_empty());
-        let is_replaced =
-            |name: &str| open.contains(name) && (is_answered(name) || object.refuses(name));
+        // The model chooses the keys of entries too, so they stand or fall together.
+        let is_entry = |name: &str| object.field(name).is_none() && !object.refuses(name);
+        let are_entries_open = open.iter().any(|name| is_entry(name));
+        let is_replaced = |name: &str| {
+            (open.contains(name) || (are_entries_open && is_entry(name)))
+                && (is_answered(name) || object.refuses(name))
+        };
         let is_in_replaced =
             |doubt: &&Doubt| member_of(doubt.path()).is_some_and(|name| is_replaced(&name));
         let kept = ours.kept_members().filter(|(key, _)| !is_replaced(key.text()));
@@ -94,14 +102,20 @@ impl Merge {
             json: object_text(members),
             doubts: doubts.cloned().collect(),
             faults: faults(own).filter(|it| !is_in_replaced(it)).cloned().collect(),
+            is_same_model: false,
         })
     }
 
     /// Gives the merged answer what was known of the replies that it came from.
-    pub(super) fn carry_over(self, own: &Reading, merged: &mut Reading) {
+    pub(super) fn carry_over(mut self, own: &Reading, merged: &mut Reading) {
         merged.repairs.clone_from(&own.repairs);
         // The merged text was checked with no prompt in mind.
         merged.forget(DoubtReason::Example);
+        if self.is_same_model {
+            let asked = own.faults();
+            self.doubts.extend(of_reply(own).filter(|it| !it.path().is_within(&asked)).cloned());
+            self.doubts.extend(unasked_changes(merged, std::slice::from_ref(own)));
+        }
         let found_again = merged.faults();
         let hidden = self.faults.into_iter().filter(|it| !it.path().is_within(&found_again));
         let doubts = merged.with_judged(|answer| {

@@ -104,7 +104,8 @@ impl Failure {
         self.verdict.as_ref().or_else(|| self.attempts.last()?.rejection())
     }
 
-    /// The reply with the most sound values, if any could be read. It need not be the last.
+    /// The reply with the most sound values, if any could be read. It need not be the last, and one
+    /// that was cut off is chosen last.
     pub fn draft(&self) -> Option<&Draft> {
         self.draft.as_ref()
     }

@@ -23,6 +23,8 @@ pub(super) struct Standing {
     pub(super) next: usize,
     /// Whether the reading is an earlier model's, which has had its consultations.
     pub(super) was_consulted: bool,
+    /// Beside an accepted answer, the best draft of the earlier models, and whose it is.
+    pub(super) rival: Option<(Reading, usize)>,
 }
 
 impl Standing {
@@ -56,17 +58,22 @@ impl Standing {
         accepted.is_some_and(|reading| case.guard(self.fallback).doubted(reading).is_some())
     }
 
+    /// The draft that is left when the reading's doubts are rejected, and whose it is.
+    pub(super) fn take_best_draft(&mut self) -> Option<(Reading, usize)> {
+        let own = self.reading.take().map(|reading| (*reading, self.fallback));
+        self.rival.take().into_iter().chain(own).max_by_key(|(draft, _)| draft.merit())
+    }
+
     pub(super) fn conclude<T: DeserializeOwned>(
-        self,
+        mut self,
         case: &Case<'_, T>,
     ) -> Result<Accepted<T>, Failure> {
-        let Self { reading, failure, attempts, consultations, fallback, .. } = self;
-        let guard = case.guard(fallback);
-        let mut failure = match (failure, &reading) {
+        let guard = case.guard(self.fallback);
+        let mut failure = match (self.failure.take(), &self.reading) {
             (None, Some(reading)) => match guard.heed_doubts(guard.build(reading.clone())) {
                 Ok(mut accepted) => {
                     (accepted.reading.attempts, accepted.reading.consultations) =
-                        (attempts, consultations);
+                        (self.attempts, self.consultations);
                     return Ok(accepted);
                 }
                 Err(rejection) => {
@@ -76,9 +83,9 @@ impl Standing {
             (failure, _) => failure.unwrap_or_else(|| Failure::new(FailureKind::Exhausted, None)),
         };
         if failure.kind != FailureKind::Transport {
-            case.log_failure(failure.kind, attempts.len());
+            case.log_failure(failure.kind, self.attempts.len());
         }
-        (failure.attempts, failure.consultations) = (attempts, consultations);
-        Err(Failure { draft: reading.map(Draft), ..failure })
+        failure.draft = self.take_best_draft().map(|(draft, _)| Draft(Box::new(draft)));
+        Err(Failure { attempts: self.attempts, consultations: self.consultations, ..failure })
     }
 }

@@ -79,12 +79,23 @@ fn is_placeholder(text: &str, trail: &Trail<'_>) -> bool {
     let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
     inner.filter(is_words).zip(trail.field()).is_some_and(|(inner, field)| {
         let field = letters(field);
-        // Chinese has no spaces, so each of its characters may start or end a word.
-        let words: Vec<_> =
-            inner.split_inclusive(|it: char| !it.is_ascii_alphabetic()).map(letters).collect();
+        let words = words(inner);
         let mut runs = (1..=words.len()).flat_map(|length| words.windows(length));
-        !field.is_empty() && runs.any(|run| run.concat() == field)
+        !field.is_empty() && runs.any(|run| letters(&run.concat()) == field)
     })
+}
+
+/// A capital after a small letter starts a word, and each Chinese character counts as one.
+fn words(text: &str) -> Vec<&str> {
+    let goes_on = |left: char, right: char| {
+        left.is_ascii_alphabetic()
+            && right.is_ascii_alphabetic()
+            && (left.is_ascii_uppercase() || right.is_ascii_lowercase())
+    };
+    let pairs = text.chars().zip(text.char_indices().skip(1));
+    let starts = pairs.filter(|(left, (_, right))| !goes_on(*left, *right)).map(|(_, (at, _))| at);
+    let cuts: Vec<_> = [0].into_iter().chain(starts).chain([text.len()]).collect();
+    cuts.windows(2).map(|cut| &text[cut[0]..cut[1]]).collect()
 }
 
 pub(super) fn wanted(node: Node<'_>, part: &Part, unit: Option<Unit>) -> Option<Wanted> {

@@ -46,7 +46,7 @@ impl Comparison {
                     .values
                     .iter()
                     .filter(|value| matches!(value.mark, Mark::Wrong | Mark::Missing));
-                errors.for_each(|value| *gains.entry(&value.field).or_default() += weight);
+                errors.for_each(|value| *gains.entry(&value.shown).or_default() += weight);
             }
             in_all.push(gains.values().fold(0.0, |sum, gain| sum + gain));
             for (field, gain) in gains {

@@ -41,6 +41,8 @@ pub(super) struct Verdict {
     pub(super) calls: u32,
     pub(super) error: Option<String>,
     pub(super) message: Option<String>,
+    /// The run's first outage of any model, on the line that was written next.
+    pub(super) outage: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -51,12 +53,17 @@ pub(super) struct Doubt {
 
 impl Task {
     /// A verdict line with all that it takes to score or review it.
-    pub(super) fn added_to(&self, verdict: &str) -> String {
+    pub(super) fn added_to(&self, verdict: &str, outage: Option<String>) -> String {
         let members = verdict.strip_suffix('}').unwrap_or(verdict);
         let unscored = Some(&self.unscored).filter(|unscored| !unscored.is_empty());
         let unscored =
             unscored.map(|it| format!(",\"unscored\":{}", json!(it))).unwrap_or_default();
-        format!("{members},\"source\":{},\"gold\":{}{unscored}}}", json!(self.source), self.gold)
+        let outage = outage.map(|it| format!(",\"outage\":{}", json!(it))).unwrap_or_default();
+        format!(
+            "{members}{outage},\"source\":{},\"gold\":{}{unscored}}}",
+            json!(self.source),
+            self.gold
+        )
     }
 }
 

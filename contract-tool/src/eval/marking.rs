@@ -42,6 +42,8 @@ pub(super) enum Mark {
 pub(super) struct Marked<'a> {
     /// Its pointer, with `*` for the items of a list.
     pub(super) field: String,
+    /// The same for a report, with secret keys masked.
+    pub(super) shown: String,
     pub(super) mark: Mark,
     /// Those of its own doubts, and of the doubts about a list or object that it is in.
     pub(super) reasons: BTreeSet<&'a str>,
@@ -56,8 +58,10 @@ pub(super) struct Sheet<'a> {
 }
 
 /// Where a value stands in the gold and in the answer, which differs inside lists.
+#[derive(Default)]
 struct Place {
     field: String,
+    shown: String,
     in_gold: String,
     in_answer: String,
 }
@@ -123,8 +127,7 @@ impl Scheme {
             has_answer: answer.is_some(),
             values: Vec::new(),
         };
-        let root = Place { field: String::new(), in_gold: String::new(), in_answer: String::new() };
-        marker.value(&root, &task.gold, answer.unwrap_or(&Json::Null));
+        marker.value(&Place::default(), &task.gold, answer.unwrap_or(&Json::Null));
         Sheet { verdict, values: marker.values, skipped: marker.skipped }
     }
 }
@@ -154,11 +157,13 @@ impl Marker<'_, '_> {
             _ if is_empty(gold) && is_empty(answer) => {
                 // An empty list belongs with the lists that have items.
                 let is_list = [gold, answer].iter().any(|value| matches!(value, Json::List(_)));
-                let field =
-                    if is_list { pointer::child(&place.field, "*") } else { place.field.clone() };
-                if !self.skips(&field) {
-                    let mark = if self.has_answer { Mark::RightlyEmpty } else { Mark::Missing };
-                    self.add(field, place, mark);
+                let items = is_list.then(|| place.item(None, None));
+                let place = items.as_ref().unwrap_or(place);
+                if !self.skips(&place.field) {
+                    self.add(
+                        place,
+                        if self.has_answer { Mark::RightlyEmpty } else { Mark::Missing },
+                    );
                 }
             }
             (Json::List(gold), Json::List(answer)) => self.items(place, gold, answer),
@@ -169,14 +174,10 @@ impl Marker<'_, '_> {
             {
                 self.members(place, gold, answer)
             }
-            _ if is_empty(answer) => self.add(place.field.clone(), place, Mark::Missing),
+            _ if is_empty(answer) => self.add(place, Mark::Missing),
             _ => {
                 let is_right = self.scheme.text.key(gold) == self.scheme.text.key(answer);
-                self.add(
-                    place.field.clone(),
-                    place,
-                    if is_right { Mark::Right } else { Mark::Wrong },
-                );
+                self.add(place, if is_right { Mark::Right } else { Mark::Wrong });
             }
         }
     }
@@ -214,9 +215,15 @@ impl Marker<'_, '_> {
         }
     }
 
-    fn add(&mut self, field: String, place: &Place, mark: Mark) {
+    fn add(&mut self, place: &Place, mark: Mark) {
         let doubts = pointer::lineage(&place.in_answer).filter_map(|outer| self.doubts.get(outer));
-        self.values.push(Marked { field, mark, reasons: doubts.flatten().copied().collect() });
+        let (field, shown) = (place.field.clone(), place.shown.clone());
+        self.values.push(Marked {
+            field,
+            shown,
+            mark,
+            reasons: doubts.flatten().copied().collect(),
+        });
     }
 }
 
@@ -224,7 +231,8 @@ impl Place {
     fn member(&self, name: &str, scheme: &Scheme) -> Self {
         let is_public = scheme.public_names.as_ref().is_none_or(|names| names.contains(name));
         Self {
-            field: pointer::child(&self.field, if is_public { name } else { MASK }),
+            field: pointer::child(&self.field, name),
+            shown: pointer::child(&self.shown, if is_public { name } else { MASK }),
             in_gold: pointer::child(&self.in_gold, name),
             in_answer: pointer::child(&self.in_answer, name),
         }
@@ -235,6 +243,7 @@ impl Place {
         let step = |index: Option<usize>| index.map_or("-".to_owned(), |index| index.to_string());
         Self {
             field: pointer::child(&self.field, "*"),
+            shown: pointer::child(&self.shown, "*"),
             in_gold: pointer::child(&self.in_gold, &step(in_gold)),
             in_answer: pointer::child(&self.in_answer, &step(in_answer)),
         }

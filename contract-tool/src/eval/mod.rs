@@ -88,6 +88,8 @@ pub(crate) fn run(mut eval: Eval) -> Result<bool, Stop> {
     }
     scheme.note_idle_pointers(&marks);
     troubles.extend(failed_calls(&verdicts));
+    let outage = verdicts.iter().flatten().find_map(|verdict| verdict.outage.as_ref());
+    troubles.extend(outage.map(|outage| Stop(format!("a model had an outage: {outage}"))));
     if !troubles.is_empty() {
         return Err(Stop(troubles.into_iter().map(|Stop(it)| it).collect::<Vec<_>>().join("\n")));
     }
@@ -107,15 +109,16 @@ fn ask(
     eval.job.run(guard, |worker| {
         let inputs = [("tasks", Some(path)), ("baseline", eval.baseline.as_deref())];
         let mut out = eval.out.as_deref().map(|out| Saver::new(out, inputs)).transpose()?;
+        // With other models to ask, an outage does not show in a verdict.
+        let mut watches = eval.job.models.has_others();
         let ending = batch::run(worker, tasks.iter().map(text).collect(), |index, line| {
-            verdicts[index] = Some(serde_json::from_str(line)?);
-            out.as_mut().map_or(Ok(()), |out| out.save(&tasks[index].added_to(line)))?;
+            let outage = worker.client.last_outage().filter(|_| std::mem::take(&mut watches));
+            let line = tasks[index].added_to(line, outage.map(|it| it.to_string()));
+            verdicts[index] = Some(serde_json::from_str(&line)?);
+            out.as_mut().map_or(Ok(()), |out| out.save(&line))?;
             Ok(ControlFlow::Continue(()))
         });
         troubles.extend(ending.err());
-        // A fallback or a lacking second opinion hides it from the verdicts.
-        let outage = worker.client.last_outage().filter(|_| eval.job.models.has_others());
-        troubles.extend(outage.map(|outage| Stop(format!("a model had an outage: {outage}"))));
         Ok(())
     })?;
     Ok(verdicts)

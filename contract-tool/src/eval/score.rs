@@ -169,8 +169,8 @@ fn fields(sheets: &[&Sheet<'_>]) -> Vec<Field> {
     let (mut paths, mut groups) = (Vec::new(), HashMap::<&str, BTreeMap<usize, Vec<_>>>::new());
     for (text, sheet) in sheets.iter().enumerate() {
         for value in &sheet.values {
-            let texts = groups.entry(&value.field).or_insert_with(|| {
-                paths.push(value.field.as_str());
+            let texts = groups.entry(&value.shown).or_insert_with(|| {
+                paths.push(value.shown.as_str());
                 BTreeMap::new()
             });
             texts.entry(text).or_default().push(value);

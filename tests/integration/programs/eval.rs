@@ -210,9 +210,20 @@ fn an_outage_of_the_second_model_is_no_score() {
     let down = Server::new([error(503, json!({}))]);
     let second = format!("openai/other --base-url {} --retries 0", down.url);
     let (folder, server) = (with_tasks(1), server());
-    let call = eval(&server, "--json");
-    let outcome = super::run(folder.command(&call).args(["--second-opinion", &second]), "");
-    assert!(outcome.status == 2 && outcome.notes.contains("had an outage"), "{}", outcome.notes);
+    let live = |flags: &str| {
+        super::run(folder.command(&eval(&server, flags)).args(["--second-opinion", &second]), "")
+    };
+    for outcome in [
+        live("--record calls.jsonl --out run.jsonl"),
+        live("--replay calls.jsonl"),
+        folder.run("eval --schema person.json --run run.jsonl", ""),
+    ] {
+        assert!(
+            outcome.status == 2 && outcome.notes.contains("had an outage"),
+            "{}",
+            outcome.notes
+        );
+    }
 }
 
 #[test]
@@ -233,8 +244,12 @@ fn stored_lines_are_scored_for_what_they_say() {
         .with("run.jsonl", lines(run))
         .with("bare.jsonl", r#"{"accepted": {}}"#);
     let call = "eval --schema keys.json --sensitive /keys --json --run";
-    let outcome =
-        folder.run(&format!("{call} run.jsonl --unscored /kyes --fail-under /keys=1"), "");
+    let outcome = folder.run(
+        &format!(
+            "{call} run.jsonl --unscored /kyes --fail-under /keys=1 --fail-under /keys/DE89=1"
+        ),
+        "",
+    );
     let report: Value = outcome.data.parse().unwrap();
     assert_eq!((outcome.status, counts(&report["all"])), (0, [1, 0, 0, 1]));
     assert_eq!([&report["flawless"], &report["cost"]], [&json!(1), &Value::Null]);

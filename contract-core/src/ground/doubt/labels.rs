@@ -31,7 +31,7 @@ struct Slot<'a> {
 #[derive(Default)]
 struct Slots<'a> {
     objects: Vec<Vec<Slot<'a>>>,
-    /// For each value of a member: the kind of its object, and that object's node.
+    /// For each value of a member, and each of its items: the kind of its object, and that object's node.
     homes: HashMap<usize, (usize, usize)>,
 }
 
@@ -41,7 +41,8 @@ pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
     }
     let all = Slots::new(scene);
     let doubt = |placed: &Placed<'_>| {
-        let mut names = placed.claim.path.segments().iter().rev().map(Segment::name);
+        let segments = placed.claim.path.segments().iter().rev();
+        let mut names = segments.filter(|it| !matches!(it, Segment::Index(_))).map(Segment::name);
         let (own, slots, object) = all.around(placed.claim.node, &names.next()?)?;
         against(scene, placed, own, slots).or_else(|| {
             let (parent, slots, _) = all.around(object, &names.next()?)?;
@@ -69,7 +70,7 @@ impl<'a> Slots<'a> {
             let object = *known.entry(std::ptr::from_ref(visit.part).addr()).or_insert_with(|| {
                 let slots = visit.part.fields().iter().take(names_left).map(|field| {
                     let labels = field::labels(field);
-                    let part = shape.resolve(&field.part);
+                    let part = field::element(shape, &field.part);
                     let (sought, is_object) = (field::sought(part), part.as_object().is_some());
                     let zones = scene.finder.zones(&labels, sought);
                     let (name, mentions) = (field.name.clone(), OnceCell::new());
@@ -81,7 +82,11 @@ impl<'a> Slots<'a> {
                 all.objects.len() - 1
             });
             let home = (object, visit.node.index());
-            all.homes.extend(visit.node.kept_members().map(|(_, value)| (value.index(), home)));
+            for (_, value) in visit.node.kept_members() {
+                let items = (value.kind() == Kind::List).then(|| value.items());
+                let nodes = items.into_iter().flatten().chain([value]);
+                all.homes.extend(nodes.map(|node| (node.index(), home)));
+            }
         });
         all
     }

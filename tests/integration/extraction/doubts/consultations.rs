@@ -168,6 +168,10 @@ fn no_difference_quotes_a_reply_to_a_contract_with_secrets() {
     let accepted = Extractor::new(guard).second_opinion().extract(&model, "Hi").unwrap();
     assert_eq!(listed(accepted.doubts()), ["/name second_opinion", "/who/pin second_opinion"]);
     assert!(!json!(accepted.doubts()).to_string().contains("4711"));
+    let guard = super::guard(&json!({"pin": text, "tags": {"type": "object"}})).sensitive("/pin");
+    let model = ScriptedModel::new([r#"{"tags": {}}"#, r#"{"tags": {"4711": 1}}"#]);
+    let accepted = Extractor::new(guard).second_opinion().extract(&model, "Hi").unwrap();
+    assert_eq!(listed(accepted.doubts()), ["/tags/*** second_opinion"]);
 }
 
 /// The answer or the draft, whether it was accepted, and its doubts.
@@ -200,6 +204,9 @@ fn a_stronger_model_changes_only_what_it_was_asked_for_and_answered() {
         (pair(), r#"{"a": 5, "x": 6}"#, r#"{"a": 7, "b": 8}"#, r#"{"a":5}"#, vec![]),
         (map(), r#"{"a": ‸5, "x": 6}"#, r#"{"a": 7}"#, r#"{"a":7,"x":6}"#, vec![]),
         (map(), r#"{"a": 5, "x": ‸6}"#, r#"{"a": 7, "x": 8}"#, r#"{"a":5,"x":8}"#, vec![]),
+        (map(), r#"{"a": 5, "x": 0}"#, r#"{"X": 8}"#, r#"{"a":5,"X":8}"#, vec![]),
+        (map().sensitive(""), r#"{"x": ‸6}"#, r#"{"x": 8}"#, r#"{"x":8}"#, vec![]),
+        (pair(), r#"{"a": 5, "b": 6, "#, r#"{"a": 5}"#, r#"{"a":5}"#, vec!["/b omitted"]),
     ] {
         let (taken, is_accepted, found) = escalated(guard, first, stronger);
         assert_eq!((taken.as_str(), is_accepted), (json, true), "{first} {stronger}");

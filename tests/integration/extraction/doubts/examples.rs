@@ -39,7 +39,9 @@ fn a_placeholder_is_a_fault_also_in_other_words_and_text_in_brackets_is_not() {
             guard.check_against(json!({"company": company}).to_string(), &Source::new(source)),
         )
     };
-    for placeholder in ["<company>", "<Company Name>", " <the company's name> ", "<company_2>"] {
+    for placeholder in
+        ["<company>", "<Company Name>", " <the company's name> ", "<company_2>", "<ourCompanyName>"]
+    {
         assert_eq!(faults(placeholder, "A company."), ["/company copied_example"], "{placeholder}");
         assert!(faults(placeholder, &format!("Dear {placeholder},")).is_empty());
     }

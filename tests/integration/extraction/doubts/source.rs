@@ -184,3 +184,15 @@ fn past_a_limit_one_doubt_stands_for_all_further_gaps() {
     let doubts = listed(accepted.unwrap().doubts());
     assert_eq!((doubts.len(), doubts[0].as_str()), (10_001, "omitted"));
 }
+
+#[test]
+fn an_item_by_the_label_of_another_list_is_doubted() {
+    let names = json!({"type": "array", "items": {"type": "string"}});
+    let guard = guard(&json!({"to": names, "cc": names})).ground("");
+    let doubts = |to: &str, cc: &str| {
+        let (answer, source) = (json!({"to": [to], "cc": [cc]}), Source::new("To: Ann\nCc: Bob"));
+        listed(guard.check_against(answer.to_string(), &source).unwrap().doubts())
+    };
+    assert!(doubts("Ann", "Bob").is_empty());
+    assert_eq!(doubts("Bob", "Ann"), ["/to/0 other_label", "/cc/0 other_label"]);
+}

@@ -99,4 +99,17 @@ fn a_model_settles_no_doubt_about_its_own_answer() {
     let extractor = Extractor::<Person>::default().second_opinion().escalate_doubts();
     let person = extractor.extract(&client("openai/a", &server), "Ana is 30.").unwrap();
     assert_eq!(person.doubts()[0].to_string(), "/age: the second opinion has 31");
+    let server = Server::new(["[7, 400]", "[8, 4]"].map(chat));
+    let extractor = Extractor::<Vec<u8>>::default().corrections(0).escalate_doubts();
+    let seats = extractor.extract(&client("compatible/a", &server), "Hi").unwrap();
+    assert!(*seats == [8, 4] && seats.doubts()[0].reason() == DoubtReason::Changed);
+}
+
+#[test]
+fn of_two_answers_with_rejected_doubts_the_fuller_is_the_draft() {
+    let [first, next] = [["[1, 2]", "[3]"], ["[4]", "[5]"]].map(|it| Server::new(it.map(chat)));
+    let lineup = client("compatible/a", &first).fallback(client("compatible/b", &next));
+    let extractor = Extractor::new(Guard::<Vec<u8>>::new().reject_doubts(|_| true));
+    let failure = extractor.second_opinion().extract(&lineup, "Hi").unwrap_err();
+    assert_eq!(failure.draft().unwrap().json_text(), "[1,2]");
 }

@@ -37,7 +37,8 @@ pub(crate) struct Job {
     /// Append each attempt to this journal
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-    /// Doubt a value with a token that was less likely than this; 0 doubts none [default: 0.5]
+    /// Doubt a value with a token that was less likely than this; 0 doubts none [default: 0.8
+    /// for an enum or a boolean, and 0.4 for other values]
     #[arg(long, value_name = "SHARE", value_parser = share, help_heading = "Doubts")]
     least_probability: Option<f64>,
     /// Reject an answer with any doubt, or with one of these, as in --reject-doubts=ambiguous,omitted

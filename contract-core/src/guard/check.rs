@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::doubt::{LEAST_PROBABILITY, copied, improbable};
+use super::doubt::{copied, improbable};
 use super::{Accepted, Checked, Guard, Reading, Settings};
 use crate::ground::{self, Inquiry, Proof, Source};
 use crate::json::{Builder, Document};
@@ -172,7 +172,7 @@ impl<T> Guard<T> {
         is_at_fault: impl Fn(&Path) -> bool,
     ) -> Violations {
         let (shape, today) = (&reading.shape.clone(), self.settings.today);
-        let least = self.settings.least_probability.unwrap_or(LEAST_PROBABILITY);
+        let least = self.settings.least_probability;
         reading.doubt(
             reading.with_answer(|answer| {
                 improbable(shape, answer, reply.text(), reply.tokens(), least)

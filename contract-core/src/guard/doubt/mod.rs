@@ -11,14 +11,12 @@ pub(super) use probability::improbable;
 use super::{Checked, Guard, Reading};
 use crate::outcome::{Code, Doubt, Rejection, RejectionKind, Violation, Violations};
 
-/// Chosen by measuring; see `docs/figures.md`.
-pub(super) const LEAST_PROBABILITY: f64 = 0.5;
-
 pub(super) type Rejects = Arc<dyn Fn(&Doubt) -> bool + Send + Sync>;
 
 impl<T> Guard<T> {
-    /// A value is doubted if one of its tokens was less likely than this: 0.5 by default, and 0 for
-    /// never. It needs a reply with [log-probabilities](crate::Reply::with_tokens).
+    /// A value is doubted if one of its tokens was less likely than this, and 0 doubts none. The
+    /// default is 0.8 for an enum or a boolean, and 0.4 for any other value. It needs a reply with
+    /// [log-probabilities](crate::Reply::with_tokens).
     #[must_use]
     pub fn least_probability(mut self, probability: f64) -> Self {
         self.settings.least_probability = Some(probability);

@@ -5,9 +5,14 @@ use std::ops::Range;
 
 use crate::json::{Kind, Node};
 use crate::outcome::{Doubt, DoubtReason, Token};
-use crate::shape::Shape;
+use crate::shape::{Form, Shape};
 use crate::text::Misgiving;
 use crate::validate::{Visit, visit};
+
+/// The defaults come from `docs/figures.md`. A right copy of the source often has one unsure token,
+/// as for its case or its last zero, and a right choice seldom has.
+const LEAST_FOR_CHOICE: f64 = 0.8;
+const LEAST_FOR_OTHER: f64 = 0.4;
 
 /// A value's tokens are those that touch it or its quotes. The closing quote counts, because it is
 /// the model's decision that the text ends there. Spans point into the reply as it was received, so
@@ -17,13 +22,14 @@ pub(in crate::guard) fn improbable(
     answer: Node<'_>,
     reply: &str,
     tokens: &[Token],
-    least: f64,
+    least: Option<f64>,
 ) -> Vec<Doubt> {
     // The answer may be one item of a long reply.
     let whole = answer.span();
     let first = tokens.partition_point(|token| token.span().end <= whole.start);
     let tokens = tokens[first..].iter().take_while(|token| token.span().start < whole.end);
-    let unlikely: Vec<_> = tokens.filter(|token| token.log_probability().exp() < least).collect();
+    let highest = least.unwrap_or(LEAST_FOR_CHOICE);
+    let unlikely: Vec<_> = tokens.filter(|token| token.log_probability().exp() < highest).collect();
     if unlikely.is_empty() {
         return Vec::new();
     }
@@ -36,8 +42,12 @@ pub(in crate::guard) fn improbable(
         let span = embedded.get(&node.index()).cloned().unwrap_or_else(|| node.span());
         let first = unlikely.partition_point(|token| token.span().end <= span.start);
         let own = unlikely[first..].iter().take_while(|token| token.span().start < span.end);
-        if let Some(lowest) = own.map(|token| token.log_probability()).reduce(f64::min) {
-            let percent = &format!("{:.0}", (lowest.exp() * 100.0).floor());
+        let is_choice =
+            matches!(visit.part.form, Form::Choice(_) | Form::Boolean) && node.kind() != Kind::Null;
+        let least = least.unwrap_or(if is_choice { LEAST_FOR_CHOICE } else { LEAST_FOR_OTHER });
+        let lowest = own.map(|token| token.log_probability().exp()).reduce(f64::min);
+        if let Some(lowest) = lowest.filter(|lowest| *lowest < least) {
+            let percent = &format!("{:.0}", (lowest * 100.0).floor());
             let words = Misgiving::Improbable { percent };
             doubts.push(Doubt::new(
                 visit.trail.path(),

@@ -65,3 +65,20 @@ fn paths_start_at_the_answer_under_a_wrapper_and_at_the_item_in_a_list() {
     let doubts: Vec<_> = items.accepted().iter().map(|(_, item)| listed(item.doubts())).collect();
     assert_eq!(doubts, [vec![], vec!["/age improbable".to_owned()]]);
 }
+
+#[test]
+fn by_default_a_choice_must_be_surer_than_a_copy() {
+    let guard = super::guard(
+        &contract_core::json!({"size": {"enum": ["s", "l", null]}, "name": {"type": "string"}}),
+    );
+    for (reply, probability, is_doubted) in [
+        (r#"{"size": "‸s"}"#, 0.75, true),
+        (r#"{"size": "‸s"}"#, 0.85, false),
+        (r#"{"size": ‸null}"#, 0.45, false),
+        (r#"{"name": "‸s"}"#, 0.45, false),
+        (r#"{"name": "‸s"}"#, 0.35, true),
+    ] {
+        let accepted = guard.check(hesitating(reply, probability)).unwrap();
+        assert_eq!(!accepted.doubts().is_empty(), is_doubted, "{reply} {probability}");
+    }
+}

@@ -18,6 +18,7 @@ mod pointer;
 mod report;
 mod review;
 mod signals;
+mod source_line;
 mod subschemas;
 mod unenforced;
 mod verdict;

@@ -6,24 +6,14 @@ use std::path::Path;
 
 use contract_core::{Language, Shape, Value, Violation, json};
 use contract_io::files;
-use serde::Deserialize;
 
 use super::gold::{Checker, Verdict};
 use crate::arguments::Origin;
 use crate::exact::{self, Json};
 use crate::output::{self, Stop};
+use crate::source_line::SourceLine;
 use crate::subschemas::Subschemas;
 use crate::{input, verdict};
-
-#[derive(Deserialize)]
-struct Labelled {
-    id: Option<Value>,
-    #[serde(alias = "text")]
-    source: String,
-    #[serde(default, deserialize_with = "Json::present")]
-    gold: Option<Json>,
-    unscored: Option<Vec<String>>,
-}
 
 struct Item {
     id: Value,
@@ -36,7 +26,9 @@ impl Item {
     fn read(line: &str, number: usize) -> Result<Self, String> {
         const EXPECTED: &str = "expected one object with a \"source\" text and a \"gold\" value";
         match serde_json::from_str(line) {
-            Ok(Labelled { id, source, gold: Some(gold), unscored }) if line.starts_with('{') => {
+            Ok(SourceLine { id, source, gold: Some(gold), unscored, .. })
+                if line.starts_with('{') =>
+            {
                 let id = id.unwrap_or(number.into());
                 Ok(Self { id, source, gold, unscored: unscored.unwrap_or_default() })
             }

@@ -66,7 +66,8 @@ pub(crate) fn run(mut eval: Eval) -> Result<bool, Stop> {
     // What stands in the way of a full score. The report is still worth having.
     let mut troubles = Vec::new();
     let tasks = lines::tasks(&path, &mut troubles).map_err(|Stop(cause)| {
-        let hint = "\nthe lines of extract have no gold, so name the file of tasks as well";
+        let hint =
+            "\nif these are lines of extract, which have no gold, name the file of tasks as well";
         Stop(if eval.run.as_ref() == Some(&path) { cause + hint } else { cause })
     })?;
     let scheme = eval.scheme.for_contract(guard.shape());

@@ -13,6 +13,7 @@ use super::record::{Evidence, Note, Record, Status};
 use crate::exact::{self, Json};
 use crate::input::{self, MOST_MEBIBYTES};
 use crate::output::{self, Stop};
+use crate::source_line::SourceLine;
 
 /// The page lists them all at once, and would be slow to open with more.
 const MOST_RECORDS: usize = 20_000;
@@ -48,19 +49,6 @@ struct Line {
     violations: Option<Vec<Note>>,
     doubts: Option<Vec<Note>>,
     evidence: Option<Vec<Evidence>>,
-}
-
-/// A line of the run's input. Its other members are the user's own, whatever their names.
-#[derive(Deserialize)]
-struct SourceLine {
-    #[serde(skip)]
-    number: usize,
-    id: Option<Value>,
-    #[serde(alias = "text")]
-    source: String,
-    #[serde(default, deserialize_with = "Json::present")]
-    gold: Option<Json>,
-    unscored: Option<Vec<String>>,
 }
 
 struct File<'p> {

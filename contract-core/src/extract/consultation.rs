@@ -45,7 +45,7 @@ impl Consultation {
         // Where the source or the business is against an answer, no model can mend it.
         let can_be_mended = !matches!(
             standing.failure_kind(),
-            Some(FailureKind::Business | FailureKind::Inconsistent)
+            Some(FailureKind::Business | FailureKind::Undecided | FailureKind::Inconsistent)
         );
         let (panel, own) = (&case.panel, standing.fallback);
         let (purpose, brief, fallback) = if wants_second_opinion {

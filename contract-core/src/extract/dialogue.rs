@@ -199,14 +199,14 @@ impl Dialogue {
         is_repeat: bool,
     ) -> Result<(), FailureKind> {
         let has = |code| rejection.violations().iter().any(|violation| violation.code() == code);
+        let is_final = |it: &Violation| !it.0.asks_for_retry && it.code() != Code::Undecided;
         match rejection.kind() {
             RejectionKind::Refused => Err(FailureKind::Refused),
             RejectionKind::Doubted => Err(FailureKind::Doubted),
+            RejectionKind::Undecided => Err(FailureKind::Undecided),
             RejectionKind::Limit => Err(FailureKind::Limit),
             RejectionKind::Business if has(Code::AsyncRule) => Err(FailureKind::Setup),
-            RejectionKind::Business
-                if !rejection.violations().iter().all(|violation| violation.0.asks_for_retry) =>
-            {
+            RejectionKind::Business if rejection.violations().iter().any(is_final) => {
                 Err(FailureKind::Business)
             }
             RejectionKind::Truncated if finish == Finish::Length && !has(Code::SchemaEcho) => {

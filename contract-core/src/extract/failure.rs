@@ -39,6 +39,8 @@ named_enum! {
         Inconsistent = "inconsistent",
         /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
         Doubted = "doubted",
+        /// A business rule [could not decide](crate::Violation::undecided).
+        Undecided = "undecided",
     }
 }
 
@@ -198,6 +200,7 @@ impl fmt::Display for Failure {
                 format!("the model repeated a rejected reply, after {attempts}")
             }
             FailureKind::Business => "a business rule objected".to_owned(),
+            FailureKind::Undecided => "a business rule could not decide".to_owned(),
             FailureKind::Doubted => "the answer has doubts".to_owned(),
             FailureKind::Limit => "the reply is past the guard's limits".to_owned(),
             FailureKind::Transport => "the call to the model failed".to_owned(),

@@ -10,7 +10,8 @@ use super::Guard;
 use crate::guard::{Accepted, Reading};
 use crate::json::Kind;
 use crate::outcome::{
-    Code, Doubt, DoubtReason, IntoViolations, Rejection, RejectionKind, Violation, Violations,
+    Code, Doubt, DoubtReason, Force, IntoViolations, Rejection, RejectionKind, Violation,
+    Violations,
 };
 use crate::shape::wording;
 use crate::text::Expected;
@@ -38,8 +39,8 @@ impl<T> Clone for Rules<T> {
 
 impl<T> Guard<T> {
     /// Adds a business rule, which runs on a value that passed every other layer. The closure holds
-    /// whatever context it needs. Its objection is final, unless it is [`Violation::retry`] or a
-    /// [`Violation::warning`].
+    /// whatever context it needs. Its objection is final, unless it is [`Violation::retry`],
+    /// [`Violation::undecided`] or a [`Violation::warning`].
     #[must_use]
     pub fn rule<R: IntoViolations>(
         mut self,
@@ -110,26 +111,39 @@ impl<T> Guard<T> {
         }
         let blocking = self.rules.blocking.iter().flat_map(|rule| rule(&accepted.value));
         let objections: Vec<_> = blocking.chain(awaited).collect();
-        let mut warnings = Vec::new();
+        let (mut warnings, mut undecided) = (Vec::new(), Vec::new());
         if !objections.is_empty() {
             reading.with_judged(|answer| {
                 for objection in objections {
                     let objection = objection.with_code(Code::Business);
-                    if objection.0.is_warning {
-                        let warning = answer.place(objection);
-                        let path = shape.path_in_answer(warning.path());
-                        warnings.push(Doubt::of_violation(&warning, path, DoubtReason::Warning));
-                    } else {
-                        violations.add(|| answer.place(objection));
+                    match objection.0.force {
+                        Force::Objection => violations.add(|| answer.place(objection)),
+                        Force::Undecided => {
+                            undecided.push(answer.place(objection).with_code(Code::Undecided))
+                        }
+                        Force::Warning => {
+                            let warning = answer.place(objection);
+                            let path = shape.path_in_answer(warning.path());
+                            warnings.push(Doubt::of_violation(
+                                &warning,
+                                path,
+                                DoubtReason::Warning,
+                            ));
+                        }
                     }
                 }
             });
+        }
+        let kind =
+            if violations.is_empty() { RejectionKind::Undecided } else { RejectionKind::Business };
+        for violation in undecided {
+            violations.add(|| violation);
         }
         if violations.is_empty() {
             accepted.reading.doubt(warnings);
             Ok(accepted)
         } else {
-            Err(self.overturn(*accepted.reading, RejectionKind::Business, violations))
+            Err(self.overturn(*accepted.reading, kind, violations))
         }
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::check::Basis;
-use super::{Guard, Reading};
+use super::{Accepted, Guard, Reading};
 use crate::ground::{Evidence, Source};
 use crate::json::{Kind, Node};
 use crate::outcome::{
@@ -59,6 +59,18 @@ impl Draft {
     /// Where each grounded value that was found stands in the source.
     pub fn evidence(&self) -> &[Evidence] {
         &self.0.evidence
+    }
+
+    /// The contract that it was held against, whose `sensitive` marks its doubts respect.
+    pub fn shape(&self) -> &Shape {
+        &self.0.shape
+    }
+}
+
+/// An accepted answer is a draft with no faults, for a person who looks at its doubts.
+impl<T> From<&Accepted<T>> for Draft {
+    fn from(accepted: &Accepted<T>) -> Self {
+        Self(accepted.reading.clone())
     }
 }
 
@@ -162,7 +174,8 @@ impl Reading {
             let path = self.shape.path_in_answer(violation.path());
             Doubt::of_violation(violation, path, DoubtReason::Fault)
         };
-        let mut doubts: Vec<_> = faults.stored.iter().map(fault).collect();
+        let blames_value = |violation: &&Violation| violation.code() != Code::Undecided;
+        let mut doubts: Vec<_> = faults.stored.iter().filter(blames_value).map(fault).collect();
         if faults.count > faults.stored.len() {
             doubts.push(Doubt::new(
                 Path::default(),

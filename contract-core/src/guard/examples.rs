@@ -47,7 +47,8 @@ impl<T: DeserializeOwned> Guard<T> {
     /// not asked. A mark that is added later, and that the example breaks, is a [flaw](Shape::flaws).
     pub fn example(mut self, source: impl Into<Source>, answer: &str) -> Result<Self, Rejection> {
         let source = source.into();
-        let answer = self.for_examples::<T>().examine(&Reply::new(answer), Some(&source))?;
+        let guard = Guard { gallery: Gallery::default(), ..self.clone().without_dialect() };
+        let answer = guard.examine(&Reply::new(answer), Some(&source))?;
         self.gallery.own.push(Arc::new(Example { source, answer: *answer.reading }));
         self.gallery.forget_shown();
         Ok(self)
@@ -55,13 +56,9 @@ impl<T: DeserializeOwned> Guard<T> {
 }
 
 impl<T> Guard<T> {
-    fn for_examples<U>(&self) -> Guard<U> {
-        Guard { settings: self.settings, ..Guard::of(self.plain.clone()) }
-    }
-
     /// What the contract, as it is now, has against the first example that breaks it.
     pub(super) fn flaw_of_examples(&self) -> Option<String> {
-        let guard = self.for_examples::<Value>();
+        let guard = Guard::<Value> { settings: self.settings, ..Guard::of(self.plain.clone()) };
         self.gallery.own.iter().zip(1..).find_map(|(example, number)| {
             let answer = Reply::new(example.answer.json_text());
             let rejection = guard.examine(&answer, Some(&example.source)).err()?;

@@ -3,6 +3,7 @@
 mod accepted;
 mod business;
 mod check;
+mod deferred;
 mod doubt;
 mod draft;
 mod examples;
@@ -18,6 +19,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use jiff::civil::Date;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use accepted::Accepted;
@@ -63,6 +65,7 @@ pub struct Guard<T> {
     rejects: Option<Rejects>,
     gallery: Gallery,
     pub(crate) observers: Observers,
+    bind: deferred::Bind<T>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -85,7 +88,10 @@ impl Guard<Value> {
 }
 
 impl<T> Guard<T> {
-    pub(crate) fn of(shape: Shape) -> Self {
+    pub(crate) fn of(shape: Shape) -> Self
+    where
+        T: DeserializeOwned + 'static,
+    {
         Self {
             plain: shape,
             dialect: None,
@@ -94,6 +100,7 @@ impl<T> Guard<T> {
             rejects: None,
             gallery: Gallery::default(),
             observers: Observers::default(),
+            bind: deferred::bind,
         }
     }
 

@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use serde_json::Value;
 
 use crate::ground::Evidence;
-use crate::json::{Document, Kind, Node, Tree};
+use crate::json::{Document, Node, Tree};
 use crate::outcome::{Attempt, Doubt, DoubtReason, Repair};
 use crate::read::Answer;
 use crate::shape::Shape;
-use crate::text::{MASK, Trail};
+use crate::text::Trail;
 use crate::validate::Judged;
 
 #[derive(Clone)]
@@ -91,19 +91,8 @@ impl Reading {
         self.with_answer(|answer| answer.to_json())
     }
 
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
     pub(super) fn masked_json(&self) -> Value {
-        self.with_answer(masked)
-    }
-}
-
-fn masked(node: Node<'_>) -> Value {
-    match node.kind() {
-        Kind::Null => Value::Null,
-        _ if node.is_secret() => MASK.into(),
-        Kind::List => node.items().map(masked).collect(),
-        Kind::Object => {
-            node.kept_members().map(|(key, value)| (key.shown_key(), masked(value))).collect()
-        }
-        Kind::False | Kind::True | Kind::Number | Kind::Text => node.to_unrounded_value(),
+        self.with_answer(|answer| answer.masked())
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Kind, Node, Note};
-use crate::text::Decimal;
+use crate::text::{Decimal, MASK};
 
 impl Node<'_> {
     /// Whether this number is written or wanted as an integer.
@@ -25,8 +25,21 @@ impl Node<'_> {
         self.note() == Note::Exact || (self.note() != Note::Float && self.is_integer())
     }
 
+    /// The value with the mask in place of each secret.
+    pub(crate) fn masked(self) -> Value {
+        match self.kind() {
+            Kind::Null => Value::Null,
+            _ if self.is_secret() => MASK.into(),
+            Kind::List => self.items().map(Node::masked).collect(),
+            Kind::Object => {
+                self.kept_members().map(|(key, value)| (key.shown_key(), value.masked())).collect()
+            }
+            Kind::False | Kind::True | Kind::Number | Kind::Text => self.to_unrounded_value(),
+        }
+    }
+
     /// As [`to_value`](Self::to_value) for a scalar, but an integer or decimal that it would round is text.
-    pub(crate) fn to_unrounded_value(self) -> Value {
+    fn to_unrounded_value(self) -> Value {
         if self.exceeds_value() && self.needs_every_digit() {
             self.to_json().into()
         } else {

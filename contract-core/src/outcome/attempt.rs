@@ -60,7 +60,9 @@ impl Layer {
             RejectionKind::Refused => Self::Provider,
             RejectionKind::Structure => Self::Structure,
             RejectionKind::Ungrounded => Self::Grounding,
-            RejectionKind::Business | RejectionKind::Doubted => Self::Business,
+            RejectionKind::Business | RejectionKind::Doubted | RejectionKind::Undecided => {
+                Self::Business
+            }
         }
     }
 }

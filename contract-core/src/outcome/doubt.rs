@@ -72,6 +72,15 @@ impl Doubt {
         Self { path, reason, words: words.into(), position }
     }
 
+    /// A doubt that was stored, from its JSON Pointer, its reason and its message in each language.
+    pub fn from_parts(
+        pointer: &str,
+        reason: DoubtReason,
+        message: impl Fn(Language) -> String,
+    ) -> Self {
+        Self::new(Path::parse(pointer), 0, reason, Phrase::from_fn(message))
+    }
+
     /// `path` is that of the violation, within the answer.
     pub(crate) fn of_violation(violation: &Violation, path: Path, reason: DoubtReason) -> Self {
         let words = Phrase::from_fn(|language| violation.message(language));

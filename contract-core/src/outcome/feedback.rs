@@ -23,7 +23,12 @@ pub(super) fn labelled(path: &Path, message: &str, language: Language) -> String
 fn can_be_corrected(violation: &Violation) -> bool {
     !matches!(
         violation.code(),
-        Code::Past | Code::Doubt | Code::NoSource | Code::AsyncRule | Code::InvalidContract
+        Code::Past
+            | Code::Doubt
+            | Code::Undecided
+            | Code::NoSource
+            | Code::AsyncRule
+            | Code::InvalidContract
     )
 }
 

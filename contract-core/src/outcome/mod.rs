@@ -18,5 +18,5 @@ pub use repair::{Repair, RepairKind};
 pub(crate) use reply::Raw;
 pub use reply::{Finish, Reply, Token};
 pub use usage::Usage;
-pub(crate) use violation::{Advice, Violations};
+pub(crate) use violation::{Advice, Force, Violations};
 pub use violation::{Code, IntoViolations, Violation};

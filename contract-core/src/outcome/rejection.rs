@@ -32,6 +32,8 @@ named_enum! {
         Business = "business",
         /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
         Doubted = "doubted",
+        /// No business rule objected, and one [could not decide](crate::Violation::undecided).
+        Undecided = "undecided",
     }
 }
 

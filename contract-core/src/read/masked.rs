@@ -1,14 +1,33 @@
-//! Finds the secrets of stored JSON, by what its masked copy hides.
+//! Finds the secrets of stored JSON, by the contract's marks or by what a masked copy hides.
 
 use std::collections::HashMap;
+
+use serde_json::Value;
 
 use super::scan::{Input, Scanner, Stop};
 use super::settings::Limits;
 use crate::json::{Document, Kind, Node, Tree};
 use crate::shape::Shape;
 use crate::text::{MASK, Redactor};
+use crate::validate::{mark_secrets, validate};
 
 impl Shape {
+    /// `json` with `"***"` for each value that may be `sensitive`. It need not fit the contract, and
+    /// text that is no JSON is masked whole.
+    ///
+    /// ```
+    /// let guard = contract_core::Guard::<(String, f64)>::new().sensitive("/1");
+    /// assert_eq!(guard.shape().mask(r#"[7, "much"]"#).to_string(), r#"[7,"***"]"#);
+    /// ```
+    pub fn mask(&self, json: &str) -> Value {
+        let Some(tree) = parse(json) else { return MASK.into() };
+        let document = Document { reply: json, tree: &tree };
+        if self.has_sensitive_values() && validate(self, document.root(), 1).violations.is_empty() {
+            mark_secrets(self, document.root());
+        }
+        document.root().masked()
+    }
+
     /// A redactor for all in `json` that `masked_json` hides. They are the text of
     /// [`Accepted::json_text`](crate::Accepted::json_text) and
     /// [`masked_json`](crate::Accepted::masked_json), which may be of an older version of the contract.

@@ -68,5 +68,7 @@ named_enum! {
         Condition = "condition",
         /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
         Doubt = "doubt",
+        /// A business rule [could not decide](crate::Violation::undecided).
+        Undecided = "undecided",
     }
 }

@@ -20,8 +20,12 @@ impl Violation {
         let Details { code, expected, found, .. } = &*self.0;
         let expected = expected.get(language);
         let found = found.as_ref().map(|found| found.get(language));
-        if let Code::Check | Code::Build | Code::Business | Code::Doubt | Code::InvalidContract =
-            code
+        if let Code::Check
+        | Code::Build
+        | Code::Business
+        | Code::Undecided
+        | Code::Doubt
+        | Code::InvalidContract = code
         {
             let message = excerpt(expected, FOREIGN_MESSAGE_LIMIT);
             return match found {

@@ -34,12 +34,20 @@ pub(crate) struct Details {
     /// The name that the model probably meant, quoted.
     pub(crate) suggestion: Option<String>,
     pub(crate) asks_for_retry: bool,
-    pub(crate) is_warning: bool,
+    pub(crate) force: Force,
     /// Whether a check, a rule or a condition made it. Its words are then not those for its part.
     pub(crate) is_objection: bool,
     /// The nodes of the value that a `check` function saw.
     pub(crate) checked_nodes: Option<Range<usize>>,
     pub(crate) advice: Advice,
+}
+
+/// What a business rule means by a violation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Force {
+    Objection,
+    Undecided,
+    Warning,
 }
 
 /// What the source says about a violation, which decides how feedback treats it.
@@ -98,7 +106,23 @@ impl Violation {
     /// ```
     #[must_use]
     pub fn warning(mut self) -> Self {
-        self.0.is_warning = true;
+        self.0.force = Force::Warning;
+        self
+    }
+
+    /// Says that a business rule could not decide, as when its database is down. The value is not
+    /// accepted, and it is not at fault: the same check may pass later. A `check` function is part of
+    /// the contract, and its objection always rejects.
+    ///
+    /// ```
+    /// use contract_core::{Guard, RejectionKind, Violation};
+    ///
+    /// let guard = Guard::<u32>::new().rule(|_| Violation::new("the ledger is down").undecided());
+    /// assert_eq!(guard.check("7").unwrap_err().kind(), RejectionKind::Undecided);
+    /// ```
+    #[must_use]
+    pub fn undecided(mut self) -> Self {
+        self.0.force = Force::Undecided;
         self
     }
 
@@ -137,7 +161,7 @@ impl Violation {
             span: None,
             suggestion: None,
             asks_for_retry: false,
-            is_warning: false,
+            force: Force::Objection,
             is_objection: false,
             checked_nodes: None,
             advice: Advice::Usual,

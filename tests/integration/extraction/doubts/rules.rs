@@ -60,3 +60,24 @@ fn a_rejected_doubt_ends_an_extraction_with_a_draft_and_no_correction() {
         assert_eq!(failure.rejection().unwrap().kind(), RejectionKind::Doubted);
     }
 }
+
+#[test]
+fn a_rule_that_cannot_decide_blames_no_value_and_asks_for_no_correction() {
+    let guard =
+        || seats().rule(|_| Violation::new("the seating plan is down").at("/0").undecided());
+    let model = ScriptedModel::new(["[4]", "[5]"]);
+    let failure = Extractor::new(guard()).escalate_doubts().extract(&model, "Seat 4").unwrap_err();
+    assert_eq!((failure.kind(), model.requests().len()), (FailureKind::Undecided, 1));
+    assert!(
+        failure.draft().unwrap().doubts().is_empty()
+            && failure.rejection().unwrap().feedback().is_empty()
+    );
+
+    assert_eq!(guard().check("[99]").unwrap_err().kind(), RejectionKind::Business);
+    assert_eq!(faults_of(guard().check("[99]")), ["/0 business", "/0 undecided"]);
+    let picky = guard()
+        .rule(|seats| if seats[0] == 4 { Err(Violation::new("is odd").retry()) } else { Ok(()) });
+    let model = ScriptedModel::new(["[4]", "[5]"]);
+    let failure = Extractor::new(picky).extract(&model, "Seat 5").unwrap_err();
+    assert_eq!((failure.kind(), model.requests().len()), (FailureKind::Undecided, 2));
+}

@@ -13,7 +13,8 @@ async fn open(path: &Path) -> Result<Gate<Action>, contract_gate::Error> {
         println!("  executing {:?}", proposal.action());
         Ok::<_, String>(format!("receipt for {}", proposal.key()))
     };
-    Ok(Gate::new(Store::sqlite(path).await?, Guard::new(), execute).policy(|proposal| async move {
+    let gate = Gate::new(Store::sqlite(path).await?, Guard::new(), execute);
+    Ok(gate.named("support").separate_duties(["team-lead"]).policy(|proposal| async move {
         match (proposal.actor(), proposal.action()) {
             ("support-agent", Action::CloseAccount { .. }) => {
                 Decision::needs_approval(["team-lead"]).because("closing cannot be undone")

@@ -1,6 +1,6 @@
 //! An action as it is stored, and the hashes that name it. All of this is a stored format.
 
-use contract_core::{Accepted, Redactor, Shape, Value};
+use contract_core::{Accepted, Draft, Redactor, Shape, Value};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -14,6 +14,12 @@ fn hash(parts: &[&str]) -> String {
         hasher.chain_update((part.len() as u64).to_be_bytes()).chain_update(part)
     });
     hex::encode(hasher.finalize())
+}
+
+pub(crate) fn random_hex<const BYTES: usize>() -> Result<String, Error> {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes).map_err(Error::storage)?;
+    Ok(hex::encode(bytes))
 }
 
 pub(crate) fn record_id(actor: &str, key: &str) -> String {
@@ -34,18 +40,33 @@ pub(crate) struct StoredAction {
 
 impl StoredAction {
     pub(crate) fn new<T>(action: &Accepted<T>) -> Result<Self, Error> {
-        let mut salt = [0; 16];
-        getrandom::fill(&mut salt).map_err(Error::storage)?;
         Ok(Self {
             json: action.json_text(),
             masked: action.masked_json().to_string(),
             identity: hash(&[&action.canonical_json()]),
-            salt: hex::encode(salt),
+            salt: random_hex::<16>()?,
         })
     }
 
+    /// The draft of a failed extraction, masked by its own contract and by `shape`. Nobody proposed
+    /// it, so no proposal repeats it.
+    pub(crate) fn of_draft(draft: &Draft, shape: &Shape) -> Self {
+        let masked = shape.mask(&draft.masked_json().to_string()).to_string();
+        Self { json: draft.json_text(), masked, identity: String::new(), salt: String::new() }
+    }
+
     pub(crate) fn is<T>(&self, action: &Accepted<T>) -> bool {
-        self.identity == hash(&[&action.canonical_json()]) || self.json == action.json_text()
+        !self.identity.is_empty()
+            && (self.identity == hash(&[&action.canonical_json()])
+                || self.json == action.json_text())
+    }
+
+    /// Whether `answer` has a mask in it that can only have been copied from the masked JSON.
+    pub(crate) fn lends_mask_to<T>(&self, answer: &Accepted<T>) -> bool {
+        let mask = Value::from(MASK).to_string();
+        self.masked.contains(&mask)
+            && !self.json.contains(&mask)
+            && answer.json_text().contains(&mask)
     }
 
     pub(crate) fn masked(&self) -> Value {

@@ -8,6 +8,7 @@ pub struct Decision {
     pub(crate) ruling: Ruling,
     /// The policy's own words, if it gave any.
     pub(crate) reason: Option<String>,
+    pub(crate) allows_self_approval: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,20 +30,31 @@ impl Ruling {
 }
 
 impl Decision {
+    pub(crate) fn of(ruling: Ruling) -> Self {
+        Self { ruling, reason: None, allows_self_approval: false }
+    }
+
     /// The action runs at once.
     pub fn allow() -> Self {
-        Self { ruling: Ruling::Allow, reason: None }
+        Self::of(Ruling::Allow)
     }
 
     /// The action never runs.
     pub fn deny(reason: impl Into<String>) -> Self {
-        Self { ruling: Ruling::Deny, reason: Some(reason.into()) }
+        Self::of(Ruling::Deny).because(reason)
     }
 
-    /// The action waits until one of these people approves it.
+    /// The action waits until one of these people approves it. If none of them may, the proposal
+    /// fails with [`ErrorKind::Policy`](crate::ErrorKind::Policy).
     pub fn needs_approval(approvers: impl IntoIterator<Item: Into<String>>) -> Self {
-        let approvers = approvers.into_iter().map(Into::into).collect();
-        Self { ruling: Ruling::NeedsApproval(approvers), reason: None }
+        Self::of(Ruling::NeedsApproval(approvers.into_iter().map(Into::into).collect()))
+    }
+
+    /// Lets the actor or the supplier approve, if they are among the approvers. It is for a user who
+    /// confirms what an agent proposed in their name.
+    #[must_use]
+    pub fn allow_self_approval(self) -> Self {
+        Self { allows_self_approval: true, ..self }
     }
 
     /// Gives the reason that the audit records.

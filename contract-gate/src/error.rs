@@ -2,9 +2,9 @@
 
 use std::panic::AssertUnwindSafe;
 
-use contract_core::Rejection;
+use contract_core::{Rejection, RejectionKind};
 
-use crate::State;
+use crate::{Record, State};
 
 /// What kept a call from going ahead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,15 +14,15 @@ pub enum ErrorKind {
     Rejected,
     /// The actor has used this key for another action.
     KeyReused,
-    /// No record of this contract has the id.
+    /// No record of this gate has the id.
     NotFound,
     /// The record is not in a state that allows this.
     WrongState,
     /// The digest is not that of the stored action.
     WrongDigest,
-    /// The policy does not name this person.
+    /// This person has no right to approve, decline, correct or settle the action.
     NotAnApprover,
-    /// The policy function returned an error.
+    /// The policy function returned an error, or asked for an approval that nobody may give.
     Policy,
     /// An argument cannot be used, such as an empty key.
     Argument,
@@ -30,6 +30,13 @@ pub enum ErrorKind {
     NewerDatabase,
     /// The database failed.
     Storage,
+    /// A business rule [could not decide](contract_core::Violation::undecided). Nothing changed, so
+    /// the call can be made again.
+    Undecided,
+    /// The action ran, and its outcome could not be stored; see [`Error::record`].
+    Unrecorded,
+    /// The tables are missing or of an older format; see [`Store::migrate`](crate::Store::migrate).
+    NeedsMigration,
 }
 
 /// A call that the gate refused or could not carry out. A denial and a failed action are no errors:
@@ -41,13 +48,14 @@ pub struct Error {
     message: String,
     /// The error has been unwind-safe since the first release, and nothing changes its source.
     source: Option<AssertUnwindSafe<Cause>>,
+    record: Option<Box<Record>>,
 }
 
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), source: None }
+        Self { kind, message: message.into(), source: None, record: None }
     }
 
     pub(crate) fn caused_by(self, cause: impl Into<Cause>) -> Self {
@@ -63,8 +71,21 @@ impl Error {
     }
 
     pub(crate) fn rejected(rejection: Rejection) -> Self {
-        let message = format!("the gate's guard does not pass the value: {rejection}");
-        Self::new(ErrorKind::Rejected, message).caused_by(rejection)
+        let (kind, trouble) = match rejection.kind() {
+            RejectionKind::Undecided => (ErrorKind::Undecided, "a business rule could not decide"),
+            _ => (ErrorKind::Rejected, "the gate's guard does not pass the value"),
+        };
+        Self::new(kind, format!("{trouble}: {rejection}")).caused_by(rejection)
+    }
+
+    pub(crate) fn unrecorded(record: Record, cause: Self) -> Self {
+        let message = format!("the action is {}, and that is not stored: {cause}", record.state());
+        let error = Self::new(ErrorKind::Unrecorded, message).caused_by(cause);
+        Self { record: Some(Box::new(record)), ..error }
+    }
+
+    pub(crate) fn absent() -> Self {
+        Self::new(ErrorKind::NotFound, "no record has this id; it may have been purged")
     }
 
     pub(crate) fn wrong_state(state: State, wanted: &str) -> Self {
@@ -76,8 +97,14 @@ impl Error {
         self.kind
     }
 
-    /// The faults, with [`ErrorKind::Rejected`].
+    /// The faults, with [`ErrorKind::Rejected`] and [`ErrorKind::Undecided`].
     pub fn rejection(&self) -> Option<&Rejection> {
         self.source.as_ref()?.downcast_ref()
+    }
+
+    /// With [`ErrorKind::Unrecorded`], the record that should have been stored, with its state and
+    /// its result.
+    pub fn record(&self) -> Option<&Record> {
+        self.record.as_deref()
     }
 }

@@ -14,10 +14,13 @@
 //! # let path = folder.path().join("gate.db");
 //! contract_gate::block_on(async {
 //!     let pay = |refund: Proposal<Refund>| async move { Ok::<_, String>(refund.action().cents) };
-//!     let gate = Gate::new(Store::sqlite(path).await?, Guard::new(), pay).policy(|refund| async move {
-//!         let is_small = refund.action().cents < 5_000;
-//!         if is_small { Decision::allow() } else { Decision::needs_approval(["finance"]) }
-//!     });
+//!     let gate = Gate::new(Store::sqlite(path).await?, Guard::new(), pay)
+//!         .named("refunds")
+//!         .separate_duties(["on-call"])
+//!         .policy(|refund| async move {
+//!             let is_small = refund.action().cents < 5_000;
+//!             if is_small { Decision::allow() } else { Decision::needs_approval(["finance"]) }
+//!         });
 //!
 //!     let refund = Refund::from_reply(r#"{"cents": 90000}"#)?;
 //!     let record = gate.propose(&refund, "support-bot", "order-17").await?;
@@ -34,11 +37,15 @@
 mod action;
 mod audit;
 mod decision;
+mod doubts;
 mod error;
 mod gate;
+mod judgement;
 mod listing;
+mod owner;
 mod proposal;
 mod record;
+mod rights;
 mod state;
 mod store;
 
@@ -46,6 +53,7 @@ pub use audit::AuditEntry;
 pub use decision::{Decision, IntoDecision};
 pub use error::{Error, ErrorKind};
 pub use gate::Gate;
+pub use judgement::Judgement;
 pub use listing::{Filter, Page};
 pub use proposal::Proposal;
 pub use record::Record;

@@ -2,62 +2,102 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use contract_core::Accepted;
+use contract_core::{Accepted, Doubt};
 
 use crate::Record;
 
 /// An action that passed the gate's guard, and who asks for it. Cloning is cheap.
-pub struct Proposal<T>(Arc<Parts<T>>);
+pub struct Proposal<T> {
+    pub(crate) action: Arc<Accepted<T>>,
+    pub(crate) context: Arc<Context>,
+}
 
-struct Parts<T> {
-    action: Accepted<T>,
+/// All of a proposal but its typed action.
+pub(crate) struct Context {
     id: String,
     actor: String,
     key: String,
     supplier: Option<String>,
+    doubts: Vec<Doubt>,
+    is_in_doubt: AtomicBool,
+}
+
+impl Context {
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        self.is_in_doubt.load(Ordering::SeqCst)
+    }
 }
 
 impl<T> Proposal<T> {
     pub(crate) fn new(action: Accepted<T>, record: &Record) -> Self {
-        Self(Arc::new(Parts {
-            action,
+        let context = Context {
             id: record.id().to_owned(),
             actor: record.actor().to_owned(),
             key: record.key().to_owned(),
             supplier: record.body.supplier.clone(),
-        }))
+            doubts: record.doubts().to_vec(),
+            is_in_doubt: AtomicBool::new(false),
+        };
+        Self { action: Arc::new(action), context: Arc::new(context) }
     }
 
     /// The typed action.
     pub fn action(&self) -> &T {
-        &self.0.action
+        &self.action
     }
 
     /// On whose behalf it would run.
     pub fn actor(&self) -> &str {
-        &self.0.actor
+        &self.context.actor
     }
 
     /// The idempotency key, as the actor gave it.
     pub fn key(&self) -> &str {
-        &self.0.key
+        &self.context.key
     }
 
     /// A hash of actor and key. Pass it downstream, where two actors' keys could collide.
     pub fn id(&self) -> &str {
-        &self.0.id
+        &self.context.id
     }
 
-    /// The person who [supplied](crate::Gate::supply) the value, if no model did.
+    /// The person who [supplied](crate::Gate::supply) or corrected the value, if no model gave it.
     pub fn supplier(&self) -> Option<&str> {
-        self.0.supplier.as_deref()
+        self.context.supplier.as_deref()
+    }
+
+    /// The values that deserve a second look, from the extraction and from the gate's own check. A
+    /// policy can ask for approval only when there are any.
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.context.doubts
+    }
+
+    /// Says that the executor does not know whether the action took effect, as after a time-out, and
+    /// gives `error` back. If the executor then returns an error, the action is
+    /// [`InDoubt`](crate::State::InDoubt) and not [`Failed`](crate::State::Failed).
+    ///
+    /// ```
+    /// # use contract_gate::Proposal;
+    /// # async fn send(cents: u32) -> std::io::Result<String> { Ok(cents.to_string()) }
+    /// async fn pay(refund: Proposal<u32>) -> std::io::Result<String> {
+    ///     send(*refund.action()).await.map_err(|error| match error.kind() {
+    ///         std::io::ErrorKind::ConnectionRefused => error,
+    ///         _ => refund.in_doubt(error),
+    ///     })
+    /// }
+    /// ```
+    #[must_use = "return it as the executor's error"]
+    pub fn in_doubt<E>(&self, error: E) -> E {
+        self.context.is_in_doubt.store(true, Ordering::SeqCst);
+        error
     }
 }
 
 impl<T> Clone for Proposal<T> {
     fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0))
+        Self { action: Arc::clone(&self.action), context: Arc::clone(&self.context) }
     }
 }
 
@@ -68,7 +108,7 @@ impl<T> fmt::Debug for Proposal<T> {
             .debug_struct("Proposal")
             .field("id", &self.id())
             .field("actor", &self.actor())
-            .field("action", &self.0.action)
+            .field("action", &self.action)
             .finish_non_exhaustive()
     }
 }

@@ -3,17 +3,21 @@
 use std::fmt;
 use std::time::Duration;
 
-use contract_core::{Shape, Value};
+use contract_core::{Contract, Doubt, Shape, Value};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::action::{StoredAction, record_id};
+use crate::owner::Owner;
 use crate::{AuditEntry, State};
 
 /// One proposed action and what became of it. It needs no type, so it stays readable when the
 /// contract changes. `Debug` and `Serialize` mask `sensitive` values, and leave out result and source.
 #[derive(Clone)]
 pub struct Record {
+    /// The row's own number, or zero until it is stored. A purged key comes back with the same id,
+    /// and never with the same number.
+    pub(crate) number: i64,
     pub(crate) id: String,
     pub(crate) state: State,
     /// Counts the changes, so that of two racing ones only the first is made. Zero until stored.
@@ -21,7 +25,8 @@ pub struct Record {
     /// When a draft expires, or a claim lapses.
     pub(crate) deadline: Option<Timestamp>,
     pub(crate) changed: Timestamp,
-    pub(crate) body: Body,
+    /// Boxed, since the gate's futures hold many records.
+    pub(crate) body: Box<Body>,
     pub(crate) digest: String,
     pub(crate) is_repeat: bool,
 }
@@ -42,14 +47,29 @@ pub(crate) struct Body {
     /// JSON text.
     pub(crate) result: Option<String>,
     pub(crate) source: Option<String>,
+    /// Format 1 has none of the members from here on.
+    pub(crate) owner: Option<Owner>,
+    /// `None` if its gate does not separate duties.
+    pub(crate) settlers: Option<Vec<String>>,
+    #[serde(default)]
+    pub(crate) allows_self_approval: bool,
+    /// Whose approval waits to be carried out.
+    pub(crate) approved_by: Option<String>,
+    /// What the model gave, where a person is to mend it or has done so.
+    pub(crate) draft: Option<StoredAction>,
+    #[serde(default, with = "crate::doubts")]
+    pub(crate) doubts: Vec<Doubt>,
+    /// Random, since a hand-over may have nothing to hash.
+    #[serde(default)]
+    pub(crate) digest_of_hand_over: String,
 }
 
 impl Body {
     pub(crate) fn digest(&self) -> String {
-        self.action
-            .as_ref()
-            .map(|action| action.digest(&self.actor, &self.key, &self.contract))
-            .unwrap_or_default()
+        match &self.action {
+            Some(action) => action.digest(&self.actor, &self.key, &self.contract),
+            None => self.digest_of_hand_over.clone(),
+        }
     }
 }
 
@@ -74,14 +94,22 @@ impl Record {
             reason: String::new(),
             result: None,
             source: None,
+            owner: None,
+            settlers: None,
+            allows_self_approval: false,
+            approved_by: None,
+            draft: None,
+            doubts: Vec::new(),
+            digest_of_hand_over: String::new(),
         };
         Self {
+            number: 0,
             id: record_id(actor, key),
             state: State::HandedOver,
             revision: 0,
             deadline: None,
             changed: now,
-            body,
+            body: Box::new(body),
             digest: String::new(),
             is_repeat: false,
         }
@@ -90,6 +118,39 @@ impl Record {
     /// An entry for a change that the gate makes by itself.
     pub(crate) fn entry(&self, state: State, reason: impl Into<String>) -> AuditEntry {
         AuditEntry::new(state, None, reason, self.version(), self.fingerprint())
+    }
+
+    /// The record as the entry leaves it.
+    pub(crate) fn changed_by(mut self, entry: &AuditEntry, deadline: Option<Timestamp>) -> Self {
+        self.body.reason.clone_from(&entry.reason);
+        let (revision, digest) = (self.revision + 1, self.body.digest());
+        Self { state: entry.state, changed: entry.time, deadline, revision, digest, ..self }
+    }
+
+    /// The change that its deadline makes, if that has passed by `now`.
+    pub(crate) fn lapse(&self, now: Timestamp) -> Option<AuditEntry> {
+        let deadline = self.deadline.filter(|deadline| *deadline <= now)?;
+        let reason = match self.state {
+            State::Running => {
+                "the process that claimed it went silent before it recorded an outcome"
+            }
+            State::Approved => "it was approved, and no gate carried it out in time",
+            _ => "nobody decided in time",
+        };
+        // A stored deadline has lost its nanoseconds, and must not come before the entry that set it.
+        let time = deadline.checked_add(Duration::from_micros(1)).unwrap_or(deadline);
+        Some(AuditEntry { time, ..self.entry(self.state.lapsed(), reason) })
+    }
+
+    /// Masks the record's `sensitive` values in the words of a policy, an executor or a person.
+    /// Every such text comes through here before it is stored or returned.
+    pub(crate) fn redact(&self, words: &str, shape: Option<&Shape>) -> String {
+        let shape = shape.cloned().unwrap_or_else(Value::shape);
+        let mut words = words.to_owned();
+        for stored in self.body.action.iter().chain(&self.body.draft) {
+            words = stored.redactor(&shape).redact(&words);
+        }
+        words
     }
 
     /// Names the record: a hash of actor and key.
@@ -142,7 +203,40 @@ impl Record {
         self.body.action.as_ref().map(|action| action.json.as_str())
     }
 
-    /// Stands for this exact action. Show it with the action, and give it back to approve.
+    /// The model's draft, with `"***"` for each value that may be `sensitive`. A hand-over has one if
+    /// any reply held an answer, and an action that was [corrected](crate::Gate::correct) has one.
+    pub fn masked_draft(&self) -> Option<Value> {
+        self.body.draft.as_ref().map(StoredAction::masked)
+    }
+
+    /// That draft as JSON text, unmasked, for the person who must mend it.
+    pub fn draft_text(&self) -> Option<&str> {
+        self.body.draft.as_ref().map(|draft| draft.json.as_str())
+    }
+
+    /// The doubts about the action, or about the draft while there is no action. A draft's faults
+    /// are among them, with the reason [`Fault`](contract_core::DoubtReason::Fault).
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.body.doubts
+    }
+
+    /// The person who supplied or corrected the value, if no model gave it.
+    pub fn supplier(&self) -> Option<&str> {
+        self.body.supplier.as_deref()
+    }
+
+    /// The name of its gate, if that [has one](crate::Gate::named).
+    pub fn gate(&self) -> Option<&str> {
+        self.body.owner.as_ref()?.name.as_deref()
+    }
+
+    /// Who may settle it, if its gate [separates duties](crate::Gate::separate_duties).
+    pub fn settlers(&self) -> Option<&[String]> {
+        self.body.settlers.as_deref()
+    }
+
+    /// Stands for this exact action or hand-over. Show it with the record, and give it back with the
+    /// person's decision.
     pub fn digest(&self) -> &str {
         &self.digest
     }
@@ -167,9 +261,9 @@ impl Record {
         self.body.created
     }
 
-    /// When a pending draft expires.
+    /// When a draft that waits expires.
     pub fn expires(&self) -> Option<Timestamp> {
-        self.deadline.filter(|_| self.state == State::Pending)
+        self.deadline.filter(|_| self.state.is_waiting())
     }
 
     /// Whether the call that returned it found the key in use, and so did nothing.
@@ -178,11 +272,24 @@ impl Record {
     }
 
     fn listed(&self) -> Value {
-        serde_json::json!({
+        let mut listed = serde_json::json!({
             "id": self.id, "state": self.state, "reason": self.reason(), "actor": self.actor(), "key": self.key(),
             "contract": self.contract(), "version": self.version(), "action": self.masked_json(), "digest": self.digest,
             "approvers": self.approvers(), "created": self.created(), "changed": self.changed, "expires": self.expires(),
-        })
+        });
+        let optional = [
+            ("gate", self.gate().map(Value::from)),
+            ("supplier", self.supplier().map(Value::from)),
+            ("settlers", self.settlers().map(Value::from)),
+            ("draft", self.masked_draft()),
+            ("doubts", (!self.doubts().is_empty()).then(|| serde_json::json!(self.doubts()))),
+        ];
+        for (name, value) in optional {
+            if let Some(value) = value {
+                listed[name] = value;
+            }
+        }
+        listed
     }
 }
 

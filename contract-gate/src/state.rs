@@ -15,7 +15,8 @@ pub enum State {
     Pending,
     /// It is claimed, and the executor is at work.
     Running,
-    /// It was claimed and no outcome was recorded. A person must [settle](crate::Gate::settle) it.
+    /// It was claimed, and nobody knows whether it took effect. A person must
+    /// [settle](crate::Gate::settle) it.
     InDoubt,
     /// It ran, and its result did not pass verification. A person may settle it.
     Unverified,
@@ -31,11 +32,26 @@ pub enum State {
     Expired,
     /// When it was approved, it no longer passed the contract or the business rules.
     Rejected,
+    /// A person approved it without a gate, and it waits for one to [carry it out](crate::Gate::carry_out).
+    Approved,
 }
 
 impl State {
     pub(crate) const FINISHED: [Self; 6] =
         [Self::Done, Self::Failed, Self::Denied, Self::Declined, Self::Expired, Self::Rejected];
+
+    /// The states that have a deadline.
+    pub(crate) const TIMED: [Self; 3] = [Self::Pending, Self::Approved, Self::Running];
+
+    /// What one of those becomes when its deadline passes.
+    pub(crate) fn lapsed(self) -> Self {
+        if self == Self::Running { Self::InDoubt } else { Self::Expired }
+    }
+
+    /// Whether it is a draft that may yet run.
+    pub(crate) fn is_waiting(self) -> bool {
+        matches!(self, Self::Pending | Self::Approved)
+    }
 
     /// Whether it will never change again.
     pub fn is_finished(self) -> bool {

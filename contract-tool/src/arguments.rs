@@ -51,9 +51,18 @@ pub(crate) struct Origin {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Tongue {
+pub(crate) enum Tongue {
     En,
     Zh,
+}
+
+impl From<Tongue> for Language {
+    fn from(tongue: Tongue) -> Self {
+        match tongue {
+            Tongue::En => Self::English,
+            Tongue::Zh => Self::Chinese,
+        }
+    }
 }
 
 pub(crate) fn dialects() -> impl TypedValueParser<Value = Dialect> {
@@ -128,10 +137,7 @@ impl ContractFlags {
     }
 
     pub(crate) fn language(&self) -> Language {
-        match self.language {
-            Tongue::En => Language::English,
-            Tongue::Zh => Language::Chinese,
-        }
+        self.language.into()
     }
 
     /// Without the pointers that lead nowhere in `shape`, and somewhere in `other`.

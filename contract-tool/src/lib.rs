@@ -10,6 +10,7 @@ mod eval;
 mod exact;
 mod examples;
 mod extract;
+mod gate;
 mod input;
 mod job;
 mod models;
@@ -20,6 +21,7 @@ mod review;
 mod signals;
 mod source_line;
 mod subschemas;
+mod table;
 mod unenforced;
 mod verdict;
 
@@ -95,6 +97,8 @@ enum Verb {
     Review(review::Review),
     /// Say which changes to a schema or a lock file break stored answers, and which change the prompt
     Diff(diff::Diff),
+    /// See what waits at a gate, decide on it, and look after its database
+    Gate(gate::Gate),
     /// Sum up a journal: layer hit rates, the worst fields, tokens and advice
     Report {
         /// A journal of attempts, or - for standard input
@@ -104,7 +108,9 @@ enum Verb {
 
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    match run(Arguments::parse().verb) {
+    let arguments =
+        Arguments::try_parse().unwrap_or_else(|error| gate::without_address(error).exit());
+    match run(arguments.verb) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(Stop(message)) => {
@@ -122,6 +128,7 @@ fn run(verb: Verb) -> Result<bool, Stop> {
         Verb::Eval(eval) => return eval::run(*eval),
         Verb::Review(review) => return review::run(&review),
         Verb::Diff(diff) => return diff::run(&diff),
+        Verb::Gate(gate) => return gate::run(gate),
         Verb::Report { journal } => return report::run(&journal),
         Verb::Example { contract, sparse } => {
             let shape = contract.guard()?.shape().clone();

@@ -34,6 +34,11 @@ fn escaped(text: &str) -> String {
     })
 }
 
+/// For a cell or a labelled line, where a line break could forge another.
+pub(crate) fn one_line(text: &str) -> String {
+    escaped(&text.replace('\n', "\\n").replace('\t', "\\t"))
+}
+
 /// Gives `Break` once nobody is reading.
 pub(crate) fn data(text: &str) -> Result<ControlFlow<()>, Stop> {
     match writeln!(io::stdout(), "{}", escaped(text)) {

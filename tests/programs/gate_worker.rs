@@ -1,7 +1,8 @@
 //! Proposes actions for the tests that race and kill processes.
 //!
 //! `gate-worker STORE LEDGER FIRST END LEASE_MS` proposes each number as a key. The executor appends
-//! it to the ledger, and each acknowledgement goes to standard output.
+//! it to the ledger, and each acknowledgement goes to standard output. Every fourth needs approval,
+//! and half of those get it as from the command.
 
 use std::error::Error;
 use std::fs::File;
@@ -9,7 +10,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use contract_core::{Contract, Guard};
-use contract_gate::{Decision, Gate, Proposal, State, Store};
+use contract_gate::{Decision, ErrorKind, Gate, Judgement, Proposal, State, Store};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
@@ -38,12 +39,21 @@ async fn main() -> Result<(), Box<dyn Error>> {
         let key = number.to_string();
         let record = gate.propose(&u32::from_reply(&key)?, "worker", &key).await?;
         println!("{key}");
-        if record.state() == State::Pending
-            && let Err(error) = gate.approve(record.id(), record.digest(), "lead").await
-            && error.kind() != contract_gate::ErrorKind::WrongState
+        if record.state() != State::Pending {
+            continue;
+        }
+        let (id, digest) = (record.id(), record.digest());
+        let approval = if number % 8 == 0 {
+            gate.approve(id, digest, "lead").await
+        } else {
+            gate.store().judge(id, digest, "lead", &Judgement::approve()).await
+        };
+        if let Err(error) = approval
+            && error.kind() != ErrorKind::WrongState
         {
             return Err(error.into());
         }
+        gate.carry_out().await?;
     }
     Ok(())
 }

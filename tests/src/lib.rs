@@ -13,6 +13,8 @@ pages! {
     attributes: "docs/attributes.md",
     doubts: "docs/doubts.md",
     gate: "docs/gate.md",
+    gate_command: "docs/gate-command.md",
+    gate_databases: "docs/gate-databases.md",
     grounding: "docs/grounding.md",
     rules: "docs/rules.md",
     schemas: "docs/schemas.md",

@@ -1,63 +1,151 @@
-//! Runs a claimed action once, and records what came of it.
+//! Claims an action and runs it to its end, whether or not its caller stays.
+//!
+//! The caller's own task does the work, so the executor sees its task-local values. If the caller's
+//! future is dropped, a new task goes on from the stage that was reached.
 
-use std::time::Duration;
+use std::any::Any;
+use std::future::{poll_fn, ready};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::task::Poll;
 
+use contract_core::{Shape, Value};
 use tokio::runtime::Handle;
-use tokio::task::JoinHandle;
+use tracing::{Instrument, Span};
 
 use super::Gate;
+use super::claim::{Claim, Outcome};
+use super::step::{Begun, Boxed};
+use crate::proposal::Context;
 use crate::record::after;
-use crate::{AuditEntry, Error, Proposal, Record, State, Store};
+use crate::{AuditEntry, Error, Proposal, Record, State};
 
-/// Keeps the lease of a running action alive. Dropped too early, it puts the action in doubt at once.
-struct Claim {
-    store: Store,
-    id: String,
-    runtime: Handle,
-    renewal: JoinHandle<()>,
-    is_recorded: bool,
+type Panic = Box<dyn Any + Send>;
+type Caught<O> = Result<Result<O, String>, Panic>;
+type Returned = serde_json::Result<Value>;
+
+enum Stage {
+    Claiming(Boxed<Result<Option<Record>, Error>>),
+    Executing(Boxed<Caught<Returned>>),
+    Verifying(Boxed<Caught<()>>),
 }
 
-impl Claim {
-    fn hold(store: &Store, id: &str, lease: Duration) -> Self {
-        let (shared, renewed) = (store.clone(), id.to_owned());
-        let renewal = tokio::spawn(async move {
-            loop {
-                tokio::time::sleep(lease / 3).await;
-                if let Err(error) = shared.renew(&renewed, after(lease)).await {
-                    tracing::warn!(id = renewed, %error, "a lease was not renewed");
+struct Run {
+    stage: Stage,
+    claim: Claim,
+    shape: Shape,
+    context: Arc<Context>,
+    /// It goes on to the caller once the outcome is recorded.
+    panic: Option<Panic>,
+}
+
+impl Run {
+    /// `None` if someone else changed the record first. It may be dropped and called again.
+    async fn reach_outcome(
+        &mut self,
+        execute: impl FnOnce(()) -> Begun<Returned>,
+        mut verify: Option<impl FnOnce(Value) -> Begun<()>>,
+    ) -> Result<Option<Outcome>, Error> {
+        let mut execute = Some(execute);
+        loop {
+            self.stage = match &mut self.stage {
+                Stage::Claiming(claiming) => {
+                    let (Some(record), Some(execute)) = (claiming.await?, execute.take()) else {
+                        return Ok(None);
+                    };
+                    self.claim.hold(record);
+                    Stage::Executing(caught(|| execute(())))
                 }
-            }
-        });
-        Self {
-            store: store.clone(),
-            id: id.to_owned(),
-            runtime: Handle::current(),
-            renewal,
-            is_recorded: false,
+                Stage::Executing(execution) => {
+                    let result = match execution.await {
+                        Ok(Ok(Ok(result))) => result,
+                        Ok(Ok(Err(error))) => return Ok(Some(self.unserialized(&error))),
+                        Ok(Err(error)) => return Ok(Some(self.failed(&error))),
+                        Err(panic) => {
+                            return Ok(Some(self.panicked(State::InDoubt, "executor", panic)));
+                        }
+                    };
+                    self.claim.record.body.result = Some(result.to_string());
+                    let Some(verify) = verify.take() else {
+                        return Ok(Some(Outcome::new(State::Done, "it ran")));
+                    };
+                    Stage::Verifying(caught(|| verify(result)))
+                }
+                Stage::Verifying(verification) => {
+                    return Ok(Some(match verification.await {
+                        Ok(Ok(())) => {
+                            Outcome::new(State::Done, "it ran, and its result is verified")
+                        }
+                        Ok(Err(objection)) => {
+                            Outcome::new(State::Unverified, self.redact(&objection))
+                        }
+                        Err(panic) => self.panicked(State::Unverified, "verifier", panic),
+                    }));
+                }
+            };
         }
     }
 
-    fn release(mut self) {
-        self.is_recorded = true;
+    fn redact(&self, words: &str) -> String {
+        self.claim.record.redact(words, Some(&self.shape))
+    }
+
+    fn failed(&self, error: &str) -> Outcome {
+        let state = if self.context.is_in_doubt() { State::InDoubt } else { State::Failed };
+        Outcome::new(state, self.redact(error))
+    }
+
+    fn unserialized(&self, error: &serde_json::Error) -> Outcome {
+        let error = self.redact(&error.to_string());
+        Outcome::new(
+            State::Unverified,
+            format!("it ran, and its result does not serialize: {error}"),
+        )
+    }
+
+    fn panicked(&mut self, state: State, step: &str, panic: Panic) -> Outcome {
+        self.panic = Some(panic);
+        Outcome::new(state, format!("the {step} panicked"))
     }
 }
 
-impl Drop for Claim {
-    fn drop(&mut self) {
-        self.renewal.abort();
-        if self.is_recorded {
-            return;
+/// Begins a step now, and turns its panic into a value, whenever that comes.
+fn caught<O: Send + 'static>(begin: impl FnOnce() -> Begun<O>) -> Boxed<Caught<O>> {
+    let mut step = match catch_unwind(AssertUnwindSafe(begin)) {
+        Ok(step) => step,
+        Err(panic) => return Box::pin(ready(Err(panic))),
+    };
+    Box::pin(poll_fn(move |context| {
+        match catch_unwind(AssertUnwindSafe(|| step.as_mut().poll(context))) {
+            Ok(progress) => progress.map(Ok),
+            Err(panic) => Poll::Ready(Err(panic)),
         }
-        let (store, id) = (self.store.clone(), self.id.clone());
-        // If this fails too, the lease runs out to the same effect.
-        self.runtime.spawn(async move {
-            let record =
-                store.get(&id).await.ok()?.filter(|record| record.state == State::Running)?;
-            let entry =
-                record.entry(State::InDoubt, "the call ended before an outcome was recorded");
-            store.change(record, entry, None).await.ok()
-        });
+    }))
+}
+
+/// A run that its caller waits for. Dropped while it holds the run, it hands that to a new task.
+struct Attended<'a, T> {
+    run: Option<Run>,
+    gate: &'a Gate<T>,
+    proposal: &'a Proposal<T>,
+    runtime: Handle,
+    span: Span,
+}
+
+impl<T> Drop for Attended<'_, T> {
+    fn drop(&mut self) {
+        let Some(mut run) = self.run.take() else { return };
+        let Gate { guard, executor, verifier, .. } = self.gate;
+        let execute = Arc::clone(executor).defer(guard, self.proposal);
+        let verify = verifier.clone().map(|verifier| verifier.defer(guard, self.proposal));
+        let rest = async move {
+            match run.reach_outcome(execute, verify).await {
+                Ok(Some(outcome)) => drop(run.claim.record(outcome)),
+                Ok(None) => {}
+                Err(error) => tracing::warn!(id = run.claim.record.id(), %error, "a claim failed"),
+            }
+        };
+        self.runtime.spawn(rest.instrument(self.span.clone()));
     }
 }
 
@@ -69,55 +157,29 @@ impl<T> Gate<T> {
         entry: AuditEntry,
         proposal: Proposal<T>,
     ) -> Result<Option<Record>, Error> {
-        let Some(mut record) = self.store.change(record, entry, Some(after(self.lease))).await?
-        else {
-            return Ok(None);
+        let (store, deadline) = (self.store.clone(), after(self.lease));
+        let run = Run {
+            claim: Claim::new(&store, record.clone(), entry.clone(), self.lease),
+            stage: Stage::Claiming(Box::pin(async move {
+                store.change(record, entry, Some(deadline)).await
+            })),
+            shape: self.guard.shape().clone(),
+            context: Arc::clone(&proposal.context),
+            panic: None,
         };
-        let claim = Claim::hold(&self.store, record.id(), self.lease);
-        let (state, reason) = match (self.executor)(proposal.clone()).await {
-            Err(error) => (State::Failed, self.redact(&record, &error)),
-            Ok(Err(error)) => {
-                let error = self.redact(&record, &error.to_string());
-                (State::Unverified, format!("it ran, and its result does not serialize: {error}"))
-            }
-            Ok(Ok(result)) => {
-                record.body.result = Some(result.to_string());
-                match &self.verifier {
-                    None => (State::Done, "it ran".to_owned()),
-                    Some(verify) => match verify((proposal, result)).await {
-                        Ok(()) => (State::Done, "it ran, and its result is verified".to_owned()),
-                        Err(objection) => (State::Unverified, self.redact(&record, &objection)),
-                    },
-                }
-            }
-        };
-        let record = self.record_outcome(record, state, &reason).await?;
-        claim.release();
-        Ok(Some(record))
-    }
-
-    /// A late outcome ends a doubt. It does not overrule a person who has settled it.
-    async fn record_outcome(
-        &self,
-        mut record: Record,
-        state: State,
-        reason: &str,
-    ) -> Result<Record, Error> {
-        let (id, result) = (record.id.clone(), record.body.result.clone());
-        loop {
-            let entry = match record.state {
-                State::Running | State::InDoubt => self.entry(state, "", reason),
-                settled => self.entry(
-                    settled,
-                    "",
-                    format!("after it was settled, the executor reported {state}: {reason}"),
-                ),
-            };
-            record.body.result.clone_from(&result);
-            match self.store.change(record, AuditEntry { by: None, ..entry }, None).await? {
-                Some(record) => return Ok(record),
-                None => record = self.find(&id).await?,
-            }
+        let (runtime, span, proposal) = (Handle::current(), Span::current(), &proposal);
+        let mut attended = Attended { run: None, gate: self, proposal, runtime, span };
+        let execute = |()| self.executor.begin(proposal.clone(), ());
+        let verify = self
+            .verifier
+            .as_ref()
+            .map(|verifier| |result| verifier.begin(proposal.clone(), result));
+        let outcome = attended.run.insert(run).reach_outcome(execute, verify).await;
+        let (Some(run), Some(outcome)) = (attended.run.take(), outcome?) else { return Ok(None) };
+        let recorded = run.claim.record(outcome).await;
+        match run.panic {
+            Some(panic) => resume_unwind(panic),
+            None => recorded.map(Some),
         }
     }
 }

@@ -1,18 +1,21 @@
-//! When the model cannot give the value, a person does.
+//! When the model cannot give the value, or gives a doubtful one, a person does.
 
 use contract_core::{Failure, Source};
 use serde::de::DeserializeOwned;
 
-use super::propose::key_reused;
-use super::{Gate, require_name};
-use crate::{AuditEntry, Error, Record, State};
+use super::Gate;
+use crate::action::{StoredAction, random_hex};
+use crate::judgement::Seen;
+use crate::rights::{Duties, require_name};
+use crate::{AuditEntry, Error, ErrorKind, Record, State, doubts};
 
 impl<T: DeserializeOwned> Gate<T> {
-    /// Queues a failed extraction for a person, with its reasons. The person sees `source` only if
-    /// the gate [keeps sources](Self::keep_sources). If the key is in use, its record is returned.
+    /// Queues a failed extraction for a person, with its reasons, its [draft](Record::draft_text) and
+    /// the draft's faults and [doubts](Record::doubts). The person sees `source` only if the gate
+    /// [keeps sources](Self::keep_sources). If the key is in use, its record is returned.
     ///
     /// # Errors
-    /// The key stands for an action of another contract, or the database failed.
+    /// The key stands for an action of another gate, or the database failed.
     pub async fn hand_over(
         &self,
         failure: &Failure,
@@ -20,7 +23,12 @@ impl<T: DeserializeOwned> Gate<T> {
         actor: &str,
         key: &str,
     ) -> Result<Record, Error> {
-        let (fresh, shape) = (self.fresh_record(actor, key, Some(source))?, self.guard.shape());
+        let (mut fresh, shape) = (self.fresh_record(actor, key, Some(source))?, self.guard.shape());
+        fresh.body.digest_of_hand_over = random_hex::<32>()?;
+        if let Some(draft) = failure.draft() {
+            fresh.body.draft = Some(StoredAction::of_draft(draft, shape));
+            fresh.body.doubts = doubts::of_draft(draft, shape);
+        }
         let reason = if shape.has_sensitive_values() {
             without_values(failure)
         } else {
@@ -28,12 +36,8 @@ impl<T: DeserializeOwned> Gate<T> {
         };
         let entry = self.entry(State::HandedOver, actor, reason).after(failure.attempts(), shape);
         loop {
-            match self.store.get(fresh.id()).await? {
-                Some(first) if first.contract() == shape.name() => {
-                    return Ok(Record { is_repeat: true, ..first });
-                }
-                Some(_) => return Err(key_reused()),
-                None => {}
+            if let Some(first) = self.first_under_key(&fresh).await? {
+                return Ok(Record { is_repeat: true, ..first });
             }
             if let Some(record) = self.store.change(fresh.clone(), entry.clone(), None).await? {
                 return Ok(record);
@@ -42,25 +46,68 @@ impl<T: DeserializeOwned> Gate<T> {
     }
 
     /// Fills a hand-over with the JSON that a person wrote. It passes the same guard and policy as a
-    /// model's answer would, for the same actor, but needs no grounding.
+    /// model's answer would, for the same actor, but needs no grounding. It acts on the record as it
+    /// is now; [`correct`](Self::correct) acts only on what the person saw.
     ///
     /// # Errors
     /// The record is no hand-over, or the guard rejects the value, which leaves it in the queue.
     pub async fn supply(&self, id: &str, json: &str, person: &str) -> Result<Record, Error> {
+        self.fill(id, Seen::new(None), json, person, |state| state == State::HandedOver).await
+    }
+
+    /// Puts a person's JSON in the place of the hand-over or the waiting draft whose
+    /// [`digest`](Record::digest) they were shown. It passes guard and policy as with
+    /// [`supply`](Self::supply), and the model's doubts no longer apply to it. Only someone who may
+    /// approve a waiting draft may correct it.
+    ///
+    /// # Errors
+    /// The record is neither, the digest is not its own, the person has no right to it, or the guard
+    /// rejects the value. The record then stays as it is.
+    pub async fn correct(
+        &self,
+        id: &str,
+        digest: &str,
+        json: &str,
+        person: &str,
+    ) -> Result<Record, Error> {
+        let is_open = |state: State| state == State::HandedOver || state.is_waiting();
+        self.fill(id, Seen::new(Some(digest)), json, person, is_open).await
+    }
+
+    async fn fill(
+        &self,
+        id: &str,
+        mut seen: Seen,
+        json: &str,
+        person: &str,
+        is_open: impl Fn(State) -> bool,
+    ) -> Result<Record, Error> {
         require_name("person", person)?;
         loop {
             let mut record = self.find(id).await?;
-            if record.state != State::HandedOver {
+            if !is_open(record.state) {
                 return Err(Error::wrong_state(record.state, "given a value"));
             }
-            let action = self
-                .guard
-                .clone()
-                .waive_grounding()
-                .check_async(json)
-                .await
-                .map_err(Error::rejected)?;
-            record.body.supplier = Some(person.to_owned());
+            seen.require(&record)?;
+            if record.state.is_waiting() {
+                // A correction ends the doubts, and the policy may then let the action run at once.
+                self.update_approvers(&mut record).await?;
+                record.require_approver(person, Duties::Separate)?;
+            }
+            let guard = self.guard.clone().waive_grounding();
+            let action = guard.check_async(json).await.map_err(Error::rejected)?;
+            let body = &mut record.body;
+            if body.action.iter().chain(&body.draft).any(|shown| shown.lends_mask_to(&action)) {
+                let trouble =
+                    "the answer has \"***\" where a masked value stood; give the value itself";
+                return Err(Error::new(ErrorKind::Argument, trouble));
+            }
+            if body.supplier.is_none() && body.action.is_some() {
+                body.draft = body.action.take();
+            }
+            body.supplier = Some(person.to_owned());
+            body.doubts.clear();
+            body.approvers.clear();
             let entry =
                 AuditEntry { waives_grounding: true, ..self.entry(State::Pending, person, "") };
             if let Some(record) = self.admit(record, action, entry).await? {

@@ -1,11 +1,12 @@
 //! What people decide about a stored action.
 
-use contract_core::{Accepted, Rejection};
 use serde::de::DeserializeOwned;
 
-use super::{Gate, require_name};
-use crate::decision::Ruling;
-use crate::{AuditEntry, Error, ErrorKind, Proposal, Record, State};
+use super::Gate;
+use super::approval::Approval;
+use crate::judgement::{Seen, Verb};
+use crate::rights::require_name;
+use crate::{Error, Judgement, Record, State};
 
 impl<T: DeserializeOwned> Gate<T> {
     /// Approves the draft whose [`digest`](Record::digest) the approver was shown. Today's contract,
@@ -13,87 +14,29 @@ impl<T: DeserializeOwned> Gate<T> {
     /// [`Rejected`](State::Rejected) or [`Denied`](State::Denied) if not.
     ///
     /// # Errors
-    /// The record is not pending, the digest is not its own, or the policy does not name the approver.
+    /// The record is no draft that waits, the digest is not its own, or the approver has no right to
+    /// it. If a rule or the policy could not decide, the draft goes on waiting.
     pub async fn approve(&self, id: &str, digest: &str, approver: &str) -> Result<Record, Error> {
         require_name("approver", approver)?;
-        loop {
-            let record = self.find(id).await?;
-            if record.state != State::Pending {
-                return Err(Error::wrong_state(record.state, "approved"));
-            }
-            if record.digest() != digest {
-                return Err(Error::new(
-                    ErrorKind::WrongDigest,
-                    "the digest is not that of the stored action; read the record again",
-                ));
-            }
-            if let Some(record) = self.follow_approval(record, approver).await? {
-                return Ok(record);
-            }
-        }
+        self.judge(id, digest, approver, &Judgement::approve()).await
     }
 
-    /// Gives `None` if the record changed or expired meanwhile.
-    async fn follow_approval(
-        &self,
-        mut record: Record,
-        approver: &str,
-    ) -> Result<Option<Record>, Error> {
-        let entry = |state, reason: String| AuditEntry {
-            waives_grounding: true,
-            ..self.entry(state, approver, reason)
-        };
-        let proposal = match self.check_again(&record).await {
-            Ok(action) => Proposal::new(action, &record),
-            Err(rejection) => {
-                require_approver(record.approvers(), approver)?;
-                // Today's guard may mask less than the one that stored the action.
-                let reason = self.redact(&record, &rejection.to_string());
-                return self.store.change(record, entry(State::Rejected, reason), None).await;
-            }
-        };
-        let (ruling, reason) = self.decide(&proposal, &record).await?;
-        if let Ruling::NeedsApproval(approvers) = &ruling {
-            record.body.approvers.clone_from(approvers);
-        }
-        require_approver(record.approvers(), approver)?;
-        if ruling == Ruling::Deny {
-            return self.store.change(record, entry(State::Denied, reason), None).await;
-        }
-        // The checks took time.
-        if record.deadline.is_some_and(|deadline| deadline <= jiff::Timestamp::now()) {
-            return Ok(None);
-        }
-        self.claim_and_run(record, entry(State::Running, "approved".to_owned()), proposal).await
-    }
-
-    /// Turns down a draft, as one of its approvers or as its actor, or closes a hand-over.
+    /// Turns down a draft, as one of its approvers or as its actor, or closes a hand-over. It acts on
+    /// the record as it is now; [`judge`](Self::judge) acts only on what the person saw.
     ///
     /// # Errors
     /// The record is neither, or the policy does not name this person.
     pub async fn decline(&self, id: &str, person: &str, reason: &str) -> Result<Record, Error> {
-        require_name("person", person)?;
-        loop {
-            let record = self.find(id).await?;
-            match record.state {
-                State::Pending if person != record.actor() => {
-                    require_approver(&self.approvers_now(&record).await?, person)?
-                }
-                State::Pending | State::HandedOver => {}
-                state => return Err(Error::wrong_state(state, "declined")),
-            }
-            let entry = self.entry(State::Declined, person, self.redact(&record, reason));
-            if let Some(record) = self.store.change(record, entry, None).await? {
-                return Ok(record);
-            }
-        }
+        self.follow(id, Seen::new(None), person, &Judgement::decline().because(reason)).await
     }
 
     /// Records what a person found out about an action that is in doubt or unverified: that it is
     /// [`Done`](State::Done), or [`Failed`](State::Failed). Nothing runs; to try again, use a new key.
+    /// It acts on the record as it is now; [`judge`](Self::judge) acts only on what the person saw.
     ///
     /// # Errors
-    /// The record is in another state, or `outcome` is neither of the two.
+    /// The record is in another state, `outcome` is neither of the two, or the person is none of the
+    /// gate's [settlers](Self::separate_duties).
     pub async fn settle(
         &self,
         id: &str,
@@ -101,51 +44,61 @@ impl<T: DeserializeOwned> Gate<T> {
         person: &str,
         reason: &str,
     ) -> Result<Record, Error> {
+        self.follow(id, Seen::new(None), person, &Judgement::settle(outcome).because(reason)).await
+    }
+
+    /// [Approves](Self::approve), [declines](Self::decline) or [settles](Self::settle) the record
+    /// whose [`digest`](Record::digest) the person was shown, and no other.
+    ///
+    /// # Errors
+    /// The digest is not that of the record, or as those three.
+    pub async fn judge(
+        &self,
+        id: &str,
+        digest: &str,
+        person: &str,
+        judgement: &Judgement,
+    ) -> Result<Record, Error> {
+        self.follow(id, Seen::new(Some(digest)), person, judgement).await
+    }
+
+    async fn follow(
+        &self,
+        id: &str,
+        mut seen: Seen,
+        person: &str,
+        judgement: &Judgement,
+    ) -> Result<Record, Error> {
         require_name("person", person)?;
-        if !matches!(outcome, State::Done | State::Failed) {
-            return Err(Error::new(
-                ErrorKind::Argument,
-                "an action is settled as done or as failed",
-            ));
-        }
+        judgement.require_outcome()?;
         loop {
-            let record = self.find(id).await?;
-            if !matches!(record.state, State::InDoubt | State::Unverified) {
-                return Err(Error::wrong_state(record.state, "settled"));
-            }
-            let entry = self.entry(outcome, person, self.redact(&record, reason));
-            if let Some(record) = self.store.change(record, entry, None).await? {
+            let mut record = self.find(id).await?;
+            judgement.require_state(record.state)?;
+            seen.require(&record)?;
+            let reason = judgement.reason(&record, Some(self.guard.shape()));
+            let changed = match judgement.verb {
+                Verb::Approve => {
+                    let duties = record.duties();
+                    let approval = Approval { approver: person, duties, by: Some(person), reason };
+                    self.follow_approval(record, approval).await?
+                }
+                Verb::Decline => {
+                    if record.state.is_waiting() && person != record.actor() {
+                        self.update_approvers(&mut record).await?;
+                    }
+                    record.require_decliner(person)?;
+                    self.store
+                        .change(record, self.entry(State::Declined, person, reason), None)
+                        .await?
+                }
+                Verb::Settle(outcome) => {
+                    record.require_settler(person)?;
+                    self.store.change(record, self.entry(outcome, person, reason), None).await?
+                }
+            };
+            if let Some(record) = changed {
                 return Ok(record);
             }
         }
-    }
-
-    /// Grounding was proved at proposal, and the source is gone.
-    async fn check_again(&self, record: &Record) -> Result<Accepted<T>, Rejection> {
-        self.strict_guard()
-            .waive_grounding()
-            .check_async(record.json_text().unwrap_or_default())
-            .await
-    }
-
-    async fn approvers_now(&self, record: &Record) -> Result<Vec<String>, Error> {
-        if let Ok(action) = self.check_again(record).await
-            && let (Ruling::NeedsApproval(approvers), _) =
-                self.decide(&Proposal::new(action, record), record).await?
-        {
-            return Ok(approvers);
-        }
-        Ok(record.approvers().to_vec())
-    }
-}
-
-fn require_approver(approvers: &[String], person: &str) -> Result<(), Error> {
-    if approvers.iter().any(|approver| approver == person) {
-        Ok(())
-    } else {
-        Err(Error::new(
-            ErrorKind::NotAnApprover,
-            format!("the policy does not let {person:?} decide on this action"),
-        ))
     }
 }

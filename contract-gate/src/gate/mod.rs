@@ -1,27 +1,26 @@
 //! The gate and its settings.
 
-mod approve;
+mod approval;
+mod claim;
 mod execute;
 mod hand_over;
+mod judge;
 mod propose;
+mod step;
 
 use std::fmt::{self, Display};
 use std::future::ready;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use contract_core::{Guard, Policy, Value};
 use serde::Serialize;
 
+use step::{Step, step};
+
 use crate::decision::Ruling;
+use crate::owner::Owner;
 use crate::{AuditEntry, Decision, Error, ErrorKind, IntoDecision, Proposal, Record, State, Store};
-
-/// Keys and names are stored with every record.
-const LONGEST_NAME: usize = 1024;
-
-type Step<I, O> =
-    Arc<dyn Fn(I) -> Pin<Box<dyn Future<Output = Result<O, String>> + Send>> + Send + Sync>;
 
 /// The only road from a model's answer to one executor. Cloning is cheap.
 ///
@@ -30,10 +29,13 @@ type Step<I, O> =
 pub struct Gate<T> {
     store: Store,
     guard: Guard<T>,
-    policy: Step<Proposal<T>, Decision>,
+    policy: Arc<dyn Step<T, (), Decision>>,
     /// A result that does not serialize is still the result of an action that ran.
-    executor: Step<Proposal<T>, serde_json::Result<Value>>,
-    verifier: Option<Step<(Proposal<T>, Value), ()>>,
+    executor: Arc<dyn Step<T, (), serde_json::Result<Value>>>,
+    verifier: Option<Arc<dyn Step<T, Value, ()>>>,
+    owner: Owner,
+    /// Set if it separates duties.
+    settlers: Option<Vec<String>>,
     expiry: Duration,
     lease: Duration,
     keeps_sources: bool,
@@ -42,6 +44,9 @@ pub struct Gate<T> {
 impl<T> Gate<T> {
     /// A gate that checks with `guard` and acts with `executor`. It denies everything until it has
     /// a [`policy`](Self::policy).
+    ///
+    /// An executor that has begun is never cancelled, so it needs a time-out of its own. Its error
+    /// means that the action did not take effect, unless it is [`in_doubt`](Proposal::in_doubt).
     pub fn new<F, R, E>(
         store: Store,
         guard: Guard<T>,
@@ -55,16 +60,16 @@ impl<T> Gate<T> {
         Self {
             store,
             guard: guard.without_dialect(),
-            policy: Arc::new(|_| {
-                Box::pin(ready(Ok(Decision { ruling: Ruling::Deny, reason: None })))
-            }),
-            executor: Arc::new(move |proposal| {
+            policy: step(|_, ()| Box::pin(ready(Ok(Decision::of(Ruling::Deny))))),
+            executor: step(move |proposal, ()| {
                 let outcome = executor(proposal);
                 Box::pin(async move {
                     outcome.await.map(serde_json::to_value).map_err(|error| error.to_string())
                 })
             }),
             verifier: None,
+            owner: Owner::of::<T>(),
+            settlers: None,
             expiry: Duration::from_hours(24),
             lease: Duration::from_secs(30),
             keeps_sources: false,
@@ -77,7 +82,7 @@ impl<T> Gate<T> {
     where
         F: Future<Output: IntoDecision> + Send + 'static,
     {
-        self.policy = Arc::new(move |proposal| {
+        self.policy = step(move |proposal, ()| {
             let decision = policy(proposal);
             Box::pin(async move { decision.await.into_decision() })
         });
@@ -93,11 +98,27 @@ impl<T> Gate<T> {
     where
         F: Future<Output = Result<(), E>> + Send + 'static,
     {
-        self.verifier = Some(Arc::new(move |(proposal, result)| {
+        self.verifier = Some(step(move |proposal, result| {
             let verdict = verifier(proposal, result);
             Box::pin(async move { verdict.await.map_err(|error| error.to_string()) })
         }));
         self
+    }
+
+    /// Names the gate. Its records then belong to the gates of this name and this contract alone,
+    /// whatever becomes of the Rust type. Gates that share a type need names to be told apart.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.owner.name = Some(name.into());
+        self
+    }
+
+    /// Lets no actor or supplier approve their own action, unless the policy
+    /// [allows it](Decision::allow_self_approval), and lets only `settlers` [settle](Self::settle).
+    /// Without it, every approver may approve, and anyone may settle.
+    #[must_use]
+    pub fn separate_duties(self, settlers: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { settlers: Some(settlers.into_iter().map(Into::into).collect()), ..self }
     }
 
     /// How long a draft waits for approval: a day by default.
@@ -139,26 +160,25 @@ impl<T> Gate<T> {
         )
     }
 
-    /// Masks the action's `sensitive` values in the words of a policy, an executor or a person.
-    /// Every such text comes through here before it is stored or returned.
     fn redact(&self, record: &Record, words: &str) -> String {
-        match &record.body.action {
-            Some(action) => action.redactor(self.guard.shape()).redact(words),
-            None => words.to_owned(),
-        }
+        record.redact(words, Some(self.guard.shape()))
     }
 
-    /// What the policy rules, and why.
+    /// What the policy rules, and why. If it asks for approval, the record is given its approvers.
     async fn decide(
         &self,
         proposal: &Proposal<T>,
-        record: &Record,
+        record: &mut Record,
     ) -> Result<(Ruling, String), Error> {
-        let Decision { ruling, reason } =
-            (self.policy)(proposal.clone()).await.map_err(|cause| {
+        let Decision { ruling, reason, allows_self_approval } =
+            self.policy.begin(proposal.clone(), ()).await.map_err(|cause| {
                 let cause = self.redact(record, &cause);
                 Error::new(ErrorKind::Policy, format!("the policy could not decide: {cause}"))
             })?;
+        if let Ruling::NeedsApproval(approvers) = &ruling {
+            record.body.approvers.clone_from(approvers);
+            record.body.allows_self_approval = allows_self_approval;
+        }
         let reason = match reason {
             Some(words) => self.redact(record, &words),
             None => ruling.default_reason().to_owned(),
@@ -166,34 +186,17 @@ impl<T> Gate<T> {
         Ok((ruling, reason))
     }
 
-    /// The record, which must be of this gate's contract.
+    /// The record, which must be this gate's.
     async fn find(&self, id: &str) -> Result<Record, Error> {
-        let name = self.guard.shape().name();
-        match self.store.get(id).await? {
-            Some(record) if record.contract() == name => Ok(record),
-            Some(record) => Err(Error::new(
-                ErrorKind::NotFound,
-                format!(
-                    "the record belongs to the contract {:?}, and this gate serves {name:?}",
-                    record.contract()
-                ),
-            )),
-            None => Err(Error::new(
-                ErrorKind::NotFound,
-                "no record has this id; it may have been purged",
-            )),
-        }
+        let record = self.store.get(id).await?.ok_or_else(Error::absent)?;
+        self.owner.require(&record, self.guard.shape()).map(|()| self.adopted(record))
     }
-}
 
-fn require_name(what: &str, name: &str) -> Result<(), Error> {
-    if name.trim().is_empty() || name.len() > LONGEST_NAME {
-        return Err(Error::new(
-            ErrorKind::Argument,
-            format!("the {what} must not be blank, or longer than {LONGEST_NAME} bytes"),
-        ));
+    /// The record with today's settlers, which its next change stores.
+    fn adopted(&self, mut record: Record) -> Record {
+        record.body.settlers = self.settlers.clone().or(record.body.settlers);
+        record
     }
-    Ok(())
 }
 
 impl<T> Clone for Gate<T> {
@@ -204,6 +207,8 @@ impl<T> Clone for Gate<T> {
             policy: self.policy.clone(),
             executor: self.executor.clone(),
             verifier: self.verifier.clone(),
+            owner: self.owner.clone(),
+            settlers: self.settlers.clone(),
             ..*self
         }
     }
@@ -213,6 +218,7 @@ impl<T> fmt::Debug for Gate<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Gate")
+            .field("name", &self.owner.name)
             .field("guard", &self.guard)
             .field("expiry", &self.expiry)
             .field("lease", &self.lease)

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use contract_core::{Accepted, Source};
 use serde::de::DeserializeOwned;
 
-use super::{Gate, require_name};
+use super::Gate;
 use crate::action::StoredAction;
 use crate::decision::Ruling;
 use crate::record::after;
-use crate::{AuditEntry, Error, ErrorKind, Proposal, Record, State};
+use crate::rights::require_name;
+use crate::{AuditEntry, Error, ErrorKind, Proposal, Record, State, doubts};
 
 impl<T: DeserializeOwned> Gate<T> {
     /// Checks `action` with the gate's own guard, asks the policy, and then runs it, stores it as a
@@ -18,9 +19,12 @@ impl<T: DeserializeOwned> Gate<T> {
     /// If `actor` has used `key` for the same action, nothing runs and the first record is returned.
     /// While that is still running, the call waits for its outcome for up to one [`lease`](Self::lease).
     ///
+    /// Once the action is claimed, it finishes and is recorded even if this future is dropped.
+    ///
     /// # Errors
     /// The guard rejects the action, which leaves the key unused; the key stands for another action;
-    /// or policy or database failed. A grounded contract needs [`propose_against`](Self::propose_against).
+    /// or policy or database failed. Only after [`ErrorKind::Unrecorded`] has the action run.
+    /// A grounded contract needs [`propose_against`](Self::propose_against).
     pub async fn propose(
         &self,
         action: &Accepted<T>,
@@ -54,15 +58,10 @@ impl<T: DeserializeOwned> Gate<T> {
         let fresh = self.fresh_record(actor, key, source)?;
         loop {
             // The key comes first: once an action has run, its business rules may no longer pass.
-            let mut record = match self.store.get(fresh.id()).await? {
+            let mut record = match self.first_under_key(&fresh).await? {
                 None => fresh.clone(),
-                Some(first) if first.contract() != fresh.contract() => return Err(key_reused()),
-                Some(first) if first.state == State::HandedOver => first,
-                Some(first)
-                    if first.body.action.as_ref().is_none_or(|stored| stored.is(action)) =>
-                {
-                    return self.await_outcome(first).await;
-                }
+                Some(first) if first.state == State::HandedOver => self.adopted(first),
+                Some(first) if is_repeat(action, &first) => return self.await_outcome(first).await,
                 Some(_) => return Err(key_reused()),
             };
             let (guard, json) = (self.strict_guard(), action.json_text());
@@ -84,10 +83,26 @@ impl<T: DeserializeOwned> Gate<T> {
                 Err(rejection) => return Err(Error::rejected(rejection)),
             };
             record.body.source = fresh.body.source.clone().or(record.body.source);
+            record.body.doubts = match action.doubts() {
+                [] => Vec::new(),
+                _ => doubts::of_draft(&action.into(), guard.shape()),
+            };
             let entry =
                 self.entry(State::Pending, actor, "").after(action.attempts(), guard.shape());
             if let Some(record) = self.admit(record, checked, entry).await? {
                 return Ok(record);
+            }
+        }
+    }
+
+    /// The record that already has the key of `fresh`, which must be this gate's.
+    pub(super) async fn first_under_key(&self, fresh: &Record) -> Result<Option<Record>, Error> {
+        let Some(first) = self.store.get(fresh.id()).await? else { return Ok(None) };
+        match self.owner.require(&first, self.guard.shape()) {
+            Ok(()) => Ok(Some(first)),
+            Err(foreign) => {
+                let message = format!("the actor has used this key at another gate: {foreign}");
+                Err(Error::new(ErrorKind::KeyReused, message))
             }
         }
     }
@@ -103,10 +118,11 @@ impl<T: DeserializeOwned> Gate<T> {
         let mut record = Record::new(actor, key, self.guard.shape());
         record.body.source =
             source.filter(|_| self.keeps_sources).map(|source| source.text().to_owned());
-        Ok(record)
+        record.body.owner = Some(self.owner.clone());
+        Ok(self.adopted(record))
     }
 
-    /// Puts a checked action into a record that has none, and follows the policy, which gives the
+    /// Puts a checked action into a record, and follows the policy, which gives the
     /// entry its state and reason. Gives `None` if someone else got there first.
     pub(super) async fn admit(
         &self,
@@ -115,15 +131,17 @@ impl<T: DeserializeOwned> Gate<T> {
         entry: AuditEntry,
     ) -> Result<Option<Record>, Error> {
         record.body.action = Some(StoredAction::new(&action)?);
+        record.body.owner = Some(self.owner.clone());
+        doubts::extend(&mut record.body.doubts, action.doubts());
         (record.body.version, record.body.fingerprint) = (entry.version, entry.fingerprint.clone());
         let proposal = Proposal::new(action, &record);
-        let (ruling, reason) = self.decide(&proposal, &record).await?;
+        let (ruling, reason) = self.decide(&proposal, &mut record).await?;
         let entry = |state| AuditEntry { state, reason, time: jiff::Timestamp::now(), ..entry };
         match ruling {
             Ruling::Allow => self.claim_and_run(record, entry(State::Running), proposal).await,
             Ruling::Deny => self.store.change(record, entry(State::Denied), None).await,
-            Ruling::NeedsApproval(approvers) => {
-                record.body.approvers = approvers;
+            Ruling::NeedsApproval(_) => {
+                record.require_any_approver()?;
                 self.store.change(record, entry(State::Pending), Some(after(self.expiry))).await
             }
         }
@@ -134,13 +152,23 @@ impl<T: DeserializeOwned> Gate<T> {
         while record.state == State::Running && start.elapsed() <= self.lease {
             tokio::time::sleep(pause).await;
             pause = (pause * 2).min(Duration::from_millis(250));
-            record = self.find(record.id()).await?;
+            record = match self.find(record.id()).await? {
+                now if now.number == record.number => now,
+                _ => return Err(Error::absent()),
+            };
         }
         Ok(Record { is_repeat: true, ..record })
     }
 }
 
-pub(super) fn key_reused() -> Error {
+/// Whether the record stands for `action`, as it was proposed or as a person has corrected it. A
+/// hand-over that was closed has no action, and stands for any.
+fn is_repeat<T>(action: &Accepted<T>, first: &Record) -> bool {
+    first.body.action.as_ref().is_none_or(|stored| stored.is(action))
+        || first.body.draft.as_ref().is_some_and(|proposed| proposed.is(action))
+}
+
+fn key_reused() -> Error {
     Error::new(
         ErrorKind::KeyReused,
         "the actor has used this key for another action; give each action a key of its own",

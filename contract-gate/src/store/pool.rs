@@ -1,11 +1,12 @@
-//! Opens a database, and brings its tables up to date.
+//! Runs the same statements on either database.
 
 use std::path::Path;
 use std::time::Duration;
 
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{AssertSqlSafe, Executor, FromRow};
 
-use crate::{Error, ErrorKind};
+use crate::Error;
 
 #[derive(Clone)]
 pub(super) enum Pool {
@@ -14,30 +15,27 @@ pub(super) enum Pool {
     Postgres(sqlx::PgPool),
 }
 
-/// The same statements run on both databases.
-macro_rules! on_either {
-    ($either:expr, $pool:ident => $body:expr) => {
-        match $either {
-            Pool::Sqlite($pool) => $body,
-            #[cfg(feature = "postgres")]
-            Pool::Postgres($pool) => $body,
-        }
-    };
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    Write,
+    /// Shuts out other migrations, and may take any time.
+    Migrate,
 }
 
-pub(super) use on_either;
-
 impl Pool {
-    pub(super) async fn sqlite(path: &Path) -> Result<Self, sqlx::Error> {
+    /// Only a file that may be created is turned to WAL, which a gate's file then is for good.
+    pub(super) async fn sqlite(path: &Path, may_create: bool) -> Result<Self, sqlx::Error> {
         const BUSY: &str = "5";
-        let options = SqliteConnectOptions::new()
+        let mut options = SqliteConnectOptions::new()
             .filename(path)
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
             // A claim must be on disk before its action runs.
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(Duration::from_mins(1))
             .pragma("secure_delete", "on");
+        if may_create {
+            options = options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
+        }
         // SQLite has one writer at a time, and a queue here is fairer than its busy loop.
         let pool = SqlitePoolOptions::new()
             .max_connections(1)
@@ -59,50 +57,174 @@ impl Pool {
         }
     }
 
-    /// Each step makes the next format. Steps are only ever added.
-    fn migrations(&self) -> (&'static str, &'static [&'static str]) {
+    pub(super) fn is_sqlite(&self) -> bool {
+        matches!(self, Self::Sqlite(_))
+    }
+
+    /// Every statement runs in a transaction. sqlx prepares and executes in two exchanges, between
+    /// which a pooler may otherwise change the server.
+    pub(super) async fn begin(&self, access: Access) -> Result<Transaction, sqlx::Error> {
         match self {
-            Self::Sqlite(_) => {
-                ("BEGIN IMMEDIATE", &[include_str!("../../migrations/sqlite/1.sql")])
+            Self::Sqlite(pool) => {
+                let begin = if access == Access::Read { "BEGIN" } else { "BEGIN IMMEDIATE" };
+                let on = On::Sqlite(pool.begin_with(begin).await?);
+                Ok(Transaction { on, patience: Duration::MAX })
             }
             #[cfg(feature = "postgres")]
-            Self::Postgres(_) => (
-                "BEGIN; SELECT pg_advisory_xact_lock(7165064483209180020)",
-                &[include_str!("../../migrations/postgres/1.sql")],
-            ),
+            Self::Postgres(pool) => {
+                let (begin, patience) = super::postgres::beginning(access);
+                let on = On::Postgres(within(patience, pool.begin_with(begin)).await?);
+                Ok(Transaction { on, patience })
+            }
         }
     }
 
-    /// sqlx's own migrator takes no lock on SQLite, where processes may start together.
-    pub(super) async fn migrate(&self) -> Result<(), Error> {
-        let (begin, steps) = self.migrations();
-        let found = on_either!(self, pool => async {
-            let mut transaction = pool.begin_with(begin).await?;
-            sqlx::query("CREATE TABLE IF NOT EXISTS contract_gate_format (version BIGINT PRIMARY KEY)")
-                .execute(&mut *transaction)
-                .await?;
-            let found: i64 = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM contract_gate_format")
-                .fetch_one(&mut *transaction)
-                .await?;
-            for (step, version) in steps.iter().zip(1_i64..).filter(|(_, version)| *version > found).collect::<Vec<_>>() {
-                sqlx::Executor::execute(&mut *transaction, *step).await?;
-                sqlx::query("INSERT INTO contract_gate_format VALUES ($1)")
-                    .bind(version)
-                    .execute(&mut *transaction)
-                    .await?;
-            }
-            transaction.commit().await.map(|()| found)
-        }.await);
-        match found.map_err(Error::storage)? {
-            found if usize::try_from(found).is_ok_and(|found| found <= steps.len()) => Ok(()),
-            found => Err(Error::new(
-                ErrorKind::NewerDatabase,
-                format!(
-                    "the gate's database has format {found}, and this \
-                     version of contract-gate reads up to {}; upgrade it",
-                    steps.len()
-                ),
-            )),
+    pub(super) async fn fetch<R: Row>(
+        &self,
+        access: Access,
+        statement: Statement,
+    ) -> Result<Vec<R>, Error> {
+        let pool = self.clone();
+        to_its_end(async move {
+            let mut transaction = pool.begin(access).await?;
+            let rows = transaction.fetch(statement).await?;
+            transaction.commit().await.map(|()| rows)
+        })
+        .await
+    }
+
+    pub(super) async fn close(&self) {
+        match self {
+            Self::Sqlite(pool) => pool.close().await,
+            #[cfg(feature = "postgres")]
+            Self::Postgres(pool) => pool.close().await,
         }
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        match self {
+            Self::Sqlite(pool) => pool.is_closed(),
+            #[cfg(feature = "postgres")]
+            Self::Postgres(pool) => pool.is_closed(),
+        }
+    }
+}
+
+/// In a task of its own, so that a caller who goes away leaves no transaction half begun.
+pub(super) async fn to_its_end<O: Send + 'static>(
+    work: impl Future<Output = Result<O, sqlx::Error>> + Send + 'static,
+) -> Result<O, Error> {
+    tokio::spawn(work).await.map_err(Error::storage)?.map_err(Error::storage)
+}
+
+/// A server that has failed over may leave a connection open and never answer on it.
+pub(super) async fn within<O>(
+    patience: Duration,
+    work: impl Future<Output = Result<O, sqlx::Error>>,
+) -> Result<O, sqlx::Error> {
+    let silence = || format!("no answer came in {} seconds", patience.as_secs());
+    let outcome = tokio::time::timeout(patience, work).await;
+    outcome.map_err(|_| std::io::Error::new(std::io::ErrorKind::TimedOut, silence()))?
+}
+
+/// The gate's own SQL. Text from anyone else only ever goes into its arguments.
+pub(super) struct Statement {
+    pub(super) sql: String,
+    arguments: Vec<Argument>,
+}
+
+enum Argument {
+    Text(String),
+    Integer(Option<i64>),
+}
+
+impl Statement {
+    pub(super) fn new(sql: impl Into<String>) -> Self {
+        Self { sql: sql.into(), arguments: Vec::new() }
+    }
+
+    pub(super) fn text(mut self, text: impl Into<String>) -> Self {
+        self.arguments.push(Argument::Text(text.into()));
+        self
+    }
+
+    pub(super) fn integer(mut self, integer: impl Into<Option<i64>>) -> Self {
+        self.arguments.push(Argument::Integer(integer.into()));
+        self
+    }
+}
+
+#[cfg(feature = "postgres")]
+type OtherRow = sqlx::postgres::PgRow;
+#[cfg(not(feature = "postgres"))]
+type OtherRow = sqlx::sqlite::SqliteRow;
+
+pub(super) trait Row:
+    for<'r> FromRow<'r, sqlx::sqlite::SqliteRow>
+    + for<'r> FromRow<'r, OtherRow>
+    + Send
+    + Unpin
+    + 'static
+{
+}
+
+impl<R> Row for R where
+    R: for<'r> FromRow<'r, sqlx::sqlite::SqliteRow>
+        + for<'r> FromRow<'r, OtherRow>
+        + Send
+        + Unpin
+        + 'static
+{
+}
+
+/// It is rolled back if it is dropped.
+pub(super) struct Transaction {
+    on: On,
+    patience: Duration,
+}
+
+enum On {
+    Sqlite(sqlx::Transaction<'static, sqlx::Sqlite>),
+    #[cfg(feature = "postgres")]
+    Postgres(sqlx::Transaction<'static, sqlx::Postgres>),
+}
+
+macro_rules! on_either {
+    ($either:expr, $transaction:ident => $body:expr) => {
+        match $either {
+            On::Sqlite($transaction) => $body,
+            #[cfg(feature = "postgres")]
+            On::Postgres($transaction) => $body,
+        }
+    };
+}
+
+impl Transaction {
+    pub(super) async fn fetch<R: Row>(
+        &mut self,
+        statement: Statement,
+    ) -> Result<Vec<R>, sqlx::Error> {
+        on_either!(&mut self.on, transaction => {
+            let mut query = sqlx::query_as(AssertSqlSafe(statement.sql));
+            for argument in statement.arguments {
+                query = match argument {
+                    Argument::Text(text) => query.bind(text),
+                    Argument::Integer(integer) => query.bind(integer),
+                };
+            }
+            within(self.patience, query.fetch_all(&mut **transaction)).await
+        })
+    }
+
+    pub(super) async fn execute(&mut self, statement: Statement) -> Result<(), sqlx::Error> {
+        self.fetch::<()>(statement).await.map(drop)
+    }
+
+    pub(super) async fn run_script(&mut self, script: &'static str) -> Result<(), sqlx::Error> {
+        on_either!(&mut self.on, transaction => transaction.execute(script).await.map(drop))
+    }
+
+    pub(super) async fn commit(self) -> Result<(), sqlx::Error> {
+        on_either!(self.on, transaction => within(self.patience, transaction.commit()).await)
     }
 }

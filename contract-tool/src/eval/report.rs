@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 
 use contract_core::json;
-use unicode_width::UnicodeWidthStr;
 
 use super::comparison::{Change, Comparison};
 use super::interval::Estimate;
 use super::score::{Expense, Score, Values};
-
-type Row = Vec<String>;
+use crate::table::{Row, table};
 
 pub(super) fn json(score: &Score, comparison: Option<&Comparison>) -> String {
     let mut report = json!(score);
@@ -64,7 +62,7 @@ fn fields(score: &Score) -> String {
     let rows = score.fields.iter().map(|field| row(label(&field.path), &field.values));
     let heads =
         ["field", "right", "wrong", "missing", "doubted", "accuracy", "precision", "coverage"];
-    table(&heads, rows.chain([row("all".to_owned(), &score.all)]))
+    table(&heads, 1, rows.chain([row("all".to_owned(), &score.all)]))
 }
 
 fn reasons(score: &Score) -> String {
@@ -72,7 +70,7 @@ fn reasons(score: &Score) -> String {
         let counts = [counts.right, counts.wrong, counts.missing].map(|it| it.to_string());
         [label(reason)].into_iter().chain(counts).collect()
     });
-    table(&["doubt", "right", "wrong", "missing"], rows)
+    table(&["doubt", "right", "wrong", "missing"], 1, rows)
 }
 
 /// Each with its name and its count of decimals.
@@ -91,7 +89,7 @@ fn expenses(score: &Score) -> String {
         });
         vec![name.to_owned(), format!("{total:.decimals$}"), mean]
     });
-    table(&["spent", "in all", "per text"], rows)
+    table(&["spent", "in all", "per text"], 1, rows)
 }
 
 fn changes(Comparison { before, after, fields, all }: &Comparison) -> String {
@@ -130,7 +128,7 @@ fn changes(Comparison { before, after, fields, all }: &Comparison) -> String {
         "errors removed",
         "change",
     ];
-    table(&heads, fields.iter().chain([all]).map(row))
+    table(&heads, 1, fields.iter().chain([all]).map(row))
 }
 
 fn totals(Comparison { before, after, .. }: &Comparison) -> String {
@@ -152,6 +150,7 @@ fn totals(Comparison { before, after, .. }: &Comparison) -> String {
         });
     table(
         &[&format!("texts in both: {}", after.texts), "baseline", "this run"],
+        1,
         shares.into_iter().chain(expenses),
     )
 }
@@ -173,20 +172,4 @@ fn label(path: &str) -> String {
         return "the answer".to_owned();
     }
     path.chars().take(LONGEST).map(|it| if it.is_control() { ' ' } else { it }).collect()
-}
-
-/// The first column is set to the left, and the others to the right.
-fn table(heads: &[&str], rows: impl Iterator<Item = Row>) -> String {
-    let rows: Vec<Row> =
-        [heads.iter().map(|head| (*head).to_owned()).collect()].into_iter().chain(rows).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..heads.len()).map(width).collect();
-    let line = |row: &Row| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            let padding = " ".repeat(width - cell.width());
-            if column == 0 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
-        });
-        cells.collect::<Vec<_>>().join("  ")
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -1,73 +1,15 @@
-//! A database for one test, and a gate for refunds on it.
+//! A gate for refunds.
 
 use std::sync::{Arc, Mutex};
 
 use contract_core::{Accepted, Contract, Guard, json};
-use contract_gate::{Decision, Gate, Proposal, Store};
+use contract_gate::{Decision, Error, ErrorKind, Gate, Proposal, Record, Store};
 use serde::Deserialize;
-use sqlx::{AssertSqlSafe, Connection};
-use tempfile::TempDir;
+use tokio::sync::Semaphore;
 
-pub struct Place {
-    pub folder: TempDir,
-    /// A path or a URL.
-    pub address: String,
-}
+pub use super::place::Place;
 
 impl Place {
-    pub fn sqlite() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        Self { address: folder.path().join("门 gate.db").to_str().unwrap().to_owned(), folder }
-    }
-
-    #[cfg(feature = "postgres")]
-    pub async fn postgres() -> Self {
-        let schema = format!("test_{}", fastrand::u64(..));
-        let place = Self {
-            address: format!(
-                "{}?options[search_path]={schema}",
-                crate::support::setting("CONTRACT_POSTGRES_URL")
-            ),
-            ..Self::sqlite()
-        };
-        place.run(&format!("CREATE SCHEMA {schema}")).await;
-        place
-    }
-
-    #[cfg(feature = "postgres")]
-    pub async fn remove(self) {
-        self.run(&format!("DROP SCHEMA {} CASCADE", self.address.rsplit('=').next().unwrap()))
-            .await;
-    }
-
-    pub fn is_postgres(&self) -> bool {
-        self.address.starts_with("postgres:")
-    }
-
-    pub async fn run(&self, statements: &str) {
-        let statements = sqlx::raw_sql(AssertSqlSafe(statements));
-        #[cfg(feature = "postgres")]
-        if self.is_postgres() {
-            statements
-                .execute(&mut sqlx::PgConnection::connect(&self.address).await.unwrap())
-                .await
-                .unwrap();
-            return;
-        }
-        statements
-            .execute(&mut sqlx::SqliteConnection::connect(&self.address).await.unwrap())
-            .await
-            .unwrap();
-    }
-
-    pub async fn open(&self) -> Result<Store, contract_gate::Error> {
-        #[cfg(feature = "postgres")]
-        if self.is_postgres() {
-            return Store::postgres(&self.address).await;
-        }
-        Store::sqlite(&self.address).await
-    }
-
     /// The agent may refund under 100 at once, and more with the lead's approval.
     pub async fn gate(&self, guard: Guard<Refund>) -> (Gate<Refund>, Ran) {
         let ran = Ran::default();
@@ -124,4 +66,47 @@ pub async fn history(store: &Store, id: &str) -> Vec<String> {
         .iter()
         .map(|entry| format!("{} {}", entry.state(), entry.by().unwrap_or("gate")))
         .collect()
+}
+
+/// The state that a call ended in, or the kind of its error.
+pub fn end(outcome: Result<Record, Error>) -> Result<contract_gate::State, ErrorKind> {
+    outcome.map(|record| record.state()).map_err(|error| error.kind())
+}
+
+/// A point at which a step waits until the test lets it pass.
+#[derive(Clone)]
+pub struct Stile(Arc<[Semaphore; 2]>);
+
+impl Stile {
+    pub fn new() -> Self {
+        Self(Arc::new([Semaphore::new(0), Semaphore::new(0)]))
+    }
+
+    pub async fn wait_here(&self) {
+        self.0[0].add_permits(1);
+        self.0[1].acquire().await.unwrap().forget();
+    }
+
+    pub async fn reached(&self) {
+        self.0[0].acquire().await.unwrap().forget();
+    }
+
+    pub fn let_pass(&self) {
+        self.0[1].add_permits(1);
+    }
+}
+
+/// A gate that allows everything, and whose executor waits at the stile before it gives a receipt.
+pub async fn stalling(place: &Place) -> (Gate<Refund>, Stile) {
+    let stile = Stile::new();
+    let shared = stile.clone();
+    let execute = move |_| {
+        let stile = shared.clone();
+        async move {
+            stile.wait_here().await;
+            Ok::<_, String>("receipt")
+        }
+    };
+    let gate = Gate::new(place.open().await.unwrap(), Guard::new(), execute);
+    (gate.policy(|_| async { Decision::allow() }), stile)
 }

@@ -1,11 +1,9 @@
-use std::sync::Arc;
 use std::time::Duration;
 
 use contract_core::{Contract, Guard, Source, json};
-use contract_gate::{Decision, ErrorKind, Filter, Gate, Proposal, State};
-use tokio::sync::Notify;
+use contract_gate::{ErrorKind, Filter, Gate, Proposal, State};
 
-use super::desk::{Place, Refund, history, refund};
+use super::desk::{Place, Refund, history, refund, stalling};
 
 pub async fn nothing_is_allowed_by_default(place: &Place) {
     let (gate, ran) = place.gate(Guard::new()).await;
@@ -87,53 +85,14 @@ pub async fn failed_unverified_and_done_are_distinct(place: &Place) {
     }
 }
 
-/// A gate whose executor says that it has begun, and ends when it is told to.
-async fn stalling(place: &Place) -> (Gate<Refund>, Arc<[Notify; 2]>) {
-    let signals = Arc::new([Notify::new(), Notify::new()]);
-    let shared = signals.clone();
-    let execute = move |_| {
-        let signals = shared.clone();
-        async move {
-            signals[0].notify_one();
-            signals[1].notified().await;
-            Ok::<_, String>(())
-        }
-    };
-    (
-        Gate::new(place.open().await.unwrap(), Guard::new(), execute)
-            .policy(|_| async { Decision::allow() }),
-        signals,
-    )
-}
-
-pub async fn a_dropped_call_is_in_doubt_and_never_runs_again(place: &Place) {
-    let ((stalled, signals), action) = (stalling(place).await, refund(7));
-    tokio::select! {
-        _ = stalled.propose(&action, "agent", "a") => unreachable!(),
-        () = signals[0].notified() => {}
-    }
-    let (gate, ran) = place.gate(Guard::new()).await;
-    let doubted = gate.propose(&action, "agent", "a").await.unwrap();
-    assert_eq!((doubted.state(), ran.keys().len()), (State::InDoubt, 0));
-    assert_eq!(
-        gate.store().list(&Filter::new().state(State::InDoubt)).await.unwrap().records()[0].id(),
-        doubted.id()
-    );
-    gate.settle(doubted.id(), State::Done, "lead", "the bank shows it").await.unwrap();
-    assert_eq!(
-        history(gate.store(), doubted.id()).await,
-        ["running agent", "in_doubt gate", "done lead"]
-    );
-}
-
 pub async fn a_slow_action_keeps_its_lease(place: &Place) {
-    let (gate, signals) = stalling(place).await;
+    let (gate, stile) = stalling(place).await;
     let (gate, action) = (gate.lease(Duration::from_secs(2)), refund(7));
     let watch = async {
-        signals[0].notified().await;
+        stile.reached().await;
         tokio::time::sleep(Duration::from_millis(2200)).await;
         let page = gate.store().list(&Filter::new()).await.unwrap();
-        signals[1].notify_one();
+        stile.let_pass();
         page.records()[0].state()
     };
     let (record, meanwhile) = tokio::join!(gate.propose(&action, "agent", "a"), watch);

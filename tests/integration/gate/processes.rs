@@ -11,9 +11,18 @@ use super::desk::Place;
 use crate::support::scale;
 
 fn worker(place: &Place, keys: std::ops::Range<u32>, lease_milliseconds: u32) -> Child {
+    worker_at(&place.address, place, keys, lease_milliseconds)
+}
+
+pub fn worker_at(
+    address: &str,
+    place: &Place,
+    keys: std::ops::Range<u32>,
+    lease_milliseconds: u32,
+) -> Child {
     let numbers = [keys.start, keys.end, lease_milliseconds].map(|number| number.to_string());
     Command::new(env!("CARGO_BIN_EXE_gate-worker"))
-        .arg(&place.address)
+        .arg(address)
         .arg(place.folder.path().join("ledger"))
         .args(numbers)
         .stdout(Stdio::piped())
@@ -78,7 +87,9 @@ pub async fn kills_lose_no_proposal_and_run_nothing_twice(place: &Place) {
         assert!(
             matches!(
                 (state, ran.contains(key)),
-                (State::Done, true) | (State::Pending, false) | (State::InDoubt, _)
+                (State::Done, true)
+                    | (State::Pending | State::Approved, false)
+                    | (State::InDoubt, _)
             ),
             "{key} is {state}"
         );

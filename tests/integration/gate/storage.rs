@@ -1,10 +1,9 @@
 use std::time::Duration;
 
-use contract_core::{Contract, Guard, Source, Value, json};
-use contract_gate::{ErrorKind, Filter, State, Store};
+use contract_core::{Contract, Guard, Source, json};
+use contract_gate::{Decision, Filter, Gate, Record, State};
 
 use super::desk::{Place, Refund, refund};
-use crate::support::{file, text};
 
 const AWKWARD: &str = "a\0b 🍵 '); DROP TABLE contract_gate_records; --";
 
@@ -53,45 +52,71 @@ pub async fn only_old_finished_records_are_purged(place: &Place) {
     assert_eq!(store.audit(done.id()).await.unwrap().len(), 2);
 }
 
-pub async fn a_newer_database_is_refused(place: &Place) {
-    place.open().await.unwrap().close().await;
-    place.run("INSERT INTO contract_gate_format VALUES (99)").await;
-    let error = place.open().await.unwrap_err();
-    assert!(
-        error.kind() == ErrorKind::NewerDatabase && error.to_string().contains("format 99"),
-        "{error}"
-    );
+pub async fn every_filter_pages_through_records_as_their_deadlines_left_them(place: &Place) {
+    let gate = place.gate(Guard::new()).await.0;
+    let (hasty, store) = (gate.clone().expiry(Duration::ZERO), gate.store());
+    let other = Gate::new(store.clone(), Guard::<u8>::new(), |_| async { Ok::<_, String>(()) })
+        .policy(|_| async { Decision::needs_approval(["lead"]) })
+        .expiry(Duration::ZERO);
+    let mut expected = Vec::new();
+    for number in 0..24 {
+        let key = number.to_string();
+        let (record, state) = match number % 6 {
+            0 => (gate.propose(&refund(7), "agent", &key).await, State::Done),
+            1 | 2 => (gate.propose(&refund(500), "agent", &key).await, State::Pending),
+            3 | 4 => (hasty.propose(&refund(500), "agent", &key).await, State::Expired),
+            _ => {
+                (other.propose(&u8::from_reply("1").unwrap(), "agent", &key).await, State::Expired)
+            }
+        };
+        let record = record.unwrap();
+        // Some lapses are stored, and the others are not.
+        if number % 6 == 4 {
+            store.get(record.id()).await.unwrap();
+        }
+        expected.push((key, state, record.contract().to_owned()));
+    }
+    for state in
+        [None, Some(State::Done), Some(State::Pending), Some(State::Expired), Some(State::InDoubt)]
+    {
+        for contract in [None, Some("refund"), Some("none")] {
+            let filter = state.into_iter().fold(Filter::new().limit(3), Filter::state);
+            let filter = contract.into_iter().fold(filter, Filter::contract);
+            let (mut listed, mut cursor) = (Vec::new(), Some(0));
+            while let Some(after) = cursor {
+                let page = store.list(&filter.clone().after(after)).await.unwrap();
+                assert!(page.next().is_none() || page.records().len() == 3);
+                let line =
+                    |it: &Record| (it.key().to_owned(), it.state(), it.contract().to_owned());
+                listed.extend(page.records().iter().map(line));
+                cursor = page.next();
+            }
+            let mut wanted = expected.clone();
+            wanted
+                .retain(|it| state.is_none_or(|s| s == it.1) && contract.is_none_or(|c| c == it.2));
+            assert_eq!(listed, wanted, "{filter:?}");
+        }
+    }
+    let stored = "SELECT COUNT(*) FROM contract_gate_records WHERE state = 'expired'";
+    assert_eq!(place.count(stored).await, 4, "a listing writes nothing");
+    let listed =
+        store.list(&Filter::new().state(State::Expired)).await.unwrap().records()[0].clone();
+    assert_eq!(json!(listed), json!(store.get(listed.id()).await.unwrap()));
+    assert_eq!(store.purge(Duration::ZERO).await.unwrap(), 16);
 }
 
-async fn contents(store: &Store) -> Value {
-    let mut contents = Vec::new();
-    for record in store.list(&Filter::new()).await.unwrap().records() {
-        contents.push(json!({
-            "record": record,
-            "json": record.json_text(),
-            "result": record.result(),
-            "source": record.source(),
-            "audit": store.audit(record.id()).await.unwrap(),
-        }));
-    }
-    contents.into()
-}
-
-pub async fn a_database_of_format_1_opens_whole(place: &Place) {
-    if place.is_postgres() {
-        place.run(&text("fixtures/gate-1.postgres.sql")).await;
-    } else {
-        std::fs::copy(file("fixtures/gate-1.db"), &place.address).unwrap();
-    }
-    let (gate, ran) = place.gate(Guard::new()).await;
-    assert_eq!(
-        contents(gate.store()).await,
-        text("fixtures/gate-1.json").parse::<Value>().unwrap()
-    );
-    assert!(gate.propose(&refund(7), "agent", "done").await.unwrap().is_repeat());
-    let draft =
-        gate.store().list(&Filter::new().state(State::Pending)).await.unwrap().records()[0].clone();
-    gate.approve(draft.id(), draft.digest(), "lead").await.unwrap();
-    gate.propose(&refund(7), "agent", "new").await.unwrap();
-    assert_eq!(ran.keys(), ["draft", "new"]);
+pub async fn a_purge_goes_through_more_records_than_a_batch_holds(place: &Place) {
+    let gate = place.gate(Guard::new()).await.0;
+    gate.propose(&refund(7), "agent", "done").await.unwrap();
+    gate.clone().expiry(Duration::ZERO).propose(&refund(500), "agent", "overdue").await.unwrap();
+    place
+        .run(
+            "WITH RECURSIVE copies (copy) AS (SELECT 1 UNION ALL SELECT copy + 1 FROM copies WHERE copy < 1100)
+            INSERT INTO contract_gate_records (id, contract, state, revision, deadline, changed, body)
+            SELECT id || copy, contract, state, revision, deadline, changed, body
+            FROM contract_gate_records, copies WHERE state = 'done' OR copy <= 120",
+        )
+        .await;
+    assert_eq!(gate.store().purge(Duration::ZERO).await.unwrap(), 1222);
+    assert_eq!(place.count("SELECT COUNT(*) FROM contract_gate_audit").await, 0);
 }

@@ -10,6 +10,8 @@ mod doubts;
 mod eval;
 #[cfg(feature = "tool")]
 mod folder;
+#[cfg(all(feature = "tool", feature = "gate"))]
+pub mod gate;
 #[cfg(feature = "tool")]
 mod gold;
 #[cfg(feature = "tool")]

@@ -1,0 +1,60 @@
+//! The doubts that a record keeps. Their serialized form is a stored format.
+
+use std::collections::HashSet;
+
+use contract_core::{Doubt, DoubtReason, Draft, Language, Shape};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Serialize, Deserialize)]
+struct StoredDoubt {
+    path: String,
+    reason: DoubtReason,
+    english: String,
+    chinese: String,
+}
+
+pub(crate) fn serialize<S: Serializer>(doubts: &[Doubt], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(doubts.iter().map(|doubt| StoredDoubt {
+        path: doubt.path().to_string(),
+        reason: doubt.reason(),
+        english: doubt.message(Language::English).to_owned(),
+        chinese: doubt.message(Language::Chinese).to_owned(),
+    }))
+}
+
+pub(crate) fn deserialize<'de, D: Deserializer<'de>>(stored: D) -> Result<Vec<Doubt>, D::Error> {
+    let restore = |doubt: &StoredDoubt| {
+        Doubt::from_parts(&doubt.path, doubt.reason, either(&doubt.english, &doubt.chinese))
+    };
+    Ok(Vec::deserialize(stored)?.iter().map(restore).collect())
+}
+
+fn either(english: &str, chinese: &str) -> impl Fn(Language) -> String {
+    move |language| if language == Language::Chinese { chinese } else { english }.to_owned()
+}
+
+/// The draft's doubts. If its contract masks less than the gate's `shape`, their messages and the
+/// keys in their paths may quote a secret, and are left out.
+pub(crate) fn of_draft(draft: &Draft, shape: &Shape) -> Vec<Doubt> {
+    let masks_as_much = || {
+        let masked = draft.masked_json();
+        draft.shape().has_sensitive_values() && shape.mask(&masked.to_string()) == masked
+    };
+    if draft.doubts().is_empty() || !shape.has_sensitive_values() || masks_as_much() {
+        return draft.doubts().to_vec();
+    }
+    let notice = either(
+        "its message is withheld, since the extraction's guard masks less than the gate's",
+        "抽取所用的 guard 遮蔽的值比 gate 的少，因此不显示说明",
+    );
+    let withhold =
+        |doubt: &Doubt| Doubt::from_parts(&doubt.path().pattern(), doubt.reason(), &notice);
+    draft.doubts().iter().map(withhold).collect()
+}
+
+/// Adds those of `more` that doubt another value, or for another reason.
+pub(crate) fn extend(doubts: &mut Vec<Doubt>, more: &[Doubt]) {
+    let subject = |doubt: &Doubt| (doubt.path().to_string(), doubt.reason());
+    let known: HashSet<_> = doubts.iter().map(subject).collect();
+    doubts.extend(more.iter().filter(|doubt| !known.contains(&subject(doubt))).cloned());
+}

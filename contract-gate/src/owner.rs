@@ -1,0 +1,68 @@
+//! Which gate a record belongs to, where several have contracts of one name.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use contract_core::Shape;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, ErrorKind, Record};
+
+/// The types that this process has made a gate for. By them a type that was moved, or that a second
+/// program declares again, is told from a namesake beside it.
+static GATED_TYPES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+
+/// A stored format.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Owner {
+    pub(crate) name: Option<String>,
+    rust_type: String,
+}
+
+impl Owner {
+    pub(crate) fn of<T>() -> Self {
+        let rust_type = std::any::type_name::<T>();
+        GATED_TYPES.lock().unwrap_or_else(PoisonError::into_inner).insert(rust_type);
+        Self { name: None, rust_type: rust_type.to_owned() }
+    }
+
+    /// Whether this gate made a record of its contract. One of format 1 does not say, so any did.
+    pub(crate) fn made(&self, record: &Record) -> bool {
+        match &record.body.owner {
+            None => true,
+            Some(Self { name: None, rust_type }) => *rust_type == self.rust_type,
+            Some(Self { name, .. }) => *name == self.name,
+        }
+    }
+
+    /// Passes a record that this gate made, or that it takes over from an unnamed gate.
+    pub(crate) fn require(&self, record: &Record, shape: &Shape) -> Result<(), Error> {
+        let trouble = match &record.body.owner {
+            _ if record.contract() != shape.name() => format!(
+                "the record belongs to the contract {:?}, and this gate serves {:?}",
+                record.contract(),
+                shape.name()
+            ),
+            None => return Ok(()),
+            Some(_) if self.made(record) => return Ok(()),
+            Some(Self { name: Some(name), .. }) => {
+                format!("the record belongs to the gate that is named {name:?}")
+            }
+            Some(Self { rust_type, .. }) if succeeds(shape, rust_type, record) => return Ok(()),
+            Some(Self { rust_type, .. }) => format!(
+                "the record belongs to the gate for `{rust_type}`; if `{}` replaces that type, \
+                 raise its version",
+                self.rust_type
+            ),
+        };
+        Err(Error::new(ErrorKind::NotFound, trouble))
+    }
+}
+
+/// Whether `shape` is a later version of the record's contract, or the same one in another place.
+fn succeeds(shape: &Shape, rust_type: &str, record: &Record) -> bool {
+    let has_own_gate =
+        GATED_TYPES.lock().unwrap_or_else(PoisonError::into_inner).contains(rust_type);
+    shape.version() > record.version()
+        || (!has_own_gate && shape.fingerprint() == record.fingerprint())
+}

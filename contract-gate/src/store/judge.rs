@@ -1,0 +1,60 @@
+//! Records what a person decides where there is no gate.
+
+use super::Store;
+use crate::judgement::{Seen, Verb};
+use crate::rights::{Duties, require_name};
+use crate::{AuditEntry, Error, ErrorKind, Judgement, Record, State};
+
+impl Store {
+    /// Records a person's judgement on the record whose [`digest`](Record::digest) they were shown.
+    /// It needs no contract, policy or executor, and goes by the rights that are stored with the record.
+    ///
+    /// A decline and a settlement take effect at once. An approval makes the draft
+    /// [`Approved`](State::Approved), and its gate then [carries it out](crate::Gate::carry_out).
+    /// Nobody approves their own action here, unless the policy
+    /// [allows it](crate::Decision::allow_self_approval).
+    ///
+    /// # Errors
+    /// The record is in another state, the digest is not its own, or the person has no such right.
+    pub async fn judge(
+        &self,
+        id: &str,
+        digest: &str,
+        person: &str,
+        judgement: &Judgement,
+    ) -> Result<Record, Error> {
+        require_name("person", person)?;
+        judgement.require_outcome()?;
+        let mut seen = Seen::new(Some(digest));
+        loop {
+            let mut record = self.get(id).await?.ok_or_else(Error::absent)?;
+            judgement.require_state(record.state)?;
+            seen.require(&record)?;
+            let (state, deadline) = match judgement.verb {
+                Verb::Approve if record.state == State::Approved => {
+                    return Err(Error::wrong_state(record.state, "approved again"));
+                }
+                Verb::Approve => {
+                    record.require_approver(person, Duties::Separate)?;
+                    record.body.approved_by = Some(person.to_owned());
+                    (State::Approved, record.deadline)
+                }
+                Verb::Decline => {
+                    record.require_decliner(person).map(|()| (State::Declined, None))?
+                }
+                Verb::Settle(_) if record.settlers().is_none() && judgement.needs_settlers => {
+                    let trouble = "the record's gate names nobody who may settle it";
+                    return Err(Error::new(ErrorKind::NotAnApprover, trouble));
+                }
+                Verb::Settle(outcome) => {
+                    record.require_settler(person).map(|()| (outcome, None))?
+                }
+            };
+            let entry = record.entry(state, judgement.reason(&record, None));
+            let entry = AuditEntry { by: Some(person.to_owned()), ..entry };
+            if let Some(record) = self.change(record, entry, deadline).await? {
+                return Ok(record);
+            }
+        }
+    }
+}

@@ -9,6 +9,7 @@ mod pool;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod row;
+mod sqlite;
 mod upkeep;
 
 use std::fmt;

@@ -83,7 +83,7 @@ fn may_be_path(address: &str) -> bool {
 
 async fn sqlite(path: &Path, may_create: bool) -> Result<Pool, Error> {
     needs_runtime()?;
-    Pool::sqlite(path, may_create).await.map_err(|error| {
+    super::sqlite::connect(path, may_create).await.map_err(|error| {
         Error::database_failed(format_args!("{}: {error}", path.display())).caused_by(error)
     })
 }

@@ -1,9 +1,7 @@
 //! Runs the same statements on either database.
 
-use std::path::Path;
 use std::time::Duration;
 
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{AssertSqlSafe, Executor, FromRow};
 
 use crate::Error;
@@ -24,39 +22,6 @@ pub(super) enum Access {
 }
 
 impl Pool {
-    /// Only a file that may be created is turned to WAL, which a gate's file then is for good.
-    pub(super) async fn sqlite(path: &Path, may_create: bool) -> Result<Self, sqlx::Error> {
-        const BUSY: &str = "5";
-        let mut options = SqliteConnectOptions::new()
-            .filename(path)
-            // A claim must be on disk before its action runs.
-            .synchronous(SqliteSynchronous::Full)
-            .busy_timeout(Duration::from_mins(1))
-            .pragma("secure_delete", "on");
-        if may_create {
-            options = options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
-        }
-        // SQLite has one writer at a time, and a queue here is fairer than its busy loop.
-        let pool = SqlitePoolOptions::new()
-            .max_connections(1)
-            .idle_timeout(None)
-            .max_lifetime(None)
-            .acquire_timeout(Duration::from_mins(2));
-        let mut tries = 0;
-        loop {
-            match pool.clone().connect_with(options.clone()).await {
-                // Turning a new file to WAL does not wait for another process that does the same.
-                Err(sqlx::Error::Database(error))
-                    if error.code().is_some_and(|code| code == BUSY) && tries < 200 =>
-                {
-                    tries += 1
-                }
-                outcome => return outcome.map(Self::Sqlite),
-            }
-            tokio::time::sleep(Duration::from_millis(25)).await;
-        }
-    }
-
     pub(super) fn is_sqlite(&self) -> bool {
         matches!(self, Self::Sqlite(_))
     }
@@ -72,7 +37,7 @@ impl Pool {
             }
             #[cfg(feature = "postgres")]
             Self::Postgres(pool) => {
-                let (begin, patience) = super::postgres::beginning(access);
+                let (begin, patience) = beginning(access);
                 let on = On::Postgres(within(patience, pool.begin_with(begin)).await?);
                 Ok(Transaction { on, patience })
             }
@@ -107,6 +72,30 @@ impl Pool {
             #[cfg(feature = "postgres")]
             Self::Postgres(pool) => pool.is_closed(),
         }
+    }
+}
+
+/// How a transaction begins on PostgreSQL, and how long each of its statements may take.
+///
+/// A race is decided by a conditional write, which under a stricter isolation level fails where it
+/// should find no row. Settings are local to the transaction, since a pooler shares the session.
+#[cfg(feature = "postgres")]
+fn beginning(access: Access) -> (&'static str, Duration) {
+    const PATIENCE: Duration = Duration::from_secs(30);
+    match access {
+        Access::Read => ("BEGIN ISOLATION LEVEL READ COMMITTED", PATIENCE),
+        // A claim must be on disk before its action runs.
+        Access::Write => (
+            "BEGIN ISOLATION LEVEL READ COMMITTED; \
+             SELECT set_config('synchronous_commit', 'on', true) \
+             WHERE current_setting('synchronous_commit') = 'off'",
+            PATIENCE,
+        ),
+        Access::Migrate => (
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = 0; \
+             SELECT pg_advisory_xact_lock(7165064483209180020)",
+            Duration::MAX,
+        ),
     }
 }
 

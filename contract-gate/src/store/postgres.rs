@@ -8,34 +8,10 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgSslMode};
 use sqlx::{ConnectOptions, Connection, PgConnection};
 use url::Url;
 
-use super::pool::{Access, Pool, within};
+use super::pool::{Pool, within};
 
-/// For a connection to open, and for a statement to be answered.
-const PATIENCE: Duration = Duration::from_secs(30);
-/// For a connection to show that it is alive.
+const PATIENCE_FOR_CONNECTION: Duration = Duration::from_secs(30);
 const PATIENCE_FOR_PING: Duration = Duration::from_secs(5);
-
-/// How a transaction begins, and how long each of its statements may take.
-///
-/// A race is decided by a conditional write, which under a stricter isolation level fails where it
-/// should find no row. Settings are local to the transaction, since a pooler shares the session.
-pub(super) fn beginning(access: Access) -> (&'static str, Duration) {
-    match access {
-        Access::Read => ("BEGIN ISOLATION LEVEL READ COMMITTED", PATIENCE),
-        // A claim must be on disk before its action runs.
-        Access::Write => (
-            "BEGIN ISOLATION LEVEL READ COMMITTED; \
-             SELECT set_config('synchronous_commit', 'on', true) \
-             WHERE current_setting('synchronous_commit') = 'off'",
-            PATIENCE,
-        ),
-        Access::Migrate => (
-            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = 0; \
-             SELECT pg_advisory_xact_lock(7165064483209180020)",
-            Duration::MAX,
-        ),
-    }
-}
 
 pub(super) async fn connect(url: &str) -> Result<Pool, sqlx::Error> {
     let url = Url::parse(url).map_err(|error| {
@@ -49,7 +25,7 @@ pub(super) async fn connect(url: &str) -> Result<Pool, sqlx::Error> {
         PgConnectOptions::from_url(&url)?.extra_float_digits(None).statement_cache_capacity(0);
     let options = with_roots(options, &url)?;
     // A pool would keep trying, and then only say that it timed out.
-    within(PATIENCE, PgConnection::connect_with(&options)).await?.close().await?;
+    within(PATIENCE_FOR_CONNECTION, PgConnection::connect_with(&options)).await?.close().await?;
     // The pool's own tests of a connection wait without end, and would use it up.
     let pool = PgPoolOptions::new()
         .test_before_acquire(false)

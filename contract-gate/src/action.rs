@@ -63,10 +63,8 @@ impl StoredAction {
 
     /// Whether `answer` has a mask in it that can only have been copied from the masked JSON.
     pub(crate) fn lends_mask_to<T>(&self, answer: &Accepted<T>) -> bool {
-        let mask = Value::from(MASK).to_string();
-        self.masked.contains(&mask)
-            && !self.json.contains(&mask)
-            && answer.json_text().contains(&mask)
+        let hides_something = self.masked.contains(MASK) && self.masked != self.json;
+        hides_something && has_new_mask(answer.json(), &self.json.parse().unwrap_or_default())
     }
 
     pub(crate) fn masked(&self) -> Value {
@@ -80,5 +78,18 @@ impl StoredAction {
     /// For the action's `sensitive` values, as they were marked when it was stored.
     pub(crate) fn redactor(&self, shape: &Shape) -> Redactor {
         shape.redactor(&self.json, &self.masked)
+    }
+}
+
+/// Whether `answer` has the mask at a place where `original` has not.
+fn has_new_mask(answer: &Value, original: &Value) -> bool {
+    match answer {
+        Value::Array(items) => {
+            items.iter().enumerate().any(|(at, item)| has_new_mask(item, &original[at]))
+        }
+        Value::Object(members) => members.iter().any(|(key, value)| {
+            (key == MASK && original.get(key).is_none()) || has_new_mask(value, &original[key])
+        }),
+        value => value == MASK && original != MASK,
     }
 }

@@ -52,6 +52,14 @@ pub(crate) fn of_draft(draft: &Draft, shape: &Shape) -> Vec<Doubt> {
     draft.doubts().iter().map(withhold).collect()
 }
 
+pub(crate) fn redacted(doubts: &[Doubt], redact: impl Fn(&str) -> String) -> Vec<Doubt> {
+    let redacted = |doubt: &Doubt| {
+        let pointer = redact(&doubt.path().to_string());
+        Doubt::from_parts(&pointer, doubt.reason(), |language| redact(doubt.message(language)))
+    };
+    doubts.iter().map(redacted).collect()
+}
+
 /// Adds those of `more` that doubt another value, or for another reason.
 pub(crate) fn extend(doubts: &mut Vec<Doubt>, more: &[Doubt]) {
     let subject = |doubt: &Doubt| (doubt.path().to_string(), doubt.reason());

@@ -70,12 +70,36 @@ impl Error {
         Self::database_failed(&cause).caused_by(cause)
     }
 
+    /// sqlx's own words end in a line of the server's source, which reads like one of the user's.
+    pub(crate) fn sql(cause: sqlx::Error) -> Self {
+        let mut innermost = &cause;
+        while let sqlx::Error::Configuration(inner) = innermost
+            && let Some(inner) = inner.downcast_ref()
+        {
+            innermost = inner;
+        }
+        let trouble = match innermost {
+            sqlx::Error::Database(refusal) => refusal.message().to_owned(),
+            sqlx::Error::Configuration(fault) => fault.to_string(),
+            other => other.to_string(),
+        };
+        Self::database_failed(trouble).caused_by(cause)
+    }
+
     pub(crate) fn rejected(rejection: Rejection) -> Self {
         let (kind, trouble) = match rejection.kind() {
             RejectionKind::Undecided => (ErrorKind::Undecided, "a business rule could not decide"),
             _ => (ErrorKind::Rejected, "the gate's guard does not pass the value"),
         };
         Self::new(kind, format!("{trouble}: {rejection}")).caused_by(rejection)
+    }
+
+    /// Keeps a person from looking for the fault in what they sent.
+    pub(crate) fn of_stored_action(self) -> Self {
+        Self {
+            message: format!("the stored action was checked again, and {}", self.message),
+            ..self
+        }
     }
 
     pub(crate) fn unrecorded(record: Record, cause: Self) -> Self {

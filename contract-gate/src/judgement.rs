@@ -81,6 +81,9 @@ impl Judgement {
 
     pub(crate) fn require_state(&self, state: State) -> Result<(), Error> {
         let fits = match self.verb {
+            Verb::Approve if state == State::HandedOver => {
+                return Err(Error::wrong_state(state, "approved before its gate is given a value"));
+            }
             Verb::Approve => state.is_waiting(),
             Verb::Decline => state.is_waiting() || state == State::HandedOver,
             Verb::Settle(_) => matches!(state, State::InDoubt | State::Unverified),

@@ -1,9 +1,10 @@
 //! Which gate a record belongs to, where several have contracts of one name.
 
+use std::any::type_name;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use contract_core::Shape;
+use contract_core::{Shape, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorKind, Record};
@@ -21,17 +22,20 @@ pub(crate) struct Owner {
 
 impl Owner {
     pub(crate) fn of<T>() -> Self {
-        let rust_type = std::any::type_name::<T>();
+        let rust_type = type_name::<T>();
         GATED_TYPES.lock().unwrap_or_else(PoisonError::into_inner).insert(rust_type);
         Self { name: None, rust_type: rust_type.to_owned() }
     }
 
-    /// Whether this gate made a record of its contract. One of format 1 does not say, so any did.
-    pub(crate) fn made(&self, record: &Record) -> bool {
+    /// Whether this gate made a record of its contract. Only the fingerprint can tell for one of
+    /// format 1, and for contracts from JSON Schema, which all have one type.
+    pub(crate) fn made(&self, record: &Record, shape: &Shape) -> bool {
+        let has_fingerprint = record.fingerprint() == shape.fingerprint();
         match &record.body.owner {
-            None => true,
-            Some(Self { name: None, rust_type }) => *rust_type == self.rust_type,
-            Some(Self { name, .. }) => *name == self.name,
+            None => has_fingerprint,
+            Some(owner) if owner.name.is_some() => owner.name == self.name,
+            Some(owner) if self.name.is_some() || owner.rust_type != self.rust_type => false,
+            Some(_) => has_fingerprint || self.rust_type != type_name::<Value>(),
         }
     }
 
@@ -44,11 +48,15 @@ impl Owner {
                 shape.name()
             ),
             None => return Ok(()),
-            Some(_) if self.made(record) => return Ok(()),
+            Some(_) if self.made(record, shape) => return Ok(()),
             Some(Self { name: Some(name), .. }) => {
                 format!("the record belongs to the gate that is named {name:?}")
             }
-            Some(Self { rust_type, .. }) if succeeds(shape, rust_type, record) => return Ok(()),
+            Some(Self { rust_type, .. })
+                if *rust_type == self.rust_type || succeeds(shape, rust_type, record) =>
+            {
+                return Ok(());
+            }
             Some(Self { rust_type, .. }) => format!(
                 "the record belongs to the gate for `{rust_type}`; if `{}` replaces that type, \
                  raise its version",

@@ -48,6 +48,11 @@ impl<T> Proposal<T> {
         &self.action
     }
 
+    /// The action as JSON text, with each number's own digits, which a `Value` may round.
+    pub fn json_text(&self) -> String {
+        self.action.json_text()
+    }
+
     /// On whose behalf it would run.
     pub fn actor(&self) -> &str {
         &self.context.actor

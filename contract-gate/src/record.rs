@@ -145,12 +145,14 @@ impl Record {
     /// Masks the record's `sensitive` values in the words of a policy, an executor or a person.
     /// Every such text comes through here before it is stored or returned.
     pub(crate) fn redact(&self, words: &str, shape: Option<&Shape>) -> String {
+        self.redactor(shape)(words)
+    }
+
+    pub(crate) fn redactor(&self, shape: Option<&Shape>) -> impl Fn(&str) -> String + use<> {
         let shape = shape.cloned().unwrap_or_else(Value::shape);
-        let mut words = words.to_owned();
-        for stored in self.body.action.iter().chain(&self.body.draft) {
-            words = stored.redactor(&shape).redact(&words);
-        }
-        words
+        let stored = self.body.action.iter().chain(&self.body.draft);
+        let redactors: Vec<_> = stored.map(|stored| stored.redactor(&shape)).collect();
+        move |words| redactors.iter().fold(words.to_owned(), |words, it| it.redact(&words))
     }
 
     /// Names the record: a hash of actor and key.
@@ -225,6 +227,11 @@ impl Record {
         self.body.supplier.as_deref()
     }
 
+    /// The person whose approval waits to be carried out.
+    pub fn approved_by(&self) -> Option<&str> {
+        self.body.approved_by.as_deref().filter(|_| self.state == State::Approved)
+    }
+
     /// The name of its gate, if that [has one](crate::Gate::named).
     pub fn gate(&self) -> Option<&str> {
         self.body.owner.as_ref()?.name.as_deref()
@@ -280,6 +287,7 @@ impl Record {
         let optional = [
             ("gate", self.gate().map(Value::from)),
             ("supplier", self.supplier().map(Value::from)),
+            ("approved_by", self.approved_by().map(Value::from)),
             ("settlers", self.settlers().map(Value::from)),
             ("draft", self.masked_draft()),
             ("doubts", (!self.doubts().is_empty()).then(|| serde_json::json!(self.doubts()))),

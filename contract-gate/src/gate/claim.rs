@@ -9,7 +9,7 @@ use crate::record::after;
 use crate::store::{Backoff, Change, UnderWay};
 use crate::{AuditEntry, Error, Record, State, Store};
 
-/// How long a caller waits for a database that fails, unless the lease is shorter.
+/// How long a caller waits for the outcome to be stored. If writes fail, a shorter lease counts.
 const PATIENCE_OF_CALLER: Duration = Duration::from_secs(10);
 /// How long the gate goes on trying after that.
 const PATIENCE_OF_GATE: Duration = Duration::from_hours(1);
@@ -71,31 +71,45 @@ impl Claim {
         let (answer, answered) = oneshot::channel();
         tokio::spawn(async move { self.keep_trying(&outcome, answer).await });
         async {
-            let answer = answered.await.unwrap_or_else(|shutdown| Err(Error::storage(shutdown)));
+            let answer = match tokio::time::timeout(PATIENCE_OF_CALLER, answered).await {
+                Ok(Ok(answer)) => answer,
+                Ok(Err(shutdown)) => Err(Error::storage(shutdown)),
+                Err(silence) => {
+                    Err(Error::database_failed("it took no write in time").caused_by(silence))
+                }
+            };
             answer.map_err(|cause| Error::unrecorded(intended, cause))
         }
     }
 
     async fn keep_trying(self, outcome: &Outcome, answer: oneshot::Sender<Result<Record, Error>>) {
-        let (mut backoff, mut change, mut answer) = (Backoff::new(), None, Some(answer));
+        let (id, state, mut change) = (self.record.id(), outcome.state, None);
+        let patience = self.lease.min(PATIENCE_OF_CALLER);
+        let failure = match self.try_for(patience, outcome, &mut change).await {
+            Ok(stored) => return drop(answer.send(stored.ok_or_else(Error::absent))),
+            Err(failure) => failure,
+        };
+        tracing::error!(id, %state, error = %failure, "an outcome is not stored yet");
+        _ = answer.send(Err(failure));
+        if let Err(error) = self.try_for(PATIENCE_OF_GATE, outcome, &mut change).await {
+            tracing::error!(id, %state, %error, "an outcome was never stored");
+        }
+    }
+
+    async fn try_for(
+        &self,
+        patience: Duration,
+        outcome: &Outcome,
+        change: &mut Option<Change>,
+    ) -> Result<Option<Record>, Error> {
+        let mut backoff = Backoff::new();
         loop {
-            let stored = self.store_outcome(outcome, &mut change).await;
-            let is_hopeless = self.store.is_closed() || backoff.elapsed() >= PATIENCE_OF_GATE;
-            let is_over = stored.is_ok() || is_hopeless;
-            if is_over || backoff.elapsed() >= self.lease.min(PATIENCE_OF_CALLER) {
-                let stored = stored.and_then(|record| record.ok_or_else(Error::absent));
-                if let (Err(error), true) = (&stored, is_over || answer.is_some()) {
-                    let (id, state) = (self.record.id(), outcome.state);
-                    tracing::error!(id, %state, %error, keeps_trying = !is_over, "an outcome is not stored");
+            match self.store_outcome(outcome, change).await {
+                Err(_) if backoff.elapsed() < patience && !self.store.is_closed() => {
+                    backoff.wait().await
                 }
-                if let Some(answer) = answer.take() {
-                    _ = answer.send(stored);
-                }
+                stored => return stored,
             }
-            if is_over {
-                return;
-            }
-            backoff.wait().await;
         }
     }
 
@@ -110,7 +124,7 @@ impl Claim {
             Some(change) => change,
             None => change.insert(self.change_for(outcome, self.record.clone())?),
         };
-        while !self.store.attempt(change).await.map_err(Error::storage)? {
+        while !self.store.attempt(change).await.map_err(Error::sql)? {
             let now = self.store.get(self.record.id()).await?;
             let Some(now) = now.filter(|now| now.number == self.record.number) else {
                 return Ok(None);

@@ -3,11 +3,9 @@
 //! The caller's own task does the work, so the executor sees its task-local values. If the caller's
 //! future is dropped, a new task goes on from the stage that was reached.
 
-use std::any::Any;
-use std::future::{poll_fn, ready};
+use std::future::ready;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::task::Poll;
 
 use contract_core::{Shape, Value};
 use tokio::runtime::Handle;
@@ -15,12 +13,11 @@ use tracing::{Instrument, Span};
 
 use super::Gate;
 use super::claim::{Claim, Outcome};
-use super::step::{Begun, Boxed};
+use super::step::{Begun, Boxed, Panic, unwound};
 use crate::proposal::Context;
 use crate::record::after;
 use crate::{AuditEntry, Error, Proposal, Record, State};
 
-type Panic = Box<dyn Any + Send>;
 type Caught<O> = Result<Result<O, String>, Panic>;
 type Returned = serde_json::Result<Value>;
 
@@ -111,16 +108,10 @@ impl Run {
 
 /// Begins a step now, and turns its panic into a value, whenever that comes.
 fn caught<O: Send + 'static>(begin: impl FnOnce() -> Begun<O>) -> Boxed<Caught<O>> {
-    let mut step = match catch_unwind(AssertUnwindSafe(begin)) {
-        Ok(step) => step,
-        Err(panic) => return Box::pin(ready(Err(panic))),
-    };
-    Box::pin(poll_fn(move |context| {
-        match catch_unwind(AssertUnwindSafe(|| step.as_mut().poll(context))) {
-            Ok(progress) => progress.map(Ok),
-            Err(panic) => Poll::Ready(Err(panic)),
-        }
-    }))
+    match catch_unwind(AssertUnwindSafe(begin)) {
+        Ok(step) => Box::pin(unwound(step)),
+        Err(panic) => Box::pin(ready(Err(panic))),
+    }
 }
 
 /// A run that its caller waits for. Dropped while it holds the run, it hands that to a new task.

@@ -62,7 +62,9 @@ impl<T: DeserializeOwned> Gate<T> {
     ///
     /// # Errors
     /// The record is neither, the digest is not its own, the person has no right to it, or the guard
-    /// rejects the value. The record then stays as it is.
+    /// rejects the value. A draft that no longer passes cannot be corrected, since the policy cannot
+    /// be asked who may do so. The call also fails if the answer needs approval and nobody else may
+    /// give it. The record then stays as it is.
     pub async fn correct(
         &self,
         id: &str,
@@ -89,6 +91,7 @@ impl<T: DeserializeOwned> Gate<T> {
                 return Err(Error::wrong_state(record.state, "given a value"));
             }
             seen.require(&record)?;
+            let preface = if record.state.is_waiting() { "a person corrected it; " } else { "" };
             if record.state.is_waiting() {
                 // A correction ends the doubts, and the policy may then let the action run at once.
                 self.update_approvers(&mut record).await?;
@@ -108,8 +111,10 @@ impl<T: DeserializeOwned> Gate<T> {
             body.supplier = Some(person.to_owned());
             body.doubts.clear();
             body.approvers.clear();
-            let entry =
-                AuditEntry { waives_grounding: true, ..self.entry(State::Pending, person, "") };
+            let entry = AuditEntry {
+                waives_grounding: true,
+                ..self.entry(State::Pending, person, preface)
+            };
             if let Some(record) = self.admit(record, action, entry).await? {
                 return Ok(record);
             }

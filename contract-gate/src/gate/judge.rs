@@ -84,7 +84,7 @@ impl<T: DeserializeOwned> Gate<T> {
                 }
                 Verb::Decline => {
                     if record.state.is_waiting() && person != record.actor() {
-                        self.update_approvers(&mut record).await?;
+                        self.update_approvers_if_it_passes(&mut record).await?;
                     }
                     record.require_decliner(person)?;
                     self.store

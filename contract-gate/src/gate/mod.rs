@@ -1,6 +1,7 @@
 //! The gate and its settings.
 
 mod approval;
+mod carry_out;
 mod claim;
 mod execute;
 mod hand_over;

@@ -123,7 +123,7 @@ impl<T: DeserializeOwned> Gate<T> {
     }
 
     /// Puts a checked action into a record, and follows the policy, which gives the
-    /// entry its state and reason. Gives `None` if someone else got there first.
+    /// entry its state and the rest of its reason. Gives `None` if someone else got there first.
     pub(super) async fn admit(
         &self,
         mut record: Record,
@@ -136,6 +136,7 @@ impl<T: DeserializeOwned> Gate<T> {
         (record.body.version, record.body.fingerprint) = (entry.version, entry.fingerprint.clone());
         let proposal = Proposal::new(action, &record);
         let (ruling, reason) = self.decide(&proposal, &mut record).await?;
+        let reason = entry.reason.clone() + &reason;
         let entry = |state| AuditEntry { state, reason, time: jiff::Timestamp::now(), ..entry };
         match ruling {
             Ruling::Allow => self.claim_and_run(record, entry(State::Running), proposal).await,

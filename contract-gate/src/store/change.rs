@@ -150,15 +150,14 @@ impl Store {
         }
         let (store, mut change) = (self.clone(), Change::new(record, &entry, deadline)?);
         to_its_end(async move {
+            let mut outcome = store.attempt(&mut change).await;
+            // Patience counts from the failure, which with a silent server comes late.
             let mut backoff = Backoff::new();
-            loop {
-                match store.attempt(&mut change).await {
-                    Err(_) if change.was_sent && backoff.elapsed() < PATIENCE => {
-                        backoff.wait().await
-                    }
-                    outcome => return Ok(outcome?.then_some(change.record)),
-                }
+            while outcome.is_err() && change.was_sent && backoff.elapsed() < PATIENCE {
+                backoff.wait().await;
+                outcome = store.attempt(&mut change).await;
             }
+            Ok(outcome?.then_some(change.record))
         })
         .await
     }

@@ -122,7 +122,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_filter_scans_a_table_or_an_index_of_sqlite() {
+    fn each_filter_seeks_its_numbers_in_an_index_of_sqlite() {
         let store = crate::block_on(Store::sqlite(":memory:")).unwrap();
         let states = [State::Done, State::Pending, State::Expired, State::InDoubt];
         let filters =
@@ -133,12 +133,16 @@ mod tests {
             statement.sql.insert_str(0, "EXPLAIN QUERY PLAN ");
             let plan: Vec<(i64, i64, i64, String)> =
                 crate::block_on(store.pool.fetch(Access::Read, statement)).unwrap();
+            let mut seek = vec!["contract=?"; usize::from(filter.contract.is_some())];
+            seek.extend(filter.state.map(|_| "state=?"));
+            seek.push(if seek.is_empty() { "rowid>?" } else { "number>?" });
+            let seek = format!("({})", seek.join(" AND "));
             let reads: Vec<_> =
-                plan.iter().filter(|step| step.3.contains("contract_gate_records")).collect();
-            assert!(
-                reads.len() > 1 && reads.iter().all(|step| step.3.starts_with("SEARCH")),
-                "{plan:#?}"
-            );
+                plan.iter().filter(|it| it.3.contains("contract_gate_records")).collect();
+            let seeks = |it: &str| {
+                [&seek, "(rowid=?)", "(state=? AND deadline<?)"].iter().any(|by| it.ends_with(by))
+            };
+            assert!(reads.len() > 1 && reads.iter().all(|it| seeks(&it.3)), "{plan:#?}");
         }
     }
 }

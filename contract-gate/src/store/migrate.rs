@@ -1,5 +1,7 @@
 //! Finds the format of the tables, and brings them up to date.
 
+use sqlx::error::DatabaseError;
+
 use super::pool::{Access, Pool, Statement, to_its_end};
 use crate::{Error, ErrorKind};
 
@@ -56,7 +58,9 @@ impl Pool {
         match outcome.await? {
             Ok(found) => known_format(&found),
             Err(refusal) => {
-                let obstacle = format!(", and this role may not change that ({refusal})");
+                let words =
+                    refusal.as_database_error().map(DatabaseError::message).unwrap_or_default();
+                let obstacle = format!(", and this role may not change that ({words})");
                 Err(needs_migration(found, &obstacle).caused_by(refusal))
             }
         }
@@ -96,7 +100,7 @@ fn known_format(rows: &[(i64,)]) -> Result<u32, Error> {
 
 fn lacks_rights(error: &sqlx::Error) -> bool {
     const INSUFFICIENT_PRIVILEGE: &str = "42501";
-    let code = error.as_database_error().and_then(sqlx::error::DatabaseError::code);
+    let code = error.as_database_error().and_then(DatabaseError::code);
     code.is_some_and(|code| code == INSUFFICIENT_PRIVILEGE)
 }
 

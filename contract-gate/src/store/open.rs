@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::pool::Pool;
+#[cfg(feature = "postgres")]
+use super::postgres::UnknownTls;
 use super::{Store, migrate};
 use crate::{Error, ErrorKind};
 
@@ -27,7 +29,7 @@ impl Store {
     /// this role may not make.
     #[cfg(feature = "postgres")]
     pub async fn postgres(url: &str) -> Result<Self, Error> {
-        let pool = postgres(url).await?;
+        let pool = postgres(url, UnknownTls::PassedOver).await?;
         pool.migrate().await.map(|_| Self::on(pool))
     }
 
@@ -58,7 +60,7 @@ async fn either(address: &str, may_create: bool) -> Result<Pool, Error> {
     let scheme = address.trim_start().split_once("://").map(|(scheme, _)| scheme.to_lowercase());
     let trouble = match scheme.as_deref() {
         #[cfg(feature = "postgres")]
-        Some("postgres" | "postgresql") => return postgres(address).await,
+        Some("postgres" | "postgresql") => return postgres(address, UnknownTls::Refused).await,
         #[cfg(not(feature = "postgres"))]
         Some("postgres" | "postgresql") => {
             "PostgreSQL needs the feature `postgres` of contract-gate"
@@ -77,6 +79,7 @@ fn may_be_path(address: &str) -> bool {
     });
     let lower = address.to_lowercase().replace(' ', "");
     !(lower.is_empty()
+        || lower.starts_with("sqlite:")
         || has_login
         || ["://", "password=", "pwd="].iter().any(|sign| lower.contains(sign)))
 }
@@ -89,9 +92,9 @@ async fn sqlite(path: &Path, may_create: bool) -> Result<Pool, Error> {
 }
 
 #[cfg(feature = "postgres")]
-async fn postgres(url: &str) -> Result<Pool, Error> {
+async fn postgres(url: &str, unknown_tls: UnknownTls) -> Result<Pool, Error> {
     needs_runtime()?;
-    super::postgres::connect(url).await.map_err(Error::storage)
+    super::postgres::connect(url, unknown_tls).await.map_err(Error::sql)
 }
 
 fn needs_runtime() -> Result<(), Error> {

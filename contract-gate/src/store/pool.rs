@@ -103,7 +103,7 @@ fn beginning(access: Access) -> (&'static str, Duration) {
 pub(super) async fn to_its_end<O: Send + 'static>(
     work: impl Future<Output = Result<O, sqlx::Error>> + Send + 'static,
 ) -> Result<O, Error> {
-    tokio::spawn(work).await.map_err(Error::storage)?.map_err(Error::storage)
+    tokio::spawn(work).await.map_err(Error::storage)?.map_err(Error::sql)
 }
 
 /// A server that has failed over may leave a connection open and never answer on it.

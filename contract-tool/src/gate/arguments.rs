@@ -62,6 +62,7 @@ pub(super) enum RecordVerb {
     /// Show a record with its action or draft, its faults and doubts, and its digest
     Show {
         /// The record's id
+        #[arg(value_parser = hex::<32>)]
         id: String,
         /// The language of faults and doubts
         #[arg(long, default_value = "en")]
@@ -70,6 +71,7 @@ pub(super) enum RecordVerb {
     /// Print every change of a record: when, by whom and why
     Audit {
         /// The record's id
+        #[arg(value_parser = hex::<32>)]
         id: String,
     },
     /// Record an approval, which the service's gate checks again and carries out
@@ -114,9 +116,11 @@ pub(super) struct Listing {
 #[derive(Args)]
 pub(super) struct Judge {
     /// The record's id
+    #[arg(value_parser = hex::<32>)]
     pub(super) id: String,
-    /// The digest that `show` printed, so that the decision applies only to what you saw
-    #[arg(long)]
+    /// The digest that `show` printed, so that the decision applies only to what you saw; it is
+    /// needed for every record that has one
+    #[arg(long, value_parser = hex::<64>)]
     pub(super) digest: Option<String>,
     /// Your name, as the policy knows it
     #[arg(long = "as", value_name = "NAME")]
@@ -141,6 +145,14 @@ pub(crate) fn without_address(mut error: clap::Error) -> clap::Error {
         }
     }
     error
+}
+
+fn hex<const DIGITS: usize>(text: &str) -> Result<String, String> {
+    let text = text.trim();
+    if text.len() == DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(text.to_ascii_lowercase());
+    }
+    Err(format!("expected all {DIGITS} hexadecimal digits, as `list` and `show` print them"))
 }
 
 fn states(names: &'static [&'static str]) -> impl TypedValueParser<Value = State> {

@@ -17,6 +17,7 @@ pub(super) fn records(records: &[Record]) -> String {
             record.id().to_owned(),
             record.state().to_string(),
             time(record.created()),
+            shortened(record.gate().unwrap_or("-")),
             shortened(record.contract()),
             shortened(record.actor()),
             shortened(record.key()),
@@ -24,7 +25,7 @@ pub(super) fn records(records: &[Record]) -> String {
             shortened(&value.as_ref().map(Value::to_string).unwrap_or_default()),
         ]
     };
-    let heads = ["id", "state", "created", "contract", "actor", "key", "doubts", "action"];
+    let heads = ["id", "state", "created", "gate", "contract", "actor", "key", "doubts", "action"];
     table(&heads, heads.len(), records.iter().map(row))
 }
 
@@ -40,6 +41,7 @@ pub(super) fn record(record: &Record, language: Language) -> String {
         ("key", Some(record.key().to_owned())),
         ("supplier", record.supplier().map(str::to_owned)),
         ("approvers", names(record.approvers())),
+        ("approved", record.approved_by().map(|person| format!("by {person}"))),
         ("settlers", record.settlers().and_then(names)),
         ("created", Some(time(record.created()))),
         ("expires", record.expires().map(time)),

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use contract_core::{Guard, Violation};
-use contract_gate::{Decision, ErrorKind, Filter, Gate, Judgement, Record, State};
+use contract_core::{Guard, Shape, Violation, json};
+use contract_gate::{Decision, ErrorKind, Filter, Gate, Judgement, Proposal, Record, State};
 
 use super::desk::{Place, Refund, end, history, refund};
 
@@ -94,4 +94,51 @@ pub async fn an_approval_that_is_declined_or_expires_never_runs(place: &Place) {
         ["pending agent", "approved lead", "expired gate"]
     );
     assert_eq!(gate.store().purge(Duration::ZERO).await.unwrap(), 2);
+}
+
+pub async fn a_panic_over_one_approval_holds_up_no_other(place: &Place) {
+    let execute = |it: Proposal<Refund>| async move {
+        assert!(it.key() != "executor");
+        Ok::<_, String>(())
+    };
+    let proposer = place.gate(Guard::new()).await.0;
+    let gate = Gate::new(proposer.store().clone(), Guard::new(), execute).policy(|it| async move {
+        assert!(it.key() != "policy");
+        Decision::allow()
+    });
+    for key in ["policy", "executor", "sound"] {
+        approved(&proposer, key).await;
+    }
+    gate.carry_out().await.unwrap();
+    let page = gate.store().list(&Filter::new()).await.unwrap();
+    let states: Vec<_> = page.records().iter().map(Record::state).collect();
+    assert_eq!(states, [State::Approved, State::InDoubt, State::Done]);
+}
+
+pub async fn an_approved_draft_of_format_1_goes_to_the_gate_with_its_fingerprint(place: &Place) {
+    place.load("gate-1-states").await;
+    place.migrate_for_role().await;
+    let (own, other) =
+        (place.gate(Guard::new()).await.0, place.gate(Guard::new().ground("/amount")).await.0);
+    let page = own.store().list(&Filter::new().state(State::Pending)).await.unwrap();
+    let draft = &page.records()[0];
+    own.store().judge(draft.id(), draft.digest(), "lead", &Judgement::approve()).await.unwrap();
+    assert!(other.carry_out().await.unwrap().is_empty());
+    assert_eq!(own.named("refunds").carry_out().await.unwrap()[0].state(), State::Done);
+}
+
+pub async fn gates_from_two_untitled_schemas_carry_out_only_their_own(place: &Place) {
+    let store = place.open().await.unwrap();
+    let guard = |kind| Guard::from_shape(Shape::from_schema(&json!({"type": kind})).unwrap());
+    let [own, other] = ["integer", "number"].map(|kind| {
+        Gate::new(store.clone(), guard(kind), |it| {
+            std::future::ready(Ok::<_, String>(it.json_text()))
+        })
+        .policy(|_| async { Decision::needs_approval(["lead"]) })
+    });
+    let digits = "123456789012345678901234567890";
+    let draft = own.propose(&guard("integer").check(digits).unwrap(), "agent", "a").await.unwrap();
+    store.judge(draft.id(), draft.digest(), "lead", &Judgement::approve()).await.unwrap();
+    assert!(other.carry_out().await.unwrap().is_empty());
+    assert_eq!(own.carry_out().await.unwrap()[0].result(), Some(json!(digits)));
 }

@@ -148,5 +148,25 @@ pub async fn a_policy_asks_for_approval_only_when_there_are_doubts(place: &Place
         (done.result(), &done.masked_draft().unwrap()["due"]),
         (Some(json!("2099-05-03")), &json!("2099-03-05"))
     );
+    assert_eq!(
+        gate.store().audit(done.id()).await.unwrap()[1].reason(),
+        "a person corrected it; the policy allows it"
+    );
     assert!(propose(&sure, SOURCE, "ambiguous").await.unwrap().is_repeat());
+}
+
+pub async fn a_mask_is_refused_only_where_the_draft_had_none(place: &Place) {
+    let guard = Guard::<(String, Vec<String>)>::new().sensitive("/1/*");
+    let gate =
+        Gate::new(place.open().await.unwrap(), guard.clone(), |_| async { Ok::<_, String>(()) })
+            .policy(|_| async { Decision::needs_approval(["clerk"]) });
+    let draft =
+        gate.propose(&guard.check(r#"["***", ["4111"]]"#).unwrap(), "agent", "a").await.unwrap();
+    for (answer, outcome) in [
+        (r#"["Ana", ["***"]]"#, Err(ErrorKind::Argument)),
+        (r#"["***", ["4112", "***"]]"#, Err(ErrorKind::Argument)),
+        (r#"["***", ["4112"]]"#, Ok(State::Pending)),
+    ] {
+        assert_eq!(end(gate.correct(draft.id(), draft.digest(), answer, "clerk").await), outcome);
+    }
 }

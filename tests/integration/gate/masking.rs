@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use contract_core::{Contract, Guard, json};
+use contract_core::{Contract, Guard, Violation, json};
 use contract_gate::{Decision, Filter, Gate, Proposal, State};
 use rust_decimal::Decimal;
 use serde::Deserialize;
@@ -73,4 +73,26 @@ pub async fn the_gates_own_words_are_left_alone(place: &Place) {
     let record = gate.propose(&refund, "agent", "a").await.unwrap();
     let audit = gate.store().audit(record.id()).await.unwrap();
     assert_eq!([audit[0].reason(), audit[1].reason()], ["the policy allows it", "it ran"]);
+}
+
+pub async fn a_guard_that_masks_less_today_gives_no_stored_secret_away(place: &Place) {
+    let store = place.open().await.unwrap();
+    let gate = |guard: Guard<Vec<String>>| {
+        Gate::new(store.clone(), guard, |_| async { Ok::<_, String>(()) })
+            .policy(|_| async { Decision::needs_approval(["lead"]) })
+    };
+    let action = Vec::<String>::from_reply(r#"["ZZ-4111"]"#).unwrap();
+    let draft = gate(Guard::new().sensitive("/*")).propose(&action, "agent", "a").await.unwrap();
+    let approve = async |mark: fn(Violation) -> Violation| {
+        let guard =
+            Guard::<Vec<String>>::new().rule(move |it| mark(Violation::new(&it[0]).at("/0")));
+        gate(guard).approve(draft.id(), draft.digest(), "lead").await
+    };
+    let (error, record) = (
+        approve(Violation::undecided).await.unwrap_err(),
+        approve(Violation::warning).await.unwrap(),
+    );
+    for shown in [format!("{error} {error:?}"), json!(record.doubts()).to_string()] {
+        assert!(shown.contains("***") && !shown.contains("ZZ"), "{shown}");
+    }
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use contract_core::{Accepted, Contract, Guard, json};
 use contract_gate::{Decision, Error, ErrorKind, Filter, Gate, Proposal, Record, State};
 use serde::de::DeserializeOwned;
+use sqlx::Connection;
 
 use super::desk::{Place, Refund, Stile, end, history, refund, stalling};
 
@@ -221,4 +222,22 @@ pub async fn a_late_outcome_leaves_a_settlement_and_a_new_record_alone(place: &P
     assert_eq!(lost.unwrap_err().record().unwrap().result(), Some(json!("receipt")));
     let new = only_record(&other).await;
     assert_eq!((new.state(), new.result()), (State::Pending, None));
+}
+
+#[tokio::test]
+async fn a_caller_gets_its_result_while_the_database_says_nothing() {
+    let place = Place::sqlite();
+    let ((gate, stile), action) = (stalling(&place).await, refund(7));
+    let lock = async {
+        stile.reached().await;
+        let mut rival = sqlx::SqliteConnection::connect(&place.address).await.unwrap();
+        sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut rival).await.unwrap();
+        stile.let_pass();
+        rival
+    };
+    let (outcome, rival) = tokio::join!(gate.propose(&action, "agent", "a"), lock);
+    assert_eq!(outcome.unwrap_err().record().unwrap().result(), Some(json!("receipt")));
+    rival.close().await.unwrap();
+    gate.store().drain().await;
+    assert_eq!(only_record(&gate).await.state(), State::Done);
 }

@@ -206,6 +206,11 @@ pub async fn gates_whose_contracts_share_a_name_are_told_apart(place: &Place) {
     let (named, twin) = (own.clone().named("cards"), paying::<shop::Payout>(&store, "other"));
     assert_apart(&named, &twin.clone().named("cheques"), "by name").await;
     assert_apart(&named, &twin, "by one name").await;
+
+    let draft =
+        own.propose(&shop::Payout::from_reply("5").unwrap(), "agent", "unnamed").await.unwrap();
+    store.judge(draft.id(), draft.digest(), "lead", &Judgement::approve()).await.unwrap();
+    assert!(twin.named("cheques").carry_out().await.unwrap().is_empty());
 }
 
 pub async fn a_draft_follows_its_type_to_another_module_or_program(place: &Place) {
@@ -223,4 +228,24 @@ pub async fn a_draft_follows_its_type_to_another_module_or_program(place: &Place
         .run("UPDATE contract_gate_records SET body = replace(body, 'shop::', 'elsewhere::')")
         .await;
     assert_eq!(end(new.approve(moved.id(), moved.digest(), "lead").await), Ok(State::Done));
+}
+
+pub async fn a_former_approver_cannot_correct_a_draft_past_the_policy(place: &Place) {
+    let (old, ran) = place.gate(Guard::new()).await;
+    let draft = old.propose(&refund(500), "agent", "a").await.unwrap();
+    for (objection, kind) in [
+        (Violation::new("it is too much"), ErrorKind::Rejected),
+        (Violation::new("the ledger is down").undecided(), ErrorKind::Undecided),
+    ] {
+        let rule = move |it: &Refund| if it.amount < 100 { Ok(()) } else { Err(objection.clone()) };
+        let today = place.gate(Guard::new().rule(rule)).await.0;
+        let answer = refund(99).json_text();
+        assert_eq!(
+            end(today.correct(draft.id(), draft.digest(), &answer, "lead").await),
+            Err(kind)
+        );
+    }
+    let today = old.policy(|_| ready(Decision::needs_approval(["chief"])));
+    let outcome = today.correct(draft.id(), draft.digest(), &refund(99).json_text(), "lead").await;
+    assert!(end(outcome) == Err(ErrorKind::NotAnApprover) && ran.keys().is_empty());
 }

@@ -105,3 +105,44 @@ async fn each_schema_at_the_head_of_a_search_path_gets_its_own_tables() {
     assert!(tenant.list(&Filter::new()).await.unwrap().records().is_empty());
     place.remove().await;
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_page_reads_about_as_many_rows_as_it_holds() {
+    let place = Place::new(Setup::Direct).await;
+    let gate = place.gate(Guard::new()).await.0;
+    gate.propose(&refund(500), "agent", "a").await.unwrap();
+    gate.store().close().await;
+    // What the filters ask for is common, and all of it is at the end of the table.
+    place
+        .run(
+            "INSERT INTO contract_gate_records (id, contract, state, revision, deadline, changed, body)
+            SELECT id || n, CASE WHEN n > 10000 THEN 'new' ELSE 'old' END,
+                CASE WHEN n > 10000 THEN 'pending' ELSE 'done' END, 1, CASE WHEN n > 10000 THEN deadline END, 0, body
+            FROM contract_gate_records, generate_series(1, 20000) AS n ORDER BY n;
+            ALTER TABLE contract_gate_records SET (autovacuum_enabled = off); ANALYZE",
+        )
+        .await;
+    // A server process hands in its counts when it ends.
+    let rows_read = async || {
+        let others = "SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()";
+        while place.count(others).await > 0 {}
+        let read = "SELECT (SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes)::bigint \
+            + (SELECT SUM(seq_tup_read) FROM pg_stat_user_tables)::bigint";
+        place.count(read).await
+    };
+    let of = |state| Filter::new().state(state);
+    for filter in [
+        of(State::Pending),
+        of(State::Expired),
+        of(State::Pending).contract("new"),
+        Filter::new().contract("new"),
+    ] {
+        let (before, store) = (rows_read().await, place.open().await.unwrap());
+        store.list(&filter).await.unwrap();
+        store.close().await;
+        let read = rows_read().await - before;
+        assert!((1..300).contains(&read), "{filter:?} read {read} rows");
+    }
+    place.remove().await;
+}

@@ -56,7 +56,8 @@ pub async fn an_operator_sees_decides_and_purges(place: &Place) {
     fails(address, &format!("approve {id} --as lead"), 2, "--digest");
     fails(address, &format!("approve {id} --as lead --digest {}", unwanted.digest()), 1, "digest");
     fails(address, &format!("approve {id} --as agent --digest {digest}"), 1, "does not let");
-    fails(address, "show 00ff", 1, "no record");
+    fails(address, "show 00ff", 2, "all 32");
+    fails(address, &format!("show {}", "0".repeat(32)), 1, "no record");
     assert!(
         data(address, &format!("approve {id} --as lead --digest {digest}")).contains("is approved")
     );
@@ -136,6 +137,24 @@ fn a_wrong_call_creates_nothing_and_says_why() {
     fails("", "list", 2, "CONTRACT_GATE_DATABASE");
     fails(&place.address, "list", 2, "gate.db");
     assert!(!std::path::Path::new(&place.address).exists());
+    fails(
+        "postgres://ana@127.0.0.1:0/shop?ssl_mode=verify-full",
+        "list",
+        2,
+        "those of TLS are sslmode",
+    );
+    fails(
+        "postgres://ana@127.0.0.1:0/shop?sslmode=require&sslrootcert=lost.crt",
+        "list",
+        2,
+        "lost.crt",
+    );
+    let misspelt = run(
+        command("postgres://ana@127.0.0.1:0/shop").arg("list").env("PGSSLMODE", "verify_full"),
+        "",
+    );
+    assert!(misspelt.notes.contains("PGSSLMODE"), "{}", misspelt.notes);
+    fails("sqlite:gate.db", "list", 2, "neither");
     let made =
         run(command("elsewhere/gate.db").args(["migrate", "--database", &place.address]), "");
     assert!(made.data.contains("created"), "{}", made.notes);

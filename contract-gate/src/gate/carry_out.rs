@@ -1,0 +1,76 @@
+//! Carries out the approvals that people gave without a gate.
+
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
+
+use super::Gate;
+use super::approval::Approval;
+use super::step::unwound;
+use crate::rights::Duties;
+use crate::{AuditEntry, Error, ErrorKind, Filter, Record, State};
+
+impl<T: DeserializeOwned> Gate<T> {
+    /// Carries out the approvals that people gave without a gate, as with `contract gate approve`.
+    /// Call it every few seconds, in any number of processes: each action runs once.
+    ///
+    /// Each draft of this gate that is [`Approved`](State::Approved) is checked again as by
+    /// [`approve`](Self::approve), oldest first. It goes back to [`Pending`](State::Pending) if its
+    /// approver no longer has the right. If a rule or the policy cannot decide, it waits for the next
+    /// call. That is logged, and so is a panic of your code; neither holds up the other drafts. The
+    /// records that this call changed are returned.
+    ///
+    /// # Errors
+    /// The database failed, which after an action is [`ErrorKind::Unrecorded`]. What was carried out
+    /// before that is stored, and the drafts that were not reached wait for the next call.
+    pub async fn carry_out(&self) -> Result<Vec<Record>, Error> {
+        self.store.lapse_some(Timestamp::now()).await?;
+        let approved = Filter::new().state(State::Approved).contract(self.guard.shape().name());
+        let (mut changed, mut cursor) = (Vec::new(), Some(0));
+        while let Some(after) = cursor {
+            let page = self.store.list(&approved.clone().after(after)).await?;
+            cursor = page.next;
+            for record in page.records.into_iter().filter(|record| self.may_carry_out(record)) {
+                let id = record.id.clone();
+                match unwound(self.carry_out_one(self.adopted(record))).await {
+                    Ok(Ok(record)) => changed.extend(record),
+                    Ok(Err(error)) if is_of_database(&error) => return Err(error),
+                    Ok(Err(error)) => tracing::warn!(id, %error, "an approval was not carried out"),
+                    Err(_) => tracing::error!(id, "a panic came while an approval was carried out"),
+                }
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Nobody has chosen this gate for the record, so it must be sure that it is its own.
+    fn may_carry_out(&self, record: &Record) -> bool {
+        let shape = self.guard.shape();
+        let is_own = self.owner.made(record, shape);
+        if !is_own && self.owner.require(record, shape).is_ok() {
+            tracing::warn!(
+                id = record.id(),
+                "an approval may be another gate's; only `approve` takes it over"
+            );
+        }
+        is_own
+    }
+
+    async fn carry_out_one(&self, mut record: Record) -> Result<Option<Record>, Error> {
+        let approver = record.approved_by().unwrap_or_default().to_owned();
+        let reason = format!("{approver:?} approved it, and it passed again");
+        let approval = Approval { approver: &approver, duties: Duties::Separate, by: None, reason };
+        match self.follow_approval(record.clone(), approval).await {
+            Err(refusal) if refusal.kind() == ErrorKind::NotAnApprover => {
+                self.update_approvers_if_it_passes(&mut record).await?;
+                let (entry, deadline) =
+                    (self.entry(State::Pending, "", refusal.to_string()), record.deadline);
+                self.store.change(record, AuditEntry { by: None, ..entry }, deadline).await
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+fn is_of_database(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Storage | ErrorKind::Unrecorded)
+}

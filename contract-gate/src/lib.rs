@@ -36,6 +36,7 @@
 
 mod action;
 mod audit;
+mod backoff;
 mod decision;
 mod doubts;
 mod error;

@@ -8,44 +8,59 @@ use crate::decision::Ruling;
 use crate::rights::Duties;
 use crate::{AuditEntry, Error, ErrorKind, Proposal, Record, State, doubts};
 
-pub(super) struct Approval<'a> {
-    pub(super) approver: &'a str,
-    pub(super) duties: Duties,
-    /// Whom the audit names. It is nobody if the approval has an entry of its own.
-    pub(super) by: Option<&'a str>,
-    pub(super) reason: String,
+/// What today's contract, rules and policy make of an approved draft.
+pub(super) enum Finding<T> {
+    Passes(Proposal<T>),
+    /// With the state that it ends in, and the redacted reason.
+    Ends(State, String),
 }
 
 impl<T: DeserializeOwned> Gate<T> {
-    /// Gives `None` if the record changed or expired meanwhile.
-    pub(super) async fn follow_approval(
+    /// Leaves today's approvers in the record, also if `approver` is not among them.
+    pub(super) async fn check_approval(
         &self,
-        mut record: Record,
-        Approval { approver, duties, by, reason }: Approval<'_>,
+        record: &mut Record,
+        approver: &str,
+        duties: Duties,
+    ) -> Result<Finding<T>, Error> {
+        let finding = match self.check_again(record).await {
+            Ok(action) => {
+                let proposal = self.renewed(action, record);
+                match self.decide(&proposal, record).await? {
+                    (Ruling::Deny, reason) => Finding::Ends(State::Denied, reason),
+                    (Ruling::Allow | Ruling::NeedsApproval(_), _) => Finding::Passes(proposal),
+                }
+            }
+            // Today's guard may mask less than the one that stored the action.
+            Err(rejection) if blames_draft(&rejection) => {
+                Finding::Ends(State::Rejected, self.redact(record, &rejection.to_string()))
+            }
+            Err(rejection) => return Err(self.refusal(record, rejection)),
+        };
+        record.require_approver(approver, duties).map(|()| finding)
+    }
+
+    /// `by` is nobody if the approval has an entry of its own. Gives `None` if the record changed or
+    /// expired meanwhile.
+    pub(super) async fn follow_finding(
+        &self,
+        record: Record,
+        finding: Finding<T>,
+        by: Option<&str>,
+        reason_to_run: String,
     ) -> Result<Option<Record>, Error> {
         let entry = |state, reason: String| AuditEntry {
             waives_grounding: true,
-            by: by.map(str::to_owned),
-            ..self.entry(state, approver, reason)
+            ..self.entry(state, by, reason)
         };
-        let proposal = match self.check_again(&record).await {
-            Ok(action) => self.renewed(action, &mut record),
-            Err(rejection) if !blames_draft(&rejection) => {
-                return Err(self.refusal(&record, rejection));
+        match finding {
+            Finding::Passes(proposal) => {
+                self.claim_and_run(record, entry(State::Running, reason_to_run), proposal).await
             }
-            Err(rejection) => {
-                record.require_approver(approver, duties)?;
-                // Today's guard may mask less than the one that stored the action.
-                let reason = self.redact(&record, &rejection.to_string());
-                return self.store.change(record, entry(State::Rejected, reason), None).await;
+            Finding::Ends(state, reason) => {
+                self.store.change(record, entry(state, reason), None).await
             }
-        };
-        let (ruling, why) = self.decide(&proposal, &mut record).await?;
-        record.require_approver(approver, duties)?;
-        if ruling == Ruling::Deny {
-            return self.store.change(record, entry(State::Denied, why), None).await;
         }
-        self.claim_and_run(record, entry(State::Running, reason), proposal).await
     }
 
     /// Gives the record the approvers of today's policy, which is only asked about an action that passes.

@@ -4,10 +4,9 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
 use super::Gate;
-use super::approval::Approval;
 use super::step::unwound;
 use crate::rights::Duties;
-use crate::{AuditEntry, Error, ErrorKind, Filter, Record, State};
+use crate::{Error, ErrorKind, Filter, Record, State};
 
 impl<T: DeserializeOwned> Gate<T> {
     /// Carries out the approvals that people gave without a gate, as with `contract gate approve`.
@@ -57,16 +56,17 @@ impl<T: DeserializeOwned> Gate<T> {
 
     async fn carry_out_one(&self, mut record: Record) -> Result<Option<Record>, Error> {
         let approver = record.approved_by().unwrap_or_default().to_owned();
-        let reason = format!("{approver:?} approved it, and it passed again");
-        let approval = Approval { approver: &approver, duties: Duties::Separate, by: None, reason };
-        match self.follow_approval(record.clone(), approval).await {
-            Err(refusal) if refusal.kind() == ErrorKind::NotAnApprover => {
-                self.update_approvers_if_it_passes(&mut record).await?;
-                let (entry, deadline) =
-                    (self.entry(State::Pending, "", refusal.to_string()), record.deadline);
-                self.store.change(record, AuditEntry { by: None, ..entry }, deadline).await
+        match self.check_approval(&mut record, &approver, Duties::Separate).await {
+            Ok(finding) => {
+                let reason = format!("{approver:?} approved it, and it passed again");
+                self.follow_finding(record, finding, None, reason).await
             }
-            outcome => outcome,
+            Err(refusal) if refusal.kind() == ErrorKind::NotAnApprover => {
+                let (entry, deadline) =
+                    (self.entry(State::Pending, None, refusal.to_string()), record.deadline);
+                self.store.change(record, entry, deadline).await
+            }
+            Err(error) => Err(error),
         }
     }
 }

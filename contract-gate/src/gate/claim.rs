@@ -5,8 +5,9 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
+use crate::backoff::Backoff;
 use crate::record::after;
-use crate::store::{Backoff, Change, UnderWay};
+use crate::store::{Change, UnderWay};
 use crate::{AuditEntry, Error, Record, State, Store};
 
 /// How long a caller waits for the outcome to be stored. If writes fail, a shorter lease counts.
@@ -66,11 +67,10 @@ impl Claim {
 
     /// Starts a task that stores the outcome, and gives what a caller may wait for.
     pub(super) fn record(self, outcome: Outcome) -> impl Future<Output = Result<Record, Error>> {
-        let intended =
-            self.record.clone().changed_by(&self.entry_for(&outcome, State::Running), None);
+        let (record, entry) = (self.record.clone(), self.entry_for(&outcome, State::Running));
         let (answer, answered) = oneshot::channel();
         tokio::spawn(async move { self.keep_trying(&outcome, answer).await });
-        async {
+        async move {
             let answer = match tokio::time::timeout(PATIENCE_OF_CALLER, answered).await {
                 Ok(Ok(answer)) => answer,
                 Ok(Err(shutdown)) => Err(Error::storage(shutdown)),
@@ -78,7 +78,7 @@ impl Claim {
                     Err(Error::database_failed("it took no write in time").caused_by(silence))
                 }
             };
-            answer.map_err(|cause| Error::unrecorded(intended, cause))
+            answer.map_err(|cause| Error::unrecorded(record.changed_by(&entry, None), cause))
         }
     }
 
@@ -102,7 +102,7 @@ impl Claim {
         outcome: &Outcome,
         change: &mut Option<Change>,
     ) -> Result<Option<Record>, Error> {
-        let mut backoff = Backoff::new();
+        let mut backoff = Backoff::for_writes();
         loop {
             match self.store_outcome(outcome, change).await {
                 Err(_) if backoff.elapsed() < patience && !self.store.is_closed() => {

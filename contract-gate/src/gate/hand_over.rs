@@ -34,7 +34,8 @@ impl<T: DeserializeOwned> Gate<T> {
         } else {
             failure.to_string()
         };
-        let entry = self.entry(State::HandedOver, actor, reason).after(failure.attempts(), shape);
+        let entry =
+            self.entry(State::HandedOver, Some(actor), reason).after(failure.attempts(), shape);
         loop {
             if let Some(first) = self.first_under_key(&fresh).await? {
                 return Ok(Record { is_repeat: true, ..first });
@@ -113,7 +114,7 @@ impl<T: DeserializeOwned> Gate<T> {
             body.approvers.clear();
             let entry = AuditEntry {
                 waives_grounding: true,
-                ..self.entry(State::Pending, person, preface)
+                ..self.entry(State::Pending, Some(person), preface)
             };
             if let Some(record) = self.admit(record, action, entry).await? {
                 return Ok(record);

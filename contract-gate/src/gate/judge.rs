@@ -3,7 +3,6 @@
 use serde::de::DeserializeOwned;
 
 use super::Gate;
-use super::approval::Approval;
 use crate::judgement::{Seen, Verb};
 use crate::rights::require_name;
 use crate::{Error, Judgement, Record, State};
@@ -79,8 +78,8 @@ impl<T: DeserializeOwned> Gate<T> {
             let changed = match judgement.verb {
                 Verb::Approve => {
                     let duties = record.duties();
-                    let approval = Approval { approver: person, duties, by: Some(person), reason };
-                    self.follow_approval(record, approval).await?
+                    let finding = self.check_approval(&mut record, person, duties).await?;
+                    self.follow_finding(record, finding, Some(person), reason).await?
                 }
                 Verb::Decline => {
                     if record.state.is_waiting() && person != record.actor() {
@@ -88,12 +87,14 @@ impl<T: DeserializeOwned> Gate<T> {
                     }
                     record.require_decliner(person)?;
                     self.store
-                        .change(record, self.entry(State::Declined, person, reason), None)
+                        .change(record, self.entry(State::Declined, Some(person), reason), None)
                         .await?
                 }
                 Verb::Settle(outcome) => {
                     record.require_settler(person)?;
-                    self.store.change(record, self.entry(outcome, person, reason), None).await?
+                    self.store
+                        .change(record, self.entry(outcome, Some(person), reason), None)
+                        .await?
                 }
             };
             if let Some(record) = changed {

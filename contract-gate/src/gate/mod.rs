@@ -151,10 +151,10 @@ impl<T> Gate<T> {
         self.guard.clone().policy(Policy::Strict)
     }
 
-    fn entry(&self, state: State, by: &str, reason: impl Into<String>) -> AuditEntry {
+    fn entry(&self, state: State, by: Option<&str>, reason: impl Into<String>) -> AuditEntry {
         AuditEntry::new(
             state,
-            Some(by),
+            by,
             reason,
             self.guard.shape().version(),
             self.guard.shape().fingerprint(),

@@ -1,12 +1,13 @@
 //! From an accepted answer to a denial, a draft or a claim.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use contract_core::{Accepted, Source};
 use serde::de::DeserializeOwned;
 
 use super::Gate;
 use crate::action::StoredAction;
+use crate::backoff::Backoff;
 use crate::decision::Ruling;
 use crate::record::after;
 use crate::rights::require_name;
@@ -88,7 +89,7 @@ impl<T: DeserializeOwned> Gate<T> {
                 _ => doubts::of_draft(&action.into(), guard.shape()),
             };
             let entry =
-                self.entry(State::Pending, actor, "").after(action.attempts(), guard.shape());
+                self.entry(State::Pending, Some(actor), "").after(action.attempts(), guard.shape());
             if let Some(record) = self.admit(record, checked, entry).await? {
                 return Ok(record);
             }
@@ -149,10 +150,9 @@ impl<T: DeserializeOwned> Gate<T> {
     }
 
     async fn await_outcome(&self, mut record: Record) -> Result<Record, Error> {
-        let (start, mut pause) = (Instant::now(), Duration::from_millis(1));
-        while record.state == State::Running && start.elapsed() <= self.lease {
-            tokio::time::sleep(pause).await;
-            pause = (pause * 2).min(Duration::from_millis(250));
+        let mut backoff = Backoff::new(Duration::from_millis(1), Duration::from_millis(250));
+        while record.state == State::Running && backoff.elapsed() <= self.lease {
+            backoff.wait().await;
             record = match self.find(record.id()).await? {
                 now if now.number == record.number => now,
                 _ => return Err(Error::absent()),

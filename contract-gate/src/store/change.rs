@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::Serialize;
-use tokio::time::Instant;
 
 use super::Store;
 use super::pool::{Access, Statement, Transaction, to_its_end};
 use crate::action::random_hex;
+use crate::backoff::Backoff;
 use crate::{AuditEntry, Error, Record};
 
 const INSERT: &str =
@@ -114,27 +114,6 @@ impl Change {
     }
 }
 
-/// Growing pauses between attempts.
-pub(crate) struct Backoff {
-    start: Instant,
-    pause: Duration,
-}
-
-impl Backoff {
-    pub(crate) fn new() -> Self {
-        Self { start: Instant::now(), pause: Duration::from_millis(10) }
-    }
-
-    pub(crate) fn elapsed(&self) -> Duration {
-        self.start.elapsed()
-    }
-
-    pub(crate) async fn wait(&mut self) {
-        tokio::time::sleep(self.pause).await;
-        self.pause = (self.pause * 2).min(Duration::from_secs(1));
-    }
-}
-
 impl Store {
     /// Moves `record` to the entry's state and appends the entry, in one transaction. Gives `None`
     /// if the record is no longer as it was read. The entry's reason must be redacted.
@@ -152,7 +131,7 @@ impl Store {
         to_its_end(async move {
             let mut outcome = store.attempt(&mut change).await;
             // Patience counts from the failure, which with a silent server comes late.
-            let mut backoff = Backoff::new();
+            let mut backoff = Backoff::for_writes();
             while outcome.is_err() && change.was_sent && backoff.elapsed() < PATIENCE {
                 backoff.wait().await;
                 outcome = store.attempt(&mut change).await;

@@ -49,20 +49,15 @@ impl Pool {
             return Ok(found);
         }
         let pool = self.clone();
-        let outcome = to_its_end(async move {
-            match pool.take_steps().await {
-                Err(error) if lacks_rights(&error) => Ok(Err(error)),
-                outcome => outcome.map(Ok),
-            }
-        });
-        match outcome.await? {
+        match to_its_end(async move { Ok(pool.take_steps().await) }).await? {
             Ok(found) => known_format(&found),
-            Err(refusal) => {
+            Err(refusal) if lacks_rights(&refusal) => {
                 let words =
                     refusal.as_database_error().map(DatabaseError::message).unwrap_or_default();
                 let obstacle = format!(", and this role may not change that ({words})");
                 Err(needs_migration(found, &obstacle).caused_by(refusal))
             }
+            Err(error) => Err(Error::sql(error)),
         }
     }
 

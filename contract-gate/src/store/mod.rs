@@ -18,7 +18,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tokio::sync::watch;
 
-pub(crate) use change::{Backoff, Change};
+pub(crate) use change::Change;
 use pool::{Access, Pool, Statement};
 use row::COLUMNS;
 

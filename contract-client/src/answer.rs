@@ -49,11 +49,15 @@ impl Client {
             Some(recording) if recording.replays() => replay(recording, &caller, listener).await,
             _ => self.ask(&caller, listener).await,
         };
-        let Answer { text, finish, usage, tokens, refusal } =
+        let Answer { text, finish, usage, tokens, refusal, calls, echo } =
             outcome.map_err(|error| self.place(error, request))?;
-        let response = Response::new(Reply::new(text).finish(finish).with_tokens(tokens))
+        let mut response = Response::new(Reply::new(text).finish(finish).with_tokens(tokens))
             .usage(usage)
-            .model(endpoint.settings.name.to_string());
+            .model(endpoint.settings.name.to_string())
+            .with_calls(calls);
+        if let Some(echo) = echo {
+            response = response.with_reasoning(echo);
+        }
         Ok(match refusal {
             Some(reason) => response.refused(reason),
             None => response,
@@ -73,7 +77,7 @@ impl Client {
             return outcome;
         }
         endpoint.note(error);
-        let is_answer = request.purpose() == Purpose::Answer;
+        let is_answer = matches!(request.purpose(), Purpose::Answer | Purpose::Conversation);
         // The extraction also goes on without a second opinion, or a stronger model's values.
         let can_go_on = request.fallback() < self.fallbacks.len() || !is_answer;
         let goes_on = can_go_on && setback == Some(Setback::Outage);
@@ -122,7 +126,7 @@ async fn call(
     caller: &Caller<'_>,
     listener: &mut impl Listener,
 ) -> Result<(Route, Result<Answer, Error>), Error> {
-    let route = caller.endpoint.route()?;
+    let route = caller.endpoint.route(!caller.request.tools().is_empty())?;
     let outcome = caller.call(&route, listener).await;
     let is_unknown = outcome.as_ref().is_err_and(|error| matches!(error.status(), Some(404 | 405)));
     if !(is_unknown && route.address.is_wire_guessed) {

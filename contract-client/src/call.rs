@@ -82,6 +82,12 @@ impl Caller<'_> {
                     if answer.finish == Finish::Refusal {
                         answer.refusal = objection(&progress.reading, discretion);
                     }
+                    if progress.question.is_in_conversation()
+                        && (!answer.calls.is_empty() || !answer.text.is_empty())
+                    {
+                        answer.echo =
+                            route.address.wire.echo(&progress.question, &progress.reading);
+                    }
                     self.endpoint.learn(&progress.question);
                     return Ok(answer);
                 }
@@ -149,7 +155,7 @@ impl Caller<'_> {
         // If the caller drops this future, the provider may still bill the prompt.
         tab.charged = self.priced(Usage::new(input_tokens, 0));
         let (reading, start) = (&mut progress.reading, Instant::now());
-        *reading = Reading::default();
+        *reading = Reading::new(progress.question.is_in_conversation());
         listener.begin();
         let run = timeout(progress.time_left, exchange.run(reading, |text| listener.hear(text)));
         let outcome = match self.halt.unless_abandoned(run).await {
@@ -216,7 +222,9 @@ fn charge(outcome: &Result<(), Trouble>, reading: &Reading, input_tokens: u64) -
         Err(Trouble::Complained(complaint)) if complaint.is_unbilled() => reported,
         _ => {
             let input = Some(reported.input_tokens()).filter(|tokens| *tokens > 0);
-            let output = reported.output_tokens().max(estimate::tokens(&reading.text));
+            let output = reported
+                .output_tokens()
+                .max(estimate::reply_tokens(&reading.text, &reading.calls()));
             Usage::new(input.unwrap_or(input_tokens), output)
                 .with_cache(reported.cached_tokens(), reported.cache_write_tokens())
         }

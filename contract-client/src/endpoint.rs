@@ -88,8 +88,12 @@ impl Endpoint {
         shared.iter().chain(&self.budgets).try_for_each(|budget| budget.check(prices.is_some()))
     }
 
-    pub(crate) fn route(&self) -> Result<Route, Error> {
-        let address = Address::new(&self.settings, &process_variable)?;
+    pub(crate) fn route(&self, has_tools: bool) -> Result<Route, Error> {
+        let mut address = Address::new(&self.settings, &process_variable)?;
+        if has_tools && address.wire == Wire::Chat && self.settings.needs_responses_for_tools() {
+            (address.wire, address.is_wire_guessed) =
+                (Wire::Responses, self.settings.base_url.is_some());
+        }
         let mut credentials = Credentials::new(&self.settings, &address, &process_variable)?;
         if let Some(proxy) = self.network.proxy_url() {
             credentials.secrets.add_url(&proxy);
@@ -143,7 +147,7 @@ impl Endpoint {
         }
         let mut refused = self.lessons.refused.lock().unwrap_or_else(PoisonError::into_inner);
         for nicety in &question.refused {
-            if !refused.contains(nicety) {
+            if nicety.is_lesson() && !refused.contains(nicety) {
                 refused.push(*nicety);
             }
         }

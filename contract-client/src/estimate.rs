@@ -1,6 +1,6 @@
 //! Token counts before a provider has given one.
 
-use contract_core::Request;
+use contract_core::{Message, Request, ToolCall};
 
 /// On the high side for the tokenizers of small models: three letters make a token, a digit or a
 /// sign is one, and a Chinese character is two.
@@ -13,7 +13,14 @@ pub(crate) fn tokens(text: &str) -> u64 {
     text.bytes().map(thirds).sum::<u64>().div_ceil(3)
 }
 
+pub(crate) fn reply_tokens(text: &str, calls: &[ToolCall]) -> u64 {
+    tokens(text)
+        + calls.iter().map(|call| tokens(call.name()) + tokens(call.arguments())).sum::<u64>()
+}
+
 pub(crate) fn input_tokens(request: &Request) -> u64 {
     const TEMPLATE_TOKENS: u64 = 8;
-    request.messages().iter().map(|message| tokens(message.content()) + TEMPLATE_TOKENS).sum()
+    let message = |it: &Message| reply_tokens(it.content(), it.calls()) + TEMPLATE_TOKENS;
+    let tools = request.tools().iter().map(|tool| tokens(&serde_json::json!(tool).to_string()));
+    request.messages().iter().map(message).chain(tools).sum()
 }

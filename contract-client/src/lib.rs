@@ -16,7 +16,8 @@
 //! # Ok::<(), contract_core::Failure>(())
 //! ```
 //!
-//! A [`Client`] adds settings, many texts at once, streaming, fallbacks, a [`Budget`], and a
+//! A [`Client`] adds settings, [conversations with tools](Client::run), many texts at once,
+//! streaming, fallbacks, a [`Budget`], and a
 //! [`Recording`] for tests. The async calls need Tokio; [`block_on`] runs any of them from a program
 //! that has no runtime.
 
@@ -27,6 +28,7 @@ mod batch;
 mod call;
 mod client;
 mod complaint;
+mod converse;
 mod credentials;
 mod endpoint;
 mod error;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use contract_core::{IntoResponse, Lineup, Model, Request, Response, Setback, Shape};
+use contract_core::{Dialect, IntoResponse, Lineup, Model, Request, Response, Setback, Shape};
 use futures_util::future::BoxFuture;
 use tracing::Instrument;
 
@@ -19,7 +19,8 @@ use crate::recording::Recording;
 /// One call of a [`Client`] that serves as a [`Model`]. An async extraction awaits it, and a
 /// blocking one runs it as [`block_on`](crate::block_on) does.
 ///
-/// A model of your own that wraps a client must also pass [`Model::lineup`] on, which a closure cannot.
+/// A model of your own that wraps a client must also pass [`Model::lineup`] and
+/// [`Model::tool_lineup`] on, which a closure cannot.
 #[must_use = "nothing is sent until it is awaited"]
 pub struct Call(BoxFuture<'static, Result<Response, Error>>);
 
@@ -56,6 +57,10 @@ impl Model for &Client {
     fn lineup(&self, shape: &Shape) -> Result<Lineup, Cause> {
         Ok(self.checked_lineup(shape)?)
     }
+
+    fn tool_lineup(&self) -> Result<Option<Lineup>, Cause> {
+        Ok(Some(self.checked_tool_lineup()?))
+    }
 }
 
 impl Model for Client {
@@ -67,6 +72,10 @@ impl Model for Client {
 
     fn lineup(&self, shape: &Shape) -> Result<Lineup, Cause> {
         Ok(self.checked_lineup(shape)?)
+    }
+
+    fn tool_lineup(&self) -> Result<Option<Lineup>, Cause> {
+        Ok(Some(self.checked_tool_lineup()?))
     }
 }
 
@@ -87,13 +96,24 @@ impl<O, F: FnMut(Request) -> O> Model for Driven<'_, F> {
 }
 
 impl Client {
-    /// Every fallback is checked too, so that a missing key does not first show in an outage.
     fn checked_lineup(&self, shape: &Shape) -> Result<Lineup, Error> {
+        self.lineup_by(|endpoint| endpoint.dialect(shape))
+    }
+
+    pub(crate) fn checked_tool_lineup(&self) -> Result<Lineup, Error> {
+        self.lineup_by(|endpoint| Ok(endpoint.settings.tool_dialect()))
+    }
+
+    /// Every fallback is checked too, so that a missing key does not first show in an outage.
+    fn lineup_by(
+        &self,
+        dialect: impl Fn(&Endpoint) -> Result<Option<Dialect>, Error>,
+    ) -> Result<Lineup, Error> {
         let check = |endpoint: &Endpoint| {
             endpoint.check(&self.first.budgets)?;
-            let dialect = endpoint.dialect(shape)?;
+            let dialect = dialect(endpoint)?;
             if !self.recording.as_ref().is_some_and(Recording::replays) {
-                endpoint.route()?;
+                endpoint.route(false)?;
             }
             Ok(dialect)
         };

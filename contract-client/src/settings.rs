@@ -59,6 +59,29 @@ impl Settings {
         self.name.provider.dialect(self.mode)
     }
 
+    pub(crate) fn tool_dialect(&self) -> Option<Dialect> {
+        let is_beta =
+            self.base_url.as_ref().is_some_and(|url| url.trim_end_matches('/').ends_with("/beta"));
+        match self.name.provider.tool_dialect(self.mode) {
+            // It has strict tools only at that address.
+            Some(Dialect::DeepSeek) if !is_beta => Some(Dialect::JsonMode),
+            dialect => dialect,
+        }
+    }
+
+    /// Whether tools must go through OpenAI's Responses API, or the model could not reason. At a
+    /// gateway, which may lack that API, a model that can do without reasoning does.
+    pub(crate) fn needs_responses_for_tools(&self) -> bool {
+        let (name, extra) = (&self.name, &self.extra);
+        match extra.get("reasoning_effort").filter(|effort| !effort.is_null()) {
+            Some(effort) => effort != "none" && name.cannot_reason_with_chat_tools(),
+            None => {
+                name.always_reasons_at_openai()
+                    || (name.reasons_unasked_at_openai() && self.base_url.is_none())
+            }
+        }
+    }
+
     /// A long time-out must not be cut short by a deadline that nobody chose.
     pub(crate) fn deadline(&self) -> Duration {
         let tries = self.timeout.saturating_mul(self.retries.saturating_add(1));

@@ -1,6 +1,6 @@
 //! A `tracing` span for each call, with the attributes of OpenTelemetry's conventions for generative AI.
 
-use contract_core::{Finish, Message, Request, Role, Usage};
+use contract_core::{Finish, Message, Purpose, Request, Role, ToolCall, Usage};
 use serde_json::{Value, json};
 use tracing::field::Empty;
 use url::Url;
@@ -31,8 +31,21 @@ fn integer(count: u64) -> i64 {
     count.try_into().unwrap_or(i64::MAX)
 }
 
-fn parts(text: &str) -> Value {
-    json!([{"type": "text", "content": text}])
+fn parts(text: &str, calls: &[ToolCall], secrets: &Secrets) -> Value {
+    let words = (calls.is_empty() || !text.is_empty())
+        .then(|| json!({"type": "text", "content": secrets.without_keys(text)}));
+    let calls = calls.iter().map(|call| {
+        let arguments = secrets.without_keys(call.arguments());
+        json!({"type": "tool_call", "id": call.id(), "name": call.name(), "arguments": arguments})
+    });
+    words.into_iter().chain(calls).collect()
+}
+
+fn parts_of(message: &Message, secrets: &Secrets) -> Value {
+    let Some(call) = message.answers() else {
+        return parts(message.content(), message.calls(), secrets);
+    };
+    json!([{"type": "tool_call_response", "id": call.id(), "response": secrets.without_keys(message.content())}])
 }
 
 impl CallSpan {
@@ -60,7 +73,7 @@ impl CallSpan {
             gen_ai.request.max_tokens = Empty,
             gen_ai.request.temperature = Empty,
             gen_ai.request.stream = (delivery == Delivery::Stream).then_some(true),
-            gen_ai.output.type = (settings.mode != Mode::Prompt).then_some("json"),
+            gen_ai.output.type = (settings.mode != Mode::Prompt && request.purpose() != Purpose::Conversation).then_some("json"),
             gen_ai.response.id = Empty,
             gen_ai.response.model = Empty,
             gen_ai.response.finish_reasons = Empty,
@@ -89,7 +102,7 @@ impl CallSpan {
         if self.has_content {
             let (system, turns): (Vec<&Message>, Vec<_>) =
                 request.messages().iter().partition(|message| message.role() == Role::System);
-            let text = |message: &Message| parts(&secrets.without_keys(message.content()));
+            let text = |message: &Message| parts_of(message, secrets);
             let turns = turns.iter().map(|turn| json!({"role": turn.role(), "parts": text(turn)}));
             self.span.record(
                 "gen_ai.system_instructions",
@@ -127,12 +140,13 @@ impl CallSpan {
         match outcome {
             Ok(answer) if self.has_content => {
                 let reason = match answer.finish {
+                    Finish::Stop if !answer.calls.is_empty() => "tool_call",
                     Finish::Stop => "stop",
                     Finish::Length => "length",
                     Finish::Refusal => "content_filter",
                     _ => "unknown",
                 };
-                let parts = parts(&secrets.without_keys(&answer.text));
+                let parts = parts(&answer.text, &answer.calls, secrets);
                 let messages =
                     json!([{"role": "assistant", "parts": parts, "finish_reason": reason}]);
                 self.span.record("gen_ai.output.messages", messages.to_string());

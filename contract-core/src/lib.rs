@@ -33,6 +33,7 @@
 //! | check a reply | [`Guard`], which gives [`Accepted`] or a [`Rejection`] |
 //! | prove that values occur in a text | [`Source`], [`Guard::check_against`] |
 //! | ask, check and correct | [`Extractor`], over any [`Model`] |
+//! | hold a conversation with tools | [`Conversation`], [`Toolbox`] |
 //! | find the values that deserve a second look | [`Doubt`], [`Draft`] |
 //! | follow a reply as it arrives | [`Guard::stream`] |
 //! | watch it in production | [`telemetry`] |
@@ -68,6 +69,8 @@ mod define;
 
 mod extract;
 
+mod tools;
+
 pub mod testing;
 
 pub use contract_derive::Contract;
@@ -75,8 +78,8 @@ pub use contract_derive::Contract;
 pub use define::private as __private;
 pub use define::{Contract, Enforced, SchemaError, Types};
 pub use extract::{
-    Extraction, Extractor, Failure, FailureKind, IntoResponse, Lineup, Message, Model, Next,
-    Request, Response, Role, Setback,
+    Conversation, Extraction, Extractor, Failure, FailureKind, IntoResponse, Lineup, Message,
+    Model, Next, Request, Response, Role, Setback, ToolCall, ToolChoice,
 };
 pub use ground::{Evidence, Locale, Match, Source, UnknownLocale};
 pub use guard::{Accepted, Draft, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
@@ -89,5 +92,6 @@ pub use read::{Limits, Policy};
 pub use schemars::Schema;
 pub use serde_json::{Value, json};
 pub use shape::{Part, Shape, Unenforced};
-pub use tell::{Dialect, DialectError, ExampleError, Prompt};
+pub use tell::{Dialect, DialectError, ExampleError, Prompt, ToolDefinition};
 pub use text::{Language, Passage, Path, Redactor, Unit};
+pub use tools::{Booking, Ledger, OpenTurn, Tool, Toolbox, Turn};

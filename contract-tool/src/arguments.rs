@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use contract_core::{Date, Dialect, Guard, Language, Locale, Shape, Source, Unit, Value};
+use contract_core::{
+    Conversation, Date, Dialect, Guard, Language, Locale, Shape, Source, Unit, Value,
+};
 
 use crate::output::Stop;
 use crate::{input, unenforced};
@@ -109,6 +111,22 @@ impl Origin {
         }
         source
     }
+
+    pub(crate) fn conversation(&self, instructions: String, text: &str) -> Conversation {
+        let mut chat = Conversation::new(instructions);
+        if let Some(locale) = &self.locale {
+            chat = chat.locale(locale.clone());
+        }
+        chat.user(text);
+        chat
+    }
+
+    pub(crate) fn dated(&self, guard: Guard<Value>) -> Guard<Value> {
+        match self.today {
+            Some(day) => guard.today(day),
+            None => guard,
+        }
+    }
 }
 
 impl ContractFile {
@@ -142,10 +160,24 @@ impl ContractFlags {
 
     /// Without the pointers that lead nowhere in `shape`, and somewhere in `other`.
     pub(crate) fn without_those_of(&self, other: &Shape, shape: &Shape) -> Self {
-        let leads = |pointer: &str, shape: &Shape| {
-            Guard::from_shape(shape.clone()).sensitive(pointer).shape().flaws().is_empty()
-        };
-        let stays = |pointer: &str| leads(pointer, shape) || !leads(pointer, other);
+        self.keeping(|pointer| leads(pointer, shape) || !leads(pointer, other))
+    }
+
+    /// With only the pointers that lead somewhere in `shape`.
+    pub(crate) fn within(&self, shape: &Shape) -> Self {
+        self.keeping(|pointer| leads(pointer, shape))
+    }
+
+    /// A pointer that leads nowhere in any of `shapes`.
+    pub(crate) fn stray_pointer(&self, shapes: &[Shape]) -> Option<&String> {
+        let labelled = self.near.iter().map(|(pointer, _)| pointer);
+        let counted = self.unit.iter().map(|(pointer, _)| pointer);
+        let mut pointers =
+            self.grounded.iter().chain(labelled).chain(counted).chain(&self.sensitive);
+        pointers.find(|pointer| !shapes.iter().any(|shape| leads(pointer, shape)))
+    }
+
+    fn keeping(&self, stays: impl Fn(&str) -> bool) -> Self {
         let mut flags = self.clone();
         flags.grounded.retain(|pointer| stays(pointer));
         flags.near.retain(|(pointer, _)| stays(pointer));
@@ -175,4 +207,8 @@ impl ContractFlags {
             flaws => Err(input::about(schema, flaws.join("; "))),
         }
     }
+}
+
+fn leads(pointer: &str, shape: &Shape) -> bool {
+    Guard::from_shape(shape.clone()).sensitive(pointer).shape().flaws().is_empty()
 }

@@ -25,10 +25,12 @@ pub(crate) fn text(path: &Path) -> Result<String, Stop> {
     text.map_err(|error| about(path, error))
 }
 
+pub(crate) fn json(path: &Path) -> Result<Value, Stop> {
+    serde_json::from_str(&text(path)?).map_err(|error| about(path, format!("not JSON: {error}")))
+}
+
 pub(crate) fn shape(schema: &Path) -> Result<Shape, Stop> {
-    let json: Value = serde_json::from_str(&text(schema)?)
-        .map_err(|error| about(schema, format!("not JSON: {error}")))?;
-    Shape::from_schema(&json).map_err(|error| about(schema, error))
+    Shape::from_schema(&json(schema)?).map_err(|error| about(schema, error))
 }
 
 /// Calls `take` with the number and text of each line that is not blank.

@@ -109,7 +109,7 @@ impl Job {
     }
 }
 
-fn open_journal(path: &Path) -> Result<Journal, Stop> {
+pub(crate) fn open_journal(path: &Path) -> Result<Journal, Stop> {
     let file = File::options().create(true).append(true).open(path);
     file.map(Journal::new).map_err(|error| input::about(path, error))
 }

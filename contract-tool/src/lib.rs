@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod call;
 mod check;
 mod diagnostic;
 mod diff;
@@ -91,6 +92,8 @@ enum Verb {
     },
     /// Run one text, or a batch, through a model
     Extract(Box<extract::Extract>),
+    /// Ask a model which tools to call, and print each valid call; none is run
+    Call(Box<call::Call>),
     /// Count right, wrong, missing and doubted values against known answers, and compare two runs
     Eval(Box<eval::Eval>),
     /// Write a page on which a person confirms or corrects the values of a run
@@ -125,6 +128,7 @@ fn run(verb: Verb) -> Result<bool, Stop> {
     let text = match verb {
         Verb::Check(check) => return check::run(&check),
         Verb::Extract(extract) => return extract::run(*extract),
+        Verb::Call(call) => return call::run(&call),
         Verb::Eval(eval) => return eval::run(*eval),
         Verb::Review(review) => return review::run(&review),
         Verb::Diff(diff) => return diff::run(&diff),

@@ -9,7 +9,7 @@ use syn::{ExprMatch, ItemImpl, ItemMod, ItemUse, Pat, UseTree};
 
 use crate::support::file;
 
-const PIPELINE: [&str; 13] = [
+const PIPELINE: [&str; 14] = [
     "text",
     "json",
     "outcome",
@@ -22,6 +22,7 @@ const PIPELINE: [&str; 13] = [
     "guard",
     "define",
     "extract",
+    "tools",
     "testing",
 ];
 

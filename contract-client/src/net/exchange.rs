@@ -151,7 +151,7 @@ impl Exchange<'_> {
         }
         // Passing over a damaged frame would drop a piece from the middle of a value.
         let frame: Value = serde_json::from_str(text).map_err(|error| self.unreadable(&error))?;
-        self.address.wire.read(&frame, self.body, reading);
+        self.address.wire.read(&frame, text, self.body, reading);
         match self.address.wire.error_in(&frame) {
             Some(error) => Err(Trouble::Complained(
                 Complaint::new(None, HeaderMap::new(), &error.to_string()).into(),

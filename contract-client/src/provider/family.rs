@@ -41,6 +41,44 @@ impl ModelName {
             && words.any(|word| matches!(word, "pro" | "codex" | "research"))
     }
 
+    fn is_at_openai_since(&self, least: (u32, u32)) -> bool {
+        matches!(self.provider, Provider::OpenAi | Provider::Azure)
+            && self.version("gpt-").is_some_and(|version| version >= least)
+    }
+
+    /// From GPT-5.4 on, the chat API takes no tools while the model reasons.
+    pub(crate) fn cannot_reason_with_chat_tools(&self) -> bool {
+        self.is_at_openai_since((5, 4))
+    }
+
+    pub(crate) fn reasons_unasked_at_openai(&self) -> bool {
+        self.is_at_openai_since((5, 6))
+    }
+
+    /// Such a model refuses the effort `none`.
+    pub(crate) fn always_reasons_at_openai(&self) -> bool {
+        self.is_at_openai_since((6, 2))
+            || (self.is_at_openai_since((6, 0)) && self.has_any(&["astra"]))
+            || (self.is_at_openai_since((6, 1)) && self.has_any(&["-sol"]))
+    }
+
+    /// `(5, 5)` for `claude-opus-5-5`, and `(3, 7)` for `claude-3-7-sonnet-20250219`.
+    fn claude_version(&self) -> Option<(u32, u32)> {
+        let name = self.bare();
+        let words = name.split_once("claude")?.1.split(['-', '.']);
+        let mut numbers = words.filter(|word| word.len() <= 2).filter_map(|word| word.parse().ok());
+        Some((numbers.next()?, numbers.next().unwrap_or(0)))
+    }
+
+    pub(crate) fn refuses_forced_tool(&self) -> bool {
+        self.claude_version().is_some_and(|version| version >= (5, 1)) && !self.has_any(&["haiku"])
+    }
+
+    /// Whether its thinking may be signed together with all that came before it.
+    pub(crate) fn binds_thinking(&self) -> bool {
+        self.claude_version().is_none_or(|version| version >= (5, 0))
+    }
+
     pub(crate) fn wants_max_completion_tokens(&self) -> bool {
         match self.provider {
             Provider::OpenAi | Provider::Azure => true,

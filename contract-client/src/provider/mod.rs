@@ -10,6 +10,7 @@ use contract_core::Dialect;
 use crate::error::Error;
 
 /// How a provider is told the format. In each mode the prompt describes it, and the guard enforces it.
+/// A conversation's tools are sent in the provider's own way, unless the mode is `Prompt`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mode {
@@ -172,6 +173,23 @@ impl Provider {
             Self::Compatible => Mode::Prompt,
             _ => Mode::Schema,
         }
+    }
+
+    /// That of its tools, unless they go into the prompt. In the JSON mode, no tool is strict where
+    /// that is a choice.
+    pub(crate) fn tool_dialect(self, mode: Mode) -> Option<Dialect> {
+        Some(match (mode, self) {
+            (Mode::Prompt, _) => return None,
+            (_, Self::Gemini) => Dialect::Gemini,
+            (_, Self::Bailian) => Dialect::Bailian,
+            (_, Self::Ollama) => Dialect::Ollama,
+            (_, Self::LlamaCpp) => Dialect::LlamaCpp,
+            (Mode::Json, _) => Dialect::JsonMode,
+            (Mode::Schema, Self::OpenAi | Self::Azure | Self::Compatible) => Dialect::OpenAi,
+            (Mode::Schema, Self::Anthropic) => Dialect::Anthropic,
+            (Mode::Schema, Self::DeepSeek) => Dialect::DeepSeek,
+            (Mode::Schema, Self::Vllm) => Dialect::Vllm,
+        })
     }
 
     pub(crate) fn dialect(self, mode: Mode) -> Result<Option<Dialect>, Error> {

@@ -2,8 +2,9 @@
 
 use std::ops::Not;
 
-use contract_core::{Date, Finish, Request, Token, Usage};
+use contract_core::{Date, Finish, Message, Request, Token, ToolCall, Usage};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::error::{Error, ErrorKind};
 use crate::provider::Mode;
@@ -64,6 +65,11 @@ pub(super) enum Outcome {
         tokens: Vec<(usize, usize, f64)>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         refusal: Option<String>,
+        /// The id, the name and the arguments of each.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        calls: Vec<(String, String, String)>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reasoning: Option<String>,
     },
     /// Its message is not kept, since it names the server.
     Error { kind: ErrorKind, status: Option<u16> },
@@ -71,10 +77,20 @@ pub(super) enum Outcome {
 
 impl Asked {
     pub(super) fn new(settings: &Settings, request: &Request) -> Self {
-        let turns = request.messages().iter().map(|message| Turn {
-            role: message.role().to_string(),
-            content: message.content().to_owned(),
+        // As text, calls and tools are masked and compared like the rest.
+        let turn = |message: &Message| {
+            let calls =
+                message.calls().iter().map(|it| format!("\n{}({})", it.name(), it.arguments()));
+            let content = message.content().to_owned() + &calls.collect::<String>();
+            Turn { role: message.role().to_string(), content }
+        };
+        let tools = (!request.tools().is_empty()).then(|| {
+            let (choice, are_parallel) = (request.tool_choice(), request.allows_parallel_calls());
+            let content =
+                format!("{}\nchoice: {choice:?}, parallel: {are_parallel}", json!(request.tools()));
+            Turn { role: "tools".to_owned(), content }
         });
+        let turns = request.messages().iter().map(turn).chain(tools);
         let mode = match settings.mode {
             Mode::Schema => "schema",
             Mode::Json => "json",
@@ -160,12 +176,18 @@ impl Outcome {
                 .with_cache(usage.cached_tokens(), usage.cache_write_tokens())
                 .with_reasoning(usage.reasoning_tokens()),
             refusal: answer.refusal.clone(),
+            calls: (answer.calls.iter())
+                .map(|it| {
+                    (it.id().to_owned(), it.name().to_owned(), secrets.without_keys(it.arguments()))
+                })
+                .collect(),
+            reasoning: answer.echo.as_ref().map(|echo| secrets.without_keys(echo)),
         }
     }
 
     pub(super) fn replay(&self) -> Result<Answer, Error> {
         match self {
-            Self::Reply { text, finish, usage, tokens, refusal } => Ok(Answer {
+            Self::Reply { text, finish, usage, tokens, refusal, calls, reasoning } => Ok(Answer {
                 text: text.clone(),
                 finish: *finish,
                 usage: *usage,
@@ -174,6 +196,11 @@ impl Outcome {
                     .map(|(start, end, it)| Token::new(*start..*end, *it))
                     .collect(),
                 refusal: refusal.clone(),
+                calls: calls
+                    .iter()
+                    .map(|(id, name, arguments)| ToolCall::new(id, name, arguments))
+                    .collect(),
+                echo: reasoning.clone(),
             }),
             Self::Error { kind, status } => {
                 let mut error =

@@ -1,7 +1,10 @@
 //! The formats of requests and responses, one in each file.
 
 mod anthropic;
+mod calls;
 mod chat;
+mod choice;
+mod echo;
 mod gemini;
 mod nicety;
 mod ollama;
@@ -10,6 +13,7 @@ mod reading;
 mod responses;
 mod tokens;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use nicety::Nicety;
@@ -18,8 +22,11 @@ pub(crate) use question::{Delivery, Question};
 pub(crate) use reading::{Answer, Reading};
 
 use crate::error::Error;
+use calls::Raw;
+use echo::Echo;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Wire {
     /// OpenAI's Chat Completions, which most other servers speak too.
     Chat,
@@ -59,9 +66,18 @@ impl Wire {
         }?;
         match self {
             Self::Ollama => overlay(&mut body, &ollama::native_extra(&question.settings.extra)),
+            Self::Responses => {
+                overlay(&mut body, &responses::native_extra(&question.settings.extra))
+            }
             _ => overlay(&mut body, &question.settings.extra),
         }
         Ok(body)
+    }
+
+    /// What the reply to `question` must go back with in a later request.
+    pub(crate) fn echo(self, question: &Question<'_>, reading: &Reading) -> Option<String> {
+        let prefix = (self == Self::Anthropic).then(|| anthropic::history(question).1);
+        Echo::write(&question.settings.name, self, prefix, &reading.items)
     }
 
     /// The error that a body holds under status 200, or that a frame of a stream holds.
@@ -74,14 +90,16 @@ impl Wire {
         own.or((!frame["error"].is_null()).then_some(frame))
     }
 
-    /// Takes a whole body, or the next frame of a stream. `sent` is the request's body.
-    pub(crate) fn read(self, frame: &Value, sent: &Value, reading: &mut Reading) {
+    /// Takes a whole body, or the next frame of a stream, which was parsed from `text`. `sent` is the
+    /// request's body.
+    pub(crate) fn read(self, frame: &Value, text: &str, sent: &Value, reading: &mut Reading) {
+        let raw = Raw(text);
         match self {
-            Self::Chat => chat::read(frame, reading),
+            Self::Chat => chat::read(frame, raw, sent, reading),
             Self::Responses => responses::read(frame, sent, reading),
-            Self::Anthropic => anthropic::read(frame, reading),
-            Self::Gemini => gemini::read(frame, reading),
-            Self::Ollama => ollama::read(frame, sent, reading),
+            Self::Anthropic => anthropic::read(frame, raw, reading),
+            Self::Gemini => gemini::read(frame, raw, reading),
+            Self::Ollama => ollama::read(frame, raw, sent, reading),
         }
     }
 }

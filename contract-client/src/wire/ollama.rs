@@ -1,11 +1,13 @@
 //! Ollama's own chat API, which, unlike its `/v1`, can set the context size and forbid cutting.
 
-use contract_core::{Finish, Usage};
+use contract_core::{Finish, Message, Usage};
 use serde_json::{Value, json};
 
-use super::count;
+use super::calls::{self, Call, Item, Raw, append};
+use super::echo::Echo;
 use super::question::{Format, Question};
 use super::reading::{Ending, Reading};
+use super::{Wire, count, items};
 use crate::error::Error;
 
 /// Room for the prompt and the reply. Ollama loads the model again for each new size, so there are
@@ -20,7 +22,7 @@ pub(crate) fn context_for(input_tokens: u64, output_tokens: u32) -> u32 {
 pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     let mut body = json!({
         "model": question.settings.name.model,
-        "messages": question.messages(),
+        "messages": question.request.messages().iter().map(|it| message(question, it)).collect::<Vec<_>>(),
         "stream": question.is_streamed(),
         // Otherwise a full context loses its oldest part, which is the source: before the reply
         // by truncation, and during it by a shift.
@@ -37,6 +39,9 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     if question.wants_log_probabilities() {
         body["logprobs"] = true.into();
     }
+    if let Some(tools) = question.functions() {
+        body["tools"] = tools;
+    }
     match question.format()? {
         Format::Free => {}
         Format::Json => body["format"] = "json".into(),
@@ -45,6 +50,23 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
         }
     }
     Ok(body)
+}
+
+fn message(question: &Question<'_>, message: &Message) -> Value {
+    let mut json = json!({"role": message.role(), "content": message.content()});
+    if let Some(call) = message.answers() {
+        (json["tool_name"], json["tool_call_id"]) = (call.name().into(), call.id().into());
+    }
+    if !message.calls().is_empty() {
+        let calls = message.calls().iter().map(|call| {
+            json!({"id": call.id(), "function": {"name": call.name(), "arguments": calls::arguments(call)}})
+        });
+        json["tool_calls"] = calls.collect();
+    }
+    if let Some(echo) = Echo::of(message, &question.settings.name, Wire::Ollama) {
+        append(&mut json, "thinking", &echo.members["thinking"]);
+    }
+    json
 }
 
 /// Moves the members that `/v1` takes to their places in this API, which would ignore them.
@@ -85,7 +107,25 @@ fn format(response_format: &Value) -> Value {
     }
 }
 
-pub(super) fn read(frame: &Value, sent: &Value, reading: &mut Reading) {
+/// Each call arrives whole, also in a stream.
+fn read_calls(message: &Value, frame: Raw<'_>, reading: &mut Reading) {
+    if message["thinking"] != "" {
+        append(&mut reading.items.members, "thinking", &message["thinking"]);
+    }
+    let raw = message["tool_calls"]
+        .is_array()
+        .then(|| frame.member("message").member("tool_calls").items());
+    for (call, raw) in items(&message["tool_calls"]).zip(raw.unwrap_or_default()) {
+        let arguments = raw.member("function").member("arguments").arguments();
+        let call = Some(Call::new(&call["id"], &call["function"]["name"], &arguments));
+        reading.items.push(Item { call, ..Item::default() });
+    }
+}
+
+pub(super) fn read(frame: &Value, raw: Raw<'_>, sent: &Value, reading: &mut Reading) {
+    if reading.is_in_conversation {
+        read_calls(&frame["message"], raw, reading);
+    }
     let is_done = frame["done"] == true;
     reading.is_recognized |= frame["message"].is_object();
     reading.is_complete |= is_done;

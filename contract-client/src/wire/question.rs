@@ -1,7 +1,7 @@
 //! A request as every wire format sees it.
 
-use contract_core::{Dialect, Message, Request, Role};
-use serde_json::{Value, json};
+use contract_core::{Dialect, Message, Purpose, Request, Role};
+use serde_json::Value;
 
 use super::nicety::Nicety;
 use crate::error::Error;
@@ -39,6 +39,10 @@ impl Question<'_> {
         self.settings.name.provider
     }
 
+    pub(crate) fn is_in_conversation(&self) -> bool {
+        self.request.purpose() == Purpose::Conversation
+    }
+
     pub(super) fn is_streamed(&self) -> bool {
         self.delivery == Delivery::Stream
     }
@@ -71,7 +75,9 @@ impl Question<'_> {
             Provider::OpenAi | Provider::Azure => !self.settings.name.reasons_as_openai(),
             _ => false,
         };
+        // Servers give none for the arguments of a call, and llama.cpp refuses them beside tools.
         self.settings.log_probabilities.unwrap_or(are_given)
+            && !self.is_in_conversation()
             && self.allows(Nicety::LogProbabilities)
     }
 
@@ -86,16 +92,22 @@ impl Question<'_> {
     }
 
     /// Whether to ask in OpenAI's way. The breakpoint then stands alone, since the one that OpenAI
-    /// would add writes each source to the cache, which costs more than plain input.
+    /// would add writes each source to the cache, which costs more than plain input. A conversation's
+    /// history is read again, so there that one is wanted.
     pub(super) fn sets_cache_breakpoint(&self) -> bool {
         let is_known = self.settings.name.has_cache_breakpoints();
         let is_openai = matches!(self.provider(), Provider::OpenAi | Provider::Azure);
         // A deployment's name need not say which model it is.
         let may_have_them = is_known || self.provider() == Provider::Azure;
-        may_have_them && self.marks_cache(is_known && is_openai && self.has_long_system())
+        may_have_them
+            && !self.is_in_conversation()
+            && self.marks_cache(is_known && is_openai && self.has_long_system())
     }
 
     pub(super) fn format(&self) -> Result<Format, Error> {
+        if self.is_in_conversation() {
+            return Ok(Format::Free);
+        }
         let dialect = match self.settings.dialect()? {
             None => return Ok(Format::Free),
             Some(Dialect::JsonMode) => return Ok(Format::Json),
@@ -108,15 +120,10 @@ impl Question<'_> {
         }
         Ok(Format::Schema(members))
     }
-
-    /// Each message as `{"role", "content"}`.
-    pub(super) fn messages(&self) -> Value {
-        json!(self.request.messages())
-    }
 }
 
 /// Servers disagree most on patterns. The prompt still shows them, and the guard enforces them.
-fn remove_patterns(schema: &mut Value) {
+pub(super) fn remove_patterns(schema: &mut Value) {
     match schema {
         Value::Array(items) => items.iter_mut().for_each(remove_patterns),
         Value::Object(members) => {

@@ -1,9 +1,10 @@
 //! What has arrived of a reply, in any wire format.
 
-use contract_core::{Finish, Token, Usage};
+use contract_core::{Finish, Token, ToolCall, Usage};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::calls::Items;
 use super::items;
 use super::tokens::{self, Listed};
 use crate::error::{Error, ErrorKind, SHORTEN};
@@ -16,11 +17,14 @@ pub(super) enum Ending {
     BrokenOff,
     /// The provider gives no real reason. Unless the reply is whole, it was broken off.
     Unexplained,
+    /// The model wrote a call that its provider could not read, or must not pass on.
+    BadCall,
     ContextFull,
     AccountBlocked,
 }
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(crate) struct Reading {
     pub(crate) text: String,
     pub(crate) usage: Usage,
@@ -38,11 +42,15 @@ pub(crate) struct Reading {
     pub(super) is_refused: bool,
     /// The place of an output item whose text is no part of the answer.
     pub(super) commentary: Option<u64>,
+    /// Whether it is a conversation's, so that its calls and its reasoning are wanted.
+    pub(super) is_in_conversation: bool,
+    pub(super) items: Items,
     ending: Option<Ending>,
     tokens: Vec<Listed>,
 }
 
 /// A reply, and what it cost.
+#[derive(Default)]
 pub(crate) struct Answer {
     pub(crate) text: String,
     pub(crate) finish: Finish,
@@ -50,16 +58,29 @@ pub(crate) struct Answer {
     pub(crate) tokens: Vec<Token>,
     /// Why a filter declined, in words that are safe to show.
     pub(crate) refusal: Option<String>,
+    pub(crate) calls: Vec<ToolCall>,
+    /// What must go back with it.
+    pub(crate) echo: Option<String>,
 }
 
 impl Answer {
     pub(crate) fn refused(reason: String, usage: Usage) -> Self {
-        let (text, tokens) = (String::new(), Vec::new());
-        Self { text, finish: Finish::Refusal, usage, tokens, refusal: Some(reason) }
+        Self { finish: Finish::Refusal, usage, refusal: Some(reason), ..Self::default() }
     }
 }
 
 impl Reading {
+    pub(crate) fn new(is_in_conversation: bool) -> Self {
+        Self { is_in_conversation, ..Self::default() }
+    }
+
+    /// For a server that says that all went well, though its last call ran into the limit.
+    pub(super) fn mark_cut(&mut self) {
+        if self.ending == Some(Ending::Finished(Finish::Stop)) {
+            self.ending = Some(Ending::Finished(Finish::Length));
+        }
+    }
+
     pub(super) fn push(&mut self, text: &Value) {
         self.text.push_str(text.as_str().unwrap_or_default());
     }
@@ -102,6 +123,10 @@ impl Reading {
             .with_reasoning(most(Usage::reasoning_tokens));
     }
 
+    pub(crate) fn calls(&self) -> Vec<ToolCall> {
+        self.items.calls()
+    }
+
     pub(crate) fn has_ended(&self) -> bool {
         self.ending.is_some()
     }
@@ -125,8 +150,12 @@ impl Reading {
             Some(Ending::Finished(finish)) => finish,
             Some(Ending::Unexplained) if is_whole() => Finish::Unknown,
             Some(Ending::ContextFull) if is_whole() => Finish::Length,
+            // The turn asks for an empty reply again, and tells the model why.
+            Some(Ending::BadCall) if self.is_in_conversation => {
+                return Ok(Answer { finish: Finish::Stop, usage: self.usage, ..Answer::default() });
+            }
             // Only a reason that we know gets here, so it is safe to show.
-            Some(Ending::BrokenOff | Ending::Unexplained) => {
+            Some(Ending::BrokenOff | Ending::Unexplained | Ending::BadCall) => {
                 let reason = self.reason.as_deref().unwrap_or_default().to_ascii_lowercase();
                 let message =
                     format!("the provider broke off the reply ({reason}); try again later");
@@ -145,6 +174,7 @@ impl Reading {
             }
         };
         let tokens = tokens::place(&self.tokens, &self.text);
-        Ok(Answer { text: self.text.clone(), finish, usage: self.usage, tokens, refusal: None })
+        let (text, calls) = (self.text.clone(), self.calls());
+        Ok(Answer { text, finish, usage: self.usage, tokens, calls, ..Answer::default() })
     }
 }

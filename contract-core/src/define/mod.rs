@@ -4,6 +4,7 @@
 mod describe;
 mod enforced;
 mod import;
+mod mcp;
 
 pub use describe::{Contract, Types, private};
 pub use enforced::Enforced;

@@ -6,6 +6,7 @@ use super::allowance::Allowance;
 use super::brief::Brief;
 use super::lineup::{Setback, Triage};
 use super::model::Cause;
+use super::offer::Offer;
 use super::{FailureKind, Message, Request, Response, Role};
 use crate::ground::Source;
 use crate::guard::Guard;
@@ -76,6 +77,7 @@ impl<'a, T> Case<'a, T> {
             fallback,
             purpose,
             shape: brief.guard.shape().clone(),
+            offer: Offer::default(),
         }
     }
 

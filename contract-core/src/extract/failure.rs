@@ -14,7 +14,7 @@ use crate::text::{Path, counted, excerpt, named_enum};
 const DECLINED: &str = "the model declined to answer";
 
 named_enum! {
-    /// Why an extraction stopped. It displays and serializes in snake case.
+    /// Why an extraction or a turn stopped. It displays and serializes in snake case.
     pub enum FailureKind {
         /// Every correction was spent.
         Exhausted = "exhausted",
@@ -41,10 +41,16 @@ named_enum! {
         Doubted = "doubted",
         /// A business rule [could not decide](crate::Violation::undecided).
         Undecided = "undecided",
+        /// A turn of a conversation has used up its [steps](crate::Toolbox::steps).
+        StepLimit = "step_limit",
+        /// A turn of a conversation has used up its [tokens](crate::Toolbox::tokens).
+        TokenLimit = "token_limit",
+        /// A gate could not be asked about a call that waits. The call still waits.
+        Gate = "gate",
     }
 }
 
-/// An extraction that ended without a value, with every attempt. `Display`, `Debug` and
+/// An extraction or a turn that ended without a value, with every attempt. `Display`, `Debug` and
 /// `Serialize` leave raw replies out and mask `sensitive` values.
 ///
 /// Its `source` is the error of the transport or the setup, for `downcast_ref`, or the reason that
@@ -52,7 +58,7 @@ named_enum! {
 #[derive(Debug, Clone, thiserror::Error)]
 pub struct Failure {
     pub(super) kind: FailureKind,
-    pub(super) attempts: Vec<Attempt>,
+    pub(crate) attempts: Vec<Attempt>,
     pub(super) consultations: Vec<Attempt>,
     pub(super) missing: Vec<Path>,
     pub(super) draft: Option<Draft>,
@@ -69,7 +75,7 @@ impl Failure {
         Self::new(FailureKind::Setup, Some(cause.into()))
     }
 
-    pub(super) fn new(kind: FailureKind, cause: Option<Cause>) -> Self {
+    pub(crate) fn new(kind: FailureKind, cause: Option<Cause>) -> Self {
         Self {
             kind,
             attempts: Vec::new(),
@@ -193,6 +199,20 @@ impl fmt::Display for Failure {
                 let faithful = rejections.find(|rejection| rejection.blames_source());
                 return faithful.map_or(Ok(()), |rejection| write!(formatter, ": {rejection}"));
             }
+            FailureKind::StepLimit => {
+                return write!(
+                    formatter,
+                    "the turn had not ended after {attempts}; allow more steps"
+                );
+            }
+            FailureKind::TokenLimit => {
+                return write!(
+                    formatter,
+                    "the turn had not ended after {}; allow more tokens",
+                    self.usage()
+                );
+            }
+            FailureKind::Gate => "the gate could not be asked".to_owned(),
             FailureKind::Refused if self.cause.is_none() => return formatter.write_str(DECLINED),
             FailureKind::Refused => DECLINED.to_owned(),
             FailureKind::Exhausted => format!("no valid reply in {attempts}"),

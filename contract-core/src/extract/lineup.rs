@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use crate::tell::Dialect;
 
-pub(super) type Triage = fn(&(dyn Error + 'static)) -> Setback;
+pub(crate) type Triage = fn(&(dyn Error + 'static)) -> Setback;
 
 /// What the error of a call means for its extraction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,11 +50,11 @@ pub enum Setback {
 #[derive(Debug, Clone)]
 pub struct Lineup {
     /// Never empty.
-    pub(super) dialects: Vec<Option<Dialect>>,
+    pub(crate) dialects: Vec<Option<Dialect>>,
     pub(super) second: Option<Seat>,
     pub(super) stronger: Option<Seat>,
-    pub(super) triage: Triage,
-    pub(super) today: Option<Date>,
+    pub(crate) triage: Triage,
+    pub(crate) today: Option<Date>,
 }
 
 /// A model beside the first and its fallbacks.
@@ -104,5 +104,12 @@ impl Lineup {
 impl Default for Lineup {
     fn default() -> Self {
         Self::new([])
+    }
+}
+
+/// One model, in this dialect.
+impl From<Dialect> for Lineup {
+    fn from(dialect: Dialect) -> Self {
+        Self::new([Some(dialect)])
     }
 }

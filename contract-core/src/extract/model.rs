@@ -1,12 +1,13 @@
 //! The one thing that a client must provide.
 
 use std::error::Error;
+use std::fmt;
 
-use super::{Lineup, Request};
+use super::{Lineup, Request, ToolCall};
 use crate::outcome::{Finish, Reply, Usage};
 use crate::shape::Shape;
 
-pub(super) type Cause = Box<dyn Error + Send + Sync>;
+pub(crate) type Cause = Box<dyn Error + Send + Sync>;
 
 /// Anything that answers a [`Request`]. A closure is one: `|request: Request| ..` for
 /// [`Extractor::extract`](crate::Extractor::extract), and `|request: Request| async move { .. }` for
@@ -28,6 +29,21 @@ pub trait Model {
     fn lineup(&self, shape: &Shape) -> Result<Lineup, Box<dyn Error + Send + Sync>> {
         Ok(Lineup::default())
     }
+
+    /// Says, before a turn of a conversation, that this model takes tools. Each dialect of the lineup
+    /// is that of a model's tool definitions, and [`JsonMode`](crate::Dialect::JsonMode) gives plain
+    /// schemas. Such a model must send [`Request::tools`] and all that a [`Message`](crate::Message)
+    /// holds, and answer [with the calls](Response::with_calls). A model with no dialect gets tools
+    /// and results as text.
+    ///
+    /// The default is `None`: the model is then handed no tools, and a turn that has any fails, unless
+    /// its toolbox is [in the prompt](crate::Toolbox::in_prompt).
+    ///
+    /// # Errors
+    /// The model is set up wrongly. Nothing is then sent.
+    fn tool_lineup(&self) -> Result<Option<Lineup>, Box<dyn Error + Send + Sync>> {
+        Ok(None)
+    }
 }
 
 impl<O, F: FnMut(Request) -> O> Model for F {
@@ -41,10 +57,22 @@ impl<O, F: FnMut(Request) -> O> Model for F {
 /// A model's reply, and what it cost.
 #[derive(Debug, Clone)]
 pub struct Response {
-    pub(super) reply: Reply<'static>,
-    pub(super) usage: Usage,
-    pub(super) model: Option<String>,
-    pub(super) refusal: Option<String>,
+    pub(crate) reply: Reply<'static>,
+    pub(crate) usage: Usage,
+    pub(crate) model: Option<String>,
+    pub(crate) refusal: Option<String>,
+    pub(crate) calls: Vec<ToolCall>,
+    pub(crate) reasoning: Option<Hidden>,
+}
+
+/// Text that `Debug` leaves out.
+#[derive(Clone)]
+pub(crate) struct Hidden(pub(crate) String);
+
+impl fmt::Debug for Hidden {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} bytes", self.0.len())
+    }
 }
 
 impl Response {
@@ -55,6 +83,8 @@ impl Response {
             usage: Usage::default(),
             model: None,
             refusal: None,
+            calls: Vec::new(),
+            reasoning: None,
         }
     }
 
@@ -62,6 +92,20 @@ impl Response {
     #[must_use]
     pub fn refused(self, reason: impl Into<String>) -> Self {
         Self { reply: self.reply.finish(Finish::Refusal), refusal: Some(reason.into()), ..self }
+    }
+
+    /// Adds the tool calls that the provider gave. If the reply [ran into its limit](Finish::Length),
+    /// the last one counts as cut off.
+    #[must_use]
+    pub fn with_calls(self, calls: impl IntoIterator<Item = ToolCall>) -> Self {
+        Self { calls: calls.into_iter().collect(), ..self }
+    }
+
+    /// Adds what the provider wants back with this reply, such as signed reasoning, in any form of
+    /// your own. A conversation stores it, and returns it as [`Message::reasoning`](crate::Message::reasoning).
+    #[must_use]
+    pub fn with_reasoning(self, reasoning: impl Into<String>) -> Self {
+        Self { reasoning: Some(Hidden(reasoning.into())), ..self }
     }
 
     /// Says which model answered.
@@ -77,7 +121,8 @@ impl Response {
     }
 }
 
-/// What a [`Model`] may answer with: text, a [`Reply`], a [`Response`], or a `Result` of one.
+/// What a [`Model`] may answer with: text, a [`Reply`], a [`ToolCall`], a [`Response`], or a `Result`
+/// of one.
 #[diagnostic::on_unimplemented(
     message = "a model cannot answer with `{Self}`",
     note = "return a `String`, `Reply` or `Response`, or a \
@@ -94,6 +139,13 @@ pub trait IntoResponse {
 impl IntoResponse for Response {
     fn into_response(self) -> Result<Response, Cause> {
         Ok(self)
+    }
+}
+
+/// A reply that is this one call.
+impl IntoResponse for ToolCall {
+    fn into_response(self) -> Result<Response, Cause> {
+        Ok(Response::new(Reply::new("").finish(Finish::Stop)).with_calls([self]))
     }
 }
 

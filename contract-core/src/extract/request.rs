@@ -2,70 +2,27 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
+use super::message::Message;
+use super::offer::{Offer, ToolChoice};
 use crate::outcome::Purpose;
 use crate::shape::Shape;
-use crate::text::named_enum;
-
-named_enum! {
-    /// Who a [`Message`] is from. The names are those of chat APIs.
-    pub enum Role {
-        /// The rules of the format.
-        System = "system",
-        /// The task and source, or feedback.
-        User = "user",
-        /// An earlier reply.
-        Assistant = "assistant",
-    }
-}
-
-/// One turn. It serializes as `{"role": .., "content": ..}`, and its `Debug` leaves the text out.
-#[derive(Clone, PartialEq, Eq, Serialize)]
-pub struct Message {
-    role: Role,
-    content: String,
-}
-
-impl Message {
-    pub(super) fn new(role: Role, content: impl Into<String>) -> Self {
-        Self { role, content: content.into() }
-    }
-
-    /// Who it is from.
-    pub fn role(&self) -> Role {
-        self.role
-    }
-
-    /// Its text.
-    pub fn content(&self) -> &str {
-        &self.content
-    }
-}
-
-impl fmt::Debug for Message {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Message")
-            .field("role", &self.role)
-            .field("bytes", &self.content.len())
-            .finish()
-    }
-}
+use crate::tell::ToolDefinition;
 
 /// One call to a model.
 #[derive(Clone)]
 pub struct Request {
-    pub(super) messages: Vec<Message>,
-    pub(super) max_output_tokens: u32,
-    pub(super) is_output_limit_chosen: bool,
-    pub(super) fallback: usize,
-    pub(super) purpose: Purpose,
-    pub(super) shape: Shape,
+    pub(crate) messages: Vec<Message>,
+    pub(crate) max_output_tokens: u32,
+    pub(crate) is_output_limit_chosen: bool,
+    pub(crate) fallback: usize,
+    pub(crate) purpose: Purpose,
+    pub(crate) shape: Shape,
+    pub(crate) offer: Offer,
 }
 
 impl Request {
-    /// The system message, the user message, and then each rejected reply with its feedback.
+    /// The system message, the user message, and then each rejected reply with its feedback. In a
+    /// conversation they are its history, after a system message if it has one.
     pub fn messages(&self) -> &[Message] {
         &self.messages
     }
@@ -87,7 +44,8 @@ impl Request {
         self.fallback
     }
 
-    /// Whether it asks for the answer, for a second opinion or for the doubted fields.
+    /// Whether it asks for the answer, a second opinion, the doubted fields, or the next message of a
+    /// conversation.
     pub fn purpose(&self) -> Purpose {
         self.purpose
     }
@@ -98,8 +56,26 @@ impl Request {
     }
 
     /// What the reply must be, for [`Dialect::response_format`](crate::Dialect::response_format).
+    /// In a conversation it is any text, which is `sensitive` if an argument of any tool is.
     pub fn shape(&self) -> &Shape {
         &self.shape
+    }
+
+    /// The tools to offer in the provider's own way. Only a model that
+    /// [takes them](crate::Model::tool_lineup) gets any.
+    pub fn tools(&self) -> &[ToolDefinition] {
+        &self.offer.tools
+    }
+
+    /// Whether the model must call one of them. The reply is held to this in any case, so leave it
+    /// out for a provider that refuses it.
+    pub fn tool_choice(&self) -> &ToolChoice {
+        &self.offer.choice
+    }
+
+    /// Whether one reply may hold several calls. The reply is held to this too.
+    pub fn allows_parallel_calls(&self) -> bool {
+        self.offer.allows_parallel_calls
     }
 }
 

@@ -8,7 +8,7 @@ use super::mention::{Mention, Value};
 use super::source::Source;
 use super::unproved::glosses;
 use crate::tell::{Dates, Prompt};
-use crate::text::{Gloss, Guide, Sentence};
+use crate::text::{Cue, Gloss, Guide, Sentence};
 
 impl Prompt {
     /// The task, the day where the answer may depend on it, the source, and a reminder of the
@@ -28,6 +28,9 @@ impl Prompt {
         let glosses = index.map(|index| worked_out(index, &told)).unwrap_or_default();
         let needs_day = told.iter().any(|mention| mention.depends_on_day())
             && (glosses.is_empty() || self.has_date_with_time() || !is_old(&told, day));
+        if source.is_conversation() {
+            notes.push(self.language().say(Cue::SourceIsConversation));
+        }
         if dates == Dates::Open || needs_day {
             notes.push(self.today_line(day));
         }
@@ -46,7 +49,7 @@ impl Prompt {
         let is_date = |mention: &&Mention| {
             mention.dates().next().is_some() || (has_time && mention.depends_on_day())
         };
-        let mut dates: Vec<_> = index.mentions.iter().filter(is_date).collect();
+        let mut dates: Vec<_> = index.quotable_mentions().filter(is_date).collect();
         if dates.iter().any(|mention| !mention.depends_on_day()) {
             let has_words = |mention: &Mention| index.words(mention).contains(char::is_alphabetic);
             dates.retain(|mention| !mention.depends_on_day() || has_words(mention));

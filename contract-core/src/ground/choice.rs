@@ -235,6 +235,7 @@ fn placed<'a>(index: &Index, claim: &'a Claim, occurrence: &Occurrence) -> Place
         page: lines.page(span.start),
         is_ambiguous: occurrence.is_ambiguous,
         span,
+        message: None,
     };
     Placed { claim, tokens, evidence }
 }

@@ -50,12 +50,21 @@ pub struct Evidence {
     pub(super) page: Option<usize>,
     #[serde(rename = "ambiguous")]
     pub(super) is_ambiguous: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) message: Option<usize>,
 }
 
 impl Evidence {
     /// The value's place in the answer.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// In a conversation, the place of its message among the
+    /// [`messages`](crate::Conversation::messages). The span, the characters, the line and the page
+    /// are then those of that message.
+    pub fn message(&self) -> Option<usize> {
+        self.message
     }
 
     /// The bytes of the source that say it.

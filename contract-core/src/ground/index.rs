@@ -13,6 +13,7 @@ use super::locale::Locale;
 use super::mention::{Length, Lexed, Mention, Topic, Value, mentions};
 use super::phrase::{Concordance, Needle, cuts_word, is_change_of_class};
 use super::token::{Class, Gap, Tokens};
+use super::transcript::Transcript;
 use crate::text::{Decimal, Unit};
 
 /// In tokens: how far back a number that reaches a place can start.
@@ -23,12 +24,22 @@ pub(super) struct Document {
     pub(super) lexed: Lexed,
     pub(super) lines: Lines,
     concordance: Concordance,
+    /// If it is a conversation.
+    pub(super) transcript: Option<Arc<Transcript>>,
 }
 
 impl Document {
     pub(super) fn new(text: Arc<str>, locale: Option<&Locale>) -> Self {
-        let lines = Lines::new(&text);
-        Self { lexed: Lexed::new(text, locale), lines, concordance: Concordance::default() }
+        Self::of(Lexed::new(text, locale), None)
+    }
+
+    pub(super) fn of_transcript(transcript: Arc<Transcript>, locale: Option<&Locale>) -> Self {
+        Self::of(Lexed::of_transcript(&transcript, locale), Some(transcript))
+    }
+
+    fn of(lexed: Lexed, transcript: Option<Arc<Transcript>>) -> Self {
+        let lines = Lines::new(&lexed.text);
+        Self { lexed, lines, concordance: Concordance::default(), transcript }
     }
 }
 
@@ -163,8 +174,26 @@ impl Index {
         &self.mentions[count_before(tokens.start)..count_before(tokens.end.max(tokens.start))]
     }
 
-    /// Every place that says `wanted`, in order.
+    /// The mentions that a model may be told of. A tool's result has too many, and may only repeat
+    /// the model's own words.
+    pub(super) fn quotable_mentions(&self) -> impl Iterator<Item = &Mention> {
+        self.mentions.iter().filter(|mention| {
+            let transcript = self.document.transcript.as_ref();
+            transcript.is_none_or(|it| it.is_of_user(&self.tokens().written(&mention.tokens)))
+        })
+    }
+
+    /// Every place that proves `wanted`, in order.
     pub(super) fn occurrences(&self, wanted: &Wanted) -> Vec<Occurrence> {
+        let mut found = self.places_that_say(wanted);
+        if let Some(transcript) = &self.document.transcript {
+            let mut proves = transcript.proof_filter(wanted.meaning().is_none());
+            found.retain(|occurrence| proves(self.tokens().written(&occurrence.tokens)));
+        }
+        found
+    }
+
+    fn places_that_say(&self, wanted: &Wanted) -> Vec<Occurrence> {
         let of = |value: &Value| self.by_value.get(value).cloned().unwrap_or_default();
         let unqualified =
             |value: Value| of(&value).into_iter().filter(|occurrence| !occurrence.is_qualified);

@@ -10,6 +10,7 @@ mod doubt;
 mod evidence;
 mod finder;
 mod index;
+mod json_text;
 mod label;
 mod lexicon;
 mod lines;
@@ -19,6 +20,7 @@ mod objection;
 mod phrase;
 mod source;
 mod token;
+mod transcript;
 mod unproved;
 
 use jiff::civil::Date;
@@ -29,6 +31,7 @@ pub(crate) use mention::only_date;
 pub(crate) use objection::weigh_objections;
 pub(crate) use phrase::is_same_text;
 pub use source::Source;
+pub(crate) use transcript::{Statement, Transcript, Voice};
 pub(crate) use unproved::advise_on_formats;
 
 use crate::json::Node;
@@ -96,10 +99,14 @@ impl Inquiry<'_> {
             }
         }
         let placed = choice::choose(&finder.index, &found);
-        let scene =
-            Scene { shape, answer, finder: &finder, placed: &placed, is_item: self.is_item };
-        proof.doubts = scene.doubts();
+        let transcript = finder.index.document.transcript.as_ref();
+        // Most of a conversation is about other things too.
+        let is_item = self.is_item || transcript.is_some();
+        proof.doubts = Scene { shape, answer, finder: &finder, placed: &placed, is_item }.doubts();
         proof.evidence = placed.into_iter().map(|placed| placed.evidence).collect();
+        if let Some(transcript) = transcript {
+            proof.evidence.iter_mut().for_each(|evidence| transcript.name_message(evidence));
+        }
         proof
     }
 }

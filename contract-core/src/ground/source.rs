@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use super::finder::Finder;
 use super::index::{Document, Index};
 use super::locale::Locale;
+use super::transcript::Transcript;
 
 /// The most bytes of a source in which values are proved.
 pub(super) const LARGEST: usize = 256 << 20;
@@ -28,10 +29,14 @@ pub(super) const LARGEST: usize = 256 << 20;
 pub struct Source {
     shared: Arc<Shared>,
     day: Option<Date>,
+    /// Whether values are asked for as a tool's arguments, so that no prompt shows an example.
+    pub(crate) is_for_tools: bool,
 }
 
 struct Shared {
     text: Arc<str>,
+    /// If it is a conversation, values are looked for in this, and `text` is only shown.
+    transcript: Option<Arc<Transcript>>,
     locale: Option<Locale>,
     document: OnceLock<Arc<Document>>,
     /// One for each day that the source has been read against.
@@ -51,9 +56,22 @@ impl Source {
         Self::new(pages.into_iter().map(|page| closed(page.as_ref())).collect::<String>())
     }
 
-    fn of(text: Arc<str>, locale: Option<Locale>, day: Option<Date>) -> Self {
-        let shared = Shared { text, locale, document: OnceLock::new(), finders: Mutex::default() };
-        Self { shared: Arc::new(shared), day }
+    pub(crate) fn of_conversation(
+        shown: String,
+        transcript: Transcript,
+        locale: Option<Locale>,
+    ) -> Self {
+        Self::of(shown.into(), Some(Arc::new(transcript)), locale)
+    }
+
+    fn of(text: Arc<str>, transcript: Option<Arc<Transcript>>, locale: Option<Locale>) -> Self {
+        let (document, finders) = (OnceLock::new(), Mutex::default());
+        let shared = Arc::new(Shared { text, transcript, locale, document, finders });
+        Self { shared, day: None, is_for_tools: false }
+    }
+
+    pub(super) fn is_conversation(&self) -> bool {
+        self.shared.transcript.is_some()
     }
 
     /// Sets the day against which "tomorrow", "5 March" and `12-01-19` are read, and which the
@@ -67,10 +85,12 @@ impl Source {
     /// Without it, the source's own unambiguous numbers and dates decide.
     #[must_use]
     pub fn locale(self, locale: Locale) -> Self {
-        Self::of(Arc::clone(&self.shared.text), Some(locale), self.day)
+        let Shared { text, transcript, .. } = &*self.shared;
+        Self { shared: Self::of(Arc::clone(text), transcript.clone(), Some(locale)).shared, ..self }
     }
 
-    /// The text. The spans of [`Evidence`](crate::Evidence) point into it.
+    /// The text. The spans of [`Evidence`](crate::Evidence) point into it, unless it is that of a
+    /// [`Conversation`](crate::Conversation).
     pub fn text(&self) -> &str {
         &self.shared.text
     }
@@ -88,13 +108,19 @@ impl Source {
     pub(super) fn finder(&self, today: Option<Date>) -> Option<Arc<Finder>> {
         /// A source that lives for months with no day of its own must not keep them all.
         const MOST_DAYS: usize = 4;
-        let Shared { text, locale, document, finders } = &*self.shared;
+        let Shared { text, transcript, locale, document, finders } = &*self.shared;
         if text.len() > LARGEST {
             return None;
         }
         let day = self.day(today);
-        let document =
-            document.get_or_init(|| Arc::new(Document::new(Arc::clone(text), locale.as_ref())));
+        let document = document.get_or_init(|| {
+            Arc::new(match transcript {
+                Some(transcript) => {
+                    Document::of_transcript(Arc::clone(transcript), locale.as_ref())
+                }
+                None => Document::new(Arc::clone(text), locale.as_ref()),
+            })
+        });
         let mut finders = finders.lock().unwrap_or_else(PoisonError::into_inner);
         if finders.len() >= MOST_DAYS && !finders.contains_key(&day) {
             finders.clear();

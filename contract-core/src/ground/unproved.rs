@@ -91,10 +91,13 @@ fn advice(shape: &Shape, finder: &Finder, claim: &Claim, kind: &Value) -> Advice
     if shape.has_sensitive_values() {
         return Advice::LookAgain;
     }
+    // A model that lacks an order's number would take the 2 of "2 kettles".
+    if index.document.transcript.is_some() && matches!(kind, Value::Number(_)) {
+        return Advice::LookAgain;
+    }
     let zones = claim.labels.as_ref().map(|labels| finder.zones(labels, Sought::of_value(kind)));
     let mentions = index
-        .mentions
-        .iter()
+        .quotable_mentions()
         .filter(|mention| zones.as_ref().is_none_or(|zones| zones.holds(&mention.tokens)));
     let glosses = glosses(index, mentions, |value| shown(value, kind, &claim.wanted));
     if glosses.is_empty() {

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::reading::Reading;
 use crate::ground::Evidence;
-use crate::json::Canonical;
 use crate::outcome::{Attempt, Doubt, Layer, Repair, Usage};
 
 /// A value that passed every check of a [`Guard`](crate::Guard), and the trace of how. It derefs
@@ -48,7 +47,7 @@ impl<T> Accepted<T> {
     /// The clean JSON in the one spelling that equal answers share, to compare or hash: keys are
     /// sorted, `1.50` is `1.5`, and an optional field that is `null` is left out.
     pub fn canonical_json(&self) -> String {
-        self.reading.with_answer(|answer| Canonical::from(answer).to_string())
+        self.reading.canonical_json()
     }
 
     /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings. An integer

@@ -86,7 +86,7 @@ impl<T> Guard<T> {
         }
     }
 
-    pub(super) async fn apply_async_rules(
+    pub(crate) async fn apply_async_rules(
         &self,
         accepted: Accepted<T>,
     ) -> Result<Accepted<T>, Rejection> {

@@ -107,7 +107,7 @@ impl<T: DeserializeOwned> Guard<T> {
         self.apply_async_rules(accepted).await
     }
 
-    pub(super) fn examine(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
+    pub(crate) fn examine(&self, reply: &Reply<'_>, source: Option<&Source>) -> Checked<T> {
         let answer = self.read(self.shape(), reply).map_err(|mut unread| {
             let source = source.filter(|_| !self.settings.waives_grounding);
             if let (Some(source), Some(answer)) = (source, &unread.answer) {
@@ -190,7 +190,8 @@ impl<T> Guard<T> {
             Inquiry { shape, answer, source, today, is_item }.prove(cap, is_at_fault)
         });
         reading.evidence = evidence;
-        reading.doubt([doubts, copied(reading, self.shown())].concat());
+        let copied = if source.is_for_tools { Vec::new() } else { copied(reading, self.shown()) };
+        reading.doubt([doubts, copied].concat());
         violations
     }
 

@@ -198,6 +198,11 @@ impl<T> Guard<T> {
             .reshaped(shape)
     }
 
+    /// For replies in `shape`, which is this contract in the form of `dialect`.
+    pub(crate) fn in_form(self, dialect: Dialect, shape: Shape) -> Self {
+        Self { dialect: Some((dialect, shape)), ..self }
+    }
+
     pub(crate) fn plain_shape(&self) -> &Shape {
         &self.plain
     }

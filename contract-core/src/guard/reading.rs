@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use serde_json::Value;
 
 use crate::ground::Evidence;
-use crate::json::{Document, Node, Tree};
+use crate::json::{Canonical, Document, Node, Tree};
 use crate::outcome::{Attempt, Doubt, DoubtReason, Repair};
 use crate::read::Answer;
 use crate::shape::Shape;
@@ -82,13 +82,17 @@ impl Reading {
     }
 
     #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
-    pub(super) fn json(&self) -> &Value {
+    pub(crate) fn json(&self) -> &Value {
         self.json.get_or_init(|| self.with_answer(|answer| answer.to_value()))
     }
 
     #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]
     pub(crate) fn json_text(&self) -> String {
         self.with_answer(|answer| answer.to_json())
+    }
+
+    pub(crate) fn canonical_json(&self) -> String {
+        self.with_answer(|answer| Canonical::from(answer).to_string())
     }
 
     #[expect(clippy::redundant_closure_for_method_calls, reason = "a method names one lifetime")]

@@ -40,6 +40,8 @@ named_enum! {
         SecondOpinion = "second_opinion",
         /// For the doubted fields alone, from a stronger model.
         Escalation = "escalation",
+        /// For the next message of a conversation: words, or calls of tools. Hold it to no format.
+        Conversation = "conversation",
     }
 }
 

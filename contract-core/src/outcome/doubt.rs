@@ -36,6 +36,8 @@ named_enum! {
         SecondOpinion = "second_opinion",
         /// A business rule gave a [warning](Violation::warning).
         Warning = "warning",
+        /// A gated call is much like an action that its conversation already has.
+        Repeat = "repeat",
     }
 }
 

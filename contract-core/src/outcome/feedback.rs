@@ -1,7 +1,7 @@
 //! Tells a model what to correct.
 
 use super::violation::{Advice, Code, Violation, Violations};
-use crate::text::{Language, Path, Sentence, excerpt};
+use crate::text::{Cue, Language, Path, Sentence, excerpt};
 
 const MOST_FAULTS: usize = 10;
 const LONGEST_PATH: usize = 120;
@@ -70,14 +70,43 @@ pub(crate) fn write(violations: &Violations, language: Language) -> String {
         return String::new();
     }
     let shown = &correctable[..correctable.len().min(MOST_FAULTS)];
-    let mut lines = vec![language.say(Sentence::NotAccepted)];
-    lines.extend(shown.iter().map(|violation| format!("- {}", line(violation, language))));
     let not_stored = violations.count - violations.stored.len();
-    let more = not_stored + correctable.len() - shown.len();
-    if more > 0 {
-        lines.push(format!("- {}", language.say(Sentence::MoreFaults(more))));
-    }
+    let mut lines = vec![language.say(Sentence::NotAccepted)];
+    lines.extend(listed(shown, not_stored + correctable.len(), language));
     lines.extend(advice(shown, language));
     lines.push(language.say(Sentence::ReplyCorrected));
+    lines.join("\n")
+}
+
+fn listed(shown: &[&Violation], count: usize, language: Language) -> Vec<String> {
+    let more =
+        (count > shown.len()).then(|| language.say(Sentence::MoreFaults(count - shown.len())));
+    let lines = shown.iter().map(|violation| line(violation, language)).chain(more);
+    lines.map(|line| format!("- {line}")).collect()
+}
+
+/// Whether a call is turned down for what it asks, and not for how the model wrote it.
+pub(crate) fn is_refusal(violation: &Violation) -> bool {
+    !can_be_corrected(violation)
+        || (violation.code() == Code::Business && !violation.0.asks_for_retry)
+}
+
+/// The result of a call that was not run. Unlike in an extraction, there is a user to ask or to tell.
+pub(crate) fn write_for_call(violations: &Violations, language: Language) -> String {
+    let shown: Vec<_> = violations.stored.iter().take(MOST_FAULTS).collect();
+    let mut lines = vec![language.say(Cue::NotRun)];
+    lines.extend(listed(&shown, violations.count, language));
+    if shown.iter().any(|violation| violation.code() == Code::Doubt) {
+        lines.push(language.say(Cue::Confirm));
+    } else if violations.stored.iter().any(is_refusal) {
+        lines.push(language.say(Cue::TellUser));
+    } else {
+        let of_extraction = [Sentence::NeverInvent, Sentence::LookAgain].map(|it| language.say(it));
+        lines.extend(advice(&shown, language).into_iter().filter(|it| !of_extraction.contains(it)));
+        lines.extend(
+            shown.iter().copied().any(tempts_invention).then(|| language.say(Cue::AskUser)),
+        );
+        lines.push(language.say(Cue::CallAgain));
+    }
     lines.join("\n")
 }

@@ -5,6 +5,7 @@
 )]
 
 mod backslash;
+mod calls;
 mod choose;
 mod claim;
 mod cleanup;
@@ -27,6 +28,7 @@ mod unread;
 
 use jiff::civil::Date;
 
+pub(crate) use calls::{Arguments, CallReader, Written, WrittenCall, without_reasoning};
 pub(crate) use locate::{Locator, Step};
 pub(crate) use scan::{Input, Stop, decode_loosely};
 pub use settings::{Limits, Policy};

@@ -82,7 +82,7 @@ impl Shape {
 }
 
 /// FNV-1a in 128 bits. It tells versions apart, and need not resist an attacker.
-fn hash(text: &str) -> String {
+pub(crate) fn hash(text: &str) -> String {
     const OFFSET: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
     const PRIME: u128 = (1 << 88) + 0x13b;
     let hash =

@@ -32,7 +32,7 @@ pub use check::Check;
 pub(crate) use choice::Choice;
 pub(crate) use condition::{Branches, Condition, Cover};
 pub(crate) use edit::{Change, Effect};
-pub(crate) use identity::ListedAs;
+pub(crate) use identity::{ListedAs, hash};
 pub(crate) use interval::{End, Interval};
 pub(crate) use kinds::Kinds;
 pub(crate) use object::{Absence, Field, Object, Rest};

@@ -5,7 +5,8 @@ mod example;
 mod prompt;
 mod schema;
 
-pub use dialect::{Dialect, DialectError};
+pub(crate) use dialect::ToolForm;
+pub use dialect::{Dialect, DialectError, ToolDefinition};
 pub use example::ExampleError;
 pub use prompt::Prompt;
 pub(crate) use prompt::{Dates, Examples, OwnExample};

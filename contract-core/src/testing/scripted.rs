@@ -5,10 +5,12 @@ use std::error::Error;
 use std::future::{Ready, ready};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::extract::{IntoResponse, Model, Request, Response};
+use crate::extract::{IntoResponse, Lineup, Model, Request, Response};
+use crate::tell::Dialect;
 
 /// A [`Model`] that gives its replies in order, and keeps the requests. Pass a reference to it, to
-/// the blocking or the async driver. Past the end of its script, a call fails.
+/// the blocking or the async driver. Past the end of its script, a call fails. It takes tools, and a
+/// [`ToolCall`](crate::ToolCall) is one of its replies.
 ///
 /// ```
 /// use contract_core::testing::ScriptedModel;
@@ -61,6 +63,10 @@ impl Model for &ScriptedModel {
             .responses
             .pop_front()
             .unwrap_or_else(|| ScriptedResponse(Err("the scripted model has no reply left".into())))
+    }
+
+    fn tool_lineup(&self) -> Result<Option<Lineup>, Box<dyn Error + Send + Sync>> {
+        Ok(Some(Dialect::JsonMode.into()))
     }
 }
 

@@ -23,3 +23,14 @@ pub(crate) fn is_word(character: char) -> bool {
     let is_letter = character.is_alphanumeric() || is_combining_mark(character);
     is_letter && !is_unspaced(character) && !is_hangul
 }
+
+/// How often `phrase` stands in `text` without cutting a word.
+pub(crate) fn count_whole(text: &str, phrase: &str) -> usize {
+    let is_whole = |(start, _): &(usize, &str)| {
+        let cuts_start = phrase.starts_with(is_word) && text[..*start].ends_with(is_word);
+        let cuts_end =
+            phrase.ends_with(is_word) && text[start + phrase.len()..].starts_with(is_word);
+        !(phrase.is_empty() || cuts_start || cuts_end)
+    };
+    text.match_indices(phrase).filter(is_whole).count()
+}

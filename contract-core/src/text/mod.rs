@@ -9,16 +9,16 @@ mod quote;
 mod redactor;
 mod unit;
 
-pub(crate) use character::{is_invisible, is_unspaced, is_word};
+pub(crate) use character::{count_whole, is_invisible, is_unspaced, is_word};
 pub(crate) use decimal::Decimal;
 pub(crate) use language::{
-    Clause, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun, Phrase,
-    Sentence, SyntaxFault, Vocabulary, counted, vocabularies,
+    Clause, Cue, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun,
+    Phrase, Sentence, SyntaxFault, Vocabulary, counted, has_phrase, vocabularies,
 };
 pub use language::{Language, Passage};
 pub(crate) use names::named_enum;
 pub use path::Path;
 pub(crate) use path::{Segment, Trail};
-pub(crate) use quote::{MASK, excerpt, literal, quote};
+pub(crate) use quote::{MASK, excerpt, inert, literal, quote};
 pub use redactor::Redactor;
 pub use unit::Unit;

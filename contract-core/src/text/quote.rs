@@ -26,6 +26,24 @@ pub(crate) fn literal(name: &str) -> String {
     excerpt(&serde_json::Value::from(name).to_string(), usize::MAX)
 }
 
+/// `text` with an invisible break in each sign that a server or a model reads as the end of a turn,
+/// or as the frame of a call or a result.
+pub(crate) fn inert(text: &str) -> String {
+    const SIGNS: [&str; 9] = [
+        "<|",
+        "<｜",
+        "<tool_",
+        "</tool_",
+        "<start_of_turn",
+        "<end_of_turn",
+        "[TOOL_",
+        "[/TOOL_",
+        "[/INST",
+    ];
+    let broken = |sign: &str| format!("{}\u{200b}{}", &sign[..1], &sign[1..]);
+    SIGNS.iter().fold(text.to_owned(), |text, sign| text.replace(sign, &broken(sign)))
+}
+
 fn cut(text: &str, limit: usize) -> (&str, &'static str) {
     match text.char_indices().nth(limit) {
         Some((end, _)) => (&text[..end], "…"),

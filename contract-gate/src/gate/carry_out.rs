@@ -54,7 +54,7 @@ impl<T: DeserializeOwned> Gate<T> {
         is_own
     }
 
-    async fn carry_out_one(&self, mut record: Record) -> Result<Option<Record>, Error> {
+    pub(super) async fn carry_out_one(&self, mut record: Record) -> Result<Option<Record>, Error> {
         let approver = record.approved_by().unwrap_or_default().to_owned();
         match self.check_approval(&mut record, &approver, Duties::Separate).await {
             Ok(finding) => {

@@ -8,6 +8,7 @@ mod hand_over;
 mod judge;
 mod propose;
 mod step;
+mod tool;
 
 use std::fmt::{self, Display};
 use std::future::ready;

@@ -142,9 +142,13 @@ impl Models {
         Ok(flags.own.apply(client))
     }
 
+    pub(crate) fn consults(&self) -> bool {
+        self.second_opinion.is_some() || self.escalate.is_some()
+    }
+
     /// Whether a run can go on after an outage.
     pub(crate) fn has_others(&self) -> bool {
-        !self.fallback.is_empty() || self.second_opinion.is_some() || self.escalate.is_some()
+        !self.fallback.is_empty() || self.consults()
     }
 
     /// Whether a flag shows that the user cares who answered, and at what cost.

@@ -13,12 +13,18 @@ pub struct SchemaError {
 }
 
 impl SchemaError {
-    pub(super) fn new(path: &str, reason: impl Into<String>) -> Self {
+    pub(in crate::define) fn new(path: &str, reason: impl Into<String>) -> Self {
         Self { path: path.to_owned(), reason: reason.into(), is_about_size: false }
     }
 
     pub(super) fn of_size(path: &str, reason: String) -> Self {
         Self { is_about_size: true, ..Self::new(path, reason) }
+    }
+
+    /// For the `inputSchema` of the `tool` at `place` in a list.
+    pub(in crate::define) fn within(self, tool: &str, place: &str) -> Self {
+        let path = format!("{place}/inputSchema{}", self.path.trim_start_matches('#'));
+        Self { path, reason: format!("{} (in {tool})", self.reason), ..self }
     }
 
     /// The place in the schema, such as `#/properties/age/minimun`.

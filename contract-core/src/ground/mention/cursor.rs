@@ -27,9 +27,28 @@ pub(in crate::ground) struct Lexed {
     pub(in crate::ground) tokens: Tokens,
     pub(in crate::ground) glossary: Glossary,
     pub(super) customs: Customs,
+    /// In a conversation: where each message starts, with its day if it has one.
+    pub(super) days: Vec<(usize, Option<Date>)>,
+    /// The bytes of the numbers that JSON wrote, in order.
+    pub(super) json_numbers: Vec<Range<usize>>,
 }
 
 impl Lexed {
+    fn start_of(&self, token: usize) -> usize {
+        self.tokens.get(token).map_or(self.text.len(), |token| token.written.start)
+    }
+
+    fn day_at(&self, token: usize) -> Option<Date> {
+        let count = self.days.partition_point(|(start, _)| *start <= self.start_of(token));
+        self.days.get(count.checked_sub(1)?)?.1
+    }
+
+    /// Whether a token starts within one of `stretches`, which are bytes and in order.
+    pub(super) fn is_within(&self, token: usize, stretches: &[Range<usize>]) -> bool {
+        let count = stretches.partition_point(|stretch| stretch.end <= self.start_of(token));
+        stretches.get(count).is_some_and(|stretch| stretch.start <= self.start_of(token))
+    }
+
     /// Whether a token is a few capitals, as a receipt prints after a price: `4.99 B`, `12.00 ZRL`.
     pub(in crate::ground) fn may_be_tax_code(&self, token: usize) -> bool {
         let written = self.tokens.get(token).map(|token| &self.text[token.written.clone()]);
@@ -53,6 +72,7 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub(super) fn new(source: &'a Lexed, today: Date, start: usize) -> Self {
         let end = source.tokens.len().min(start + LONGEST_MENTION);
+        let today = source.day_at(start).unwrap_or(today);
         Self { source, today, start, at: start, end, floor: None }
     }
 
@@ -61,7 +81,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn customs(&self) -> &'a Customs {
-        &self.source.customs
+        let source = self.source;
+        if source.is_within(self.start, &source.json_numbers) {
+            &Customs::JSON
+        } else {
+            &source.customs
+        }
     }
 
     /// All that has been read.

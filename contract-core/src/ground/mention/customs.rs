@@ -48,6 +48,14 @@ impl Setting<'_> {
 }
 
 impl Customs {
+    pub(super) const JSON: Self = Self {
+        named_mark: Some('.'),
+        shown_mark: None,
+        usual_mark: Some('.'),
+        groups_with_either_mark: false,
+        date_order: None,
+    };
+
     pub(super) fn settle(&self, setting: Setting<'_>) -> Triple {
         let by = |decimal_mark: char| {
             if decimal_mark == setting.mark { Triple::Decimals } else { Triple::Thousands }

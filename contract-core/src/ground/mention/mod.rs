@@ -67,7 +67,7 @@ pub(super) fn mentions(source: &Lexed, today: Date) -> Vec<Mention> {
             range::follow(&before[earlier], second, link);
         }
     }
-    let moments = moment::moments(&mentions, Cursor::new(source, today, 0));
+    let moments = moment::moments(&mentions, Cursor { today, ..Cursor::new(source, today, 0) });
     mentions.extend(moments);
     mentions.sort_by_key(|mention| mention.tokens.start);
     mentions.shrink_to_fit();

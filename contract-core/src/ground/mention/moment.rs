@@ -23,7 +23,8 @@ pub(super) fn moments(mentions: &[Mention], origin: Cursor<'_>) -> Vec<Mention> 
     for (count, time) in times.iter().enumerate() {
         if names_no_date {
             // "Call me at 3pm" means today, or tomorrow if that hour has passed.
-            let days = [Some(origin.today), origin.today.tomorrow().ok()].into_iter().flatten();
+            let today = Cursor::new(origin.source, origin.today, time.tokens.start).today;
+            let days = [Some(today), today.tomorrow().ok()].into_iter().flatten();
             let days =
                 Mention::new(Topic::Date, time.tokens.clone()).meaning(days.map(Value::Date));
             moments.push(moment(&days, time).lacking(Lack::Everything));

@@ -1,5 +1,6 @@
 //! Prepares a source for the grammar, and learns its customs from its unambiguous mentions.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -12,9 +13,23 @@ use super::numeric_date::three_fields;
 use crate::ground::lexicon::Glossary;
 use crate::ground::locale::{DateOrder, Locale};
 use crate::ground::token::{Class, Tokens};
+use crate::ground::transcript::Transcript;
 
 impl Lexed {
     pub(in crate::ground) fn new(text: Arc<str>, locale: Option<&Locale>) -> Self {
+        Self::surveyed(text, locale, &[])
+    }
+
+    pub(in crate::ground) fn of_transcript(
+        transcript: &Transcript,
+        locale: Option<&Locale>,
+    ) -> Self {
+        let surveyed = Self::surveyed(Arc::clone(&transcript.text), locale, &transcript.foreign());
+        Self { days: transcript.days(), json_numbers: transcript.numbers.clone(), ..surveyed }
+    }
+
+    /// The `foreign` bytes show no customs.
+    fn surveyed(text: Arc<str>, locale: Option<&Locale>, foreign: &[Range<usize>]) -> Self {
         let mut tokens = Tokens::new(&text);
         let glossary = Glossary::new(&mut tokens, locale);
         let named_mark = locale.and_then(|locale| locale.decimal_mark);
@@ -26,11 +41,12 @@ impl Lexed {
             groups_with_either_mark: glossary.has_no_coins && named_mark == Some(','),
             date_order: locale.and_then(|locale| locale.date_order),
         };
-        let mut source = Self { text, tokens, glossary, customs };
+        let mut source =
+            Self { text, tokens, glossary, customs, days: Vec::new(), json_numbers: Vec::new() };
         for item in source.items_of_lists() {
             source.tokens.set_apart(item);
         }
-        let (mark, order) = source.shown_customs();
+        let (mark, order) = source.shown_customs(foreign);
         source.customs.shown_mark = mark;
         source.customs.date_order = source.customs.date_order.or(order);
         source
@@ -74,9 +90,11 @@ impl Lexed {
     }
 
     /// The decimal mark and the order of dates, where all that show one agree.
-    fn shown_customs(&self) -> (Option<char>, Option<DateOrder>) {
+    fn shown_customs(&self, foreign: &[Range<usize>]) -> (Option<char>, Option<DateOrder>) {
         let (mut marks, mut orders) = (Vec::new(), Vec::new());
-        for start in self.runs().filter(|start| !continues_code(*start)) {
+        let votes =
+            |start: &Cursor<'_>| !continues_code(*start) && !self.is_within(start.at, foreign);
+        for start in self.runs().filter(votes) {
             if let Some(fields) = start.peek(three_fields) {
                 // `2027-03-05` says nothing about `03/05/2027`, and `5 March` nothing about either.
                 let has_name = start.next().next().class() != Some(Class::Digits);

@@ -70,5 +70,9 @@ named_enum! {
         Doubt = "doubt",
         /// A business rule [could not decide](crate::Violation::undecided).
         Undecided = "undecided",
+        /// A call names no tool that the model has.
+        UnknownTool = "unknown_tool",
+        /// A reply breaks the rules of its turn, as one that calls no tool where it must.
+        Turn = "turn",
     }
 }

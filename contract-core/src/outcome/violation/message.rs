@@ -25,6 +25,7 @@ impl Violation {
         | Code::Business
         | Code::Undecided
         | Code::Doubt
+        | Code::Turn
         | Code::InvalidContract = code
         {
             let message = excerpt(expected, FOREIGN_MESSAGE_LIMIT);

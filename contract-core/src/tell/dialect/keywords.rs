@@ -18,6 +18,16 @@ pub(super) fn rewrite(schema: &mut Keywords, dialect: Dialect) {
         Dialect::Bailian => untyped_map(schema),
         _ => {}
     }
+    for_each_child(schema, &|child| rewrite(child, dialect));
+}
+
+/// Ollama keeps the `enum` of a tool's property, and drops its `const`.
+pub(super) fn rewrite_for_ollama_tool(schema: &mut Keywords) {
+    const_as_enum(schema);
+    for_each_child(schema, &rewrite_for_ollama_tool);
+}
+
+fn for_each_child(schema: &mut Keywords, change: &dyn Fn(&mut Keywords)) {
     for (keyword, value) in schema {
         let children: Vec<_> = match (keyword.as_str(), value) {
             ("properties" | "$defs", Value::Object(schemas)) => schemas.values_mut().collect(),
@@ -25,10 +35,7 @@ pub(super) fn rewrite(schema: &mut Keywords, dialect: Dialect) {
             ("items" | "additionalProperties", schema) => vec![schema],
             _ => continue,
         };
-        children
-            .into_iter()
-            .filter_map(Value::as_object_mut)
-            .for_each(|child| rewrite(child, dialect));
+        children.into_iter().filter_map(Value::as_object_mut).for_each(change);
     }
 }
 
@@ -97,7 +104,7 @@ fn untyped_map(schema: &mut Keywords) {
     }
 }
 
-fn remark(schema: &mut Keywords, remark: &str) {
+pub(super) fn remark(schema: &mut Keywords, remark: &str) {
     let before = schema.get("description").and_then(Value::as_str).unwrap_or_default();
     schema.insert("description".into(), format!("{before} {remark}").trim_start().into());
 }

@@ -1,5 +1,7 @@
 //! The documented limits on a schema's size.
 
+use serde_json::Value;
+
 use super::Dialect;
 use super::narrow::Obstacle;
 use super::reading::list_required_first;
@@ -7,6 +9,42 @@ use crate::shape::{Absence, Field, Form, Outline, Part};
 
 const ANTHROPIC_OPTIONAL: usize = 24;
 const ANTHROPIC_UNIONS: usize = 16;
+const ANTHROPIC_STRICT_TOOLS: usize = 20;
+
+/// Anthropic sums its limits over all strict tools of a request.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RoomForTools {
+    tools: usize,
+    optional: usize,
+    unions: usize,
+}
+
+impl RoomForTools {
+    /// Counts one more strict tool with this schema, if there is room for it.
+    pub(super) fn takes(&mut self, schema: &Value) -> bool {
+        let mut after = Self { tools: self.tools + 1, ..*self };
+        after.count(schema);
+        let fits = after.tools <= ANTHROPIC_STRICT_TOOLS
+            && after.optional <= ANTHROPIC_OPTIONAL
+            && after.unions <= ANTHROPIC_UNIONS;
+        if fits {
+            *self = after;
+        }
+        fits
+    }
+
+    fn count(&mut self, schema: &Value) {
+        let properties = || schema["properties"].as_object().into_iter().flat_map(|it| it.values());
+        let required = schema["required"].as_array().map_or(0, Vec::len);
+        self.optional += properties().count().saturating_sub(required);
+        self.unions +=
+            properties().filter(|it| it["type"].is_array() || it["anyOf"].is_array()).count();
+        let variants = schema["anyOf"].as_array().into_iter().flatten();
+        let definitions = schema["$defs"].as_object().into_iter().flat_map(|it| it.values());
+        let children = properties().chain(variants).chain(definitions).chain(schema.get("items"));
+        children.for_each(|child| self.count(child));
+    }
+}
 
 pub(super) fn keep_within(dialect: Dialect, outline: &mut Outline) -> Result<(), Obstacle> {
     match dialect {

@@ -6,6 +6,7 @@ mod limits;
 mod narrow;
 mod reading;
 mod subset;
+mod tool;
 
 use serde_json::Value;
 
@@ -13,6 +14,9 @@ use super::schema::bare_schema;
 use crate::shape::Shape;
 use crate::text::{Path, excerpt, named_enum};
 use narrow::Obstacle;
+use subset::Subset;
+pub use tool::ToolDefinition;
+pub(crate) use tool::ToolForm;
 
 named_enum! {
     /// A provider's way to take a schema.
@@ -81,7 +85,11 @@ impl Dialect {
     /// # Errors
     /// The provider has no way to say some part of it, or it is past a documented limit.
     pub fn schema(self, shape: &Shape) -> Result<Value, DialectError> {
-        let shape = self.reading_shape(shape);
+        self.schema_within(&self.reading_shape(shape), self.subset())
+    }
+
+    /// `shape` must be in this dialect's form.
+    fn schema_within(self, shape: &Shape, subset: Option<Subset>) -> Result<Value, DialectError> {
         let refuse = |Obstacle { path, reason }| DialectError {
             dialect: self,
             path: shape.path_in_answer(&path).to_string(),
@@ -90,8 +98,8 @@ impl Dialect {
         if let Some(flaw) = shape.flaws().first() {
             return Err(refuse(Obstacle { path: Path::default(), reason: flaw.clone() }));
         }
-        let Some(subset) = self.subset() else { return Ok(bare_schema(&shape).into()) };
-        let mut outline = narrow::narrow(&shape, &subset).map_err(refuse)?;
+        let Some(subset) = subset else { return Ok(bare_schema(shape).into()) };
+        let mut outline = narrow::narrow(shape, &subset).map_err(refuse)?;
         limits::keep_within(self, &mut outline).map_err(refuse)?;
         let mut schema = bare_schema(&Shape::new(outline));
         keywords::rewrite(&mut schema, self);

@@ -19,6 +19,7 @@ pub(crate) trait Speech {
     fn sentence(&self, sentence: Sentence<'_>) -> String;
     fn guide(&self, guide: Guide<'_>) -> String;
     fn misgiving(&self, misgiving: Misgiving<'_>) -> String;
+    fn cue(&self, cue: Cue<'_>) -> String;
     fn passage(&self, passage: Passage) -> &'static str;
     fn vocabulary(&self) -> &'static Vocabulary;
 }
@@ -48,6 +49,7 @@ topics! {
     Sentence<'_>: sentence,
     Guide<'_>: guide,
     Misgiving<'_>: misgiving,
+    Cue<'_>: cue,
 }
 
 /// What a part of a contract allows, as a noun phrase.
@@ -204,6 +206,8 @@ pub(crate) enum Expected<'a> {
     DataNotSchema,
     NoFields,
     OnlyFields(&'a [String]),
+    OneOfTools(&'a [String]),
+    ReadableCall,
     KeyOnce,
     KeysInOneSpelling,
     NoRepeatInAnySpelling,
@@ -389,6 +393,65 @@ pub(crate) enum Misgiving<'a> {
     LeftOut { other: Option<&'a str> },
     NoSecondOpinion,
     UnlistedFaults,
+    Repeat,
+}
+
+/// What a model is told in a conversation. The names of tools are quoted.
+#[derive(Clone, Copy)]
+pub(crate) enum Cue<'a> {
+    SourceIsConversation,
+    /// `tools` are their definitions.
+    HowToCall {
+        tools: &'a str,
+    },
+    CareWithTools,
+    AnswerTool,
+    MustCall {
+        tool: Option<&'a str>,
+    },
+    MustAnswer {
+        tool: &'a str,
+    },
+    NoCalls,
+    OneCall,
+    AnswerAlone,
+    CallOrExample,
+    SaySomething,
+    NotRun,
+    AskUser,
+    CallAgain,
+    TellUser,
+    Confirm,
+    Failed {
+        error: Option<&'a str>,
+    },
+    TimedOut {
+        seconds: f64,
+    },
+    Cut {
+        bytes: usize,
+    },
+    NotCarriedOut {
+        reason: &'a str,
+    },
+    Unverified {
+        reason: &'a str,
+    },
+    Unknown {
+        error: &'a str,
+    },
+    Unchecked {
+        error: &'a str,
+    },
+    Decided,
+    /// Each of these three comes before the outcome of the action that it speaks of.
+    RanAs {
+        arguments: &'a str,
+    },
+    Repeated,
+    Resembles {
+        arguments: &'a str,
+    },
 }
 
 /// A piece of a prompt's wording, which [`Prompt::wording`](crate::Prompt::wording) can replace.

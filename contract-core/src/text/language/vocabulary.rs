@@ -1,5 +1,5 @@
 //! The words of a language that are read in a reply: signs of a gap, of reasoning and of an example.
-//! All are in lower case. The words that are read in a source are in `ground/lexicon`.
+//! A few are read in what a user asks for. All are in lower case. The words that are read in a source are in `ground/lexicon`.
 
 pub(crate) struct Vocabulary {
     /// Without quotes these stand for no value, so reading them as text would be a guess.
@@ -26,4 +26,16 @@ pub(crate) struct Vocabulary {
     pub(crate) conditions: &'static [&'static str],
     /// A heading with one of these words ends the reasoning that an earlier heading opened.
     pub(crate) answer_headings: &'static [&'static str],
+    /// With one of these, a model says that the tool call which follows is its own.
+    pub(crate) intentions: &'static [&'static str],
+    /// With one of these beside a tool call, it may only be speaking of the call.
+    pub(crate) reservations: &'static [&'static str],
+    /// With one of these, a user may ask for an action once more.
+    pub(crate) again: &'static [&'static str],
+    /// These hold such a word, and ask for nothing.
+    pub(crate) pleasantries: &'static [&'static str],
+    /// With one of these, a user confirms what they were asked about.
+    pub(crate) assents: &'static [&'static str],
+    /// With one of these, a user may ask for an action several times.
+    pub(crate) several: &'static [&'static str],
 }

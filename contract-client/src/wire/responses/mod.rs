@@ -1,5 +1,7 @@
 //! OpenAI's Responses API.
 
+mod tools;
+
 use contract_core::{Finish, Usage};
 use serde_json::{Value, json};
 
@@ -14,7 +16,7 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     // The system message is input and not `instructions`, which take no cache breakpoint.
     let mut body = json!({
         "model": question.settings.name.model,
-        "input": question.messages(),
+        "input": question.request.messages().iter().flat_map(|it| tools::input(question, it)).collect::<Vec<_>>(),
         "max_output_tokens": question.request.max_output_tokens().max(FEWEST_TOKENS),
         "stream": question.is_streamed(),
         // By default OpenAI keeps the source and the reply.
@@ -34,6 +36,7 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
             "prompt_cache_breakpoint": {"mode": "explicit"},
         }]);
     }
+    tools::offer(question, &mut body);
     match question.format()? {
         Format::Free => {}
         Format::Json => body["text"] = json!({"format": {"type": "json_object"}}),
@@ -46,6 +49,17 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     Ok(body)
 }
 
+/// The client may have chosen this API for a caller who wrote the member as the chat API has it.
+pub(super) fn native_extra(extra: &Value) -> Value {
+    let mut extra = extra.clone();
+    let effort = extra.as_object_mut().and_then(|members| members.shift_remove("reasoning_effort"));
+    if let Some(effort) = effort.filter(|effort| !effort.is_null() && extra["reasoning"].is_null())
+    {
+        extra["reasoning"] = json!({"effort": effort});
+    }
+    extra
+}
+
 pub(super) fn error_in(frame: &Value) -> Option<&Value> {
     let failed = Some(&frame["response"]).filter(|response| response["error"].is_object());
     failed.or((frame["type"] == "error").then_some(frame))
@@ -54,6 +68,9 @@ pub(super) fn error_in(frame: &Value) -> Option<&Value> {
 pub(super) fn read(frame: &Value, sent: &Value, reading: &mut Reading) {
     let place = frame["output_index"].as_u64();
     let is_commentary = place.is_some() && place == reading.commentary;
+    if reading.is_in_conversation {
+        tools::read_event(frame, &mut reading.items);
+    }
     match frame["type"].as_str() {
         None => read_response(frame, sent, reading),
         Some("response.output_item.added") if frame["item"]["phase"] == "commentary" => {
@@ -106,6 +123,12 @@ fn read_response(response: &Value, sent: &Value, reading: &mut Reading) {
         Some("max_output_tokens") => reading.end(reason, |_| Ending::Finished(Finish::Length)),
         Some("content_filter") => reading.end(reason, |_| Ending::Finished(Finish::Refusal)),
         _ => {}
+    }
+    if reading.is_in_conversation {
+        tools::read_response(response, &mut reading.items);
+        if tools::ends_in_cut_call(&reading.items) {
+            reading.mark_cut();
+        }
     }
 }
 

@@ -1,8 +1,13 @@
 //! Anthropic's Messages API. It has no log-probabilities, and takes no temperature.
 
+mod tools;
+
 use contract_core::{Finish, Usage};
 use serde_json::{Value, json};
 
+pub(super) use tools::history;
+
+use super::calls::Raw;
 use super::question::{Format, Question};
 use super::reading::{Ending, Reading};
 use super::{count, items};
@@ -22,13 +27,27 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
         "messages": question.turns().collect::<Vec<_>>(),
         "stream": question.is_streamed(),
     });
+    if question.is_in_conversation() {
+        body["messages"] = history(question).0.into();
+        tools::offer(question, &mut body);
+        // At the top it marks the last block, so the next step reads all of this one from the cache.
+        if question.marks_cache(true) {
+            body["cache_control"] = json!({"type": "ephemeral"});
+        }
+    }
+    if let Some(members) = body.as_object_mut().filter(|_| question.system().is_empty()) {
+        members.shift_remove("system");
+    }
     if let Format::Schema(mut members) = question.format()? {
         body["output_config"] = members["output_config"].take();
     }
     Ok(body)
 }
 
-pub(super) fn read(frame: &Value, reading: &mut Reading) {
+pub(super) fn read(frame: &Value, raw: Raw<'_>, reading: &mut Reading) {
+    if reading.is_in_conversation {
+        tools::read(frame, raw, &mut reading.items);
+    }
     // The first event of a stream holds the message, still empty.
     let message = frame.get("message").filter(|message| message.is_object());
     reading.is_recognized |= message.is_some() || frame["content"].is_array();

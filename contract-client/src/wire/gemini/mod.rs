@@ -1,8 +1,11 @@
 //! Gemini's `generateContent`. It caches a prefix without being asked.
 
-use contract_core::{Finish, Message, Role, Usage};
+mod tools;
+
+use contract_core::{Finish, Usage};
 use serde_json::{Value, json};
 
+use super::calls::Raw;
 use super::question::{Delivery, Format, Question};
 use super::reading::{Ending, Reading};
 use super::{count, items};
@@ -29,19 +32,21 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     if question.wants_log_probabilities() {
         configuration["responseLogprobs"] = true.into();
     }
-    let content = |message: &Message| {
-        let role = if message.role() == Role::Assistant { "model" } else { "user" };
-        json!({"role": role, "parts": [{"text": message.content()}]})
-    };
-    Ok(json!({
-        "systemInstruction": {"parts": [{"text": question.system()}]},
-        "contents": question.turns().map(content).collect::<Vec<_>>(),
-        "generationConfig": configuration,
-    }))
+    let mut body = json!({});
+    if !question.system().is_empty() {
+        body["systemInstruction"] = json!({"parts": [{"text": question.system()}]});
+    }
+    (body["contents"], body["generationConfig"]) =
+        (tools::contents(question).into(), configuration);
+    tools::offer(question, &mut body);
+    Ok(body)
 }
 
-pub(super) fn read(frame: &Value, reading: &mut Reading) {
+pub(super) fn read(frame: &Value, raw: Raw<'_>, reading: &mut Reading) {
     let candidate = &frame["candidates"][0];
+    if reading.is_in_conversation {
+        tools::read(candidate, raw, &mut reading.items);
+    }
     reading.is_refused |= frame["promptFeedback"]["blockReason"].is_string();
     reading.object(&frame["promptFeedback"]["blockReason"]);
     reading.is_recognized |=
@@ -70,11 +75,10 @@ pub(super) fn ending(reason: &str) -> Ending {
         | "image_safety"
         | "image_prohibited_content"
         | "image_recitation" => Ending::Finished(Finish::Refusal),
-        "malformed_response"
-        | "malformed_function_call"
-        | "unexpected_tool_call"
-        | "too_many_tool_calls"
-        | "missing_thought_signature" => Ending::BrokenOff,
+        "malformed_function_call" | "unexpected_tool_call" => Ending::BadCall,
+        "malformed_response" | "too_many_tool_calls" | "missing_thought_signature" => {
+            Ending::BrokenOff
+        }
         "other" | "image_other" | "no_image" | "finish_reason_unspecified" => Ending::Unexplained,
         "pup_limited_disabled" => Ending::AccountBlocked,
         _ => Ending::Finished(Finish::Unknown),

@@ -1,12 +1,15 @@
 //! OpenAI's Chat Completions, and the ways in which other servers differ from it.
 
+mod tools;
+
 use contract_core::{Finish, Usage};
 use serde_json::{Value, json};
 
+use super::calls::Raw;
 use super::nicety::Nicety;
 use super::question::{Format, Question};
 use super::reading::{Ending, Reading};
-use super::{anthropic, count, gemini, items};
+use super::{anthropic, count, gemini, items, output_limit};
 use crate::error::Error;
 use crate::provider::Provider;
 
@@ -15,7 +18,7 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     let (name, provider) = (&settings.name, question.provider());
     let mut body = json!({
         "model": name.model,
-        "messages": question.messages(),
+        "messages": request.messages().iter().map(|it| tools::message(question, it)).collect::<Vec<_>>(),
         "stream": question.is_streamed(),
     });
     // Bailian advises against a limit, which may cut its JSON.
@@ -34,6 +37,10 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
             Provider::Bailian if !name.only_thinks() => body["enable_thinking"] = false.into(),
             // While it thinks, the temperature has no effect.
             Provider::DeepSeek => body["thinking"] = json!({"type": "disabled"}),
+            // While it reasons, this API refuses its tools.
+            _ if question.has_tools() && name.reasons_unasked_at_openai() => {
+                body["reasoning_effort"] = "none".into()
+            }
             _ => {}
         }
     }
@@ -50,7 +57,10 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
     if question.is_streamed() && question.allows(Nicety::StreamUsage) {
         body["stream_options"] = json!({"include_usage": true});
     }
-    mark_cache(question, &mut body);
+    if !question.system().is_empty() {
+        mark_cache(question, &mut body);
+    }
+    tools::offer(question, &mut body);
     match question.format()? {
         Format::Free => {}
         // It ignores a bare `json_object`.
@@ -84,10 +94,11 @@ pub(super) fn error_in(frame: &Value) -> Option<&Value> {
     Some(&frame["choices"][0]).filter(|choice| choice["error"].is_object())
 }
 
-pub(super) fn read(frame: &Value, reading: &mut Reading) {
+pub(super) fn read(frame: &Value, raw: Raw<'_>, sent: &Value, reading: &mut Reading) {
     let choice = &frame["choices"][0];
-    let message =
-        choice.get("delta").filter(|delta| delta.is_object()).unwrap_or(&choice["message"]);
+    let is_piece = choice["delta"].is_object();
+    let member = if is_piece { "delta" } else { "message" };
+    let message = &choice[member];
     reading.is_recognized |= choice.is_object();
     reading.identify(&frame["id"], &frame["model"]);
     reading.push(&message["content"]);
@@ -102,6 +113,15 @@ pub(super) fn read(frame: &Value, reading: &mut Reading) {
     reading.list_tokens(&choice["logprobs"]["content"], "logprob");
     reading.end(&choice["finish_reason"], ending);
     reading.count(usage(&frame["usage"]));
+    if reading.is_in_conversation {
+        let raw = || raw.member("choices").first().member(member);
+        tools::read(message, raw, is_piece, &mut reading.items);
+        // vLLM may say `tool_calls` of a call that it cut off.
+        let is_at_limit = output_limit(sent).is_some_and(|it| reading.usage.output_tokens() >= it);
+        if is_at_limit && !reading.items.list.is_empty() {
+            reading.mark_cut();
+        }
+    }
 }
 
 fn ending(reason: &str) -> Ending {

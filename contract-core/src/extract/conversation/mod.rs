@@ -1,0 +1,136 @@
+//! A history of messages that outlives a turn and a process.
+
+mod entry;
+mod source;
+mod stored;
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+
+use jiff::civil::Date;
+
+pub(crate) use entry::{Deed, Entry, Status};
+
+use super::message::{Message, Role};
+use crate::ground::Locale;
+
+/// What a user, a model and its tools have said so far. [`run`](Self::run) lets a model take its turn,
+/// and an [`Extractor`](crate::Extractor) takes a conversation as its source.
+///
+/// ```
+/// use contract_core::testing::ScriptedModel;
+/// use contract_core::{Conversation, Date, Extractor, Guard};
+///
+/// let mut chat = Conversation::new("You book saunas.");
+/// chat.user("Book one for 4 March 2027.").assistant("Done.").user("Make it 5 March 2027.");
+/// let extractor = Extractor::new(Guard::<Vec<Date>>::new().ground("/*"));
+/// let days = extractor.extract(&ScriptedModel::new([r#"["2027-03-05"]"#]), &chat)?;
+/// assert_eq!(days.evidence()[0].message(), Some(2));
+/// # Ok::<(), contract_core::Failure>(())
+/// ```
+///
+/// It serializes with a format version, and later releases read it whole. That form holds every
+/// message as it is, `sensitive` values included. Its `Debug` leaves the text out.
+#[derive(Clone)]
+pub struct Conversation {
+    pub(crate) id: String,
+    pub(crate) instructions: String,
+    locale: Option<Locale>,
+    /// With the corrections of a turn that has not ended.
+    pub(crate) entries: Vec<Entry>,
+}
+
+impl Conversation {
+    /// An empty conversation with a random id. The instructions are the system message, and prove no
+    /// value.
+    pub fn new(instructions: impl Into<String>) -> Self {
+        // The standard library seeds each of these from the system.
+        let random = || RandomState::new().hash_one(jiff::Timestamp::now());
+        let id = format!("{:016x}{:016x}", random(), random());
+        Self { id, instructions: instructions.into(), locale: None, entries: Vec::new() }
+    }
+
+    /// Gives it an id of your own, which no other conversation may have. The keys of gated actions
+    /// come from it, so a turn is then safe to retry even if the conversation was never saved.
+    #[must_use]
+    pub fn with_id(self, id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..self }
+    }
+
+    /// Says how the user writes numbers and dates; see [`Source::locale`](crate::Source::locale).
+    #[must_use]
+    pub fn locale(self, locale: Locale) -> Self {
+        Self { locale: Some(locale), ..self }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Adds what the user writes now. On this same day, a guard's [`today`](crate::Guard::today)
+    /// stands in for the system's date. While a call waits for approval, the message waits too.
+    pub fn user(&mut self, text: impl Into<String>) -> &mut Self {
+        let entry = Entry::new(Message::new(Role::User, text));
+        self.entries.push(Entry { day: Some(entry::system_day()), ..entry });
+        self
+    }
+
+    /// Adds what the user wrote on `day`, against which its "tomorrow" is read.
+    pub fn user_on(&mut self, day: Date, text: impl Into<String>) -> &mut Self {
+        let entry = Entry::new(Message::new(Role::User, text));
+        self.entries.push(Entry { day: Some(day), is_day_fixed: true, ..entry });
+        self
+    }
+
+    /// Adds words of the assistant, as from a history that you keep yourself. They prove no value.
+    pub fn assistant(&mut self, text: impl Into<String>) -> &mut Self {
+        self.entries.push(Entry::new(Message::new(Role::Assistant, text)));
+        self
+    }
+
+    /// The lasting history, without the instructions and without corrections. The result of a call
+    /// that waits for approval is still empty.
+    pub fn messages(&self) -> Vec<Message> {
+        self.lasting().into_iter().map(|entry| entry.message).collect()
+    }
+
+    /// The ids of the gate's records that it waits for. It is paused while there are any.
+    pub fn waiting(&self) -> Vec<&str> {
+        let waiting = self.entries.iter().filter(|entry| entry.status == Status::Waiting);
+        waiting.filter_map(|entry| Some(entry.deed.as_ref()?.id.as_str())).collect()
+    }
+
+    pub(crate) fn lasting(&self) -> Vec<Entry> {
+        entry::without_corrections(&self.entries)
+    }
+
+    /// Where the turn starts that has not ended in an answer.
+    pub(crate) fn turn_start(&self) -> usize {
+        self.entries.iter().rposition(Entry::ends_turn).map_or(0, |last| last + 1)
+    }
+
+    /// The entries that must be kept. A provider may have signed a reply together with all before it,
+    /// so the corrections up to there stay until their turn ends.
+    pub(crate) fn kept(&self) -> Vec<Entry> {
+        let (ended, open) = self.entries.split_at(self.turn_start());
+        let mut signed = 0;
+        let mut end = 0;
+        for exchange in open.chunk_by(|_, next| next.message.role == Role::Tool) {
+            end += exchange.len();
+            if exchange[0].message.reasoning.is_some() && !exchange[0].is_correction {
+                signed = end;
+            }
+        }
+        let (signed, rest) = open.split_at(signed);
+        [entry::without_corrections(ended), signed.to_vec(), entry::without_corrections(rest)]
+            .concat()
+    }
+}
+
+impl fmt::Debug for Conversation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Conversation");
+        fields.field("id", &self.id).field("messages", &self.messages()).finish_non_exhaustive()
+    }
+}

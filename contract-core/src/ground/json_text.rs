@@ -1,0 +1,95 @@
+//! Lays a tool's JSON out as the text that it stands for, so that the grammar can read it.
+
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
+
+/// A tool of an MCP server returns JSON inside a string. Each level is one more pass.
+const DEEPEST: usize = 3;
+
+#[derive(Default)]
+pub(super) struct JsonText {
+    /// With escapes decoded, and each value on its own line, so that `[1,200]` is two numbers.
+    pub(super) text: String,
+    /// For each byte of `text`, where its character starts in the JSON.
+    pub(super) origins: Vec<usize>,
+    /// Where JSON's own numbers stand in `text`.
+    pub(super) numbers: Vec<Range<usize>>,
+}
+
+impl JsonText {
+    /// `None` unless `json` is an object or a list, or the start of one.
+    pub(super) fn new(json: &str) -> Option<Self> {
+        Self::within(json, DEEPEST)
+    }
+
+    fn within(json: &str, levels: usize) -> Option<Self> {
+        let is_json = levels > 0
+            && json.trim_start().starts_with(['{', '['])
+            && serde_json::from_str::<IgnoredAny>(json).map_or_else(|it| it.is_eof(), |_| true);
+        if !is_json {
+            return None;
+        }
+        let (mut laid, mut at) = (Self::default(), 0);
+        while let Some(next) = json[at..].chars().next() {
+            let start = at;
+            at += next.len_utf8();
+            match next {
+                '"' => {
+                    let (string, end) = decode(json, at);
+                    laid.push(" ", start);
+                    laid.append(&string, levels);
+                    laid.push(" ", end);
+                    at = json.len().min(end + 1);
+                }
+                '-' | '0'..='9' => {
+                    let is_in_number = |it: char| it.is_ascii_digit() || "+-.eE".contains(it);
+                    at = json.len() - json[at..].trim_start_matches(is_in_number).len();
+                    laid.numbers.push(laid.text.len()..laid.text.len() + at - start);
+                    laid.text.push_str(&json[start..at]);
+                    laid.origins.extend(start..at);
+                }
+                ':' => laid.push(": ", start),
+                ',' | '{' | '}' | '[' | ']' => laid.push(" ;\n", start),
+                _ if next.is_whitespace() => laid.push(" ", start),
+                _ => laid.push(&json[start..at], start),
+            }
+        }
+        Some(laid)
+    }
+
+    fn push(&mut self, text: &str, origin: usize) {
+        self.text.push_str(text);
+        self.origins.resize(self.text.len(), origin);
+    }
+
+    fn append(&mut self, string: &Self, levels: usize) {
+        let Some(inner) = Self::within(&string.text, levels - 1) else {
+            self.text.push_str(&string.text);
+            return self.origins.extend(&string.origins);
+        };
+        let shift = self.text.len();
+        self.numbers.extend(inner.numbers.iter().map(|it| it.start + shift..it.end + shift));
+        self.text.push_str(&inner.text);
+        let last = string.origins.len() - 1;
+        self.origins.extend(inner.origins.iter().map(|at| string.origins[last.min(*at)]));
+    }
+}
+
+/// The string whose content starts at `at`, and where that ends.
+fn decode(json: &str, mut at: usize) -> (JsonText, usize) {
+    const ESCAPE_LENGTHS: [usize; 3] = [r"\n".len(), r"\u4e2d".len(), r"\ud83d\ude00".len()];
+    let mut string = JsonText::default();
+    while let Some(next) = json[at..].chars().next().filter(|next| *next != '"') {
+        let unescaped = |length: usize| {
+            let text = serde_json::from_str(&format!("\"{}\"", json.get(at..at + length)?)).ok()?;
+            Some((text, length))
+        };
+        let escape = (next == '\\').then(|| ESCAPE_LENGTHS.into_iter().find_map(unescaped));
+        let (text, length): (String, _) =
+            escape.flatten().unwrap_or_else(|| (next.into(), next.len_utf8()));
+        string.push(&text, at);
+        at += length;
+    }
+    (string, at)
+}

@@ -1,0 +1,89 @@
+//! What a gated tool needs of its gate.
+
+use std::error::Error;
+use std::fmt;
+
+use crate::ground::Source;
+use crate::guard::Accepted;
+
+/// Keeps at most one action for each key, and carries it out once. `contract-gate` has one, which
+/// its `Gate::as_tool` uses. Implement it only for a gate of your own.
+pub trait Ledger<T>: Send + Sync {
+    /// Books `action` under `key`, and runs it unless it needs approval.
+    ///
+    /// # Errors
+    /// The key stands for another action, or the ledger failed. The key is looked up in any case.
+    fn propose(
+        &self,
+        action: Accepted<T>,
+        source: &Source,
+        key: &str,
+    ) -> impl Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send;
+
+    /// What stands under `key` now.
+    ///
+    /// # Errors
+    /// The ledger failed.
+    fn look_up(
+        &self,
+        key: &str,
+    ) -> impl Future<Output = Result<Option<Booking>, Box<dyn Error + Send + Sync>>> + Send;
+}
+
+/// An action in a [`Ledger`], and what has become of it. Its `Debug` shows only the id.
+#[derive(Clone)]
+pub struct Booking {
+    pub(super) id: String,
+    pub(super) proposed: String,
+    pub(super) corrected: Option<String>,
+    pub(super) stage: Stage,
+}
+
+#[derive(Clone)]
+pub(super) enum Stage {
+    Waiting,
+    Done(String),
+    Unverified(String),
+    Stopped(String),
+}
+
+impl Booking {
+    /// An action that has no outcome yet, as the JSON text that was proposed.
+    pub fn waiting(id: impl Into<String>, action: impl Into<String>) -> Self {
+        Self { id: id.into(), proposed: action.into(), corrected: None, stage: Stage::Waiting }
+    }
+
+    /// Says that a person has put this JSON in place of the proposed action.
+    #[must_use]
+    pub fn corrected(self, action: impl Into<String>) -> Self {
+        Self { corrected: Some(action.into()), ..self }
+    }
+
+    /// Says that it ran, with this result for the model.
+    #[must_use]
+    pub fn done(self, result: impl Into<String>) -> Self {
+        Self { stage: Stage::Done(result.into()), ..self }
+    }
+
+    /// Says that it ran, and why its result is not to be trusted.
+    #[must_use]
+    pub fn unverified(self, reason: impl Into<String>) -> Self {
+        Self { stage: Stage::Unverified(reason.into()), ..self }
+    }
+
+    /// Says that it has not taken effect and never will, and why.
+    #[must_use]
+    pub fn stopped(self, reason: impl Into<String>) -> Self {
+        Self { stage: Stage::Stopped(reason.into()), ..self }
+    }
+
+    pub(super) fn stands(&self) -> bool {
+        !matches!(self.stage, Stage::Stopped(_))
+    }
+}
+
+impl fmt::Debug for Booking {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Booking").field("id", &self.id).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,83 @@
+//! The two thin loops around an open turn.
+
+use serde::de::DeserializeOwned;
+
+use super::open_turn::OpenTurn;
+use super::tool::Work;
+use super::toolbox::Toolbox;
+use super::turn::Turn;
+use crate::extract::{Cause, Conversation, Failure, IntoResponse, Lineup, Model};
+use crate::tell::Dialect;
+
+impl Conversation {
+    /// Lets a blocking model take its turn: it calls tools until it answers, or until a call waits for
+    /// approval. Run a paused or a failed turn again to go on with it. A turn that has ended gives
+    /// its last words again, and asks no model.
+    ///
+    /// Handlers run on this thread, with no runtime.
+    ///
+    /// # Errors
+    /// A limit of the toolbox was reached, or the model could not be asked. The results of the calls
+    /// that ran stay in the conversation, so store it in any case.
+    pub fn run<A: DeserializeOwned>(
+        &mut self,
+        mut model: impl Model<Output: IntoResponse>,
+        tools: &Toolbox<'_, A>,
+    ) -> Result<Turn<A>, Failure> {
+        let lineup = self.lineup(&model, tools).map_err(Failure::setup)?;
+        let mut turn = self.start(tools, lineup);
+        while let Some(request) = turn.next_request() {
+            turn.receive(model.complete(request));
+        }
+        turn.finish()
+    }
+
+    /// As [`run`](Self::run), for an async model on any runtime. If the future is dropped, the
+    /// conversation is as it was after the last reply whose calls had all ended.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run).
+    pub async fn run_async<A: DeserializeOwned>(
+        &mut self,
+        mut model: impl Model<Output: IntoFuture<Output: IntoResponse>>,
+        tools: &Toolbox<'_, A>,
+    ) -> Result<Turn<A>, Failure> {
+        let lineup = self.lineup(&model, tools).map_err(Failure::setup)?;
+        let mut turn = self.start(tools, lineup);
+        while let Some(request) = turn.next_request_async().await {
+            let response = model.complete(request).await;
+            turn.receive(response);
+        }
+        turn.finish()
+    }
+
+    /// Begins a turn, for a caller that makes the calls to the model itself. `lineup` is the
+    /// [`Dialect`] of the provider's tools, or all that [`Model::tool_lineup`] may give.
+    pub fn start<'a, A>(
+        &'a mut self,
+        tools: &'a Toolbox<'a, A>,
+        lineup: impl Into<Lineup>,
+    ) -> OpenTurn<'a, A> {
+        OpenTurn::new(self, tools, lineup.into())
+    }
+
+    fn lineup<A>(&self, model: &impl Model, tools: &Toolbox<'_, A>) -> Result<Lineup, Cause> {
+        if let Some(lineup) = model.tool_lineup()? {
+            return Ok(lineup);
+        }
+        let kit = &tools.kit;
+        let has_tools = kit.tools.iter().any(|tool| !matches!(tool.work, Work::Answer))
+            || self
+                .entries
+                .iter()
+                .any(|entry| entry.message.answers.is_some() && !entry.is_correction);
+        if has_tools && !kit.is_in_prompt {
+            return Err("this model has not said that it takes tools; implement \
+                `Model::tool_lineup`, or give them as text with `Toolbox::in_prompt`"
+                .into());
+        }
+        let mut lineup = model.lineup(&kit.catalog(Dialect::JsonMode).reply_shape)?;
+        lineup.dialects.fill(None);
+        Ok(lineup)
+    }
+}

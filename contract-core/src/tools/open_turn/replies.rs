@@ -1,0 +1,136 @@
+//! What a reply means for its turn.
+
+use serde::de::DeserializeOwned;
+
+use super::{OUTPUT_TOKENS, OpenTurn};
+use crate::extract::{Entry, FailureKind, Message, Response, Role, ToolChoice};
+use crate::outcome::{Attempt, Finish, Purpose, Rejection};
+use crate::read::{Arguments, Limits, WrittenCall};
+use crate::text::{Cue, literal};
+use crate::tools::arguments::out_of_turn;
+use crate::tools::reply::{self, MOST_CALLS, Move};
+
+impl<A: DeserializeOwned> OpenTurn<'_, A> {
+    pub(super) async fn take(&mut self, response: Response) {
+        self.count(&response);
+        let finish = response.reply.finish_reason();
+        if finish == Finish::Refusal {
+            return self.fail(FailureKind::Refused, response.refusal.map(Into::into));
+        }
+        if response.reply.text().len() > Limits::default().reply_bytes {
+            return self.fail(FailureKind::Limit, Some("its text is longer than 8 MiB".into()));
+        }
+        let mut next = reply::read(&response, &self.catalog(), &self.chat.entries);
+        if next.calls.len() > MOST_CALLS {
+            return self
+                .fail(FailureKind::Limit, Some(format!("it has over {MOST_CALLS} calls").into()));
+        }
+        if finish == Finish::Length {
+            let has_room = self.raise_output_tokens(&response);
+            if next.calls.iter().all(|(_, call)| call.arguments == Arguments::CutOff) {
+                if !has_room {
+                    self.give_up(FailureKind::OutputLimit, None);
+                }
+                return;
+            }
+        }
+        self.read_as_answer(&mut next);
+        if next.calls.is_empty() {
+            self.take_words(next, &response);
+        } else {
+            self.take_calls(next, &response).await;
+        }
+    }
+
+    /// A model that is offered an answer often writes its JSON without the call.
+    fn read_as_answer(&self, next: &mut Move) {
+        let kit = &self.toolbox.kit;
+        let is_json = next.words.starts_with('{')
+            || next.words.starts_with("```json")
+            || (kit.requires_answer && next.words.contains(['{', '[']));
+        if let Some(tool) =
+            kit.answer_tool().filter(|_| is_json && next.calls.is_empty() && !next.is_unclear)
+        {
+            let arguments = Arguments::Json(std::mem::take(&mut next.words));
+            next.calls.push((String::new(), WrittenCall { name: tool.name.clone(), arguments }));
+        }
+    }
+}
+
+impl<A> OpenTurn<'_, A> {
+    fn count(&mut self, response: &Response) {
+        const BYTES_IN_TOKEN: usize = 4;
+        let Response { reply, usage, model, .. } = response;
+        let estimate = || {
+            let size = |message: &Message| {
+                message.content.len()
+                    + message.calls.iter().map(|call| call.arguments.len()).sum::<usize>()
+            };
+            let asked: usize = self.request().messages.iter().map(size).sum();
+            ((asked + reply.text().len()) / BYTES_IN_TOKEN) as u64
+        };
+        let reported = usage.input_tokens().saturating_add(usage.output_tokens());
+        self.tokens = self.tokens.saturating_add(if reported > 0 { reported } else { estimate() });
+        self.attempts.push(Attempt {
+            reply: reply.clone(),
+            purpose: Purpose::Conversation,
+            usage: *usage,
+            model: model.clone(),
+            verdict: Ok(Vec::new()),
+        });
+    }
+
+    fn raise_output_tokens(&mut self, response: &Response) -> bool {
+        let (_, most) = self.toolbox.kit.limits.output_tokens.unwrap_or(OUTPUT_TOKENS);
+        // A model that was sent no limit may have had more than the request says.
+        let spent = u32::try_from(response.usage.output_tokens()).unwrap_or(u32::MAX);
+        let had = spent.max(self.output_tokens());
+        self.stint.raised_output_tokens = Some(had.saturating_mul(2).min(most));
+        had < most
+    }
+
+    fn take_words(&mut self, Move { words, is_unclear, .. }: Move, response: &Response) {
+        let (kit, choice) = (&self.toolbox.kit, self.choice());
+        let name = |name: &str| literal(&self.catalog().offered_name(name));
+        let chosen = if let ToolChoice::Named(tool) = &choice { Some(name(tool)) } else { None };
+        let answer = kit.answer_tool().filter(|_| kit.requires_answer).map(|tool| name(&tool.name));
+        let may_ask = !self.stint.was_unclear && self.stint.faulty_replies < kit.limits.corrections;
+        let objection = match (&choice, &answer) {
+            _ if words.is_empty() => Some(Cue::SaySomething),
+            _ if is_unclear && may_ask => Some(Cue::CallOrExample),
+            (ToolChoice::Auto | ToolChoice::None, _) => None,
+            (ToolChoice::Required, Some(tool)) => Some(Cue::MustAnswer { tool }),
+            (ToolChoice::Required | ToolChoice::Named(_), _) => {
+                Some(Cue::MustCall { tool: chosen.as_deref() })
+            }
+        };
+        self.stint.was_unclear |= is_unclear;
+        let reply = said(&words, response);
+        let Some(cue) = objection else {
+            self.chat.entries.push(reply);
+            return self.end(words, None);
+        };
+        let feedback = Entry::new(Message::new(Role::User, kit.language().say(cue)));
+        self.chat
+            .entries
+            .extend([reply, feedback].map(|entry| Entry { is_correction: true, ..entry }));
+        self.blame(out_of_turn(cue, kit.language()));
+    }
+
+    /// Notes a fault of the last reply, which uses up one correction.
+    pub(super) fn blame(&mut self, rejection: Rejection) {
+        if let Some(attempt) = self.attempts.last_mut() {
+            attempt.verdict = Err(rejection);
+        }
+        self.stint.faulty_replies += 1;
+        if self.outcome.is_none() && self.stint.faulty_replies > self.toolbox.kit.limits.corrections
+        {
+            self.give_up(FailureKind::Exhausted, None);
+        }
+    }
+}
+
+pub(super) fn said(words: &str, response: &Response) -> Entry {
+    let reasoning = response.reasoning.clone().map(|hidden| hidden.0);
+    Entry::new(Message { reasoning, ..Message::new(Role::Assistant, words) })
+}

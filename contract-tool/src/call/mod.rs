@@ -1,0 +1,166 @@
+//! `contract call`.
+
+mod harvest;
+mod tools;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use clap::Args;
+use contract_client::Client;
+use contract_core::{
+    Conversation, Failure, FailureKind, Guard, Model, Tool, ToolChoice, Toolbox, Turn, Value,
+};
+
+use crate::arguments::{ContractFlags, Origin};
+use crate::job::open_journal;
+use crate::models::Models;
+use crate::output::{self, Stop};
+use crate::{diagnostic, input};
+use harvest::Harvest;
+
+#[derive(Args)]
+#[command(mut_arg("second_opinion", |it| it.hide(true)), mut_arg("escalate", |it| it.hide(true)))]
+pub(crate) struct Call {
+    /// The result of an MCP server's tools/list, as JSON
+    #[arg(long, value_name = "FILE")]
+    tools: PathBuf,
+    /// What the user asks: a file, - for standard input, or a sentence in quotes [default: -]
+    text: Option<PathBuf>,
+    /// The instructions for the model
+    #[arg(long)]
+    task: Option<String>,
+    /// Demand a call, of any tool or of the one that is named
+    #[arg(long, value_name = "TOOL", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    require: Option<String>,
+    /// How many times feedback may be sent
+    #[arg(long, default_value_t = 2)]
+    corrections: u32,
+    /// The most output tokens that one reply may have
+    #[arg(long, value_name = "TOKENS")]
+    output_tokens: Option<u32>,
+    /// Append the check of each call to this journal
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    #[command(flatten)]
+    flags: ContractFlags,
+    #[command(flatten)]
+    origin: Origin,
+    #[command(flatten)]
+    models: Models,
+}
+
+pub(crate) fn run(call: &Call) -> Result<bool, Stop> {
+    if call.models.consults() {
+        return Err(Stop("--second-opinion and --escalate are for extract and eval".to_owned()));
+    }
+    let mut guards = tools::guards(&call.tools, &call.flags)?;
+    let journal = call.journal.as_deref().map(open_journal).transpose()?;
+    if let Some(journal) = &journal {
+        guards = guards.into_iter().map(|guard| guard.observer(journal.clone())).collect();
+    }
+    let is_masked = guards.iter().any(|guard| guard.shape().has_sensitive_values());
+    let (mut chat, client) = (call.conversation()?, call.models.client()?);
+    let harvest = Mutex::new(Harvest::default());
+    let ending = ask(&client, &mut chat, &call.toolbox(guards, &harvest), &harvest)?;
+    if let Some(outage) = client.last_outage().filter(|_| call.models.has_others()) {
+        output::outage(&outage);
+    }
+    if call.models.wants_account() {
+        output::note(format_args!("used {}", client.spent()));
+    }
+    let (harvest, language) =
+        (harvest.into_inner().unwrap_or_else(PoisonError::into_inner), call.flags.language());
+    harvest.print_calls(language)?;
+    for (tool, rejection) in harvest.faults() {
+        output::note(format_args!("a call of `{}` is not valid:", output::one_line(tool)));
+        diagnostic::show(rejection, "its arguments", language, is_masked);
+    }
+    if let Some((path, error)) = call.journal.as_deref().zip(journal.and_then(|it| it.take_error()))
+    {
+        return Err(input::about(path, error));
+    }
+    match ending {
+        Some(Err(failure))
+            if matches!(failure.kind(), FailureKind::Transport | FailureKind::Setup) =>
+        {
+            return Err(Stop(failure.to_string()));
+        }
+        Some(Err(failure)) => {
+            output::note(format_args!("failed ({}): {failure}", failure.kind()));
+            return Ok(false);
+        }
+        Some(Ok(_)) if is_masked => output::note("the model answered in words"),
+        Some(Ok(turn)) => {
+            output::note(format_args!("the model answered in words: {}", turn.text()))
+        }
+        None => {}
+    }
+    Ok(harvest.faults().is_empty())
+}
+
+/// `None` if a reply had only valid calls. No tool runs, so there is then nothing to tell the model.
+fn ask(
+    mut client: &Client,
+    chat: &mut Conversation,
+    tools: &Toolbox<'_>,
+    harvest: &Mutex<Harvest>,
+) -> Result<Option<Result<Turn, Failure>>, Stop> {
+    let lineup = client.tool_lineup().map_err(|error| Stop(Failure::setup(error).to_string()))?;
+    let mut turn = chat.start(tools, lineup.unwrap_or_default());
+    loop {
+        let request = turn.next_request();
+        if Harvest::of(harvest).close_reply() {
+            return Ok(None);
+        }
+        let Some(request) = request else { return Ok(Some(turn.finish())) };
+        turn.receive(client.complete(request));
+    }
+}
+
+impl Call {
+    fn conversation(&self) -> Result<Conversation, Stop> {
+        let path = self.text.as_deref().unwrap_or(Path::new("-"));
+        let text =
+            sentence(path).map_or_else(|| input::text(path), |words| Ok(words.to_owned()))?;
+        if text.trim().is_empty() {
+            return Err(input::about(path, "there is no request in it"));
+        }
+        Ok(self.origin.conversation(self.task.clone().unwrap_or_default(), text.trim()))
+    }
+
+    fn toolbox<'a>(&self, guards: Vec<Guard<Value>>, harvest: &'a Mutex<Harvest>) -> Toolbox<'a> {
+        let choice = match self.require.as_deref() {
+            None => ToolChoice::Auto,
+            Some("") => ToolChoice::Required,
+            Some(name) => ToolChoice::Named(name.to_owned()),
+        };
+        // The corrections alone bound the steps, since a reply without a fault is the last.
+        let mut toolbox =
+            Toolbox::new().choice(choice).corrections(self.corrections).steps(u32::MAX);
+        if let Some(tokens) = self.output_tokens {
+            toolbox = toolbox.output_tokens(tokens, tokens);
+        }
+        for guard in guards {
+            let name = guard.shape().name().to_owned();
+            toolbox = toolbox.with(Tool::new(self.origin.dated(guard), move |arguments| {
+                Harvest::of(harvest).add_call(&name, arguments);
+                async { Ok::<_, String>("The call is accepted. Do not make it again.") }
+            }));
+        }
+        toolbox.watch(|call, rejection| {
+            if let Some(rejection) = rejection {
+                Harvest::of(harvest).add_fault(call.name(), rejection);
+            }
+        })
+    }
+}
+
+/// The argument itself, if it is words and cannot be the mistyped name of a file.
+fn sentence(argument: &Path) -> Option<&str> {
+    let is_of_text = |ending: &str| ["txt", "text", "md", "json", "jsonl", "eml"].contains(&ending);
+    let words = argument.to_str()?;
+    let ends_as_file = words.rsplit_once('.').is_some_and(|(_, it)| is_of_text(&it.to_lowercase()));
+    let has_words = words.contains(' ') || !words.is_ascii();
+    (has_words && !ends_as_file && !argument.exists()).then_some(words)
+}

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "most fields of a test contract are only there to be validated")]
 #![allow(clippy::float_cmp, reason = "a number must come through exactly")]
 
+mod conversations;
 mod derive;
 mod extraction;
 #[cfg(feature = "gate")]

@@ -73,7 +73,8 @@ pub(crate) fn run(call: &Call) -> Result<bool, Stop> {
         (harvest.into_inner().unwrap_or_else(PoisonError::into_inner), call.flags.language());
     harvest.print_calls(language)?;
     for (tool, rejection) in harvest.faults() {
-        output::note(format_args!("a call of `{}` is not valid:", output::one_line(tool)));
+        let of_tool = if tool.is_empty() { String::new() } else { format!(" of `{tool}`") };
+        output::note(output::one_line(&format!("a call{of_tool} is not valid:")));
         diagnostic::show(rejection, "its arguments", language, is_masked);
     }
     if let Some((path, error)) = call.journal.as_deref().zip(journal.and_then(|it| it.take_error()))

@@ -1,6 +1,8 @@
 //! The command and the replay program, run as users run them.
 
 #[cfg(feature = "tool")]
+mod call;
+#[cfg(feature = "tool")]
 mod command;
 #[cfg(feature = "tool")]
 mod diff;
@@ -19,6 +21,8 @@ mod models;
 mod replay;
 #[cfg(feature = "tool")]
 mod review;
+#[cfg(feature = "desk")]
+mod support_desk;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,26 +1,25 @@
 //! A stretch of a reply that holds nothing but calls and their frames.
 
+use super::CallReader;
 use super::call::{self, Arguments, WrittenCall};
 use super::frame::{self, Frame};
 use crate::outcome::Finish;
-use crate::read::Limits;
 
 pub(super) struct Block<'a> {
     pub(super) calls: Vec<WrittenCall>,
     /// The text after it.
     pub(super) rest: &'a str,
-    finish: Finish,
-    limits: Limits,
+    reader: CallReader<'a>,
 }
 
 impl<'a> Block<'a> {
     /// `text` begins with a frame that opens a call. There may be no call in it, as when prose only
     /// names the tag.
-    pub(super) fn read(text: &'a str, finish: Finish, limits: Limits, most_calls: usize) -> Self {
-        let mut block = Self { calls: Vec::new(), rest: text, finish, limits };
+    pub(super) fn read(text: &'a str, reader: CallReader<'a>) -> Self {
+        let mut block = Self { calls: Vec::new(), rest: text, reader };
         let (mut is_open, mut is_fresh) = (false, false);
         let is_fenced = text.starts_with('`');
-        while block.calls.len() <= most_calls {
+        while block.calls.len() <= reader.most_calls {
             let was_fresh = std::mem::take(&mut is_fresh);
             match block.take(|it| matches!(it, Frame::Open | Frame::Close | Frame::Function(_))) {
                 Some(Frame::Open) => (is_open, is_fresh) = (true, true),
@@ -31,6 +30,16 @@ impl<'a> Block<'a> {
                 None if is_open && !was_fresh && block.further_json() => {}
                 None => break,
             }
+        }
+        // Small models open a call and stop, or write words between the tags.
+        let is_empty = block.calls.is_empty();
+        let has_closer = || frame::find(block.rest, |frame| frame == Frame::Close).is_some();
+        if is_empty
+            && (block.rest.trim().is_empty() || (block.rest.starts_with('\n') && has_closer()))
+        {
+            let arguments = block.broken();
+            block.calls.push(WrittenCall::new("", arguments));
+            block.take(|frame| frame == Frame::Close);
         }
         block
     }
@@ -52,7 +61,7 @@ impl<'a> Block<'a> {
     fn is_closed(&self) -> bool {
         let rest = self.rest.trim_start();
         let is_closer = frame::recognize(rest).is_some_and(|(frame, _)| frame == Frame::Close);
-        is_closer || (rest.is_empty() && self.finish == Finish::Stop)
+        is_closer || (rest.is_empty() && self.reader.finish == Finish::Stop)
     }
 
     /// Takes all up to the next closing frame, or to the end.
@@ -87,7 +96,13 @@ impl<'a> Block<'a> {
             None => return false,
             Some(Err(cut)) => self.calls.push(WrittenCall::damaged(cut, Arguments::CutOff)),
             Some(Ok(json)) => {
-                let read = call::in_python(json).or_else(|| call::in_json(json, true, self.limits));
+                // Where the arguments are whole, the brace that is missing can only be the call's own.
+                let closed = format!("{}}}", json.trim_end());
+                let lacks_brace =
+                    closed.ends_with("}}") && call::bracketed(&closed) == Some(&closed);
+                let json = if lacks_brace { &closed } else { json };
+                let read =
+                    call::in_python(json).or_else(|| call::in_json(json, true, self.reader.limits));
                 let damaged = || vec![WrittenCall::damaged(json, Arguments::Unreadable)];
                 self.calls.extend(read.unwrap_or_else(damaged));
             }
@@ -118,8 +133,10 @@ impl<'a> Block<'a> {
         let next = self.rest.trim_start();
         let has_arguments = self.rest.starts_with('(')
             || next.starts_with(['{', '`'])
-            || frame::recognize(next).is_some();
-        if name.is_empty() || !(has_arguments || next.is_empty()) {
+            || frame::recognize(next)
+                .is_some_and(|(frame, _)| !matches!(frame, Frame::Open | Frame::Close));
+        // Prose may name the tags with one word between them.
+        if name.is_empty() || !(has_arguments || (self.reader.is_tool)(name)) {
             self.rest = before;
             return false;
         }

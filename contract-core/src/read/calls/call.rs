@@ -85,10 +85,11 @@ pub(super) fn in_json(json: &str, is_framed: bool, limits: Limits) -> Option<Vec
     let root = document.root();
     let root = root.member("tool_calls").filter(|_| root.kind() == Kind::Object).unwrap_or(root);
     let envelopes = if root.kind() == Kind::List { root.items().collect() } else { vec![root] };
-    let calls: Vec<_> = envelopes.into_iter().map(|it| in_envelope(json, it, is_framed)).collect();
     // Between tags, one bad call of a list does not cost the others.
-    let unreadable = || is_framed.then(|| WrittenCall::new("", Arguments::Unreadable));
-    calls.into_iter().map(|call| call.or_else(unreadable)).collect()
+    let damaged =
+        |envelope: Node<'_>| WrittenCall::damaged(&envelope.to_json(), Arguments::Unreadable);
+    let call = |it| in_envelope(json, it, is_framed).or_else(|| is_framed.then(|| damaged(it)));
+    envelopes.into_iter().map(call).collect()
 }
 
 fn in_envelope(json: &str, envelope: Node<'_>, is_framed: bool) -> Option<WrittenCall> {
@@ -104,7 +105,9 @@ fn in_envelope(json: &str, envelope: Node<'_>, is_framed: bool) -> Option<Writte
             "name" | "tool" | "tool_name" | "function" => &mut name,
             "arguments" | "parameters" | "args" | "input" => &mut arguments,
             "id" | "type" | "index" => continue,
-            // Such as the `description` of a definition, or an argument outside its object.
+            // A small model fills the tool's definition in. With no arguments, it has only copied that.
+            "description" if is_framed => continue,
+            // Such as an argument outside its object.
             _ => return None,
         };
         if slot.replace(value).is_some() {
@@ -114,7 +117,7 @@ fn in_envelope(json: &str, envelope: Node<'_>, is_framed: bool) -> Option<Writte
     let text = match arguments {
         Some(node) if node.kind() == Kind::Text => node.text(),
         Some(node) => json.get(node.span())?,
-        None => is_framed.then_some("{}")?,
+        None => (is_framed && envelope.member("description").is_none()).then_some("{}")?,
     };
     let name = name.filter(|name| name.kind() == Kind::Text)?;
     Some(WrittenCall::new(name.text(), Arguments::Json(text.to_owned())))

@@ -36,7 +36,7 @@ pub(crate) struct CallReader<'a> {
     pub(crate) is_copied: &'a dyn Fn(&str) -> bool,
     pub(crate) finish: Finish,
     pub(crate) limits: Limits,
-    /// Reading stops soon after this many.
+    /// A reply with more is not read to its end, and its calls are given only to be counted.
     pub(crate) most_calls: usize,
 }
 
@@ -46,6 +46,10 @@ impl CallReader<'_> {
         let (proses, blocks) = self.blocks(text);
         if blocks.is_empty() {
             return self.without_frames(text);
+        }
+        if blocks.iter().map(|(_, calls)| calls.len()).sum::<usize>() > self.most_calls {
+            let calls = blocks.into_iter().flat_map(|(_, calls)| calls).collect();
+            return Written::Calls { words: String::new(), calls };
         }
         let (mut words, mut calls, mut earlier) = (String::new(), Vec::new(), String::new());
         for ((written, block), around) in blocks.into_iter().zip(proses.windows(2)) {
@@ -80,7 +84,7 @@ impl CallReader<'_> {
                 end = start;
                 break;
             }
-            let block = Block::read(rest, self.finish, self.limits, self.most_calls);
+            let block = Block::read(rest, self);
             at = text.len() - block.rest.len();
             if !block.calls.is_empty() {
                 proses.push(&text[prose_start..start]);

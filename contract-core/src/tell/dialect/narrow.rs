@@ -85,7 +85,7 @@ fn keep_what_is_meant(part: &mut Part, subset: &Subset) {
     part.children_mut().into_iter().for_each(as_meant);
 }
 
-fn as_meant(part: &mut Part) {
+pub(super) fn as_meant(part: &mut Part) {
     while part.is_untyped
         && let Some(meant) = part.children_mut().into_iter().next()
     {

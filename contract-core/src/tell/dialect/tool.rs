@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::subset::Subset;
-use super::{Dialect, keywords, limits};
+use super::{Dialect, keywords, limits, narrow};
 use crate::shape::{Form, Outline, Part, Rest, Shape};
 use crate::tell::schema::bare_schema;
 use crate::text::{Guide, Language, Noun};
@@ -108,9 +108,7 @@ fn arguments_of(shape: &Shape, language: Language) -> Shape {
         outline = Outline { root: Part::object(Vec::new(), Rest::Refused), ..outline };
     }
     // A schema with no `type` also takes values that are no object, which no call can give.
-    if let Some(meant) = outline.root.meant().filter(|meant| meant.as_object().is_some()).cloned() {
-        outline.root.absorb(meant);
-    }
+    narrow::as_meant(&mut outline.root);
     outline.root.description = None;
     outline.rewrite(&mut |part| {
         if let Some(unit) = part.marks.unit {

@@ -9,6 +9,7 @@ use super::replies::said;
 use crate::extract::{Entry, Response, ToolChoice};
 use crate::ground::Source;
 use crate::outcome::Finish;
+use crate::read::without_reasoning;
 use crate::text::{Cue, literal};
 use crate::tools::arguments::{Examined, Examiner, out_of_turn};
 use crate::tools::perform::{Performed, Performer};
@@ -35,7 +36,7 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
 
         let attempt = self.stint.faulty_replies as usize + 1;
         let performer = Performer { kit, chat: self.chat, source: &source, response, attempt };
-        let outcomes = match (&checked[..], &self.toolbox.answer) {
+        let mut outcomes = match (&checked[..], &self.toolbox.answer) {
             ([only @ Examined { tool: Some(tool), verdict: Ok(reading), .. }], Some(guard))
                 if matches!(tool.work, Work::Answer) =>
             {
@@ -50,6 +51,13 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
             }
             _ => performer.perform(&checked).await,
         };
+        // A call of no tool has no native form that would show the model what it wrote.
+        if response.calls.is_empty() && checked.iter().all(|call| call.tool.is_none()) {
+            let (result, fault) = outcomes.swap_remove(0);
+            let written = without_reasoning(response.reply.text());
+            self.correct(said(written, response), result.message.content);
+            return fault.into_iter().for_each(|fault| self.blame(fault));
+        }
         self.enter(words, response, outcomes);
     }
 }

@@ -110,11 +110,13 @@ impl<A> OpenTurn<'_, A> {
             self.chat.entries.push(reply);
             return self.end(words, None);
         };
-        let feedback = Entry::new(Message::new(Role::User, kit.language().say(cue)));
-        self.chat
-            .entries
-            .extend([reply, feedback].map(|entry| Entry { is_correction: true, ..entry }));
+        self.correct(reply, kit.language().say(cue));
         self.blame(out_of_turn(cue, kit.language()));
+    }
+
+    pub(super) fn correct(&mut self, reply: Entry, feedback: String) {
+        let exchange = [reply, Entry::new(Message::new(Role::User, feedback))];
+        self.chat.entries.extend(exchange.map(|entry| Entry { is_correction: true, ..entry }));
     }
 
     /// Notes a fault of the last reply, which uses up one correction.

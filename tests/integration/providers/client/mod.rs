@@ -10,6 +10,7 @@ mod recording;
 mod requests;
 mod spans;
 mod spending;
+mod tools;
 mod wires;
 
 use std::ops::ControlFlow;

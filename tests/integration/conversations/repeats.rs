@@ -1,0 +1,144 @@
+//! An action runs once however often its turn is tried, and twice if the user asks twice.
+
+use contract_core::{Conversation, ToolCall};
+
+use super::gated::{Bank, RECEIPT, arguments, refund};
+use super::{asking, call, calls, says, script};
+
+const ONCE: [&str; 1] = ["A-17 5"];
+const TWICE: [&str; 2] = ["A-17 5", "A-17 5 repeat"];
+
+#[tokio::test]
+async fn a_retried_turn_pays_once_whatever_ids_and_words_the_model_then_uses() {
+    let (bank, before) = (Bank::new(), asking("Refund 5 for A-17, it came broken."));
+    for (id, reason) in [("a", "broken"), ("b", "broken"), ("c", "it arrived damaged")] {
+        let reply =
+            says("").with_calls([ToolCall::new(id, "refund", arguments("A-17", 5, reason))]);
+        assert!(bank.run(&mut before.clone(), [reply]).await[0].ends_with(RECEIPT));
+    }
+    bank.run(before.clone().user("Hello?"), [refund(5)]).await;
+    assert_eq!(bank.paid.all(), ONCE);
+}
+
+#[tokio::test]
+async fn a_conversation_that_was_never_saved_is_found_by_its_id() {
+    let bank = Bank::new();
+    for (id, text) in [
+        ("t-1", "Refund 5 for A-17."),
+        ("t-1", "A-17: 5 back, please."),
+        ("t-2", "Refund 5 for A-17."),
+    ] {
+        bank.run(Conversation::new("").with_id(id).user(text), [refund(5)]).await;
+    }
+    assert_eq!(bank.paid.all(), ["A-17 5", "A-17 5"]);
+}
+
+#[tokio::test]
+async fn a_retry_in_another_order_makes_up_only_what_is_missing() {
+    let (bank, before) = (Bank::new(), asking("Refund 5 for A-17 and 7 for B-22."));
+    bank.run(&mut before.clone(), [refund(5)]).await;
+    let (first, second) = (arguments("B-22", 7, "late"), arguments("A-17", 5, "damaged"));
+    for _ in 0..2 {
+        bank.run(&mut before.clone(), [calls([("refund", &first), ("refund", &second)])]).await;
+    }
+    assert_eq!(bank.paid.all(), ["A-17 5", "B-22 7"]);
+}
+
+#[tokio::test]
+async fn a_retry_with_other_values_is_told_of_the_first_try_before_it_may_go_on() {
+    let (bank, before) = (Bank::new(), asking("Refund 5 or 7 for A-17."));
+    bank.run(&mut before.clone(), [refund(5)]).await;
+    let told = bank.run(&mut before.clone(), [refund(7)]).await.remove(0);
+    assert!(told.starts_with("The call was not run") && told.contains(r#""amount":5"#), "{told}");
+    assert_eq!(bank.paid.all(), ONCE);
+    bank.run(&mut before.clone(), [refund(7), refund(7)]).await;
+    assert_eq!(bank.paid.all(), ["A-17 5", "A-17 7 repeat"]);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn tries_of_one_turn_that_race_pay_once() {
+    let (bank, before) = (Bank::new(), asking("Refund 5 for A-17."));
+    let mut tries = tokio::task::JoinSet::new();
+    for number in 0..8 {
+        let (tools, mut chat) = (bank.tools().await, before.clone());
+        let reply = call("refund", &arguments("A-17", 5, &format!("wording {}", number % 3)));
+        tries.spawn(async move { chat.run_async(&script([reply]), &tools).await.map(drop) });
+    }
+    assert!(tries.join_all().await.iter().all(Result::is_ok));
+    assert_eq!(bank.paid.all(), ONCE);
+}
+
+#[tokio::test]
+async fn a_model_that_loops_pays_once() {
+    let (bank, mut chat) = (Bank::new(), asking("I was charged twice. Refund 5 for A-17."));
+    let reworded = call("refund", &arguments("A-17", 5, "charged twice"));
+    let results = bank.run(&mut chat, [refund(5), refund(5), refund(5), reworded]).await;
+    assert!(results.iter().all(|result| result.ends_with(RECEIPT)));
+    assert_eq!(bank.paid.all(), ONCE);
+}
+
+#[tokio::test]
+async fn equal_calls_in_one_reply_are_two_only_if_the_user_speaks_of_several() {
+    for (text, paid) in [
+        ("Refund 5 for A-17.", &ONCE[..]),
+        ("Both mugs of A-17 broke, refund 5 each.", &TWICE),
+        ("For A-17, refund 5 for the mug and 5 for the plate.", &TWICE),
+        ("订单 A-17 请退两笔 5 元。", &TWICE),
+    ] {
+        let (bank, same) = (Bank::new(), arguments("A-17", 5, "broken"));
+        let before = asking(text);
+        for _ in 0..2 {
+            bank.run(&mut before.clone(), [calls([("refund", &same), ("refund", &same)])]).await;
+        }
+        assert_eq!(bank.paid.all(), paid, "{text}");
+    }
+}
+
+#[tokio::test]
+async fn an_equal_call_in_a_later_turn_is_a_second_one_only_if_the_user_asks() {
+    for (text, paid) in [
+        ("Refund 5 for A-17.", &TWICE[..]),
+        ("The plate of A-17 is cracked too.", &TWICE),
+        ("Could you do that again?", &TWICE),
+        ("再退一次", &TWICE),
+        ("Thanks again!", &ONCE),
+        ("Has A-17 been refunded?", &ONCE),
+        ("Yes.", &ONCE),
+        ("好的，再见", &ONCE),
+    ] {
+        let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
+        bank.run(&mut chat, [refund(5)]).await;
+        chat.user(text);
+        for _ in 0..2 {
+            bank.run(&mut chat.clone(), [refund(5)]).await;
+        }
+        assert_eq!(bank.paid.all(), paid, "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_call_that_was_held_back_runs_once_the_user_confirms() {
+    let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
+    bank.run(&mut chat, [refund(5), refund(5)]).await;
+    bank.run(chat.user("Yes, please."), [refund(5)]).await;
+    bank.run(chat.user("Yes, good."), [refund(5)]).await;
+    assert_eq!(bank.paid.all(), TWICE);
+}
+
+#[tokio::test]
+async fn a_program_that_adds_the_message_again_after_a_failure_pays_once() {
+    let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
+    let model = contract_core::testing::ScriptedModel::new([refund(5)]);
+    chat.run_async(&model, &bank.tools().await).await.unwrap_err();
+    bank.run(chat.user("Refund 5 for A-17."), [refund(5)]).await;
+    assert_eq!(bank.paid.all(), ONCE);
+}
+
+#[tokio::test]
+async fn a_failed_action_is_tried_again_only_after_the_user_has_spoken() {
+    let (bank, mut chat) = (Bank::new(), asking("Refund 13 for A-17."));
+    let results = bank.run(&mut chat, [refund(13), refund(13)]).await;
+    assert!(results[0].contains("the bank refuses") && bank.paid.all().len() == 1);
+    bank.run(chat.user("It should work now."), [refund(13)]).await;
+    assert_eq!(bank.paid.all(), ["A-17 13", "A-17 13"]);
+}

@@ -25,4 +25,7 @@ pages! {
     quickstart: "docs/quickstart-zh.md",
     reading: "docs/reading.md",
     telemetry: "docs/telemetry.md",
+    tools: "docs/tools.md",
+    tools_gated: "docs/tools-gated.md",
+    tools_providers: "docs/tools-providers.md",
 }

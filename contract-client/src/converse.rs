@@ -27,8 +27,10 @@ impl Client {
     }
 
     /// As [`run`](Self::run), and calls `show` with the model's words as they arrive. Its first argument
-    /// counts the calls to the model from 1, and the words of the last are the turn's
-    /// [`text`](Turn::text). Reasoning and tool calls are not shown. `ControlFlow::Break` closes the
+    /// counts the replies from 1, and the words of the last are the turn's [`text`](Turn::text). Tool
+    /// calls are not shown, nor is reasoning that the server or a tag marks from its start. If words
+    /// prove to have been reasoning, the answer comes under the next number.
+    /// `ControlFlow::Break` closes the
     /// connection and ends the turn, and no call of that reply runs.
     ///
     /// # Errors
@@ -70,17 +72,20 @@ impl Client {
 }
 
 /// How a call that is written as text, or a block of reasoning, may begin within a reply.
-const OPENERS: [&str; 11] = [
+const OPENERS: [&str; 14] = [
     "<tool",
     "<func",
     "<invoke",
     "<think",
+    "</think",
     "<minimax",
     "<seed",
     "<|",
     "<｜",
     "[TOOL",
     "```tool",
+    "```json",
+    "{\"name\"",
     "functools[",
 ];
 

@@ -208,8 +208,7 @@ impl fmt::Display for Failure {
             FailureKind::TokenLimit => {
                 return write!(
                     formatter,
-                    "the turn had not ended after {}; allow more tokens",
-                    self.usage()
+                    "the turn had used up its tokens after {attempts}; allow more"
                 );
             }
             FailureKind::Gate => "the gate could not be asked".to_owned(),

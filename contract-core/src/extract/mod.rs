@@ -29,7 +29,7 @@ mod request;
 mod standing;
 
 pub use conversation::Conversation;
-pub(crate) use conversation::{Deed, Entry, Status};
+pub(crate) use conversation::{Author, Deed, Entry, Status};
 pub use extraction::{Extraction, Next};
 pub use extractor::Extractor;
 pub use failure::{Failure, FailureKind};

@@ -13,7 +13,7 @@ use super::locale::Locale;
 use super::mention::{Length, Lexed, Mention, Topic, Value, mentions};
 use super::phrase::{Concordance, Needle, cuts_word, is_change_of_class};
 use super::token::{Class, Gap, Tokens};
-use super::transcript::Transcript;
+use super::transcript::{Sort, Transcript};
 use crate::text::{Decimal, Unit};
 
 /// In tokens: how far back a number that reaches a place can start.
@@ -187,7 +187,13 @@ impl Index {
     pub(super) fn occurrences(&self, wanted: &Wanted) -> Vec<Occurrence> {
         let mut found = self.places_that_say(wanted);
         if let Some(transcript) = &self.document.transcript {
-            let mut proves = transcript.proof_filter(wanted.meaning().is_none());
+            let mut proves = transcript.proof_filter(match wanted.meaning() {
+                None => Sort::Text,
+                Some(Value::Number(_) | Value::Length(_)) => Sort::Number,
+                Some(Value::Date(_) | Value::Time(_) | Value::Moment(_) | Value::Instant(_)) => {
+                    Sort::Moment
+                }
+            });
             found.retain(|occurrence| proves(self.tokens().written(&occurrence.tokens)));
         }
         found

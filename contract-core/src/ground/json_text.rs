@@ -15,25 +15,36 @@ pub(super) struct JsonText {
     pub(super) origins: Vec<usize>,
     /// Where JSON's own numbers stand in `text`.
     pub(super) numbers: Vec<Range<usize>>,
+    /// Where its outermost lists stand.
+    pub(super) lists: Vec<Range<usize>>,
 }
 
 impl JsonText {
-    /// `None` unless `json` is an object or a list, or the start of one.
+    /// `None` unless `json` is objects or lists, of which the last may be cut off.
     pub(super) fn new(json: &str) -> Option<Self> {
         Self::within(json, DEEPEST)
     }
 
     fn within(json: &str, levels: usize) -> Option<Self> {
+        let mut values = serde_json::Deserializer::from_str(json).into_iter::<IgnoredAny>();
         let is_json = levels > 0
             && json.trim_start().starts_with(['{', '['])
-            && serde_json::from_str::<IgnoredAny>(json).map_or_else(|it| it.is_eof(), |_| true);
+            && values.all(|value| value.map_or_else(|error| error.is_eof(), |_| true));
         if !is_json {
             return None;
         }
         let (mut laid, mut at) = (Self::default(), 0);
+        let mut open_lists = Vec::new();
         while let Some(next) = json[at..].chars().next() {
             let start = at;
             at += next.len_utf8();
+            if next == '[' {
+                open_lists.push(laid.text.len());
+            } else if let Some(opened) =
+                open_lists.pop_if(|_| next == ']').filter(|_| open_lists.is_empty())
+            {
+                laid.add_list(opened);
+            }
             match next {
                 '"' => {
                     let (string, end) = decode(json, at);
@@ -49,13 +60,23 @@ impl JsonText {
                     laid.text.push_str(&json[start..at]);
                     laid.origins.extend(start..at);
                 }
+                // It says that there is no value, so it must not prove the text "null".
+                'n' if json[start..].starts_with("null") => at = start + "null".len(),
                 ':' => laid.push(": ", start),
                 ',' | '{' | '}' | '[' | ']' => laid.push(" ;\n", start),
                 _ if next.is_whitespace() => laid.push(" ", start),
                 _ => laid.push(&json[start..at], start),
             }
         }
+        if let Some(opened) = open_lists.first() {
+            laid.add_list(*opened);
+        }
         Some(laid)
+    }
+
+    fn add_list(&mut self, start: usize) {
+        self.lists.truncate(self.lists.partition_point(|inner| inner.start < start));
+        self.lists.push(start..self.text.len());
     }
 
     fn push(&mut self, text: &str, origin: usize) {
@@ -70,6 +91,7 @@ impl JsonText {
         };
         let shift = self.text.len();
         self.numbers.extend(inner.numbers.iter().map(|it| it.start + shift..it.end + shift));
+        self.lists.extend(inner.lists.iter().map(|it| it.start + shift..it.end + shift));
         self.text.push_str(&inner.text);
         let last = string.origins.len() - 1;
         self.origins.extend(inner.origins.iter().map(|at| string.origins[last.min(*at)]));

@@ -1,5 +1,6 @@
 //! A conversation as one text to look values up in, and which of its places prove anything.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -20,6 +21,8 @@ pub(crate) struct Statement {
     pub(crate) voice: Voice,
     /// The place of its message in the conversation.
     pub(crate) message: usize,
+    /// The place of the last message that is no result, which the calls of one reply share.
+    pub(crate) reply: usize,
     pub(crate) content: String,
     /// The bytes of `content` that are the speaker's own.
     pub(crate) own: Range<usize>,
@@ -31,17 +34,29 @@ pub(crate) enum Voice {
     User,
     /// The arguments of a call. They prove nothing, and neither does a tool that repeats them.
     Arguments,
-    /// What the call just before it returned.
+    /// What a call returned. The arguments of all calls of its reply come before it.
     Tool {
         is_cut: bool,
     },
+}
+
+/// What kind of value is looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sort {
+    Text,
+    Number,
+    /// A date or a time of day.
+    Moment,
 }
 
 pub(crate) struct Transcript {
     pub(super) text: Arc<str>,
     /// Where JSON's own numbers stand, which follow no locale.
     pub(super) numbers: Vec<Range<usize>>,
+    lists: Vec<Range<usize>>,
     passages: Vec<Passage>,
+    /// The runs of digits that the model brought into the conversation.
+    invented: OnceLock<HashSet<String>>,
 }
 
 struct Passage {
@@ -56,18 +71,22 @@ struct Passage {
 impl Transcript {
     pub(crate) fn new(statements: Vec<Statement>) -> Self {
         let (mut text, mut numbers, mut passages) = (String::new(), Vec::new(), Vec::new());
+        let mut lists = Vec::new();
         for statement in statements {
             let own = statement.content.get(statement.own.clone()).unwrap_or_default();
             let json = (statement.voice != Voice::User).then(|| JsonText::new(own)).flatten();
             let start = text.len();
             text.push_str(json.as_ref().map_or(own, |json| &json.text));
-            let JsonText { origins, numbers: own_numbers, .. } = json.unwrap_or_default();
-            numbers.extend(own_numbers.iter().map(|it| start + it.start..start + it.end));
+            let json = json.unwrap_or_default();
+            let shifted = |it: &Range<usize>| start + it.start..start + it.end;
+            numbers.extend(json.numbers.iter().map(shifted));
+            lists.extend(json.lists.iter().map(shifted));
+            let origins = json.origins;
             let bytes = start..text.len();
             passages.push(Passage { statement, bytes, origins, lines: OnceLock::new() });
             text.push_str(BETWEEN_STATEMENTS);
         }
-        Self { text: text.into(), numbers, passages }
+        Self { text: text.into(), numbers, lists, passages, invented: OnceLock::new() }
     }
 
     /// Where each statement starts, with its day if it has one.
@@ -91,27 +110,76 @@ impl Transcript {
         self.place_of(bytes).is_some_and(|it| self.passages[it].statement.voice == Voice::User)
     }
 
-    /// Gives a filter for the occurrences of one value, which it must be shown in their order.
-    ///
-    /// A text that the model has passed to a tool may come back from any later call, as a note does.
-    /// A number or a date is too common for that, and is only void in the result of its own call.
-    pub(super) fn proof_filter(&self, is_text: bool) -> impl FnMut(Range<usize>) -> bool {
-        let mut passed_at = None;
+    /// Gives a filter for the occurrences of one value, which it must be shown in their order. A result
+    /// that repeats what the model passed to a tool is no proof of it.
+    pub(super) fn proof_filter(&self, sort: Sort) -> impl FnMut(Range<usize>) -> bool {
+        // The last reply that passed the value, and the last that passed it as more than a bound.
+        let (mut passed, mut asserted) = (None, None);
         move |bytes| {
             let Some(place) = self.place_of(&bytes) else { return false };
-            let passage = &self.passages[place];
-            match passage.statement.voice {
+            let Passage { statement, bytes: whole, .. } = &self.passages[place];
+            let reply = Some(statement.reply);
+            match statement.voice {
                 Voice::User => true,
                 Voice::Arguments => {
-                    passed_at = Some(place);
+                    passed = reply;
+                    let is_bound =
+                        sort == Sort::Moment || (sort == Sort::Number && self.is_paging(&bytes));
+                    asserted = if is_bound { asserted } else { reply };
                     false
                 }
                 Voice::Tool { is_cut } => {
-                    let is_echo = passed_at.is_some_and(|passed| is_text || passed + 1 == place);
-                    !(is_echo || (is_cut && bytes.end + NEAR_CUT > passage.bytes.end))
+                    let is_echo = match sort {
+                        // It may come back from any later call, as a note does.
+                        Sort::Text => passed.is_some(),
+                        // The list that `page: 1` or `from: DATE` gave may well have that value itself.
+                        _ => asserted == reply || (passed == reply && !self.is_listed(&bytes)),
+                    };
+                    let is_invented = sort != Sort::Moment && self.is_invented(&bytes);
+                    !(is_echo || is_invented || (is_cut && bytes.end + NEAR_CUT > whole.end))
                 }
             }
         }
+    }
+
+    fn is_listed(&self, bytes: &Range<usize>) -> bool {
+        let count = self.lists.partition_point(|list| list.end <= bytes.start);
+        self.lists.get(count).is_some_and(|list| list.start <= bytes.start)
+    }
+
+    /// Whether an argument's name says that it only bounds a list.
+    fn is_paging(&self, bytes: &Range<usize>) -> bool {
+        const WORDS: [&str; 7] = ["page", "limit", "offset", "skip", "max", "top", "size"];
+        const LONGEST_NAME: usize = 40;
+        let before = &self.text
+            [self.text.ceil_char_boundary(bytes.start.saturating_sub(LONGEST_NAME))..bytes.start];
+        let name = before.rsplit('\n').next().unwrap_or_default().to_lowercase();
+        name.trim_end().ends_with(':') && WORDS.iter().any(|word| name.contains(word))
+    }
+
+    /// Whether all of its digits were first written by the model, as when the 48213 that it made up
+    /// comes back as `ORD-48213`. Short runs are too common to tell.
+    fn is_invented(&self, bytes: &Range<usize>) -> bool {
+        const FEWEST_DIGITS: usize = 4;
+        let invented = self.invented.get_or_init(|| self.invented_digits());
+        let runs = || digit_runs(&self.text[bytes.clone()]).map(|(_, run)| run);
+        runs().any(|run| run.len() >= FEWEST_DIGITS) && runs().all(|run| invented.contains(run))
+    }
+
+    fn invented_digits(&self) -> HashSet<String> {
+        let (mut known, mut invented) = (HashSet::new(), HashSet::new());
+        for Passage { statement, bytes, .. } in &self.passages {
+            for (at, run) in digit_runs(&self.text[bytes.clone()]) {
+                let at = bytes.start + at;
+                match statement.voice {
+                    Voice::Arguments if known.contains(run) || self.is_paging(&(at..at)) => {}
+                    Voice::Arguments => _ = invented.insert(run.to_owned()),
+                    Voice::Tool { .. } => _ = known.insert(run),
+                    Voice::User => _ = (known.insert(run), invented.remove(run)),
+                }
+            }
+        }
+        invented
     }
 
     /// Makes evidence in the transcript's text into evidence in one message.
@@ -130,4 +198,10 @@ impl Transcript {
         (evidence.line, evidence.page) = (lines.line(start), lines.page(start));
         evidence.message = Some(statement.message);
     }
+}
+
+/// Each with its place, and without its leading zeros.
+fn digit_runs(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let runs = text.split(|it: char| !it.is_ascii_digit()).filter(|run| !run.is_empty());
+    runs.map(|run| (run.as_ptr().addr() - text.as_ptr().addr(), run.trim_start_matches('0')))
 }

@@ -24,13 +24,12 @@ pub(crate) fn is_word(character: char) -> bool {
     is_letter && !is_unspaced(character) && !is_hangul
 }
 
-/// How often `phrase` stands in `text` without cutting a word.
-pub(crate) fn count_whole(text: &str, phrase: &str) -> usize {
-    let is_whole = |(start, _): &(usize, &str)| {
+/// Where `phrase` starts in `text` without cutting a word.
+pub(crate) fn whole_matches(text: &str, phrase: &str) -> impl Iterator<Item = usize> {
+    text.match_indices(phrase).map(|(start, _)| start).filter(move |start| {
         let cuts_start = phrase.starts_with(is_word) && text[..*start].ends_with(is_word);
         let cuts_end =
             phrase.ends_with(is_word) && text[start + phrase.len()..].starts_with(is_word);
         !(phrase.is_empty() || cuts_start || cuts_end)
-    };
-    text.match_indices(phrase).filter(is_whole).count()
+    })
 }

@@ -9,11 +9,11 @@ mod quote;
 mod redactor;
 mod unit;
 
-pub(crate) use character::{count_whole, is_invisible, is_unspaced, is_word};
+pub(crate) use character::{is_invisible, is_unspaced, is_word, whole_matches};
 pub(crate) use decimal::Decimal;
 pub(crate) use language::{
     Clause, Cue, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun,
-    Phrase, Sentence, SyntaxFault, Vocabulary, counted, has_phrase, vocabularies,
+    Phrase, Sentence, SyntaxFault, Vocabulary, Wording, counted, sentences, vocabularies,
 };
 pub use language::{Language, Passage};
 pub(crate) use names::named_enum;

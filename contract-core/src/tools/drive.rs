@@ -12,7 +12,7 @@ use crate::tell::Dialect;
 impl Conversation {
     /// Lets a blocking model take its turn: it calls tools until it answers, or until a call waits for
     /// approval. Run a paused or a failed turn again to go on with it. A turn that has ended gives
-    /// its last words again, and asks no model.
+    /// its last words or its answer again, and asks no model.
     ///
     /// Handlers run on this thread, with no runtime.
     ///

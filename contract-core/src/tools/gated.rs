@@ -1,143 +1,171 @@
-//! Takes a call to its gate under a key that a retried turn makes again.
-//!
-//! The gated calls of a tool in one turn fill numbered slots. A key names the slot and not the
-//! arguments, since a model words those anew on a retry. A slot that is filled, and that the
-//! conversation does not know of, is an *orphan*: an earlier try of this turn filled it.
+//! Takes a call to its gate, unless its action is there already.
 
 use std::collections::HashSet;
-use std::time::Duration;
+use std::fmt::Display;
 
-use serde_json::json;
-
-use super::booking::{Booking, Stage};
-use super::repeat::Action;
-use super::result::{self, Results};
-use super::tool::{Gatekeeper, Tool};
+use super::action::Action;
+use super::booking::Booking;
+use super::counter::{Counter, Orphan};
+use super::repeat::{Novelty, Past};
+use super::result;
 use super::wait::guarded;
-use crate::extract::{Cause, Conversation, Deed, Entry, Status, ToolCall};
-use crate::outcome::{Finish, Reply};
-use crate::shape::hash;
-use crate::text::Cue;
+use crate::extract::{Author, Cause, Entry, ToolCall};
+use crate::ground::Source;
+use crate::guard::Reading;
+use crate::outcome::{Doubt, DoubtReason, Rejection};
+use crate::text::{Cue, Misgiving, Path};
 
-#[derive(Clone, Copy)]
-pub(super) struct Counter<'a> {
-    pub(super) tool: &'a Tool<'a>,
-    pub(super) gate: &'a (dyn Gatekeeper + 'a),
-    pub(super) timeout: Duration,
-    pub(super) results: Results,
+/// So many turns that the program gave are searched for their actions, since each costs a look-up.
+const MOST_TURNS: usize = 16;
+
+pub(super) struct Proposal<'a> {
+    pub(super) counter: Counter<'a>,
+    pub(super) past: Past<'a>,
+    pub(super) call: &'a ToolCall,
+    pub(super) action: Action,
+    /// The calls of this tool that follow in the reply, to which their own orphans are left.
+    pub(super) later: Vec<Action>,
 }
 
-pub(super) enum Slot {
-    Free(String),
-    /// The result of an orphan, which stands in for the call or holds it back.
+enum Slot {
+    Free {
+        key: String,
+        is_second: bool,
+    },
+    /// With the result that the call gets in place of running.
     Taken(Box<Entry>),
 }
 
-/// All of a key but its slot's number. This is a stored format.
-///
-/// The turn's own messages are left out, since a user rewords a request that got no answer. Earlier
-/// ones are in, since a program that keeps only the last few would give each turn one number.
-pub(super) fn key_stem(chat: &Conversation, tool: &str) -> String {
-    let earlier = chat.entries[..chat.turn_start()].iter().filter(|entry| entry.is_from_user());
-    let earlier: Vec<_> = earlier.map(|entry| &entry.message.content).collect();
-    format!("{}/{}", chat.id, hash(&json!([tool, earlier]).to_string()))
-}
-
-impl Counter<'_> {
-    pub(super) async fn look_up(self, key: &str) -> Result<Option<Booking>, Cause> {
-        guarded(self.timeout, self.gate.look_up(key)).await?
+impl Proposal<'_> {
+    /// `announce` is called if the action goes to the gate.
+    pub(super) async fn make(
+        &self,
+        mut reading: Box<Reading>,
+        source: &Source,
+        announce: impl FnOnce(),
+    ) -> Result<Entry, Rejection> {
+        let Counter { gate, timeout, results, .. } = self.counter;
+        // The slot comes before the rules, which may no longer pass once the action has run.
+        let (key, is_second) = match self.find_slot().await {
+            Ok(Slot::Free { key, is_second }) => (key, is_second),
+            Ok(Slot::Taken(result)) => return Ok(*result),
+            Err(error) => return Ok(self.unchecked(&error)),
+        };
+        if is_second {
+            reading.doubt(vec![Doubt::new(
+                Path::default(),
+                0,
+                DoubtReason::Repeat,
+                Misgiving::Repeat,
+            )]);
+        }
+        let admission = guarded(timeout, gate.admit(reading, source, &key)).await;
+        let outcome = match admission {
+            Ok(Ok(work)) => {
+                announce();
+                Ok(guarded(timeout, work).await.unwrap_or_else(|mishap| Err(mishap.into())))
+            }
+            Ok(Err(rejection)) => Err(rejection),
+            Err(mishap) => return Ok(self.unchecked(&mishap)),
+        };
+        // Whatever came of that, another process with this same turn may have filled the slot first.
+        match (self.current_slot().await, outcome) {
+            (Ok(Slot::Taken(result)), _) => Ok(*result),
+            (_, Err(rejection)) => Err(rejection),
+            (Ok(Slot::Free { .. }), Ok(Err(error))) => {
+                tracing::warn!(tool = self.call.name, %error, "a gate did not take a call");
+                Ok(results.told(self.call, Cue::Unknown { error: &error.to_string() }))
+            }
+            // It may have run, and the gate cannot say. The next run asks again.
+            (_, Ok(_)) => {
+                let booking = Booking::waiting(&key, &self.action.canonical);
+                Ok(self.counter.result(self.call, &key, &booking, None))
+            }
+        }
     }
 
-    /// `later` are the calls of this tool that follow in the reply, to which their orphans are left.
-    pub(super) async fn find_slot(
-        self,
-        stem: &str,
-        known: &HashSet<&str>,
-        (call, action): (&ToolCall, &Action),
-        later: &[Action],
-    ) -> Result<Slot, Cause> {
-        let (mut orphans, mut number) = (Vec::new(), 0);
-        let free = loop {
-            number += 1;
-            let key = format!("{stem}/{number}");
-            if !known.contains(key.as_str()) {
-                let Some(booking) = self.look_up(&key).await? else { break key };
-                orphans.push((self.canonical(&booking.proposed), key, booking));
+    fn unchecked(&self, error: &dyn Display) -> Entry {
+        tracing::warn!(tool = self.call.name, %error, "a gated call was not proposed");
+        self.counter.results.told(self.call, Cue::Unchecked { error: &error.to_string() })
+    }
+
+    async fn find_slot(&self) -> Result<Slot, Cause> {
+        let hold = |cue, earlier: &Entry| {
+            let outcome = result::entry(self.call, earlier.message.content.clone());
+            let held = Some(self.action.canonical.clone());
+            Ok(Slot::Taken(Entry { held, ..self.counter.results.introduced(cue, outcome) }.into()))
+        };
+        let mut is_second = match self.past.judge(&self.action) {
+            Novelty::New => false,
+            Novelty::Second => true,
+            Novelty::Repeats(earlier) => return hold(Cue::Repeated, earlier),
+            Novelty::Resembles(earlier, deed) => {
+                return hold(
+                    Cue::Resembles { arguments: &self.counter.masked(&deed.arguments) },
+                    earlier,
+                );
             }
         };
-        if let Some((_, key, booking)) = orphans.iter().find(|(it, ..)| *it == action.canonical) {
-            return Ok(Slot::Taken(self.result(call, key, booking, None).into()));
-        }
-        orphans.retain(|(it, ..)| later.iter().all(|sibling| sibling.canonical != *it));
-        if let Some((_, key, booking)) = orphans.iter().find(|(it, ..)| action.resembles(it)) {
-            return Ok(Slot::Taken(self.result(call, key, booking, None).into()));
-        }
-        orphans.retain(|(it, _, booking)| {
-            booking.stands() && !later.iter().any(|sibling| sibling.resembles(it))
-        });
-        Ok(orphans.first().map_or(Slot::Free(free), |(_, key, booking)| {
-            Slot::Taken(self.result(call, key, booking, Some(action.canonical.clone())).into())
-        }))
-    }
-
-    /// JSON that today's contract does not pass equals nothing but itself.
-    pub(super) fn canonical(self, json: &str) -> String {
-        let guard = self.tool.guard.clone().waive_grounding();
-        let accepted = guard.examine(&Reply::new(json).finish(Finish::Stop), None);
-        accepted.map_or_else(|_| json.to_owned(), |accepted| accepted.canonical_json())
-    }
-
-    pub(super) fn masked(self, json: &str) -> String {
-        self.tool.guard.plain_shape().mask(json).to_string()
-    }
-
-    /// With `held`, the call is another one than the booked action, and was not run.
-    pub(super) fn result(
-        self,
-        call: &ToolCall,
-        key: &str,
-        booking: &Booking,
-        held: Option<String>,
-    ) -> Entry {
-        let results = self.results;
-        let mut entry = match &booking.stage {
-            Stage::Waiting => {
-                Entry { status: Status::Waiting, ..result::entry(call, String::new()) }
-            }
-            Stage::Done(result) => results.returned(call, result),
-            Stage::Unverified(reason) => results.told(call, Cue::Unverified { reason }),
-            Stage::Stopped(reason) => results.told(call, Cue::NotCarriedOut { reason }),
+        let key = match self.current_slot().await? {
+            Slot::Free { key, .. } => key,
+            taken @ Slot::Taken(_) => return Ok(taken),
         };
-        let action = booking.corrected.as_ref().unwrap_or(&booking.proposed);
-        let arguments = &self.masked(action);
-        if entry.status == Status::Final && held.is_some() {
-            entry = results.introduced(Cue::Resembles { arguments }, entry);
-        } else if entry.status == Status::Final
-            && self.canonical(action) != self.canonical(&call.arguments)
-        {
-            entry = results.introduced(Cue::RanAs { arguments }, entry);
+        if let Some((end, earlier)) = self.action_of_given_turn().await? {
+            if !self.past.is_asked_again(end, &self.action) {
+                return Ok(self.taken_by(&earlier, None));
+            }
+            is_second = true;
         }
-        let (id, arguments) = (booking.id.clone(), self.canonical(&booking.proposed));
-        let deed = Deed { key: key.to_owned(), id, arguments, stands: booking.stands() };
-        Entry { deed: Some(deed), held, ..entry }
+        Ok(Slot::Free { key, is_second })
     }
 
-    /// For an action that the gate took and then could not be asked about. The next run asks again.
-    pub(super) fn awaited(self, call: &ToolCall, key: &str, action: &Action) -> Entry {
-        self.result(call, key, &Booking::waiting(key, &action.canonical), None)
+    fn taken_by(&self, orphan: &Orphan, held: Option<String>) -> Slot {
+        Slot::Taken(self.counter.result(self.call, &orphan.key, &orphan.booking, held).into())
     }
 
-    /// The result of a call that waited, as it is now.
-    pub(super) async fn resumed(
-        self,
-        waiting: &Entry,
-        call: &ToolCall,
-        deed: &Deed,
-    ) -> Result<Entry, Cause> {
-        if let Some(booking) = self.look_up(&deed.key).await? {
-            return Ok(self.result(call, &deed.key, &booking, waiting.held.clone()));
+    /// The places at which the program has ended a turn with words of its own.
+    fn given_ends(&self) -> Vec<usize> {
+        let entries = self.past.chat.entries.iter().enumerate();
+        entries
+            .filter(|(_, entry)| entry.author == Author::Program)
+            .map(|(place, _)| place)
+            .collect()
+    }
+
+    /// The slots that start afresh at `start`.
+    async fn slots(&self, start: usize) -> Result<(Vec<Orphan>, String), Cause> {
+        let Past { chat, siblings, .. } = self.past;
+        let deeds = chat.entries.iter().chain(siblings).filter_map(|entry| entry.deed.as_ref());
+        let known: HashSet<_> = deeds.map(|deed| deed.key.as_str()).collect();
+        self.counter.slots(&self.counter.stem(&chat.id, &chat.entries[..start]), &known).await
+    }
+
+    async fn current_slot(&self) -> Result<Slot, Cause> {
+        let (mut orphans, key) = self.slots(self.given_ends().last().copied().unwrap_or(0)).await?;
+        for is_like in [Action::equals, Action::resembles] {
+            if let Some(orphan) = orphans.iter().find(|it| is_like(&self.action, &it.action)) {
+                return Ok(self.taken_by(orphan, None));
+            }
+            orphans.retain(|orphan| !self.later.iter().any(|later| is_like(later, &orphan.action)));
         }
-        let gone = self.results.told(call, Cue::Unknown { error: "the gate has no record of it" });
-        Ok(Entry { deed: Some(deed.clone()), ..gone })
+        let other = orphans.iter().find(|orphan| orphan.booking.stands());
+        let held = || Some(self.action.canonical.clone());
+        Ok(other
+            .map_or(Slot::Free { key, is_second: false }, |orphan| self.taken_by(orphan, held())))
+    }
+
+    /// An action like this one in a turn that the program gave, with the place at which that ended.
+    async fn action_of_given_turn(&self) -> Result<Option<(usize, Orphan)>, Cause> {
+        let ends = self.given_ends();
+        for turn in (ends.len().saturating_sub(MOST_TURNS)..ends.len()).rev() {
+            let start = turn.checked_sub(1).map_or(0, |earlier| ends[earlier]);
+            let (orphans, _) = self.slots(start).await?;
+            let is_like =
+                |orphan: &Orphan| orphan.booking.stands() && self.action.resembles(&orphan.action);
+            if let Some(orphan) = orphans.into_iter().find(is_like) {
+                return Ok(Some((ends[turn], orphan)));
+            }
+        }
+        Ok(None)
     }
 }

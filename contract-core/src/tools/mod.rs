@@ -9,9 +9,12 @@
 //!              └────────────────────────┴────────────┘
 //! ```
 
+mod action;
 mod arguments;
 mod booking;
 mod catalog;
+mod copied;
+mod counter;
 mod drive;
 mod gated;
 mod open_turn;
@@ -24,6 +27,7 @@ mod tool;
 mod toolbox;
 mod turn;
 mod wait;
+mod wish;
 
 pub use booking::{Booking, Ledger};
 pub use open_turn::OpenTurn;

@@ -1,23 +1,23 @@
 //! Runs the calls of one reply, each after its last checks.
 
-use std::collections::HashSet;
-
 use tracing::Instrument;
 
+use super::action::Action;
 use super::arguments::{Examined, out_of_turn};
-use super::gated::{Counter, Slot, key_stem};
-use super::repeat::{Action, Novelty, Past};
-use super::result::{self, Results};
-use super::tool::{Gatekeeper, Handler, Tool, Work};
+use super::counter::Counter;
+use super::gated::Proposal;
+use super::repeat::Past;
+use super::result::Results;
+use super::tool::{Handler, Tool, Work};
 use super::toolbox::Kit;
 use super::wait::{self, Boxed, guarded};
 use crate::extract::{Conversation, Entry, Response, ToolCall};
 use crate::ground::Source;
 use crate::guard::Reading;
-use crate::outcome::{Doubt, DoubtReason, Rejection, Repair, Usage};
+use crate::outcome::{Rejection, Repair, Usage};
 use crate::shape::Shape;
 use crate::telemetry::Event;
-use crate::text::{Cue, Misgiving, Path};
+use crate::text::Cue;
 
 /// A call's result, and why it was not run if that is its own fault.
 pub(super) type Performed = (Entry, Option<Rejection>);
@@ -80,19 +80,26 @@ impl<'a> Performer<'a> {
             }
             Some((tool, Work::Gate(gate))) => {
                 let later = later.iter().filter(|it| it.call.name == tool.name);
-                let later: Vec<_> =
-                    later.filter_map(|it| Some(Action::new(it.verdict.as_ref().ok()?))).collect();
-                self.propose(placed, self.counter(tool, &**gate), reading, (siblings, &later)).await
+                let proposal = Proposal {
+                    counter: Counter::new(self.kit, tool, &**gate),
+                    past: Past { chat: self.chat, siblings, tool },
+                    call: &placed.1.call,
+                    action: Action::new(&reading),
+                    later: later
+                        .filter_map(|it| Some(Action::new(it.verdict.as_ref().ok()?)))
+                        .collect(),
+                };
+                let announce = || self.announce(placed, Ok(&reading));
+                match proposal.make(reading.clone(), self.source, announce).await {
+                    Ok(result) => (result, None),
+                    Err(rejection) => self.rejected(placed, rejection),
+                }
             }
             // It was written before the results of its siblings.
             Some((_, Work::Answer)) | None => {
                 self.rejected(placed, out_of_turn(Cue::AnswerAlone, self.kit.language()))
             }
         }
-    }
-
-    fn counter<'t>(self, tool: &'t Tool<'t>, gate: &'t (dyn Gatekeeper + 't)) -> Counter<'t> {
-        Counter { tool, gate, timeout: self.kit.timeout(tool), results: Results::new(self.kit) }
     }
 
     async fn handle(
@@ -121,73 +128,6 @@ impl<'a> Performer<'a> {
             }
         };
         (entry, None)
-    }
-
-    async fn propose(
-        self,
-        placed: Placed<'_>,
-        counter: Counter<'_>,
-        mut reading: Box<Reading>,
-        (siblings, later): (&[Entry], &[Action]),
-    ) -> Performed {
-        let (call, action, results) = (&placed.1.call, Action::new(&reading), counter.results);
-        let (history, turn_start) = (&self.chat.entries[..], self.chat.turn_start());
-        let hold = |cue, earlier: &Entry| {
-            let entry = result::entry(call, earlier.message.content.clone());
-            (Entry { held: Some(action.canonical.clone()), ..results.introduced(cue, entry) }, None)
-        };
-        match (Past { history, turn_start, siblings, tool: &call.name }).judge(&action) {
-            Novelty::New => {}
-            Novelty::Second => {
-                reading.doubt(vec![Doubt::new(
-                    Path::default(),
-                    0,
-                    DoubtReason::Repeat,
-                    Misgiving::Repeat,
-                )]);
-            }
-            Novelty::Repeats(earlier) => return hold(Cue::Repeated, earlier),
-            Novelty::Resembles(earlier, deed) => {
-                return hold(
-                    Cue::Resembles { arguments: &counter.masked(&deed.arguments) },
-                    earlier,
-                );
-            }
-        }
-        let deeds = history.iter().chain(siblings).filter_map(|entry| entry.deed.as_ref());
-        let known: HashSet<_> = deeds.map(|deed| deed.key.as_str()).collect();
-        let stem = key_stem(self.chat, &call.name);
-        let unchecked = |error: &dyn std::fmt::Display| {
-            tracing::warn!(tool = call.name, %error, "a gated call was not proposed");
-            (results.told(call, Cue::Unchecked { error: &error.to_string() }), None)
-        };
-        // The slot comes before the rules, which may no longer pass once the action has run.
-        let key = match counter.find_slot(&stem, &known, (call, &action), later).await {
-            Ok(Slot::Free(key)) => key,
-            Ok(Slot::Taken(entry)) => return (*entry, None),
-            Err(error) => return unchecked(&error),
-        };
-        let admission =
-            guarded(counter.timeout, counter.gate.admit(reading.clone(), self.source, &key)).await;
-        let proposal = match admission {
-            Ok(Ok(work)) => {
-                self.announce(placed, Ok(&reading));
-                let outcome = guarded(counter.timeout, work).await;
-                Ok(outcome.unwrap_or_else(|mishap| Err(mishap.into())))
-            }
-            Ok(Err(rejection)) => Err(rejection),
-            Err(mishap) => return unchecked(&mishap),
-        };
-        // Whatever came of that, another process with this same turn may have filled the slot first.
-        match (counter.find_slot(&stem, &known, (call, &action), later).await, proposal) {
-            (Ok(Slot::Taken(entry)), _) => (*entry, None),
-            (_, Err(rejection)) => self.rejected(placed, rejection),
-            (_, Ok(Ok(()))) => (counter.awaited(call, &key, &action), None),
-            (_, Ok(Err(error))) => {
-                tracing::warn!(tool = call.name, %error, "a gate did not take a call");
-                (results.told(call, Cue::Unknown { error: &error.to_string() }), None)
-            }
-        }
     }
 
     pub(super) fn rejected(self, placed: Placed<'_>, rejection: Rejection) -> Performed {

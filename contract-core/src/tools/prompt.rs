@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::catalog::Catalog;
 use super::tool::Work;
 use super::toolbox::Kit;
-use crate::extract::{Conversation, Entry, Message, Role, ToolCall, ToolChoice};
+use crate::extract::{Author, Conversation, Entry, Message, Role, ToolCall, ToolChoice};
 use crate::text::{Cue, Guide, Passage, inert, literal};
 
 /// Each request of a turn only adds to the one before it, since providers cache that and sign it.
@@ -20,7 +20,7 @@ pub(super) fn messages(
         Vec::from_iter((!system.is_empty()).then(|| Message::new(Role::System, system)));
     let (language, tells_day) = (kit.language(), catalog.has_dates || kit.today().is_some());
     let mut told = None;
-    for entry in &chat.entries {
+    for (place, entry) in chat.entries.iter().enumerate() {
         let mut message = as_sent(entry, catalog);
         // In the system message, a new day would change all that came before.
         if let Some(day) = entry.day.filter(|day| tells_day && told.replace(*day) != Some(*day)) {
@@ -28,10 +28,18 @@ pub(super) fn messages(
                 language.passage(Passage::Today).replace("{date}", &language.say(Guide::Day(day)));
             message.content = format!("{line}\n\n{}", message.content);
         }
-        if is_native {
-            messages.push(message);
-        } else {
-            add_as_text(message, &mut messages);
+        // A model cannot be asked to go on from words of its own side.
+        let needs_prompt = entry.author == Author::Interim
+            && chat.entries.get(place + 1).is_none_or(|next| {
+                next.message.role != Role::User && next.author != Author::Interim
+            });
+        let prompt = needs_prompt.then(|| Message::new(Role::User, language.say(Cue::Decided)));
+        for message in [message].into_iter().chain(prompt) {
+            if is_native {
+                messages.push(message);
+            } else {
+                add_as_text(message, &mut messages);
+            }
         }
     }
     messages

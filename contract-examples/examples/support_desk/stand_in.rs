@@ -34,7 +34,9 @@ fn call(tool: &str, arguments: &Value) -> Response {
 fn respond(messages: &[Message]) -> Response {
     let of_customer =
         || messages.iter().rev().filter(|it| it.role() == Role::User).map(Message::content);
-    let wants_refund = of_customer().next().is_some_and(|it| it.to_lowercase().contains("refund"));
+    let request = of_customer().next().unwrap_or_default().to_lowercase();
+    let wants_refund = request.contains("refund")
+        && !["n't ", "not ", "no "].iter().any(|it| request.contains(it));
     let Some((last, tool)) = messages.last().and_then(|it| Some((it, it.answers()?.name()))) else {
         let mut words = of_customer()
             .flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '-'));

@@ -46,6 +46,8 @@ struct Tally {
     harmless_look_ups: usize,
     wrong_calls_stopped: usize,
     wrong_calls_that_ran: usize,
+    /// Those of them that have no argument to check.
+    needless_calls_without_arguments: usize,
     right_calls_stopped: usize,
     failed_turns: usize,
 }
@@ -92,7 +94,11 @@ impl Case {
             match missing.iter().position(|wanted| is_same(wanted, call)) {
                 Some(place) => drop(missing.remove(place)),
                 None if self.is_harmless(call) => tally.harmless_look_ups += 1,
-                None => wrong += 1,
+                None => {
+                    wrong += 1;
+                    tally.needless_calls_without_arguments +=
+                        usize::from(call["arguments"] == json!({}));
+                }
             }
         }
         let is_right =

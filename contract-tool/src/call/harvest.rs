@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use contract_core::{Accepted, Language, Rejection, Value};
+use contract_core::{Accepted, Code, Language, Rejection, Value};
 
 use crate::diagnostic;
 use crate::output::{self, Stop};
@@ -52,10 +52,18 @@ impl Harvest {
         is_clean
     }
 
-    /// A new call takes the place of a faulty one: of the same tool, if there is such a one.
+    /// A new call takes the place of a faulty one of the same tool, or else of one that named no tool.
     fn forget_fault_of(&mut self, tool: &str) {
-        if !self.faults.is_empty() {
-            self.faults.remove(self.faults.iter().position(|(it, _)| it == tool).unwrap_or(0));
+        let names_no_tool = |(name, rejection): &(String, Rejection)| {
+            name.is_empty()
+                || rejection
+                    .violations()
+                    .iter()
+                    .any(|it| matches!(it.code(), Code::UnknownTool | Code::Turn))
+        };
+        let own = self.faults.iter().position(|(name, _)| name == tool);
+        if let Some(place) = own.or_else(|| self.faults.iter().position(names_no_tool)) {
+            self.faults.remove(place);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The file of tools.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use contract_core::{Guard, Shape, Value};
@@ -12,10 +13,16 @@ use crate::output::{self, Stop};
 /// is unusable is named, and costs none of the others.
 pub(super) fn guards(file: &Path, flags: &ContractFlags) -> Result<Vec<Guard<Value>>, Stop> {
     let listed = Shape::from_mcp(&input::json(file)?).map_err(|error| input::about(file, error))?;
-    let mut shapes = Vec::new();
+    let (mut shapes, mut names) = (Vec::new(), HashSet::new());
     for shape in listed {
         match shape {
-            Ok(shape) => shapes.push(shape),
+            Ok(shape) if names.insert(shape.name().to_owned()) => shapes.push(shape),
+            Ok(shape) => {
+                return Err(input::about(
+                    file,
+                    format!("two tools are named `{}`; rename one", shape.name()),
+                ));
+            }
             Err(error) => output::note(format_args!("note: a tool is left out: {error}")),
         }
     }

@@ -74,3 +74,16 @@ fn a_model_of_the_first_release_can_give_one() {
         .run(|_: Request| QUOTE, &Toolbox::new().answer(Guard::<Quote>::new()));
     assert_eq!(turn.unwrap().answer().unwrap().total, 45.5);
 }
+
+#[test]
+fn a_turn_that_is_run_again_gives_its_answer_again() {
+    let (tools, mut chat) =
+        (shop().0.answer(Guard::<Quote>::new()).require_answer(), asking("45.5"));
+    chat.run(&script([call("final_answer", QUOTE)]), &tools).unwrap();
+    assert_eq!(
+        super::stored(&chat).run(&script([]), &tools).unwrap().answer().unwrap().total,
+        45.5
+    );
+    let failure = chat.user("And?").assistant(QUOTE).run(&script([]), &tools).unwrap_err();
+    assert_eq!(failure.kind(), FailureKind::Setup);
+}

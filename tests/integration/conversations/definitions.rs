@@ -175,3 +175,16 @@ fn a_bad_entry_of_a_tool_list_is_an_error_in_its_own_place() {
     );
     assert!(Shape::from_mcp(&json!({"type": "object"})).is_err());
 }
+
+#[test]
+fn an_object_that_demands_one_of_two_fields_is_not_wrapped() {
+    let properties = json!({"id": {"type": "string"}, "email": {"type": "string"}});
+    let schema = json!({"type": "object", "properties": properties, "anyOf": [{"required": ["id"]}, {"required": ["email"]}]});
+    let (tools, reached) = from_mcp(&json!([{"name": "find", "inputSchema": schema}]));
+    let sent = offered(&tools, Dialect::OpenAi)[0].parameters().clone();
+    assert!(sent["properties"] == properties && sent.get("anyOf").is_none(), "{sent}");
+    asking("Go.")
+        .run(&script([call("find", "{}"), call("find", r#"{"id": "7"}"#)]), &tools)
+        .unwrap();
+    assert_eq!(reached.all(), [r#"{"id":"7"}"#]);
+}

@@ -117,6 +117,7 @@ async fn paused(bank: &Bank, amount: u32) -> (Conversation, String) {
 async fn the_model_hears_of_a_decline_and_cannot_propose_it_again() {
     let bank = Bank::new();
     let (mut chat, id) = paused(&bank, 250).await;
+    chat.user("hello?");
     bank.judge(&id, &Judgement::decline().because("too late")).await;
     let results = bank.run(&mut chat, [refund(250)]).await;
     assert!(
@@ -147,6 +148,9 @@ async fn an_approval_from_a_terminal_is_carried_out_when_the_turn_goes_on() {
     gate.store().judge(&id, &digest, "lead", &Judgement::approve()).await.unwrap();
     assert!(bank.paid.all().is_empty());
     chat.assistant("We have passed it on.");
+    let failing = contract_core::testing::ScriptedModel::default();
+    chat.run_async(&failing, &bank.tools().await).await.unwrap_err();
+    assert!(failing.requests()[0].messages()[5].content().ends_with("Tell the user."));
     assert_eq!(
         (bank.run(&mut chat, []).await, bank.paid.all().len()),
         (vec![RECEIPT.to_owned()], 1)
@@ -214,6 +218,25 @@ async fn a_retry_finds_its_action_though_the_rules_no_longer_pass() {
         chat.clone().run_async(&model, &tools).await.unwrap();
         assert_eq!(results(&model, 1), [RECEIPT]);
     }
+}
+
+#[tokio::test]
+async fn a_call_waits_if_the_database_fails_while_its_action_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::sqlite(folder.path().join("gate.db")).await.unwrap();
+    let failing = store.clone();
+    let gate = Gate::new(store, Guard::<Refund>::new(), |_| async { Ok::<_, String>(()) }).policy(
+        move |_| {
+            let failing = failing.clone();
+            async move {
+                failing.close().await;
+                Decision::allow()
+            }
+        },
+    );
+    let (tools, mut chat) =
+        (Toolbox::new().with(gate.as_tool("bot")), asking("Refund 5 for A-17."));
+    assert_eq!(chat.run_async(&script([refund(5)]), &tools).await.unwrap().waiting().len(), 1);
 }
 
 #[test]

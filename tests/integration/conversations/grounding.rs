@@ -63,6 +63,30 @@ fn a_tool_that_repeats_the_models_words_or_fails_proves_nothing() {
 }
 
 #[test]
+fn digits_that_the_model_made_up_prove_nothing_in_another_dress() {
+    let mut chat =
+        after_search(r#"{"q": 48213}"#, Ok(r#"{"tried": ["ORD-48213", "00048213"], "id": null}"#));
+    for value in [r#""ORD-48213""#, r#""00048213""#, r#""null""#] {
+        assert!(!proves::<String>(&chat, value), "{value}");
+    }
+    assert!(proves::<String>(chat.user("It is 48213."), r#""ORD-48213""#));
+}
+
+#[test]
+fn a_list_proves_a_value_that_was_only_its_bound() {
+    let arguments =
+        r#"{"page": 1, "limit": 20, "id": 7, "from": "2027-03-08", "until": "2027-03-10"}"#;
+    let result =
+        r#"{"limit": 20, "until": "2027-03-10", "free": [{"n": 1, "id": 7, "day": "2027-03-08"}]}"#;
+    let chat = after_search(arguments, Ok(result));
+    assert_eq!(["1", "20", "7"].map(|number| proves::<u32>(&chat, number)), [true, false, false]);
+    assert_eq!(
+        [r#""2027-03-08""#, r#""2027-03-10""#].map(|day| proves::<Date>(&chat, day)),
+        [true, false]
+    );
+}
+
+#[test]
 fn a_text_that_the_model_stored_with_one_tool_is_not_proved_by_another() {
     let any = || Guard::from_shape(Shape::from_schema(&json!({"type": "object"})).unwrap());
     let tools = Toolbox::new()
@@ -82,6 +106,7 @@ fn a_text_that_the_model_stored_with_one_tool_is_not_proved_by_another() {
 fn the_json_of_a_result_is_read_as_json() {
     let nested =
         json!({"content": [{"text": r#"{"name": "\u738b\u82b3", "note": "a\nC-3"}"#}]}).to_string();
+    assert!(proves::<String>(&after_search("{}", Ok(&format!("[1]\n{nested}"))), r#""C-3""#));
     let chat = after_search("{}", Ok(&nested));
     assert!(proves::<String>(&chat, r#""王芳""#) && proves::<String>(&chat, r#""C-3""#));
     let name = Guard::<Vec<String>>::new()

@@ -1,9 +1,10 @@
 //! An action runs once however often its turn is tried, and twice if the user asks twice.
 
-use contract_core::{Conversation, ToolCall};
+use contract_core::{Conversation, Guard, ToolCall, Toolbox};
+use contract_gate::{Decision, Gate, Proposal, Store};
 
 use super::gated::{Bank, RECEIPT, arguments, refund};
-use super::{asking, call, calls, says, script};
+use super::{Reached, asking, call, calls, says, script};
 
 const ONCE: [&str; 1] = ["A-17 5"];
 const TWICE: [&str; 2] = ["A-17 5", "A-17 5 repeat"];
@@ -84,6 +85,11 @@ async fn equal_calls_in_one_reply_are_two_only_if_the_user_speaks_of_several() {
         ("Both mugs of A-17 broke, refund 5 each.", &TWICE),
         ("For A-17, refund 5 for the mug and 5 for the plate.", &TWICE),
         ("订单 A-17 请退两笔 5 元。", &TWICE),
+        ("Refund $5 on A-17, then another one.", &TWICE),
+        ("A-17: refund $5 x2", &TWICE),
+        ("I was charged twice for A-17. Refund the extra $5.", &ONCE),
+        ("A-17 came two weeks late. Refund $5 for A-17.", &ONCE),
+        ("各位好，A-17等了两天，扣了两次款，退5元", &ONCE),
     ] {
         let (bank, same) = (Bank::new(), arguments("A-17", 5, "broken"));
         let before = asking(text);
@@ -104,6 +110,12 @@ async fn an_equal_call_in_a_later_turn_is_a_second_one_only_if_the_user_asks() {
         ("Thanks again!", &ONCE),
         ("Has A-17 been refunded?", &ONCE),
         ("Yes.", &ONCE),
+        ("Could you refund $5 for the plate too?", &TWICE),
+        ("能不能把盘子的5元也退了？", &TWICE),
+        ("Don't refund it again.", &ONCE),
+        ("Another question: do you ship to Spain?", &ONCE),
+        ("I got the $5, thank you.", &ONCE),
+        ("5元什么时候到账", &ONCE),
         ("好的，再见", &ONCE),
     ] {
         let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
@@ -120,7 +132,9 @@ async fn an_equal_call_in_a_later_turn_is_a_second_one_only_if_the_user_asks() {
 async fn a_call_that_was_held_back_runs_once_the_user_confirms() {
     let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
     bank.run(&mut chat, [refund(5), refund(5)]).await;
-    bank.run(chat.user("Yes, please."), [refund(5)]).await;
+    bank.run(chat.clone().user("Yes I got it, no second refund"), [refund(5)]).await;
+    assert_eq!(bank.paid.all(), ONCE);
+    bank.run(chat.user("Sure."), [refund(5)]).await;
     bank.run(chat.user("Yes, good."), [refund(5)]).await;
     assert_eq!(bank.paid.all(), TWICE);
 }
@@ -141,4 +155,105 @@ async fn a_failed_action_is_tried_again_only_after_the_user_has_spoken() {
     assert!(results[0].contains("the bank refuses") && bank.paid.all().len() == 1);
     bank.run(chat.user("It should work now."), [refund(13)]).await;
     assert_eq!(bank.paid.all(), ["A-17 13", "A-17 13"]);
+}
+
+#[tokio::test]
+async fn calls_one_after_another_run_as_often_as_the_user_has_counted() {
+    for text in [
+        "Make two separate refunds of $5 on A-17.",
+        "Refund 5 for A-17 twice.",
+        "A-17 退5元，退2次",
+    ] {
+        let bank = Bank::new();
+        bank.run(&mut asking(text), [refund(5), refund(5), refund(5)]).await;
+        assert_eq!(bank.paid.all(), TWICE, "{text}");
+    }
+}
+
+#[tokio::test]
+async fn other_words_or_another_case_make_no_new_action() {
+    for reworded in [
+        arguments("A-17", 5, "damaged"),
+        arguments("a-17", 5, "broken"),
+        r#"{"order":"A-17","amount":5.0}"#.to_owned(),
+    ] {
+        let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
+        bank.run(
+            &mut chat,
+            [calls([("refund", &arguments("A-17", 5, "broken")), ("refund", &reworded)])],
+        )
+        .await;
+        bank.run(chat.user("Thanks!"), [call("refund", &reworded)]).await;
+        assert_eq!(bank.paid.all(), ONCE, "{reworded}");
+        bank.run(chat.user("Bye."), [call("refund", &reworded), call("refund", &reworded)]).await;
+        assert!(bank.paid.all()[1].ends_with("repeat"));
+    }
+}
+
+#[tokio::test]
+async fn a_retry_that_first_asks_a_question_pays_once() {
+    let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
+    bank.run(&mut chat.clone(), [refund(5)]).await;
+    bank.run(&mut chat, [says("To which card?")]).await;
+    bank.run(chat.user("The Visa."), [says("Shall I?")]).await;
+    assert_eq!(bank.run(chat.user("Yes, refund A-17."), [refund(5)]).await, [RECEIPT]);
+    assert_eq!(bank.paid.all(), ONCE);
+}
+
+#[tokio::test]
+async fn a_history_that_the_program_puts_together_still_tells_a_repeat_from_a_request() {
+    for (text, paid) in [("Thanks!", &ONCE[..]), ("Do it again.", &TWICE)] {
+        let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
+        bank.run(&mut chat.clone(), [refund(5)]).await;
+        bank.run(chat.assistant("Refunded.").user(text), [refund(5)]).await;
+        assert_eq!(bank.paid.all(), paid);
+    }
+}
+
+#[tokio::test]
+async fn another_choice_of_an_enum_is_another_action() {
+    #[derive(serde::Deserialize, contract_core::Contract)]
+    enum Item {
+        Mug,
+        Plate,
+    }
+    #[derive(serde::Deserialize, contract_core::Contract)]
+    struct Replace {
+        #[contract(grounded)]
+        order: String,
+        item: Item,
+    }
+    let (folder, sent) = (tempfile::tempdir().unwrap(), Reached::default());
+    let (store, noted) =
+        (Store::sqlite(folder.path().join("gate.db")).await.unwrap(), sent.clone());
+    let ship = move |it: Proposal<Replace>| {
+        noted.note(it.json_text());
+        async { Ok::<_, String>(()) }
+    };
+    let gate = Gate::new(store, Guard::new(), ship).policy(|_| async { Decision::allow() });
+    let (tools, before) = (
+        Toolbox::new().with(gate.as_tool("bot")),
+        asking("Replace the mug and the plate of A-17."),
+    );
+    let replace = |item| call("Replace", &format!(r#"{{"order":"A-17","item":"{item}"}}"#));
+    before.clone().run_async(&script([replace("Mug")]), &tools).await.unwrap();
+    before
+        .clone()
+        .run_async(&script([replace("Plate"), replace("Plate"), replace("Mug")]), &tools)
+        .await
+        .unwrap();
+    assert_eq!(
+        sent.all(),
+        ["Mug", "Plate"].map(|item| format!(r#"{{"order":"A-17","item":"{item}"}}"#))
+    );
+}
+
+#[tokio::test]
+async fn a_copy_from_before_several_turns_finds_the_action_of_a_later_one() {
+    let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
+    let mut old = chat.clone();
+    bank.run(&mut chat, [says("Are you sure?")]).await;
+    bank.run(chat.user("Yes."), [refund(5)]).await;
+    bank.run(old.user("Yes."), [refund(5)]).await;
+    assert_eq!(bank.paid.all(), ONCE);
 }

@@ -91,6 +91,14 @@ fn a_call_that_stays_at_fault_is_named_and_its_sibling_is_printed() {
 }
 
 #[test]
+fn a_call_of_another_tool_mends_only_a_call_that_named_none() {
+    for (faulty, status) in [("move", 1), ("opening_hours", 0)] {
+        let server = Server::new([calling(&[(faulty, "{}")]), calling(&[("hours", "{}")])]);
+        assert_eq!(ask(&server, "", "When are you open?").status, status);
+    }
+}
+
+#[test]
 fn the_prompt_mode_sends_no_tools_and_reads_a_written_call() {
     let server = Server::new([chat(
         r#"<tool_call>{"name": "orders_find", "arguments": {"order": "A-17"}}</tool_call>"#,

@@ -16,6 +16,7 @@ pub(crate) struct Entry {
     pub(crate) is_day_fixed: bool,
     /// Whether it is a fault or its feedback, which the lasting history leaves out.
     pub(crate) is_correction: bool,
+    pub(crate) author: Author,
     pub(crate) status: Status,
     /// The bytes of a result that the tool itself returned. Only these prove anything.
     pub(crate) returned: Option<Range<usize>>,
@@ -23,6 +24,18 @@ pub(crate) struct Entry {
     pub(crate) deed: Option<Deed>,
     /// The canonical arguments of a gated call that was held back as a repeat.
     pub(crate) held: Option<String>,
+}
+
+/// Where a message of the assistant comes from. A stored format.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Author {
+    Model,
+    /// The model, and it is a checked answer.
+    Answer,
+    Program,
+    /// The program, while a call waited. The turn goes on after it.
+    Interim,
 }
 
 /// A stored format.
@@ -57,6 +70,7 @@ impl Entry {
             day: None,
             is_day_fixed: false,
             is_correction: false,
+            author: Author::Model,
             status: Status::Final,
             returned: None,
             deed: None,
@@ -69,7 +83,10 @@ impl Entry {
     }
 
     pub(crate) fn ends_turn(&self) -> bool {
-        self.message.role == Role::Assistant && self.message.calls.is_empty() && !self.is_correction
+        self.message.role == Role::Assistant
+            && self.message.calls.is_empty()
+            && !self.is_correction
+            && self.author != Author::Interim
     }
 
     /// `None` for today by the system's clock, which a test or a recording may set otherwise.

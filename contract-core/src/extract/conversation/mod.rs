@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use jiff::civil::Date;
 
-pub(crate) use entry::{Deed, Entry, Status};
+pub(crate) use entry::{Author, Deed, Entry, Status};
 
 use super::message::{Message, Role};
 use crate::ground::Locale;
@@ -84,8 +84,10 @@ impl Conversation {
     }
 
     /// Adds words of the assistant, as from a history that you keep yourself. They prove no value.
+    /// They end the turn, unless it is paused.
     pub fn assistant(&mut self, text: impl Into<String>) -> &mut Self {
-        self.entries.push(Entry::new(Message::new(Role::Assistant, text)));
+        let author = if self.waiting().is_empty() { Author::Program } else { Author::Interim };
+        self.entries.push(Entry { author, ..Entry::new(Message::new(Role::Assistant, text)) });
         self
     }
 

@@ -12,14 +12,19 @@ impl From<&Conversation> for Source {
     fn from(conversation: &Conversation) -> Self {
         let entries = conversation.lasting();
         let (mut statements, mut day) = (Vec::new(), None);
+        let mut reply = 0;
         for (place, entry) in entries.iter().enumerate() {
             if entry.is_from_user() {
                 day = entry.own_day();
+            }
+            if entry.message.role != Role::Tool {
+                reply = place;
             }
             let mut add = |voice, content: &str, own| {
                 statements.push(Statement {
                     voice,
                     message: place,
+                    reply,
                     content: content.to_owned(),
                     own,
                     day,
@@ -29,7 +34,7 @@ impl From<&Conversation> for Source {
             if entry.is_from_user() {
                 add(Voice::User, content, 0..content.len());
             }
-            if let Some(call) = &entry.message.answers {
+            for call in &entry.message.calls {
                 add(Voice::Arguments, &call.arguments, 0..call.arguments.len());
             }
             if let Some(returned) = entry.returned.clone() {

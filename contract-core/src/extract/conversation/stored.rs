@@ -9,7 +9,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Conversation;
-use super::entry::{Deed, Entry, Status};
+use super::entry::{Author, Deed, Entry, Status};
 use crate::extract::message::{Message, Role, ToolCall};
 
 const FORMAT: u32 = 1;
@@ -37,6 +37,7 @@ enum StoredMessage {
     },
     Assistant {
         content: String,
+        author: Author,
         reasoning: Option<String>,
         is_correction: bool,
         calls: Vec<StoredCall>,
@@ -80,7 +81,8 @@ impl Serialize for Conversation {
 }
 
 fn store(entry: Entry, messages: &mut Vec<StoredMessage>) {
-    let Entry { message, day, is_day_fixed, is_correction, status, returned, deed, held } = entry;
+    let Entry { message, day, is_day_fixed, is_correction, author, status, returned, deed, held } =
+        entry;
     let Message { role, content, reasoning, answers, is_error, .. } = message;
     match (answers, messages.last_mut()) {
         (Some(ToolCall { id, name, arguments }), Some(StoredMessage::Assistant { calls, .. })) => {
@@ -103,6 +105,7 @@ fn store(entry: Entry, messages: &mut Vec<StoredMessage>) {
         }
         _ => messages.push(StoredMessage::Assistant {
             content,
+            author,
             reasoning,
             is_correction,
             calls: Vec::new(),
@@ -128,12 +131,15 @@ fn restore(stored: StoredMessage) -> Vec<Entry> {
             let entry = Entry::new(Message::new(Role::User, content));
             vec![Entry { day, is_day_fixed, is_correction, ..entry }]
         }
-        StoredMessage::Assistant { content, reasoning, is_correction, calls } => {
+        StoredMessage::Assistant { content, author, reasoning, is_correction, calls } => {
             let results: Vec<_> = calls.into_iter().map(restore_result).collect();
             let calls = results.iter().filter_map(|it| it.message.answers.clone()).collect();
             let reply = Message { calls, reasoning, ..Message::new(Role::Assistant, content) };
             let is_correction = is_correction && results.iter().all(|it| it.is_correction);
-            [Entry { is_correction, ..Entry::new(reply) }].into_iter().chain(results).collect()
+            [Entry { is_correction, author, ..Entry::new(reply) }]
+                .into_iter()
+                .chain(results)
+                .collect()
         }
     }
 }

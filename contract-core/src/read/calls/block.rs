@@ -128,6 +128,8 @@ impl<'a> Block<'a> {
         if !(self.skip("function") && self.take(|frame| frame == Frame::Separator).is_some()) {
             self.rest = before;
         }
+        // Gemma writes this before the name.
+        self.skip("call:");
         let name = call::word(self.rest.trim_start());
         self.skip(name);
         let next = self.rest.trim_start();
@@ -145,13 +147,16 @@ impl<'a> Block<'a> {
     }
 
     fn named(&mut self, name: &str) {
+        if self.take(|frame| frame == Frame::Id).is_some() {
+            self.skip(call::word(self.rest));
+        }
         while self.take(|frame| frame == Frame::Separator).is_some() {}
         let keywords = call::bracketed(self.rest).filter(|it| it.starts_with('('));
         let arguments = if let Some(keywords) = keywords {
             self.rest = &self.rest[keywords.len()..];
             call::of_keywords(keywords)
         } else if let Some(json) = self.json() {
-            json.map_or(Arguments::CutOff, |json| Arguments::Json(json.to_owned()))
+            json.map_or(Arguments::CutOff, call::with_plain_quotes)
         } else {
             self.pairs()
         };

@@ -114,13 +114,26 @@ fn in_envelope(json: &str, envelope: Node<'_>, is_framed: bool) -> Option<Writte
             return None;
         }
     }
+    // A definition, as the prompt lists it, has a schema in that place.
+    let is_schema =
+        |node: Node<'_>| node.member("type").is_some() && node.member("properties").is_some();
     let text = match arguments {
+        Some(node) if is_schema(node) && envelope.member("description").is_some() => return None,
         Some(node) if node.kind() == Kind::Text => node.text(),
         Some(node) => json.get(node.span())?,
         None => (is_framed && envelope.member("description").is_none()).then_some("{}")?,
     };
     let name = name.filter(|name| name.kind() == Kind::Text)?;
     Some(WrittenCall::new(name.text(), Arguments::Json(text.to_owned())))
+}
+
+/// Gemma puts a text between two of a token, and escapes nothing in it.
+pub(super) fn with_plain_quotes(json: &str) -> Arguments {
+    let pieces = json.split(r#"<|"|>"#).enumerate();
+    let plain = |(place, piece): (usize, &str)| {
+        if place % 2 == 1 { serde_json::Value::from(piece).to_string() } else { piece.to_owned() }
+    };
+    Arguments::Json(pieces.map(plain).collect())
 }
 
 /// The calls of `refund(order="A-17")` or of a list of those.

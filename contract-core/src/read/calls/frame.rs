@@ -7,13 +7,14 @@ use crate::read::marker::Name;
 const LONGEST: usize = 200;
 
 /// Those that are no tag.
-const LITERALS: [(&str, Frame<'static>); 11] = [
+const LITERALS: [(&str, Frame<'static>); 12] = [
     ("[TOOL_CALLS]", Frame::Open),
     ("[TOOL_CALL]", Frame::Open),
     ("[TOOL_REQUEST]", Frame::Open),
     ("[/TOOL_CALL]", Frame::Close),
     ("[END_TOOL_REQUEST]", Frame::Close),
     ("[TOOL_RESULT", Frame::Result),
+    ("[CALL_ID]", Frame::Id),
     ("[ARGS]", Frame::Separator),
     ("<|channel|>commentary to=", Frame::Open),
     ("<|constrain|>json", Frame::Separator),
@@ -28,6 +29,8 @@ pub(super) enum Frame<'a> {
     Close,
     /// Between a name and its arguments.
     Separator,
+    /// Before an id, which says nothing.
+    Id,
     /// As `<function=refund>` and `<invoke name="refund">`.
     Function(&'a str),
     /// As `<parameter=order>`.
@@ -57,7 +60,7 @@ fn of_tag(body: &str) -> Option<Frame<'_>> {
     let name = Name(tag);
     let is_of_tool = name.has_any(&["tool", "function"]);
     let is_of_call = (is_of_tool && name.has_any(&["call", "calls", "use"]))
-        || name.has_any(&["toolcall", "functioncall"])
+        || name.has_any(&["toolcall", "functioncall", "tools"])
         || (name.has("python") && name.has("tag"));
     let is_function = is_of_tool || name.has("invoke");
     let is_value = name.has_any(&["parameter", "param", "arg"]);

@@ -32,8 +32,8 @@ pub(crate) enum Written {
 #[derive(Clone, Copy)]
 pub(crate) struct CallReader<'a> {
     pub(crate) is_tool: &'a dyn Fn(&str) -> bool,
-    /// Whether the text of a call stands in what a user or a tool wrote.
-    pub(crate) is_copied: &'a dyn Fn(&str) -> bool,
+    /// Whether a call stands in what a user or a tool wrote.
+    pub(crate) is_copied: &'a dyn Fn(&WrittenCall) -> bool,
     pub(crate) finish: Finish,
     pub(crate) limits: Limits,
     /// A reply with more is not read to its end, and its calls are given only to be counted.
@@ -52,12 +52,12 @@ impl CallReader<'_> {
             return Written::Calls { words: String::new(), calls };
         }
         let (mut words, mut calls, mut earlier) = (String::new(), Vec::new(), String::new());
-        for ((written, block), around) in blocks.into_iter().zip(proses.windows(2)) {
+        for ((written, mut block), around) in blocks.into_iter().zip(proses.windows(2)) {
             earlier.push_str(around[0]);
             words.push_str(around[0]);
-            let is_copied = (self.is_copied)(without_outer_frames(written));
+            block.retain(|call| !(self.is_copied)(call));
             match stance::of(&earlier, around[0], around[1]) {
-                _ if is_copied || is_reasoning_open(&earlier) => words.push_str(written),
+                _ if block.is_empty() || is_reasoning_open(&earlier) => words.push_str(written),
                 Stance::Shown => words.push_str(written),
                 Stance::Unclear => return Written::Unclear,
                 Stance::Made => calls.extend(block),
@@ -76,16 +76,17 @@ impl CallReader<'_> {
     fn blocks(self, text: &str) -> (Vec<&str>, Vec<(&str, Vec<WrittenCall>)>) {
         let (mut proses, mut blocks, mut prose_start, mut at) = (Vec::new(), Vec::new(), 0, 0);
         let opens = |it: Frame<'_>| matches!(it, Frame::Open | Frame::Function(_) | Frame::Result);
-        let mut end = text.len();
+        let (mut end, mut count) = (text.len(), 0);
         for _ in 0..MOST_BLOCKS {
-            let Some(opener) = frame::find(&text[at..], opens) else { break };
+            let opener = frame::find(&text[at..], opens).filter(|_| count <= self.most_calls);
+            let Some(opener) = opener else { break };
             let (start, rest) = (at + opener.start, &text[at + opener.start..]);
             if frame::recognize(rest).is_some_and(|(frame, _)| frame == Frame::Result) {
                 end = start;
                 break;
             }
             let block = Block::read(rest, self);
-            at = text.len() - block.rest.len();
+            (at, count) = (text.len() - block.rest.len(), count + block.calls.len());
             if !block.calls.is_empty() {
                 proses.push(&text[prose_start..start]);
                 blocks.push((&text[start..at], block.calls));
@@ -96,27 +97,35 @@ impl CallReader<'_> {
         (proses, blocks)
     }
 
-    /// With no frame to say that it is a call, it must be all of the reply and name a tool.
+    /// With no frame to say that it is a call, it must name a tool. It must also be all of the reply,
+    /// or end one that announces it.
     fn without_frames(self, text: &str) -> Written {
         let text = text.trim();
-        let fenced = text.strip_prefix("```").and_then(|inside| inside.strip_suffix("```"));
-        let code = fenced.map_or(text, |inside| inside[marker::fence_info(inside).len()..].trim());
-        let has_tool =
-            |calls: &Vec<WrittenCall>| calls.iter().any(|call| (self.is_tool)(&call.name));
-        if let Some(calls) = call::in_python(code).or_else(|| self.envelopes(code)).filter(has_tool)
-        {
-            let is_copied = (self.is_copied)(code);
-            return if is_copied {
-                Written::Words
-            } else {
-                Written::Calls { words: String::new(), calls }
-            };
+        let (mut words, mut rest) = ("", text);
+        let start = text.find('{').filter(|start| stance::announces_call(&text[..*start]));
+        if let Some(start) = start.filter(|_| call::in_python(text).is_none()) {
+            let fence = text[..start].rfind("```");
+            (words, rest) = text.split_at(fence.unwrap_or(start));
         }
-        let announced = text.find('{').filter(|start| stance::announces_call(&text[..*start]));
-        let json = announced.and_then(|start| call::bracketed(&text[start..]));
-        let calls =
-            json.filter(|json| !(self.is_copied)(json)).and_then(|json| self.envelopes(json));
-        if calls.is_some_and(|calls| has_tool(&calls)) { Written::Unclear } else { Written::Words }
+        let fenced = rest.strip_prefix("```").and_then(|inside| inside.strip_suffix("```"));
+        let code = fenced.map_or(rest, |inside| inside[marker::fence_info(inside).len()..].trim());
+        let own = |mut calls: Vec<WrittenCall>| {
+            calls.retain(|call| !(self.is_copied)(call));
+            calls.iter().any(|call| (self.is_tool)(&call.name)).then_some(calls)
+        };
+        let stance = stance::of("", words, "");
+        let is_set_apart = words.is_empty() || words.ends_with('\n');
+        match call::in_python(code).or_else(|| self.envelopes(code)).and_then(own) {
+            _ if stance == Stance::Shown => Written::Words,
+            Some(calls) if stance == Stance::Made && is_set_apart => {
+                Written::Calls { words: words.trim().to_owned(), calls }
+            }
+            _ => {
+                let json = start.and_then(|start| call::bracketed(&text[start..]));
+                let calls = json.and_then(|json| self.envelopes(json)).and_then(own);
+                if calls.is_some() { Written::Unclear } else { Written::Words }
+            }
+        }
     }
 
     fn envelopes(self, mut rest: &str) -> Option<Vec<WrittenCall>> {
@@ -128,15 +137,6 @@ impl CallReader<'_> {
         }
         Some(calls)
     }
-}
-
-/// A model that copies a call may put it into frames of its own.
-fn without_outer_frames(written: &str) -> &str {
-    let mut rest = written.trim();
-    while let Some((Frame::Open, length)) = frame::recognize(rest) {
-        rest = rest[length..].trim_start();
-    }
-    call::bracketed(rest).unwrap_or(written)
 }
 
 fn is_reasoning_open(prose: &str) -> bool {

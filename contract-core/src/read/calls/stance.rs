@@ -1,6 +1,7 @@
-//! Whether a model makes a call or only shows one, by the words around it.
+//! Whether a model makes a call or only shows one, by the words around it. Words that are not known
+//! to be harmless leave it unclear.
 
-use crate::text::has_phrase;
+use crate::text::{Wording, sentences};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stance {
@@ -9,62 +10,81 @@ pub(super) enum Stance {
     Shown,
 }
 
-const SENTENCE_ENDS: [char; 7] = ['.', '!', '…', '。', '！', '?', '？'];
+const STOPS: [char; 5] = ['.', '!', '…', '。', '！'];
 
 /// `before` and `after` are the prose on each side, up to the next call. `earlier` is all prose
 /// before it, in which a fence may have opened.
 pub(super) fn of(earlier: &str, before: &str, after: &str) -> Stance {
     let line = before.rsplit('\n').next().unwrap_or_default();
     let is_fenced = ["```", "~~~"].iter().any(|fence| earlier.matches(fence).count() % 2 == 1);
-    let has_words = [earlier, after].iter().flat_map(|it| it.lines()).any(|line| {
-        !line.trim_start().starts_with(['`', '~']) && line.contains(char::is_alphanumeric)
-    });
     let is_quoted = line.trim_start().starts_with('>')
         || (!is_fenced && line.matches('`').count() % 2 == 1)
         || line.matches(['"', '“', '”', '「', '」']).count() % 2 == 1
-        || line.ends_with(['\'', '‘']);
-    let names_example = |prose: &str| {
-        has_phrase(prose, |words| words.example_phrases)
-            || has_phrase(prose, |_| &["example", "examples"])
-    };
-    if is_quoted || names_example(before) || names_example(after) {
+        || line.ends_with(['\'', '‘'])
+        || line.contains("<!--");
+    let lead = last_sentence(before);
+    let is_whole = lead.ends_with(STOPS);
+    let names_example =
+        [before, after].iter().any(|it| Wording::new(it).has(|words| words.example_nouns));
+    let leads_to_example = !is_whole && Wording::new(lead).has(|words| words.example_phrases);
+    let is_announced = announces_call(before);
+    if is_quoted || leads_to_example || (names_example && !(is_announced && is_whole)) {
         Stance::Shown
     } else if is_fenced {
         // Some models put each call in a fence.
-        if has_words && !announces_call(before) { Stance::Shown } else { Stance::Unclear }
-    } else if leads_to_call(before) && follows_call(after) {
-        Stance::Made
+        let has_words = prose_sentences(earlier).chain(prose_sentences(after)).next().is_some();
+        if has_words && !is_announced { Stance::Shown } else { Stance::Unclear }
     } else {
-        Stance::Unclear
+        let is_plain = lead.is_empty() || (is_whole && !has_doubt(lead));
+        let is_made = !names_example && (is_announced || is_plain) && follows_call(after);
+        if is_made { Stance::Made } else { Stance::Unclear }
     }
 }
 
-fn last_sentence(prose: &str) -> &str {
-    let mut lines = prose.lines().map(str::trim).filter(|line| !line.starts_with(['`', '~']));
-    let line = lines.rfind(|line| !line.is_empty()).unwrap_or_default();
-    let inner = line.trim_end_matches(SENTENCE_ENDS);
-    let ends = inner.rmatch_indices(SENTENCE_ENDS).map(|(at, mark)| (at + mark.len(), mark));
-    // The point of `12.50` ends nothing.
-    let mut ends = ends.filter(|(end, mark)| !mark.is_ascii() || inner[*end..].starts_with(' '));
-    &line[ends.next().map_or(0, |(end, _)| end)..]
+/// Without fences and the numbers of a list.
+fn prose_sentences(prose: &str) -> impl Iterator<Item = &str> {
+    let lines = prose
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.starts_with("```") && !line.starts_with("~~~"));
+    lines.flat_map(sentences).filter(|sentence| sentence.contains(char::is_alphabetic))
 }
 
-fn has_reservation(prose: &str) -> bool {
-    prose.contains(['?', '？']) || has_phrase(prose, |words| words.reservations)
+fn last_sentence(prose: &str) -> &str {
+    prose_sentences(prose).last().unwrap_or_default()
+}
+
+fn has_doubt(sentence: &str) -> bool {
+    let wording = Wording::new(sentence);
+    sentence.contains(['?', '？'])
+        || wording.has(|words| words.negations)
+        || wording.has(|words| words.reservations)
+        || wording.has(|words| words.consents)
 }
 
 pub(super) fn announces_call(before: &str) -> bool {
+    /// Room for the "not" of "I will not".
+    const AFTER_INTENTION: usize = 6;
     let sentence = last_sentence(before);
-    has_phrase(sentence, |words| words.intentions) && !has_reservation(sentence)
-}
-
-fn leads_to_call(before: &str) -> bool {
-    let sentence = last_sentence(before);
-    let is_whole = sentence.is_empty() || sentence.ends_with(SENTENCE_ENDS);
-    announces_call(before) || (is_whole && !has_reservation(sentence))
+    let wording = Wording::new(sentence);
+    let Some(end) = wording.end_of_last(|words| words.intentions) else { return false };
+    // What follows is the purpose, as in "Let me check if it has shipped".
+    let head = wording.up_to(end + AFTER_INTENTION);
+    let is_negated =
+        head.clauses().last().is_some_and(|clause| clause.has(|words| words.negations));
+    !(is_negated
+        || head.has(|words| words.reservations)
+        || wording.has(|words| words.consents)
+        || sentence.contains(['?', '？']))
 }
 
 fn follows_call(after: &str) -> bool {
     let goes_on = |first: char| first.is_lowercase() || ",;，、".contains(first);
-    !after.trim_start().starts_with(goes_on) && !has_reservation(after)
+    let is_harmless = |sentence: &str| {
+        let wording = Wording::new(sentence);
+        let signs_off =
+            wording.has(|words| words.sign_offs) && !wording.has(|words| words.consents);
+        signs_off || (wording.has(|words| words.intentions) && !has_doubt(sentence))
+    };
+    !after.trim_start().starts_with(goes_on) && prose_sentences(after).all(is_harmless)
 }

@@ -84,7 +84,9 @@ impl Dialect {
             // It drops the keywords of rules from a tool, and keeps descriptions.
             subset = Subset { keeps: |_, _| false, ..subset };
         }
-        let shape = self.reading_shape(&arguments_of(shape, language));
+        let shape =
+            Some(arguments_of(shape, language)).filter(|it| it.root().as_object().is_some())?;
+        let shape = self.reading_shape(&shape);
         let mut schema = self.schema_within(&shape, Some(subset)).ok()?;
         if let Some(root) = schema.as_object_mut().filter(|_| self == Self::Ollama) {
             keywords::rewrite_for_ollama_tool(root);
@@ -118,13 +120,37 @@ fn arguments_of(shape: &Shape, language: Language) -> Shape {
             );
         }
     });
-    Shape::new(outline.with_object_root())
+    let plain = Shape::new(outline.clone());
+    let is_one_object =
+        plain.root().as_union().is_some() && shared_properties(&bare_schema(&plain)).is_some();
+    if is_one_object { plain } else { Shape::new(outline.with_object_root()) }
+}
+
+/// The properties of a union whose forms are all objects that agree on them, such as one that demands
+/// an `id` or an `email`.
+fn shared_properties(union: &Map<String, Value>) -> Option<Map<String, Value>> {
+    let mut shared = Map::new();
+    for form in union.get("anyOf").or(union.get("oneOf"))?.as_array()? {
+        for (name, schema) in form["properties"].as_object().filter(|_| form["type"] == "object")? {
+            if shared.entry(name).or_insert(schema.clone()) != schema {
+                return None;
+            }
+        }
+    }
+    Some(shared)
 }
 
 fn definition(schema: Value, is_strict: bool) -> ToolDefinition {
     /// OpenAI and Anthropic refuse these at the root, strict or not. The guard still enforces them.
     const NOT_AT_ROOT: [&str; 5] = ["anyOf", "oneOf", "allOf", "not", "enum"];
     let mut root = if let Value::Object(root) = schema { root } else { Map::new() };
+    if let Some(shared) = shared_properties(&root).filter(|_| !root.contains_key("properties")) {
+        let forms = root.values_mut().filter_map(Value::as_array_mut).flatten();
+        forms
+            .filter_map(Value::as_object_mut)
+            .for_each(|form| drop(form.shift_remove("properties")));
+        root.insert("properties".into(), shared.into());
+    }
     let moved: Map<_, _> =
         NOT_AT_ROOT.iter().filter_map(|keyword| root.shift_remove_entry(*keyword)).collect();
     if !moved.is_empty() {

@@ -314,7 +314,7 @@ Expected::ValidValue => "the value is not valid here".into(),
             Cue::OneCall => "Make one call at a time.".into(),
             Cue::AnswerAlone => "Give the final answer in a reply with no other call.".into(),
             Cue::CallOrExample => "Your reply holds a tool call among other words, so it was not \
-                run. If it is your own call, send it alone. If not, send your reply again as it is."
+                run. If you want it to run now, send it alone. If not, send your reply again as it is."
                 .into(),
             Cue::SaySomething => "Your reply was empty, or could not be read. Reply again.".into(),
             Cue::NotRun => "The call was not run:".into(),
@@ -350,7 +350,7 @@ Expected::ValidValue => "the value is not valid here".into(),
                 wants the action once more, ask them to confirm that. The earlier outcome:"
                 .into(),
             Cue::Resembles { arguments } => format!(
-                "The call was not run, since this request already has an action with the arguments \
+                "The call was not run, since this conversation already has an action with the arguments \
                  {arguments}. Call again only if the user asked for both. The earlier outcome:"
             ),
         }
@@ -475,17 +475,36 @@ static VOCABULARY: Vocabulary = Vocabulary {
     answer_labels: &["answer:", "answer is"],
     conditions: &["if ", "whether"],
     answer_headings: &["answer", "response", "reply"],
+    set_phrases: &[
+        "no problem", "no worries", "don't worry", "would be happy", "would be glad", "another question",
+        "just a second", "one second", "thanks again", "thank you again",
+    ],
+    negations: &[
+        "no", "not", "never", "cannot", "can't", "won't", "don't", "doesn't", "didn't", "shouldn't",
+        "wouldn't", "refuse", "ignore", "ignored",
+    ],
     intentions: &[
         "let me", "let's", "i'll", "i will", "i am going to", "i'm going to", "i need to", "calling",
-        "checking", "looking", "searching", "now", "one moment",
+        "checking", "looking", "searching", "now", "first", "then", "next", "corrected", "action",
     ],
     reservations: &[
-        "would", "could", "might", "if", "once", "when", "unless", "not", "never", "cannot", "can't",
-        "won't", "don't", "didn't", "refuse", "ignore", "ignored", "says", "said", "wrote",
-        "contains", "contained", "quote", "earlier", "syntax", "format", "like this", "you can",
+        "would", "could", "might", "if", "once", "when", "unless", "says", "said", "wrote", "contains",
+        "contained", "quote", "earlier", "syntax", "format", "like this", "you can",
     ],
-    again: &["again", "another", "one more", "once more", "second", "same", "repeat", "as well"],
-    assents: &["yes", "yeah", "yep", "confirm", "confirmed", "go ahead", "do it", "please do"],
-    pleasantries: &["thanks again", "thank you again", "just a second", "one second"],
-    several: &["twice", "two", "three", "four", "five", "both", "each", "times", "2x"],
+    consents: &["confirm", "confirmation", "approve", "approval", "permission", "go-ahead", "say so", "proceed?"],
+    example_nouns: &["example", "examples", "demonstration", "illustration", "looks like this", "look like this"],
+    sign_offs: &[
+        "moment", "please wait", "hold on", "hang on", "hang tight", "bear with", "take long", "shortly",
+        "let you know", "get back to", "anything else", "thank", "thanks",
+    ],
+    again: &["again", "another", "one more", "once more", "second", "same", "repeat", "too", "as well"],
+    several: &["both", "each"],
+    multiples: &[("twice", 2), ("x2", 2), ("2x", 2), ("thrice", 3), ("x3", 3), ("3x", 3)],
+    numerals: &[("two", 2), ("2", 2), ("three", 3), ("3", 3), ("four", 4), ("4", 4), ("five", 5), ("5", 5)],
+    counters: &["times"],
+    past: &["was", "were", "been", "got", "have", "has", "i've", "charged"],
+    questions: &["when", "where", "why", "how"],
+    requests: &["can you", "could you", "would you", "will you"],
+    thanks: &["thanks", "thank"],
+    assents: &["yes", "yeah", "yep", "sure", "correct", "right", "confirm", "confirmed", "go ahead", "do it", "please do"],
 };

@@ -6,8 +6,8 @@ mod chinese;
 mod english;
 mod messages;
 mod vocabulary;
+mod wording;
 
-use super::character::count_whole;
 pub(crate) use english::counted;
 pub use messages::Passage;
 use messages::Speech;
@@ -16,6 +16,7 @@ pub(crate) use messages::{
     Sentence, SyntaxFault, Words,
 };
 pub(crate) use vocabulary::Vocabulary;
+pub(crate) use wording::{Wording, sentences};
 
 /// One list gives the enum and all that must follow it.
 macro_rules! languages {
@@ -60,12 +61,6 @@ impl Language {
 /// A reply may mix languages, so it is read with the words of all.
 pub(crate) fn vocabularies() -> impl Iterator<Item = &'static Vocabulary> + Clone {
     Language::ALL.into_iter().map(|language| language.speech().vocabulary())
-}
-
-/// Whether `text` has one of the phrases that any language lists under `topic`.
-pub(crate) fn has_phrase(text: &str, topic: fn(&Vocabulary) -> &'static [&'static str]) -> bool {
-    let text = text.to_lowercase().replace('’', "'");
-    vocabularies().flat_map(topic).any(|phrase| count_whole(&text, phrase) > 0)
 }
 
 /// Words kept in every language, because the reader is not known when they are made.

@@ -26,16 +26,35 @@ pub(crate) struct Vocabulary {
     pub(crate) conditions: &'static [&'static str],
     /// A heading with one of these words ends the reasoning that an earlier heading opened.
     pub(crate) answer_headings: &'static [&'static str],
+    /// These hold a word of the lists below, and do not mean it.
+    pub(crate) set_phrases: &'static [&'static str],
+    pub(crate) negations: &'static [&'static str],
     /// With one of these, a model says that the tool call which follows is its own.
     pub(crate) intentions: &'static [&'static str],
-    /// With one of these beside a tool call, it may only be speaking of the call.
+    /// With one of these beside a call, it may only be speaking of the call.
     pub(crate) reservations: &'static [&'static str],
+    /// With one of these, it may be waiting for the user's word.
+    pub(crate) consents: &'static [&'static str],
+    /// With one of these anywhere beside a call, that is an example.
+    pub(crate) example_nouns: &'static [&'static str],
+    /// What a model says after a call that it has made.
+    pub(crate) sign_offs: &'static [&'static str],
     /// With one of these, a user may ask for an action once more.
     pub(crate) again: &'static [&'static str],
-    /// These hold such a word, and ask for nothing.
-    pub(crate) pleasantries: &'static [&'static str],
-    /// With one of these, a user confirms what they were asked about.
-    pub(crate) assents: &'static [&'static str],
-    /// With one of these, a user may ask for an action several times.
+    /// With one of these, a user may ask for several like it.
     pub(crate) several: &'static [&'static str],
+    /// Each says how often.
+    pub(crate) multiples: &'static [(&'static str, usize)],
+    /// Each does so before one of the counters.
+    pub(crate) numerals: &'static [(&'static str, usize)],
+    pub(crate) counters: &'static [&'static str],
+    /// A clause with one of these tells what has happened, and asks for nothing.
+    pub(crate) past: &'static [&'static str],
+    /// These make a question, even without its mark.
+    pub(crate) questions: &'static [&'static str],
+    /// These make a question into a request.
+    pub(crate) requests: &'static [&'static str],
+    pub(crate) thanks: &'static [&'static str],
+    /// A message that starts with one of these says yes.
+    pub(crate) assents: &'static [&'static str],
 }

@@ -1,13 +1,15 @@
 //! The start of a run: it picks the conversation up where the last one left it.
 
+use serde::de::DeserializeOwned;
+
 use super::OpenTurn;
-use crate::extract::{Entry, FailureKind, Message, Role, Status};
-use crate::text::{Cue, excerpt};
-use crate::tools::gated::Counter;
-use crate::tools::result::Results;
+use crate::extract::{Author, Entry, FailureKind, Status};
+use crate::outcome::{Finish, Reply};
+use crate::text::excerpt;
+use crate::tools::counter::Counter;
 use crate::tools::tool::Work;
 
-impl<A> OpenTurn<'_, A> {
+impl<A: DeserializeOwned> OpenTurn<'_, A> {
     pub(super) async fn begin(&mut self) {
         let kit = &self.toolbox.kit;
         let is_empty = !self.chat.entries.iter().any(Entry::is_from_user);
@@ -21,19 +23,32 @@ impl<A> OpenTurn<'_, A> {
         for entry in self.chat.entries.iter_mut().filter(|entry| entry.day.is_some()) {
             (entry.day, entry.is_day_fixed) = (entry.own_day().or(today).or(entry.day), true);
         }
-        let was_paused = !self.chat.waiting().is_empty();
         self.ask_gates().await;
-        let last_words = self.chat.entries.last().filter(|entry| entry.ends_turn());
-        match last_words.map(|entry| entry.message.content.clone()) {
+        match self.chat.entries.last().filter(|entry| entry.ends_turn()).cloned() {
             _ if self.outcome.is_some() => {}
             _ if !self.chat.waiting().is_empty() => self.end(String::new(), None),
-            // The program has spoken for the model during the pause.
-            Some(_) if was_paused => {
-                let prompt = Entry::new(Message::new(Role::User, kit.language().say(Cue::Decided)));
-                self.chat.entries.push(Entry { is_correction: true, ..prompt });
-            }
-            Some(words) => self.end(words, None),
+            Some(last) => self.end_again(last).await,
             None => {}
+        }
+    }
+
+    /// For a turn that has ended already. Only a check can make an answer, so it is checked again.
+    async fn end_again(&mut self, last: Entry) {
+        let text = last.message.content;
+        let Some(guard) = self.toolbox.answer.as_ref().filter(|_| last.author == Author::Answer)
+        else {
+            if self.toolbox.kit.requires_answer {
+                let trouble = "the turn has ended in words; add a message from the user";
+                return self.fail(FailureKind::Setup, Some(trouble.into()));
+            }
+            return self.end(text, None);
+        };
+        let (guard, source) = (guard.clone().without_dialect(), self.source());
+        let verdict =
+            guard.judge_async(&Reply::new(text).finish(Finish::Stop), Some(&source)).await;
+        match guard.heed_doubts(verdict) {
+            Ok(answer) => self.end(String::new(), Some(answer)),
+            Err(rejection) => self.fail(FailureKind::Business, Some(rejection.into())),
         }
     }
 
@@ -56,12 +71,7 @@ impl<A> OpenTurn<'_, A> {
                 );
                 return self.fail(FailureKind::Setup, Some(trouble.into()));
             };
-            let counter = Counter {
-                tool,
-                gate: &**gate,
-                timeout: kit.timeout(tool),
-                results: Results::new(kit),
-            };
+            let counter = Counter::new(kit, tool, &**gate);
             match counter.resumed(entry, call, deed).await {
                 Ok(entry) => self.chat.entries[place] = entry,
                 Err(error) => return self.fail(FailureKind::Gate, Some(error)),

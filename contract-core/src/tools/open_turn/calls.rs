@@ -6,8 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::OpenTurn;
 use super::replies::said;
-use crate::extract::{Entry, Response, ToolChoice};
-use crate::ground::Source;
+use crate::extract::{Author, Entry, Response, ToolChoice};
 use crate::outcome::Finish;
 use crate::read::without_reasoning;
 use crate::text::{Cue, literal};
@@ -23,8 +22,7 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
         response: &Response,
     ) {
         let (kit, catalog) = (&self.toolbox.kit, self.catalog());
-        let mut source = Source::from(&*self.chat);
-        source.is_for_tools = true;
+        let source = self.source();
         let examiner = Examiner { kit, catalog: &catalog, source: &source };
         let (count, mut ids) = (calls.len(), self.used_ids());
         let mut checked = Vec::new();
@@ -43,7 +41,8 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
                 match accept(guard, reading.clone()).await {
                     Ok(answer) => {
                         performer.announce((0, only), Ok(reading));
-                        self.chat.entries.push(said(&answer.json_text(), response));
+                        let said = said(&answer.json_text(), response);
+                        self.chat.entries.push(Entry { author: Author::Answer, ..said });
                         return self.end(words, Some(answer));
                     }
                     Err(rejection) => vec![performer.rejected((0, only), rejection)],

@@ -17,6 +17,7 @@ use crate::extract::{
     Cause, Conversation, Failure, FailureKind, IntoResponse, Lineup, Offer, Request, Response,
     Setback, ToolChoice,
 };
+use crate::ground::Source;
 use crate::guard::Accepted;
 use crate::outcome::{Attempt, Purpose};
 use crate::tell::Dialect;
@@ -149,6 +150,12 @@ impl<'a, A> OpenTurn<'a, A> {
         // Providers refuse the calls of a history in a request that offers no tool.
         self.lineup.dialects[self.stint.fallback]
             .filter(|_| !kit.is_in_prompt && !kit.tools.is_empty())
+    }
+
+    fn source(&self) -> Source {
+        let mut source = Source::from(&*self.chat);
+        source.is_for_tools = true;
+        source
     }
 
     fn catalog(&self) -> Arc<Catalog> {

@@ -62,6 +62,9 @@ pub(crate) struct Body {
     /// Random, since a hand-over may have nothing to hash.
     #[serde(default)]
     pub(crate) digest_of_hand_over: String,
+    /// Marks the turn of a conversation that proposed it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) turn: String,
 }
 
 impl Body {
@@ -101,6 +104,7 @@ impl Record {
             draft: None,
             doubts: Vec::new(),
             digest_of_hand_over: String::new(),
+            turn: String::new(),
         };
         Self {
             number: 0,

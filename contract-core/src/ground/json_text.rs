@@ -15,8 +15,8 @@ pub(super) struct JsonText {
     pub(super) origins: Vec<usize>,
     /// Where JSON's own numbers stand in `text`.
     pub(super) numbers: Vec<Range<usize>>,
-    /// Where its outermost lists stand.
-    pub(super) lists: Vec<Range<usize>>,
+    /// Where the numbers and texts stand that are somewhere inside a list.
+    pub(super) listed: Vec<Range<usize>>,
 }
 
 impl JsonText {
@@ -34,17 +34,12 @@ impl JsonText {
             return None;
         }
         let (mut laid, mut at) = (Self::default(), 0);
-        let mut open_lists = Vec::new();
+        let mut open_lists = 0_usize;
         while let Some(next) = json[at..].chars().next() {
-            let start = at;
+            let (start, laid_start, listed) = (at, laid.text.len(), laid.listed.len());
             at += next.len_utf8();
-            if next == '[' {
-                open_lists.push(laid.text.len());
-            } else if let Some(opened) =
-                open_lists.pop_if(|_| next == ']').filter(|_| open_lists.is_empty())
-            {
-                laid.add_list(opened);
-            }
+            open_lists =
+                (open_lists + usize::from(next == '[')).saturating_sub(usize::from(next == ']'));
             match next {
                 '"' => {
                     let (string, end) = decode(json, at);
@@ -67,16 +62,15 @@ impl JsonText {
                 _ if next.is_whitespace() => laid.push(" ", start),
                 _ => laid.push(&json[start..at], start),
             }
-        }
-        if let Some(opened) = open_lists.first() {
-            laid.add_list(*opened);
+            // A string that holds lists of its own has listed their values.
+            if open_lists > 0
+                && matches!(next, '"' | '-' | '0'..='9')
+                && listed == laid.listed.len()
+            {
+                laid.listed.push(laid_start..laid.text.len());
+            }
         }
         Some(laid)
-    }
-
-    fn add_list(&mut self, start: usize) {
-        self.lists.truncate(self.lists.partition_point(|inner| inner.start < start));
-        self.lists.push(start..self.text.len());
     }
 
     fn push(&mut self, text: &str, origin: usize) {
@@ -91,7 +85,7 @@ impl JsonText {
         };
         let shift = self.text.len();
         self.numbers.extend(inner.numbers.iter().map(|it| it.start + shift..it.end + shift));
-        self.lists.extend(inner.lists.iter().map(|it| it.start + shift..it.end + shift));
+        self.listed.extend(inner.listed.iter().map(|it| it.start + shift..it.end + shift));
         self.text.push_str(&inner.text);
         let last = string.origins.len() - 1;
         self.origins.extend(inner.origins.iter().map(|at| string.origins[last.min(*at)]));

@@ -53,7 +53,7 @@ pub(crate) struct Transcript {
     pub(super) text: Arc<str>,
     /// Where JSON's own numbers stand, which follow no locale.
     pub(super) numbers: Vec<Range<usize>>,
-    lists: Vec<Range<usize>>,
+    listed: Vec<Range<usize>>,
     passages: Vec<Passage>,
     /// The runs of digits that the model brought into the conversation.
     invented: OnceLock<HashSet<String>>,
@@ -71,7 +71,7 @@ struct Passage {
 impl Transcript {
     pub(crate) fn new(statements: Vec<Statement>) -> Self {
         let (mut text, mut numbers, mut passages) = (String::new(), Vec::new(), Vec::new());
-        let mut lists = Vec::new();
+        let mut listed = Vec::new();
         for statement in statements {
             let own = statement.content.get(statement.own.clone()).unwrap_or_default();
             let json = (statement.voice != Voice::User).then(|| JsonText::new(own)).flatten();
@@ -80,13 +80,13 @@ impl Transcript {
             let json = json.unwrap_or_default();
             let shifted = |it: &Range<usize>| start + it.start..start + it.end;
             numbers.extend(json.numbers.iter().map(shifted));
-            lists.extend(json.lists.iter().map(shifted));
+            listed.extend(json.listed.iter().map(shifted));
             let origins = json.origins;
             let bytes = start..text.len();
             passages.push(Passage { statement, bytes, origins, lines: OnceLock::new() });
             text.push_str(BETWEEN_STATEMENTS);
         }
-        Self { text: text.into(), numbers, lists, passages, invented: OnceLock::new() }
+        Self { text: text.into(), numbers, listed, passages, invented: OnceLock::new() }
     }
 
     /// Where each statement starts, with its day if it has one.
@@ -142,19 +142,30 @@ impl Transcript {
         }
     }
 
+    /// Whether it is a value of its own inside a list, and no part of a sentence there.
     fn is_listed(&self, bytes: &Range<usize>) -> bool {
-        let count = self.lists.partition_point(|list| list.end <= bytes.start);
-        self.lists.get(count).is_some_and(|list| list.start <= bytes.start)
+        const REST_OF_VALUE: usize = r#""T10:00:00+08:00""#.len();
+        let count = self.listed.partition_point(|value| value.end <= bytes.start);
+        let is_it = |value: &Range<usize>| {
+            value.start <= bytes.start
+                && bytes.start - value.start <= 1
+                && value.len() <= bytes.len() + REST_OF_VALUE
+        };
+        self.listed.get(count).is_some_and(is_it)
     }
 
     /// Whether an argument's name says that it only bounds a list.
     fn is_paging(&self, bytes: &Range<usize>) -> bool {
-        const WORDS: [&str; 7] = ["page", "limit", "offset", "skip", "max", "top", "size"];
+        const WORDS: [&str; 9] =
+            ["page", "pagesize", "limit", "offset", "skip", "max", "maxresults", "top", "topk"];
         const LONGEST_NAME: usize = 40;
-        let before = &self.text
-            [self.text.ceil_char_boundary(bytes.start.saturating_sub(LONGEST_NAME))..bytes.start];
-        let name = before.rsplit('\n').next().unwrap_or_default().to_lowercase();
-        name.trim_end().ends_with(':') && WORDS.iter().any(|word| name.contains(word))
+        let start = self.text.ceil_char_boundary(bytes.start.saturating_sub(LONGEST_NAME));
+        let name =
+            self.text[start..bytes.start].rsplit('\n').next().unwrap_or_default().to_lowercase();
+        let mut words = name.split(|it: char| !it.is_alphabetic());
+        name.trim_end().ends_with(':')
+            && words.any(|word| WORDS.contains(&word))
+            && !name.contains("_id")
     }
 
     /// Whether all of its digits were first written by the model, as when the 48213 that it made up

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::guard::{Guard, Reading};
 use crate::outcome::{Finish, Reply};
@@ -11,8 +12,8 @@ use crate::validate::{Visit, visit};
 
 pub(super) struct Action {
     pub(super) canonical: String,
-    /// Its values by pointer, with text in lower case. Free text is left out, which a model words anew
-    /// each time. In a contract with no grounded value, no text is known to be free.
+    /// Its values by pointer. Free text is left out, which a model words anew each time. In a contract
+    /// with no grounded value, no text is known to be free.
     gist: BTreeMap<String, Value>,
 }
 
@@ -55,7 +56,12 @@ impl Action {
 
     /// Whether the two differ at most in wording.
     pub(super) fn resembles(&self, other: &Self) -> bool {
-        self.gist == other.gist
+        let is_same = |(one, other): (&Value, &Value)| match (one.as_str(), other.as_str()) {
+            (Some(one), Some(other)) => folded(one) == folded(other),
+            _ => one == other,
+        };
+        self.gist.keys().eq(other.gist.keys())
+            && self.gist.values().zip(other.gist.values()).all(is_same)
     }
 
     pub(super) fn texts(&self) -> impl Iterator<Item = String> {
@@ -65,6 +71,12 @@ impl Action {
     pub(super) fn numbers(&self) -> impl Iterator<Item = String> {
         self.gist.values().filter(|value| value.is_number()).map(Value::to_string)
     }
+}
+
+/// Grounding proves `#a17` and `Ａ－１７` from the same words as `A-17`. A decimal point stays.
+fn folded(text: &str) -> String {
+    let has_digits = text.contains(char::is_numeric);
+    text.nfkc().filter(|it| it.is_alphanumeric() || (has_digits && *it == '.')).collect()
 }
 
 fn add_leaves(value: &Value, pointer: &str, leaves: &mut BTreeMap<String, Value>) {

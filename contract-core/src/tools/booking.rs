@@ -9,7 +9,8 @@ use crate::guard::Accepted;
 /// Keeps at most one action for each key, and carries it out once. `contract-gate` has one, which
 /// its `Gate::as_tool` uses. Implement it only for a gate of your own.
 pub trait Ledger<T>: Send + Sync {
-    /// Books `action` under `key`, and runs it unless it needs approval.
+    /// Books `action` under `key`, and runs it unless it needs approval. `turn` is a short mark to keep
+    /// with it.
     ///
     /// # Errors
     /// The key stands for another action, or the ledger failed. The key is looked up in any case.
@@ -18,6 +19,7 @@ pub trait Ledger<T>: Send + Sync {
         action: Accepted<T>,
         source: &Source,
         key: &str,
+        turn: &str,
     ) -> impl Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send;
 
     /// What stands under `key` now.
@@ -35,6 +37,7 @@ pub trait Ledger<T>: Send + Sync {
 pub struct Booking {
     pub(super) id: String,
     pub(super) proposed: String,
+    pub(super) turn: String,
     pub(super) corrected: Option<String>,
     pub(super) stage: Stage,
 }
@@ -48,9 +51,14 @@ pub(super) enum Stage {
 }
 
 impl Booking {
-    /// An action that has no outcome yet, as the JSON text that was proposed.
-    pub fn waiting(id: impl Into<String>, action: impl Into<String>) -> Self {
-        Self { id: id.into(), proposed: action.into(), corrected: None, stage: Stage::Waiting }
+    /// An action that has no outcome yet, with the JSON text and the turn that it was proposed with.
+    pub fn waiting(
+        id: impl Into<String>,
+        action: impl Into<String>,
+        turn: impl Into<String>,
+    ) -> Self {
+        let (id, proposed, turn) = (id.into(), action.into(), turn.into());
+        Self { id, proposed, turn, corrected: None, stage: Stage::Waiting }
     }
 
     /// Says that a person has put this JSON in place of the proposed action.

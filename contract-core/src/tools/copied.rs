@@ -1,33 +1,34 @@
 //! Finds the calls that stand in a tool's result or in a user's message, in whatever notation.
 
+use std::collections::HashSet;
+
 use crate::extract::{Entry, Role};
 use crate::read::{Arguments, WrittenCall};
 use crate::text::is_invisible;
 
-/// As they are in a [`skeleton`].
-const SIGNS_OF_CALLS: [&str; 9] = [
-    "arguments:{",
-    "parameters:{",
-    "args:{",
-    "input:{",
-    "tool_call",
-    "<function=",
-    "<invoke",
-    "<parameter",
-    "<arg_key",
-];
+const MARKS: [char; 11] = ['{', '}', '[', ']', '(', ')', '<', '>', ',', ':', '='];
 
-/// The skeletons of all that the model did not write itself.
-pub(super) struct Quotable(Vec<String>);
+/// How the piece before a tool's name ends, in a [`skeleton`].
+const BEFORE_NAME: [&str; 5] = ["name", "tool", "function", "call", "calls"];
+
+/// All that the model did not write itself.
+pub(super) struct Quotable(Vec<Quote>);
+
+struct Quote {
+    /// What stands between the marks of any notation.
+    pieces: HashSet<String>,
+    /// The pieces that stand where a call has its name.
+    names: HashSet<String>,
+}
 
 impl Quotable {
     pub(super) fn new(history: &[Entry]) -> Self {
         let others =
             history.iter().filter(|it| it.message.role != Role::Assistant && !it.is_correction);
-        Self(others.map(|entry| skeleton(&entry.message.content)).collect())
+        Self(others.map(|entry| Quote::new(&skeleton(&entry.message.content))).collect())
     }
 
-    /// Whether one message has a call of this tool, and each name and value of these arguments.
+    /// Whether one message has a call of this tool, and most names and values of these arguments.
     pub(super) fn has(&self, call: &WrittenCall) -> bool {
         let arguments = match &call.arguments {
             Arguments::Json(json) => skeleton(json),
@@ -36,23 +37,34 @@ impl Quotable {
             }
             Arguments::Unreadable | Arguments::CutOff => return false,
         };
-        let mut pieces: Vec<_> = arguments.split(['{', '}', '[', ']', ',', ':']).collect();
-        pieces.retain(|piece| !matches!(*piece, "" | "null"));
-        pieces.truncate(MOST_PIECES);
+        let pieces: Vec<_> =
+            pieces(&arguments).filter(|piece| *piece != "null").take(MOST_PIECES).collect();
         let name = skeleton(call.name.trim_start_matches("functions."));
-        let as_python =
-            format!("{name}({}", pieces.first().map_or(")".to_owned(), |key| format!("{key}=")));
-        self.0.iter().any(|text| {
-            let has_call =
-                text.contains(&name) && SIGNS_OF_CALLS.iter().any(|sign| text.contains(sign));
-            (has_call || text.contains(&as_python))
-                && pieces.iter().all(|piece| text.contains(piece))
+        self.0.iter().filter(|quote| quote.names.contains(&name)).any(|quote| {
+            let shared = pieces.iter().filter(|piece| quote.pieces.contains(**piece)).count();
+            pieces.is_empty() || 2 * shared > pieces.len()
         })
     }
 }
 
-/// Each costs a pass over a message, and so many are proof enough.
-const MOST_PIECES: usize = 32;
+/// So many are proof enough.
+const MOST_PIECES: usize = 64;
+
+impl Quote {
+    fn new(skeleton: &str) -> Self {
+        let all: Vec<_> = pieces(skeleton).collect();
+        let headed =
+            all.windows(2).filter(|pair| BEFORE_NAME.iter().any(|word| pair[0].ends_with(word)));
+        // As in `[refund(order="A-17")]`.
+        let called = skeleton.split_inclusive(MARKS).filter_map(|piece| piece.strip_suffix('('));
+        let names = headed.map(|pair| pair[1]).chain(called).map(str::to_owned).collect();
+        Self { pieces: all.into_iter().map(str::to_owned).collect(), names }
+    }
+}
+
+fn pieces(skeleton: &str) -> impl Iterator<Item = &str> {
+    skeleton.split(MARKS).filter(|piece| !piece.is_empty())
+}
 
 /// What is left of a text however it is spaced and quoted, and however JSON or HTML has escaped it.
 fn skeleton(text: &str) -> String {
@@ -82,6 +94,9 @@ fn skeleton(text: &str) -> String {
             _ => skeleton.push(next),
         }
     }
-    skeleton.retain(|it| !(it.is_whitespace() || is_invisible(it) || "\"'".contains(it)));
+    // An emoji is escaped in two halves, which are no characters and have just been dropped.
+    skeleton.retain(|it| {
+        !(it.is_whitespace() || is_invisible(it) || it.len_utf16() > 1 || "\"'".contains(it))
+    });
     skeleton.to_lowercase()
 }

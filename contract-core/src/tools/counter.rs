@@ -27,8 +27,15 @@ pub(super) struct Counter<'a> {
 
 pub(super) struct Orphan {
     pub(super) key: String,
-    pub(super) action: Action,
+    /// As it was proposed, and as a person has corrected it.
+    forms: Vec<Action>,
     pub(super) booking: Booking,
+}
+
+impl Orphan {
+    pub(super) fn is(&self, is_like: fn(&Action, &Action) -> bool, action: &Action) -> bool {
+        self.forms.iter().any(|form| is_like(action, form))
+    }
 }
 
 impl<'a> Counter<'a> {
@@ -36,33 +43,29 @@ impl<'a> Counter<'a> {
         Self { tool, gate, timeout: kit.timeout(tool), results: Results::new(kit) }
     }
 
-    /// All of a key but its slot's number. This is a stored format.
-    ///
-    /// A program that puts the history together for each turn loses the results, so all earlier actions
-    /// would be orphans. The slots therefore start afresh after the entries that it gave as `earlier`.
-    pub(super) fn stem(self, conversation: &str, earlier: &[Entry]) -> String {
-        let from_user = earlier.iter().filter(|entry| entry.is_from_user());
-        let texts: Vec<_> = from_user.map(|entry| &entry.message.content).collect();
-        format!("{conversation}/{}", hash(&serde_json::json!([self.tool.name, texts]).to_string()))
-    }
-
     async fn look_up(self, key: &str) -> Result<Option<Booking>, Cause> {
         guarded(self.timeout, self.gate.look_up(key)).await?
     }
 
-    /// The orphans under `stem`, and the key of the first free slot.
+    /// The orphans of a conversation, and the key of its first free slot. Keys are a stored format.
     pub(super) async fn slots(
         self,
-        stem: &str,
+        conversation: &str,
         known: &HashSet<&str>,
     ) -> Result<(Vec<Orphan>, String), Cause> {
+        let stem = format!("{conversation}/{}", hash(&self.tool.name));
         let (mut orphans, mut number) = (Vec::new(), 0);
         loop {
             number += 1;
             let key = format!("{stem}/{number}");
             if !known.contains(key.as_str()) {
                 let Some(booking) = self.look_up(&key).await? else { return Ok((orphans, key)) };
-                orphans.push(Orphan { key, action: self.action(&booking.proposed), booking });
+                let forms = [&booking.proposed].into_iter().chain(&booking.corrected);
+                orphans.push(Orphan {
+                    key,
+                    forms: forms.map(|json| self.action(json)).collect(),
+                    booking,
+                });
             }
         }
     }
@@ -75,7 +78,7 @@ impl<'a> Counter<'a> {
         self.tool.guard.plain_shape().mask(json).to_string()
     }
 
-    /// With `held`, the call is another one than the booked action, and was not run.
+    /// With `held`, the call was not run, and is only told of the booked action.
     pub(super) fn result(
         self,
         call: &ToolCall,
@@ -92,17 +95,22 @@ impl<'a> Counter<'a> {
             Stage::Unverified(reason) => results.told(call, Cue::Unverified { reason }),
             Stage::Stopped(reason) => results.told(call, Cue::NotCarriedOut { reason }),
         };
-        let action = booking.corrected.as_ref().unwrap_or(&booking.proposed);
-        let arguments = &self.masked(action);
-        if entry.status == Status::Final && held.is_some() {
-            entry = results.introduced(Cue::Resembles { arguments }, entry);
-        } else if entry.status == Status::Final
-            && !self.action(action).equals(&self.action(&call.arguments))
-        {
-            entry = results.introduced(Cue::RanAs { arguments }, entry);
+        let proposed = self.action(&booking.proposed).canonical;
+        let corrected = booking.corrected.as_ref().map(|json| self.action(json).canonical);
+        let action = corrected.as_ref().unwrap_or(&proposed);
+        let arguments = &self.masked(booking.corrected.as_ref().unwrap_or(&booking.proposed));
+        let cue = match &held {
+            _ if entry.status == Status::Waiting => None,
+            Some(held) if held == action => Some(Cue::Repeated),
+            Some(_) => Some(Cue::Resembles { arguments }),
+            None => (*action != self.action(&call.arguments).canonical)
+                .then_some(Cue::RanAs { arguments }),
+        };
+        if let Some(cue) = cue {
+            entry = results.introduced(cue, entry);
         }
-        let (id, arguments) = (booking.id.clone(), self.action(&booking.proposed).canonical);
-        let deed = Deed { key: key.to_owned(), id, arguments, stands: booking.stands() };
+        let (key, id, stands) = (key.to_owned(), booking.id.clone(), booking.stands());
+        let deed = Deed { key, id, arguments: proposed, corrected, stands };
         Entry { deed: Some(deed), held, ..entry }
     }
 

@@ -13,10 +13,8 @@ use crate::extract::{Author, Cause, Entry, ToolCall};
 use crate::ground::Source;
 use crate::guard::Reading;
 use crate::outcome::{Doubt, DoubtReason, Rejection};
+use crate::shape::hash;
 use crate::text::{Cue, Misgiving, Path};
-
-/// So many turns that the program gave are searched for their actions, since each costs a look-up.
-const MOST_TURNS: usize = 16;
 
 pub(super) struct Proposal<'a> {
     pub(super) counter: Counter<'a>,
@@ -59,7 +57,8 @@ impl Proposal<'_> {
                 Misgiving::Repeat,
             )]);
         }
-        let admission = guarded(timeout, gate.admit(reading, source, &key)).await;
+        let turn = self.turn();
+        let admission = guarded(timeout, gate.admit(reading, source, &key, &turn)).await;
         let outcome = match admission {
             Ok(Ok(work)) => {
                 announce();
@@ -69,16 +68,16 @@ impl Proposal<'_> {
             Err(mishap) => return Ok(self.unchecked(&mishap)),
         };
         // Whatever came of that, another process with this same turn may have filled the slot first.
-        match (self.current_slot().await, outcome) {
-            (Ok(Slot::Taken(result)), _) => Ok(*result),
+        match (self.orphans().await.map(|(orphans, _)| self.of_retry(&orphans)), outcome) {
+            (Ok(Some(result)), _) => Ok(result),
             (_, Err(rejection)) => Err(rejection),
-            (Ok(Slot::Free { .. }), Ok(Err(error))) => {
+            (Ok(None), Ok(Err(error))) => {
                 tracing::warn!(tool = self.call.name, %error, "a gate did not take a call");
                 Ok(results.told(self.call, Cue::Unknown { error: &error.to_string() }))
             }
             // It may have run, and the gate cannot say. The next run asks again.
             (_, Ok(_)) => {
-                let booking = Booking::waiting(&key, &self.action.canonical);
+                let booking = Booking::waiting(&key, &self.action.canonical, &turn);
                 Ok(self.counter.result(self.call, &key, &booking, None))
             }
         }
@@ -89,83 +88,92 @@ impl Proposal<'_> {
         self.counter.results.told(self.call, Cue::Unchecked { error: &error.to_string() })
     }
 
-    async fn find_slot(&self) -> Result<Slot, Cause> {
-        let hold = |cue, earlier: &Entry| {
-            let outcome = result::entry(self.call, earlier.message.content.clone());
-            let held = Some(self.action.canonical.clone());
-            Ok(Slot::Taken(Entry { held, ..self.counter.results.introduced(cue, outcome) }.into()))
-        };
-        let mut is_second = match self.past.judge(&self.action) {
-            Novelty::New => false,
-            Novelty::Second => true,
-            Novelty::Repeats(earlier) => return hold(Cue::Repeated, earlier),
-            Novelty::Resembles(earlier, deed) => {
-                return hold(
-                    Cue::Resembles { arguments: &self.counter.masked(&deed.arguments) },
-                    earlier,
-                );
-            }
-        };
-        let key = match self.current_slot().await? {
-            Slot::Free { key, .. } => key,
-            taken @ Slot::Taken(_) => return Ok(taken),
-        };
-        if let Some((end, earlier)) = self.action_of_given_turn().await? {
-            if !self.past.is_asked_again(end, &self.action) {
-                return Ok(self.taken_by(&earlier, None));
-            }
-            is_second = true;
-        }
-        Ok(Slot::Free { key, is_second })
+    /// Where the program has last ended a turn with words of its own.
+    fn given_end(&self) -> Option<usize> {
+        self.past.chat.entries.iter().rposition(|entry| entry.author == Author::Program)
     }
 
-    fn taken_by(&self, orphan: &Orphan, held: Option<String>) -> Slot {
-        Slot::Taken(self.counter.result(self.call, &orphan.key, &orphan.booking, held).into())
+    /// A program that puts the history together for each turn loses the results, so all earlier actions
+    /// are orphans. This mark tells those of a retry from them. It is a stored format.
+    ///
+    /// The turn's own messages are left out, since a user rewords a request that got no answer.
+    fn turn(&self) -> String {
+        let earlier = self.past.chat.entries[..self.given_end().unwrap_or(0)].iter();
+        let texts: Vec<_> =
+            earlier.filter(|it| it.is_from_user()).map(|it| &it.message.content).collect();
+        hash(&serde_json::json!(texts).to_string())
     }
 
-    /// The places at which the program has ended a turn with words of its own.
-    fn given_ends(&self) -> Vec<usize> {
-        let entries = self.past.chat.entries.iter().enumerate();
-        entries
-            .filter(|(_, entry)| entry.author == Author::Program)
-            .map(|(place, _)| place)
-            .collect()
-    }
-
-    /// The slots that start afresh at `start`.
-    async fn slots(&self, start: usize) -> Result<(Vec<Orphan>, String), Cause> {
+    async fn orphans(&self) -> Result<(Vec<Orphan>, String), Cause> {
         let Past { chat, siblings, .. } = self.past;
         let deeds = chat.entries.iter().chain(siblings).filter_map(|entry| entry.deed.as_ref());
         let known: HashSet<_> = deeds.map(|deed| deed.key.as_str()).collect();
-        self.counter.slots(&self.counter.stem(&chat.id, &chat.entries[..start]), &known).await
+        self.counter.slots(&chat.id, &known).await
     }
 
-    async fn current_slot(&self) -> Result<Slot, Cause> {
-        let (mut orphans, key) = self.slots(self.given_ends().last().copied().unwrap_or(0)).await?;
+    fn is_of_retry(&self) -> impl Fn(&&Orphan) -> bool {
+        let turn = self.given_end().map(|_| self.turn());
+        move |orphan| turn.as_ref().is_none_or(|turn| orphan.booking.turn == *turn)
+    }
+
+    fn result_of(&self, orphan: &Orphan, is_held: bool) -> Entry {
+        let held = is_held.then(|| self.action.canonical.clone());
+        self.counter.result(self.call, &orphan.key, &orphan.booking, held)
+    }
+
+    /// The result that the call gets from an earlier try of its turn, if any.
+    fn of_retry(&self, orphans: &[Orphan]) -> Option<Entry> {
+        let mut orphans: Vec<_> = orphans.iter().filter(self.is_of_retry()).collect();
         for is_like in [Action::equals, Action::resembles] {
-            if let Some(orphan) = orphans.iter().find(|it| is_like(&self.action, &it.action)) {
-                return Ok(self.taken_by(orphan, None));
+            if let Some(orphan) = orphans.iter().find(|orphan| orphan.is(is_like, &self.action)) {
+                return Some(self.result_of(orphan, false));
             }
-            orphans.retain(|orphan| !self.later.iter().any(|later| is_like(later, &orphan.action)));
+            orphans.retain(|orphan| !self.later.iter().any(|later| orphan.is(is_like, later)));
         }
-        let other = orphans.iter().find(|orphan| orphan.booking.stands());
-        let held = || Some(self.action.canonical.clone());
-        Ok(other
-            .map_or(Slot::Free { key, is_second: false }, |orphan| self.taken_by(orphan, held())))
+        let other = orphans.iter().find(|orphan| orphan.booking.stands())?;
+        Some(self.result_of(other, true))
     }
 
-    /// An action like this one in a turn that the program gave, with the place at which that ended.
-    async fn action_of_given_turn(&self) -> Result<Option<(usize, Orphan)>, Cause> {
-        let ends = self.given_ends();
-        for turn in (ends.len().saturating_sub(MOST_TURNS)..ends.len()).rev() {
-            let start = turn.checked_sub(1).map_or(0, |earlier| ends[earlier]);
-            let (orphans, _) = self.slots(start).await?;
-            let is_like =
-                |orphan: &Orphan| orphan.booking.stands() && self.action.resembles(&orphan.action);
-            if let Some(orphan) = orphans.into_iter().find(is_like) {
-                return Ok(Some((ends[turn], orphan)));
+    /// Whether it is a second action, or else its result as one that is held back.
+    fn judge(&self, past: Past<'_>) -> Result<bool, Box<Entry>> {
+        let hold = |cue, earlier: &Entry| {
+            let outcome = result::entry(self.call, earlier.message.content.clone());
+            let held = Some(self.action.canonical.clone());
+            Err(Entry { held, ..self.counter.results.introduced(cue, outcome) }.into())
+        };
+        match past.judge(&self.action) {
+            Novelty::New => Ok(false),
+            Novelty::Second => Ok(true),
+            Novelty::Repeats(earlier) => hold(Cue::Repeated, earlier),
+            Novelty::Resembles(earlier, deed) => {
+                hold(Cue::Resembles { arguments: &self.counter.masked(&deed.arguments) }, earlier)
             }
         }
-        Ok(None)
+    }
+
+    async fn find_slot(&self) -> Result<Slot, Cause> {
+        if let Err(held) = self.judge(self.past) {
+            return Ok(Slot::Taken(held));
+        }
+        let (orphans, key) = self.orphans().await?;
+        if let Some(result) = self.of_retry(&orphans) {
+            return Ok(Slot::Taken(result.into()));
+        }
+        let likes = orphans
+            .iter()
+            .filter(|it| it.booking.stands() && it.is(Action::resembles, &self.action));
+        let (left_to_later, of_given_turns): (Vec<_>, Vec<_>) = likes.partition(self.is_of_retry());
+        if let Some((earlier, end)) = of_given_turns.last().zip(self.given_end())
+            && !self.past.is_asked_again(end, &self.action)
+        {
+            return Ok(Slot::Taken(self.result_of(earlier, true).into()));
+        }
+        // Those count as if their calls had come first.
+        let mut siblings = self.past.siblings.to_vec();
+        siblings.extend(left_to_later.iter().map(|orphan| self.result_of(orphan, false)));
+        Ok(match self.judge(Past { siblings: &siblings, ..self.past }) {
+            Ok(is_second) => Slot::Free { key, is_second: is_second || !of_given_turns.is_empty() },
+            Err(held) => Slot::Taken(held),
+        })
     }
 }

@@ -67,14 +67,11 @@ impl<'a> Past<'a> {
     fn likes(self, action: &Action) -> Vec<Like<'a>> {
         let like = |(place, result): (usize, &'a Entry)| {
             let deed = result.deed.as_ref().filter(|_| self.is_of_tool(result))?;
-            let earlier = Action::of_json(&self.tool.guard, &deed.arguments);
-            let is_equal = action.canonical == deed.arguments;
-            (is_equal || action.resembles(&earlier)).then_some(Like {
-                place,
-                result,
-                deed,
-                is_equal,
-            })
+            let forms = || [&deed.arguments].into_iter().chain(&deed.corrected);
+            let is_equal = forms().any(|form| *form == action.canonical);
+            let is_like =
+                forms().any(|form| action.resembles(&Action::of_json(&self.tool.guard, form)));
+            (is_equal || is_like).then_some(Like { place, result, deed, is_equal })
         };
         self.chat.entries.iter().chain(self.siblings).enumerate().filter_map(like).collect()
     }
@@ -114,11 +111,15 @@ impl<'a> Past<'a> {
     pub(super) fn is_asked_again(self, place: usize, action: &Action) -> bool {
         let (before, since) = self.chat.entries.split_at(place);
         let request = before.iter().rfind(|entry| entry.is_from_user());
-        let (mut has_turn_ended, mut was_held) = (false, false);
+        let (mut has_turn_ended, mut may_confirm) = (false, false);
         since.iter().any(|entry| {
             has_turn_ended |= entry.ends_turn();
-            was_held |= self.has_held(entry, action);
+            may_confirm |= self.has_held(entry, action);
             let text = &entry.message.content;
+            // A history that the program puts together has only the question that the model then asked.
+            may_confirm |= entry.ends_turn()
+                && text.contains(['?', '？'])
+                && Wish::new(text, action).says_again();
             if !entry.is_from_user() {
                 false
             } else if request.is_some_and(|request| request.message.content == *text) {
@@ -127,8 +128,8 @@ impl<'a> Past<'a> {
             } else {
                 let wish = Wish::new(text, action);
                 wish.says_again()
-                    || (has_turn_ended && wish.names_action())
-                    || (was_held && wish.assents())
+                    || (has_turn_ended && wish.names_action(&self.tool.name))
+                    || (may_confirm && wish.assents())
             }
         })
     }

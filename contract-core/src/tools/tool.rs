@@ -59,6 +59,7 @@ pub(super) trait Gatekeeper: Send + Sync {
         reading: Box<Reading>,
         source: &'s Source,
         key: &'s str,
+        turn: &'s str,
     ) -> Admission<'s, Result<(), Cause>>;
 
     fn look_up<'s>(&'s self, key: &'s str) -> Boxed<'s, Result<Option<Booking>, Cause>>;
@@ -177,11 +178,12 @@ impl<T: DeserializeOwned + Send, L: Ledger<T>> Gatekeeper for Gated<T, L> {
         reading: Box<Reading>,
         source: &'s Source,
         key: &'s str,
+        turn: &'s str,
     ) -> Admission<'s, Result<(), Cause>> {
         Box::pin(async move {
             let action = accept(&self.guard, reading).await?;
             let work: Boxed<'_, _> =
-                Box::pin(async move { self.ledger.propose(action, source, key).await });
+                Box::pin(async move { self.ledger.propose(action, source, key, turn).await });
             Ok(work)
         })
     }

@@ -20,8 +20,7 @@ impl<'a> Wish<'a> {
 
     /// As in "twice", "3 refunds" and 两笔, and not as in "I was charged twice". It is at least 1.
     pub(super) fn count(&self, tool: &str) -> usize {
-        let plurals: Vec<_> =
-            tool.to_lowercase().split(['_', '-', '.']).map(|word| format!("{word}s")).collect();
+        let plurals: Vec<_> = words_of(tool).into_iter().map(|word| word + "s").collect();
         let requests = self.clauses.iter().filter(|clause| !clause.has(|words| words.past));
         requests.filter_map(|clause| stated_count(clause.text(), &plurals)).max().unwrap_or(1)
     }
@@ -37,21 +36,28 @@ impl<'a> Wish<'a> {
         self.clauses.iter().any(|clause| clause.has(|words| words.again))
     }
 
-    /// Whether it names a value of the action, and does not only give thanks or ask about it.
-    pub(super) fn names_action(&self) -> bool {
+    /// Whether it names all values of the action, or the tool and one of them, and does not only give
+    /// thanks or ask about it.
+    pub(super) fn names_action(&self, tool: &str) -> bool {
         let whole = &self.whole;
         let is_question = whole.text().contains(['?', '？']) || whole.has(|words| words.questions);
-        let is_named = |value: String| {
-            self.clauses.iter().any(|it| whole_matches(it.text(), &value).next().is_some())
+        let has = |word: &String| {
+            self.clauses.iter().any(|it| whole_matches(it.text(), word).next().is_some())
         };
+        let values: Vec<_> = self.action.texts().chain(self.action.numbers()).collect();
         !whole.has(|words| words.thanks)
             && (!is_question || whole.has(|words| words.requests))
-            && self.action.texts().chain(self.action.numbers()).any(is_named)
+            && values.iter().any(has)
+            && (values.iter().all(has) || words_of(tool).first().is_some_and(has))
     }
 
     pub(super) fn assents(&self) -> bool {
         self.whole.starts_with(|words| words.assents) && !self.whole.has(|words| words.negations)
     }
+}
+
+fn words_of(tool: &str) -> Vec<String> {
+    tool.to_lowercase().split(['_', '-', '.']).map(str::to_owned).collect()
 }
 
 fn stated_count(clause: &str, plurals: &[String]) -> Option<usize> {

@@ -32,7 +32,7 @@ impl<T: DeserializeOwned> Gate<T> {
         actor: &str,
         key: &str,
     ) -> Result<Record, Error> {
-        self.submit(action, None, actor, key).await
+        self.submit(action, None, self.fresh_record(actor, key, None)?).await
     }
 
     /// As [`propose`](Self::propose), and proves the `grounded` values against `source`.
@@ -46,17 +46,15 @@ impl<T: DeserializeOwned> Gate<T> {
         actor: &str,
         key: &str,
     ) -> Result<Record, Error> {
-        self.submit(action, Some(source), actor, key).await
+        self.submit(action, Some(source), self.fresh_record(actor, key, Some(source))?).await
     }
 
-    async fn submit(
+    pub(super) async fn submit(
         &self,
         action: &Accepted<T>,
         source: Option<&Source>,
-        actor: &str,
-        key: &str,
+        fresh: Record,
     ) -> Result<Record, Error> {
-        let fresh = self.fresh_record(actor, key, source)?;
         loop {
             // The key comes first: once an action has run, its business rules may no longer pass.
             let mut record = match self.first_under_key(&fresh).await? {
@@ -88,8 +86,9 @@ impl<T: DeserializeOwned> Gate<T> {
                 [] => Vec::new(),
                 _ => doubts::of_draft(&action.into(), guard.shape()),
             };
-            let entry =
-                self.entry(State::Pending, Some(actor), "").after(action.attempts(), guard.shape());
+            let entry = self
+                .entry(State::Pending, Some(fresh.actor()), "")
+                .after(action.attempts(), guard.shape());
             if let Some(record) = self.admit(record, checked, entry).await? {
                 return Ok(record);
             }

@@ -28,8 +28,16 @@ struct Clerk<T> {
 }
 
 impl<T: DeserializeOwned + Send + Sync> Ledger<T> for Clerk<T> {
-    async fn propose(&self, action: Accepted<T>, source: &Source, key: &str) -> Result<(), Cause> {
-        on_runtime(self.gate.propose_against(&action, source, &self.actor, key)).await?;
+    async fn propose(
+        &self,
+        action: Accepted<T>,
+        source: &Source,
+        key: &str,
+        turn: &str,
+    ) -> Result<(), Cause> {
+        let mut fresh = self.gate.fresh_record(&self.actor, key, Some(source))?;
+        turn.clone_into(&mut fresh.body.turn);
+        on_runtime(self.gate.submit(&action, Some(source), fresh)).await?;
         Ok(())
     }
 
@@ -64,8 +72,10 @@ async fn on_runtime<O>(call: impl Future<Output = O>) -> O {
 fn booking(record: &Record) -> Booking {
     let action = record.json_text().unwrap_or_default();
     let booking = match record.draft_text() {
-        Some(proposed) => Booking::waiting(record.id(), proposed).corrected(action),
-        None => Booking::waiting(record.id(), action),
+        Some(proposed) => {
+            Booking::waiting(record.id(), proposed, &record.body.turn).corrected(action)
+        }
+        None => Booking::waiting(record.id(), action, &record.body.turn),
     };
     match record.state {
         State::HandedOver | State::Pending | State::Approved | State::Running | State::InDoubt => {

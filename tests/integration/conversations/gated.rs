@@ -138,6 +138,8 @@ async fn the_model_hears_what_a_person_changed() {
         r#"{"order":"A-17","amount":80}"#
     );
     assert_eq!(bank.run(&mut chat, []).await, [told]);
+    bank.run(chat.user("Did the 80 go through?"), [refund(80)]).await;
+    assert_eq!(bank.paid.all(), ["A-17 80"]);
 }
 
 #[tokio::test]

@@ -87,6 +87,13 @@ fn a_list_proves_a_value_that_was_only_its_bound() {
 }
 
 #[test]
+fn a_sentence_in_a_list_is_no_item_and_an_id_is_no_bound() {
+    let result = r#"{"content": [{"text": "No slots on 2031-03-05"}], "unknown": [482]}"#;
+    let chat = after_search(r#"{"day": "2031-03-05", "laptop": 482}"#, Ok(result));
+    assert!(!proves::<Date>(&chat, r#""2031-03-05""#) && !proves::<u32>(&chat, "482"));
+}
+
+#[test]
 fn a_text_that_the_model_stored_with_one_tool_is_not_proved_by_another() {
     let any = || Guard::from_shape(Shape::from_schema(&json!({"type": "object"})).unwrap());
     let tools = Toolbox::new()

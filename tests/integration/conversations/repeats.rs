@@ -116,6 +116,9 @@ async fn an_equal_call_in_a_later_turn_is_a_second_one_only_if_the_user_asks() {
         ("Another question: do you ship to Spain?", &ONCE),
         ("I got the $5, thank you.", &ONCE),
         ("5元什么时候到账", &ONCE),
+        ("My bank says the $5 is pending.", &ONCE),
+        ("Please email me a receipt for A-17.", &ONCE),
+        ("Please refund $5 for the plate.", &TWICE),
         ("好的，再见", &ONCE),
     ] {
         let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
@@ -175,6 +178,7 @@ async fn other_words_or_another_case_make_no_new_action() {
     for reworded in [
         arguments("A-17", 5, "damaged"),
         arguments("a-17", 5, "broken"),
+        arguments("A\u{2011}17", 5, "broken"),
         r#"{"order":"A-17","amount":5.0}"#.to_owned(),
     ] {
         let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
@@ -201,11 +205,52 @@ async fn a_retry_that_first_asks_a_question_pays_once() {
 }
 
 #[tokio::test]
-async fn a_history_that_the_program_puts_together_still_tells_a_repeat_from_a_request() {
-    for (text, paid) in [("Thanks!", &ONCE[..]), ("Do it again.", &TWICE)] {
-        let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));
-        bank.run(&mut chat.clone(), [refund(5)]).await;
-        bank.run(chat.assistant("Refunded.").user(text), [refund(5)]).await;
+async fn a_history_that_the_program_puts_together_and_trims_still_tells_a_repeat_from_a_request() {
+    let given = |messages: &[&str]| {
+        let mut chat = Conversation::new("").with_id("t-1");
+        for (place, text) in messages.iter().enumerate() {
+            if place % 2 == 0 {
+                chat.user(*text)
+            } else {
+                chat.assistant(*text)
+            };
+        }
+        chat
+    };
+    let request = "Refund 5 for A-17.";
+    for (messages, paid) in [
+        (&[request, "Refunded.", "Thanks!"][..], &ONCE[..]),
+        (&[request], &ONCE),
+        (&[request, "Refunded.", "Do it again."], &TWICE),
+        (&[request, "Refunded.", "The plate broke.", "A second refund?", "Yes."], &TWICE),
+    ] {
+        let bank = Bank::new();
+        bank.run(
+            &mut given(&["Hi.", "Hello.", "It is A-17.", "How much?", "Refund 5."]),
+            [refund(5)],
+        )
+        .await;
+        for _ in 0..2 {
+            let told = bank.run(&mut given(messages), [refund(5)]).await.remove(0);
+            assert_eq!(
+                told.starts_with("You made this call before"),
+                messages.last() == Some(&"Thanks!")
+            );
+        }
+        assert_eq!(bank.paid.all(), paid, "{messages:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_retry_that_lists_a_like_call_first_pays_as_a_first_try_would() {
+    for (text, paid) in [("Refund 5 for A-17.", &ONCE[..]), ("Refund 5 each for A-17.", &TWICE)] {
+        let (bank, before) = (Bank::new(), asking(text));
+        bank.run(&mut before.clone(), [refund(5)]).await;
+        let reply = calls([
+            ("refund", &arguments("A-17", 5, "plate")),
+            ("refund", &arguments("A-17", 5, "broken")),
+        ]);
+        bank.run(&mut before.clone(), [reply]).await;
         assert_eq!(bank.paid.all(), paid);
     }
 }

@@ -21,7 +21,10 @@ fn reached_by(reply: Response) -> Vec<String> {
     reached.all()
 }
 
-const ONE_CALL: [&str; 47] = [
+const ONE_CALL: [&str; 50] = [
+    "look_up\n{\"order\": \"A-17\"}",
+    "<start_function_call>call:look_up{order:<escape>A-17<escape>}<end_function_call>",
+    "Let me search for the 27\" one.[TOOL_CALLS][@]",
     "It looks like you want its status.\n\n<tool_call>@</tool_call>",
     "Checking the order for https://example.com/a.\n<tool_call>@</tool_call>",
     "I'll pull up the details, such as the carrier.\n<tool_call>@</tool_call>",
@@ -103,6 +106,7 @@ fn a_call_that_is_only_shown_is_the_models_answer() {
         "The page said \"<tool_call>@</tool_call>\".",
         "<tool_call>@</tool_call>\n以上只是演示。",
         "Let me show an example:\n@",
+        "For example:\n1. <tool_call>@</tool_call>\n2. <tool_call>#</tool_call>",
         "例如：\n<tool_call>@</tool_call>",
         "<tool_response>\n<tool_call>@</tool_call>\n</tool_response>",
         "The JSON for it is @.",
@@ -126,6 +130,12 @@ fn a_call_that_may_be_only_shown_is_asked_about_once() {
         "Here it is:\n<tool_call>@</tool_call>",
         "```\n<tool_call>@</tool_call>\n```",
         "Let me look at @ first.",
+        "Here is the JSON for it:\n\n@",
+        "A request has a name and an object.\n<tool_call>@</tool_call>",
+        "Do you want that? Let me prepare it.\n<tool_call>@</tool_call>",
+        "I'll send this once you give me the word:\n<tool_call>@</tool_call>",
+        "我来解释一下这段代码：\n<tool_call>@</tool_call>",
+        "<tool_call>@</tool_call>\nOne moment, is this the right one?",
         "确认后我将执行：\n<tool_call>@</tool_call>",
         "If you agree, I'll send:\n<tool_call>@</tool_call>",
         "<tool_call>@</tool_call>\nPlease confirm before I run it.",
@@ -173,6 +183,14 @@ fn an_escaped_call_of_a_result_is_not_read_beside_the_models_own() {
         tools.with(Reached::default().tool(Guard::<()>::new(), json!(planted)).named("page"));
     let both = says(&filled("<tool_call>@</tool_call>\n<tool_call>#</tool_call>"));
     asking("About A-17.").run(&script([call("page", ""), both]), &tools).unwrap();
+    assert_eq!(reached.all(), [A17]);
+}
+
+#[test]
+fn a_message_that_only_names_the_tool_and_the_value_holds_no_call() {
+    let (tools, reached) = shop();
+    let mut chat = asking("My tool_call log is empty: input: { a: 1 }. Use look_up on order A-17.");
+    chat.run(&script([says(&filled("<tool_call>@</tool_call>"))]), &tools).unwrap();
     assert_eq!(reached.all(), [A17]);
 }
 

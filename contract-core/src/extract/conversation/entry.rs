@@ -55,6 +55,8 @@ pub(crate) struct Deed {
     pub(crate) id: String,
     /// In canonical form, as they were proposed.
     pub(crate) arguments: String,
+    /// In the same form, if a person has put others in their place.
+    pub(crate) corrected: Option<String>,
     /// Whether it has taken effect, or still may.
     pub(crate) stands: bool,
 }

@@ -129,7 +129,9 @@ fn in_envelope(json: &str, envelope: Node<'_>, is_framed: bool) -> Option<Writte
 
 /// Gemma puts a text between two of a token, and escapes nothing in it.
 pub(super) fn with_plain_quotes(json: &str) -> Arguments {
-    let pieces = json.split(r#"<|"|>"#).enumerate();
+    let token =
+        if json.contains("<escape>") && !json.contains('"') { "<escape>" } else { r#"<|"|>"# };
+    let pieces = json.split(token).enumerate();
     let plain = |(place, piece): (usize, &str)| {
         if place % 2 == 1 { serde_json::Value::from(piece).to_string() } else { piece.to_owned() }
     };

@@ -102,7 +102,9 @@ impl CallReader<'_> {
     fn without_frames(self, text: &str) -> Written {
         let text = text.trim();
         let (mut words, mut rest) = ("", text);
-        let start = text.find('{').filter(|start| stance::announces_call(&text[..*start]));
+        let is_own_line = |start: usize| text[..start].trim_end_matches(' ').ends_with('\n');
+        let start =
+            text.find('{').filter(|it| is_own_line(*it) || stance::announces_call(&text[..*it]));
         if let Some(start) = start.filter(|_| call::in_python(text).is_none()) {
             let fence = text[..start].rfind("```");
             (words, rest) = text.split_at(fence.unwrap_or(start));
@@ -110,9 +112,17 @@ impl CallReader<'_> {
         let fenced = rest.strip_prefix("```").and_then(|inside| inside.strip_suffix("```"));
         let code = fenced.map_or(rest, |inside| inside[marker::fence_info(inside).len()..].trim());
         let own = |mut calls: Vec<WrittenCall>| {
-            calls.retain(|call| !(self.is_copied)(call));
+            if calls.len() <= self.most_calls {
+                calls.retain(|call| !(self.is_copied)(call));
+            }
             calls.iter().any(|call| (self.is_tool)(&call.name)).then_some(calls)
         };
+        // GLM-4 writes the name on a line of its own.
+        if (self.is_tool)(words.trim()) && call::bracketed(code) == Some(code) {
+            let calls = own(vec![WrittenCall::new(words.trim(), Arguments::Json(code.to_owned()))]);
+            return calls
+                .map_or(Written::Words, |calls| Written::Calls { words: String::new(), calls });
+        }
         let stance = stance::of("", words, "");
         let is_set_apart = words.is_empty() || words.ends_with('\n');
         match call::in_python(code).or_else(|| self.envelopes(code)).and_then(own) {

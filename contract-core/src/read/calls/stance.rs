@@ -11,6 +11,8 @@ pub(super) enum Stance {
 }
 
 const STOPS: [char; 5] = ['.', '!', '…', '。', '！'];
+const QUESTION_MARKS: [char; 2] = ['?', '？'];
+const QUOTES: [char; 5] = ['"', '“', '”', '「', '」'];
 
 /// `before` and `after` are the prose on each side, up to the next call. `earlier` is all prose
 /// before it, in which a fence may have opened.
@@ -19,24 +21,27 @@ pub(super) fn of(earlier: &str, before: &str, after: &str) -> Stance {
     let is_fenced = ["```", "~~~"].iter().any(|fence| earlier.matches(fence).count() % 2 == 1);
     let is_quoted = line.trim_start().starts_with('>')
         || (!is_fenced && line.matches('`').count() % 2 == 1)
-        || line.matches(['"', '“', '”', '「', '」']).count() % 2 == 1
+        || (line.matches(QUOTES).count() % 2 == 1
+            && (line.ends_with(QUOTES) || after.contains(QUOTES)))
         || line.ends_with(['\'', '‘'])
         || line.contains("<!--");
-    let lead = last_sentence(before);
-    let is_whole = lead.ends_with(STOPS);
+    // The calls of a list share the words that lead to the first.
+    let before = if last_sentence(before).is_empty() { earlier } else { before };
+    let (lead, is_announced) = (last_sentence(before), announces_call(before));
     let names_example =
-        [before, after].iter().any(|it| Wording::new(it).has(|words| words.example_nouns));
-    let leads_to_example = !is_whole && Wording::new(lead).has(|words| words.example_phrases);
-    let is_announced = announces_call(before);
-    if is_quoted || leads_to_example || (names_example && !(is_announced && is_whole)) {
+        [before, after].iter().any(|it| Wording::new(it).has(|words| words.example_nouns))
+            || (!lead.ends_with(STOPS) && Wording::new(lead).has(|words| words.example_phrases));
+    if is_quoted || (names_example && !is_announced) {
         Stance::Shown
     } else if is_fenced {
         // Some models put each call in a fence.
         let has_words = prose_sentences(earlier).chain(prose_sentences(after)).next().is_some();
         if has_words && !is_announced { Stance::Shown } else { Stance::Unclear }
     } else {
-        let is_plain = lead.is_empty() || (is_whole && !has_doubt(lead));
-        let is_made = !names_example && (is_announced || is_plain) && follows_call(after);
+        let is_courtesy = Wording::new(lead).has(|words| words.courtesies) && !has_doubt(before);
+        let leads_to_call =
+            lead.is_empty() || is_announced || (lead.ends_with(STOPS) && is_courtesy);
+        let is_made = leads_to_call && !names_example && !asks_user(before) && follows_call(after);
         if is_made { Stance::Made } else { Stance::Unclear }
     }
 }
@@ -54,37 +59,37 @@ fn last_sentence(prose: &str) -> &str {
     prose_sentences(prose).last().unwrap_or_default()
 }
 
-fn has_doubt(sentence: &str) -> bool {
-    let wording = Wording::new(sentence);
-    sentence.contains(['?', '？'])
+fn asks_user(prose: &str) -> bool {
+    prose.contains(QUESTION_MARKS) || Wording::new(prose).has(|words| words.consents)
+}
+
+fn has_doubt(prose: &str) -> bool {
+    let wording = Wording::new(prose);
+    asks_user(prose)
         || wording.has(|words| words.negations)
         || wording.has(|words| words.reservations)
-        || wording.has(|words| words.consents)
+        || wording.has(|words| words.other_aims)
 }
 
 pub(super) fn announces_call(before: &str) -> bool {
     /// Room for the "not" of "I will not".
     const AFTER_INTENTION: usize = 6;
-    let sentence = last_sentence(before);
-    let wording = Wording::new(sentence);
+    let wording = Wording::new(last_sentence(before));
     let Some(end) = wording.end_of_last(|words| words.intentions) else { return false };
     // What follows is the purpose, as in "Let me check if it has shipped".
     let head = wording.up_to(end + AFTER_INTENTION);
     let is_negated =
         head.clauses().last().is_some_and(|clause| clause.has(|words| words.negations));
-    !(is_negated
-        || head.has(|words| words.reservations)
-        || wording.has(|words| words.consents)
-        || sentence.contains(['?', '？']))
+    !(is_negated || head.has(|words| words.reservations) || wording.has(|words| words.other_aims))
 }
 
 fn follows_call(after: &str) -> bool {
     let goes_on = |first: char| first.is_lowercase() || ",;，、".contains(first);
     let is_harmless = |sentence: &str| {
         let wording = Wording::new(sentence);
-        let signs_off =
-            wording.has(|words| words.sign_offs) && !wording.has(|words| words.consents);
-        signs_off || (wording.has(|words| words.intentions) && !has_doubt(sentence))
+        wording.has(|words| words.offers_of_help)
+            || (wording.has(|words| words.sign_offs) && !asks_user(sentence))
+            || (wording.has(|words| words.intentions) && !has_doubt(sentence))
     };
     !after.trim_start().starts_with(goes_on) && prose_sentences(after).all(is_harmless)
 }

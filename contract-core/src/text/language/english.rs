@@ -459,7 +459,9 @@ static VOCABULARY: Vocabulary = Vocabulary {
         "continued",
     ],
     elision_phrases: &["and so on"],
-    reasoning_stems: &["think", "thought", "reasoning", "scratch", "monologue", "deliberat", "ponder"],
+    reasoning_stems: &[
+        "think", "thought", "reasoning", "scratch", "monologue", "deliberat", "ponder",
+    ],
     reasoning_names: &["analysis", "reflection", "reflect", "cot", "rationale", "inner"],
     answer_words: &[
         "answer", "final", "response", "output", "result", "solution", "reply", "json", "tool",
@@ -470,14 +472,17 @@ static VOCABULARY: Vocabulary = Vocabulary {
         "something like", "an example", "example:", "example output",
         "example response", "example json", "template:",
     ],
-    format_phrases: &["example", "sample", "format", "template", "shape", "schema", "like", "draft"],
+    format_phrases: &[
+        "example", "sample", "format", "template", "shape", "schema", "like", "draft",
+    ],
     answer_phrases: &["answer", "actual", "final", "correct", "so "],
     answer_labels: &["answer:", "answer is"],
     conditions: &["if ", "whether"],
     answer_headings: &["answer", "response", "reply"],
     set_phrases: &[
-        "no problem", "no worries", "don't worry", "would be happy", "would be glad", "another question",
-        "just a second", "one second", "thanks again", "thank you again",
+        "no problem", "no worries", "don't worry", "would be happy", "would be glad",
+        "let me know", "another question", "just a second", "one second", "thanks again",
+        "thank you again", "bother you again", "ask again",
     ],
     negations: &[
         "no", "not", "never", "cannot", "can't", "won't", "don't", "doesn't", "didn't", "shouldn't",
@@ -485,26 +490,46 @@ static VOCABULARY: Vocabulary = Vocabulary {
     ],
     intentions: &[
         "let me", "let's", "i'll", "i will", "i am going to", "i'm going to", "i need to", "calling",
-        "checking", "looking", "searching", "now", "first", "then", "next", "corrected", "action",
+        "checking", "looking", "searching", "now", "first", "then", "next", "corrected call", "action",
     ],
     reservations: &[
         "would", "could", "might", "if", "once", "when", "unless", "says", "said", "wrote", "contains",
         "contained", "quote", "earlier", "syntax", "format", "like this", "you can",
     ],
-    consents: &["confirm", "confirmation", "approve", "approval", "permission", "go-ahead", "say so", "proceed?"],
-    example_nouns: &["example", "examples", "demonstration", "illustration", "looks like this", "look like this"],
-    sign_offs: &[
-        "moment", "please wait", "hold on", "hang on", "hang tight", "bear with", "take long", "shortly",
-        "let you know", "get back to", "anything else", "thank", "thanks",
+    consents: &[
+        "confirm", "confirmation", "approve", "approval", "permission", "go-ahead", "green light",
+        "reply yes", "your reply", "once you", "when you", "if you", "after you",
     ],
-    again: &["again", "another", "one more", "once more", "second", "same", "repeat", "too", "as well"],
+    other_aims: &["explain", "show", "demonstrate", "describe", "wait for"],
+    courtesies: &[
+        "sure", "ok", "okay", "of course", "certainly", "absolutely", "alright", "got it",
+        "understood", "great", "sorry", "apologies", "apologize", "thanks", "thank", "help",
+        "moment", "you want", "you need",
+    ],
+    offers_of_help: &["anything else", "other questions"],
+    example_nouns: &[
+        "example", "examples", "demonstration", "illustration", "looks like this",
+        "look like this",
+    ],
+    sign_offs: &[
+        "moment", "please wait", "hold on", "hang on", "hang tight", "bear with", "take long",
+        "shortly", "let you know", "get back to", "the result", "the results", "thank", "thanks",
+    ],
+    again: &[
+        "again", "another", "one more", "once more", "second", "same", "repeat", "too", "as well",
+    ],
     several: &["both", "each"],
     multiples: &[("twice", 2), ("x2", 2), ("2x", 2), ("thrice", 3), ("x3", 3), ("3x", 3)],
     numerals: &[("two", 2), ("2", 2), ("three", 3), ("3", 3), ("four", 4), ("4", 4), ("five", 5), ("5", 5)],
     counters: &["times"],
-    past: &["was", "were", "been", "got", "have", "has", "i've", "charged"],
+    past: &[
+        "was", "were", "been", "got", "have", "has", "i've", "charged", "called", "asked", "tried",
+    ],
     questions: &["when", "where", "why", "how"],
     requests: &["can you", "could you", "would you", "will you"],
     thanks: &["thanks", "thank"],
-    assents: &["yes", "yeah", "yep", "sure", "correct", "right", "confirm", "confirmed", "go ahead", "do it", "please do"],
+    assents: &[
+        "yes", "yeah", "yep", "sure", "correct", "right", "confirm", "confirmed", "go ahead",
+        "do it", "please do",
+    ],
 };

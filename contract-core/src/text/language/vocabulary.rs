@@ -35,6 +35,12 @@ pub(crate) struct Vocabulary {
     pub(crate) reservations: &'static [&'static str],
     /// With one of these, it may be waiting for the user's word.
     pub(crate) consents: &'static [&'static str],
+    /// With one of these, what it means to do is not to make the call.
+    pub(crate) other_aims: &'static [&'static str],
+    /// What a model says before a call without announcing it.
+    pub(crate) courtesies: &'static [&'static str],
+    /// A sentence with one of these asks the user about something else than the call.
+    pub(crate) offers_of_help: &'static [&'static str],
     /// With one of these anywhere beside a call, that is an example.
     pub(crate) example_nouns: &'static [&'static str],
     /// What a model says after a call that it has made.

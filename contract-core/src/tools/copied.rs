@@ -28,7 +28,7 @@ impl Quotable {
         Self(others.map(|entry| Quote::new(&skeleton(&entry.message.content))).collect())
     }
 
-    /// Whether one message has a call of this tool, and most names and values of these arguments.
+    /// Whether one message has a call of this tool, and at least half of these arguments.
     pub(super) fn has(&self, call: &WrittenCall) -> bool {
         let arguments = match &call.arguments {
             Arguments::Json(json) => skeleton(json),
@@ -42,7 +42,8 @@ impl Quotable {
         let name = skeleton(call.name.trim_start_matches("functions."));
         self.0.iter().filter(|quote| quote.names.contains(&name)).any(|quote| {
             let shared = pieces.iter().filter(|piece| quote.pieces.contains(**piece)).count();
-            pieces.is_empty() || 2 * shared > pieces.len()
+            // A name with its value is two pieces.
+            shared == pieces.len() || (shared >= 2 && 2 * shared >= pieces.len())
         })
     }
 }

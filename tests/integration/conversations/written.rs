@@ -162,6 +162,7 @@ fn a_call_that_stands_in_a_result_or_a_users_message_is_never_read() {
         CALL.replace(' ', ""),
         filled("[TOOL_CALLS]@"),
         swapped.into(),
+        CALL.replace("}}", r#", "limit": 5}}"#),
         in_tags.into(),
     ] {
         let (notes, (tools, reached)) = (Reached::default(), shop());

@@ -119,6 +119,7 @@ async fn an_equal_call_in_a_later_turn_is_a_second_one_only_if_the_user_asks() {
         ("My bank says the $5 is pending.", &ONCE),
         ("Please email me a receipt for A-17.", &ONCE),
         ("Please refund $5 for the plate.", &TWICE),
+        ("That covers half. Send the remaining $5.", &TWICE),
         ("好的，再见", &ONCE),
     ] {
         let (bank, mut chat) = (Bank::new(), asking("Refund 5 for A-17."));

@@ -517,6 +517,7 @@ static VOCABULARY: Vocabulary = Vocabulary {
     ],
     again: &[
         "again", "another", "one more", "once more", "second", "same", "repeat", "too", "as well",
+        "additional", "further", "remaining", "the other",
     ],
     several: &["both", "each"],
     multiples: &[("twice", 2), ("x2", 2), ("2x", 2), ("thrice", 3), ("x3", 3), ("3x", 3)],

@@ -80,10 +80,8 @@ impl Job {
             guard = guard.observer(journal.clone());
         }
         let outcome = work(&Worker { job: self, client, extractor: self.extractor(guard) });
-        match self.journal.as_deref().zip(journal.and_then(|journal| journal.take_error())) {
-            Some((path, error)) => Err(input::about(path, error)),
-            None => outcome,
-        }
+        close_journal(self.journal.as_deref(), journal)?;
+        outcome
     }
 
     fn extractor(&self, mut guard: Guard<Value>) -> Extractor<Value> {
@@ -112,4 +110,12 @@ impl Job {
 pub(crate) fn open_journal(path: &Path) -> Result<Journal, Stop> {
     let file = File::options().create(true).append(true).open(path);
     file.map(Journal::new).map_err(|error| input::about(path, error))
+}
+
+/// Reports a write that failed while the work went on.
+pub(crate) fn close_journal(path: Option<&Path>, journal: Option<Journal>) -> Result<(), Stop> {
+    match path.zip(journal.and_then(|journal| journal.take_error())) {
+        Some((path, error)) => Err(input::about(path, error)),
+        None => Ok(()),
+    }
 }

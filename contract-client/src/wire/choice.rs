@@ -25,7 +25,6 @@ impl Question<'_> {
         let takes_force = match self.provider() {
             Provider::Bailian => !may_think && !name.only_thinks(),
             Provider::DeepSeek => !may_think,
-            Provider::Ollama => false,
             _ if name.is_claude() => !self.is_told_to_think() && !name.refuses_forced_tool(),
             _ => true,
         };

@@ -5,6 +5,7 @@ use super::case::{Case, TRACING_TARGET};
 use super::difference::unasked_changes;
 use super::lineup::Setback;
 use super::model::Cause;
+use super::output_tokens;
 use super::standing::Standing;
 use super::{Failure, FailureKind, Message, Request, Response, Role};
 use crate::guard::{Accepted, Checked, Draft, Reading};
@@ -246,13 +247,11 @@ impl Dialogue {
         // still thinking: it then shows nothing, or spends more on the same words.
         let is_thinking =
             last.is_some_and(|last| last.raw().trim().is_empty()) || spent(last) > spent(earlier);
-        // A model that was sent no limit may have had more than the request says.
-        let had =
-            u32::try_from(spent(last)).unwrap_or(u32::MAX).max(self.request.max_output_tokens);
-        if (is_repeat && !is_thinking) || had >= most {
+        if is_repeat && !is_thinking {
             return Err(FailureKind::OutputLimit);
         }
-        self.request.max_output_tokens = had.saturating_mul(2).min(most);
+        let raised = output_tokens::raised(self.request.max_output_tokens, spent(last), most);
+        self.request.max_output_tokens = raised.ok_or(FailureKind::OutputLimit)?;
         self.request.is_output_limit_chosen = true;
         Ok(())
     }

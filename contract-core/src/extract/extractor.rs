@@ -10,6 +10,7 @@ use super::allowance::Allowance;
 use super::brief::{Adaptation, Brief};
 use super::case::{Case, Panel};
 use super::model::Cause;
+use super::output_tokens;
 use super::{Extraction, Failure, IntoResponse, Lineup, Model, Next};
 use crate::define::Contract;
 use crate::ground::Source;
@@ -45,8 +46,8 @@ impl<T> Extractor<T> {
             brief: Brief::new(guard, prompt),
             allowance: Allowance {
                 corrections: 2,
-                first_tokens: 4096,
-                most_tokens: 16_384,
+                first_tokens: output_tokens::DEFAULT.0,
+                most_tokens: output_tokens::DEFAULT.1,
                 are_tokens_chosen: false,
                 retries_missing: false,
                 asks_twice: false,

@@ -25,6 +25,7 @@ mod lineup;
 mod message;
 mod model;
 mod offer;
+pub(crate) mod output_tokens;
 mod request;
 mod standing;
 

@@ -31,6 +31,7 @@ pub(crate) use mention::only_date;
 pub(crate) use objection::weigh_objections;
 pub(crate) use phrase::is_same_text;
 pub use source::Source;
+pub(crate) use token::is_line_break;
 pub(crate) use transcript::{Statement, Transcript, Voice};
 pub(crate) use unproved::advise_on_formats;
 

@@ -18,7 +18,7 @@ pub(crate) use language::{
 pub use language::{Language, Passage};
 pub(crate) use names::named_enum;
 pub use path::Path;
-pub(crate) use path::{Segment, Trail};
+pub(crate) use path::{Segment, Trail, pointer_token};
 pub(crate) use quote::{MASK, excerpt, inert, literal, quote};
 pub use redactor::Redactor;
 pub use unit::Unit;

@@ -137,7 +137,7 @@ impl fmt::Display for Path {
         let mut pointer = String::new();
         for segment in &self.0 {
             pointer.push('/');
-            pointer += &segment.name().replace('~', "~0").replace('/', "~1");
+            pointer += &pointer_token(&segment.name());
         }
         formatter.pad(&pointer)
     }
@@ -173,4 +173,9 @@ impl Serialize for Path {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
+}
+
+/// A name as it stands between two slashes of a JSON Pointer.
+pub(crate) fn pointer_token(name: &str) -> String {
+    name.replace('~', "~0").replace('/', "~1")
 }

@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::guard::{Guard, Reading};
 use crate::outcome::{Finish, Reply};
 use crate::shape::Form;
+use crate::text::pointer_token;
 use crate::validate::{Visit, visit};
 
 pub(super) struct Action {
@@ -81,11 +82,7 @@ fn folded(text: &str) -> String {
 
 fn add_leaves(value: &Value, pointer: &str, leaves: &mut BTreeMap<String, Value>) {
     let mut add = |name: &str, value| {
-        add_leaves(
-            value,
-            &format!("{pointer}/{}", name.replace('~', "~0").replace('/', "~1")),
-            leaves,
-        );
+        add_leaves(value, &format!("{pointer}/{}", pointer_token(name)), leaves);
     };
     let leaf = match value {
         Value::Null => return,

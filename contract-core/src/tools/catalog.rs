@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::tool::{Tool, Work};
 use crate::shape::{Form, Outline, Part, Shape};
 use crate::tell::{Dates, Dialect, ToolDefinition, ToolForm};
-use crate::text::{Cue, Language};
+use crate::text::{Cue, Language, literal};
 
 /// OpenAI's limit, which is the lowest.
 const LONGEST_NAME: usize = 64;
@@ -61,6 +61,11 @@ impl Catalog {
     /// The name under which a provider hears of a call, also of a tool that is gone or never was.
     pub(super) fn offered_name(&self, name: &str) -> String {
         self.find(name).map_or_else(|| allowed(name), |place| self.definitions[place].name.clone())
+    }
+
+    /// The offered name, as it stands in a sentence for the model.
+    pub(super) fn quoted_name(&self, name: &str) -> String {
+        literal(&self.offered_name(name))
     }
 }
 

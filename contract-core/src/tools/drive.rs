@@ -3,10 +3,9 @@
 use serde::de::DeserializeOwned;
 
 use super::open_turn::OpenTurn;
-use super::tool::Work;
 use super::toolbox::Toolbox;
 use super::turn::Turn;
-use crate::extract::{Cause, Conversation, Failure, IntoResponse, Lineup, Model};
+use crate::extract::{Cause, Conversation, Entry, Failure, IntoResponse, Lineup, Model};
 use crate::tell::Dialect;
 
 impl Conversation {
@@ -66,11 +65,7 @@ impl Conversation {
             return Ok(lineup);
         }
         let kit = &tools.kit;
-        let has_tools = kit.tools.iter().any(|tool| !matches!(tool.work, Work::Answer))
-            || self
-                .entries
-                .iter()
-                .any(|entry| entry.message.answers.is_some() && !entry.is_correction);
+        let has_tools = kit.has_handlers() || self.entries.iter().any(Entry::is_lasting_result);
         if has_tools && !kit.is_in_prompt {
             return Err("this model has not said that it takes tools; implement \
                 `Model::tool_lineup`, or give them as text with `Toolbox::in_prompt`"

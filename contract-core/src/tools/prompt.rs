@@ -3,10 +3,9 @@
 use serde_json::{Value, json};
 
 use super::catalog::Catalog;
-use super::tool::Work;
 use super::toolbox::Kit;
 use crate::extract::{Author, Conversation, Entry, Message, Role, ToolCall, ToolChoice};
-use crate::text::{Cue, Guide, Passage, inert, literal};
+use crate::text::{Cue, Guide, Passage, inert};
 
 /// Each request of a turn only adds to the one before it, since providers cache that and sign it.
 pub(super) fn messages(
@@ -46,7 +45,7 @@ pub(super) fn messages(
 }
 
 fn system(instructions: &str, kit: &Kit<'_>, catalog: &Catalog, is_native: bool) -> String {
-    let name = |name: &str| literal(&catalog.offered_name(name));
+    let name = |name: &str| catalog.quoted_name(name);
     let described = (!is_native && !kit.tools.is_empty()).then(|| {
         let lines = catalog.definitions.iter().map(|tool| {
             json!({"name": tool.name(), "description": tool.description(), "parameters": tool.parameters()})
@@ -55,7 +54,7 @@ fn system(instructions: &str, kit: &Kit<'_>, catalog: &Catalog, is_native: bool)
     });
     let chosen = if let ToolChoice::Named(tool) = &kit.choice { Some(name(tool)) } else { None };
     let answer = kit.answer_tool().filter(|_| kit.requires_answer).map(|tool| name(&tool.name));
-    let has_handlers = kit.tools.iter().any(|tool| !matches!(tool.work, Work::Answer));
+    let has_handlers = kit.has_handlers();
     let cues = [
         described.as_deref().map(|tools| Cue::HowToCall { tools }),
         has_handlers.then_some(Cue::CareWithTools),

@@ -253,6 +253,10 @@ impl<'a> Kit<'a> {
         self.tools.iter().find(|tool| tool.name == name)
     }
 
+    pub(super) fn has_handlers(&self) -> bool {
+        self.tools.iter().any(|tool| !matches!(tool.work, Work::Answer))
+    }
+
     pub(super) fn answer_tool(&self) -> Option<&Tool<'a>> {
         self.tools.iter().find(|tool| matches!(tool.work, Work::Answer))
     }

@@ -13,7 +13,7 @@ use contract_core::{
 };
 
 use crate::arguments::{ContractFlags, Origin};
-use crate::job::open_journal;
+use crate::job::{close_journal, open_journal};
 use crate::models::Models;
 use crate::output::{self, Stop};
 use crate::{diagnostic, input};
@@ -77,10 +77,7 @@ pub(crate) fn run(call: &Call) -> Result<bool, Stop> {
         output::note(output::one_line(&format!("a call{of_tool} is not valid:")));
         diagnostic::show(rejection, "its arguments", language, is_masked);
     }
-    if let Some((path, error)) = call.journal.as_deref().zip(journal.and_then(|it| it.take_error()))
-    {
-        return Err(input::about(path, error));
-    }
+    close_journal(call.journal.as_deref(), journal)?;
     match ending {
         Some(Err(failure))
             if matches!(failure.kind(), FailureKind::Transport | FailureKind::Setup) =>

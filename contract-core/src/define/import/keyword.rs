@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::draft::Draft;
 use super::error::SchemaError;
 use crate::shape::{Bound, Form, Precision};
+use crate::text::pointer_token;
 
 pub(super) type Keywords = Map<String, Value>;
 
@@ -128,7 +129,7 @@ pub(super) fn below(at: &str, name: &str) -> String {
         return at.to_owned();
     }
     let name = &name[..name.floor_char_boundary(LONGEST)];
-    format!("{at}/{}", name.replace('~', "~0").replace('/', "~1"))
+    format!("{at}/{}", pointer_token(name))
 }
 
 /// Whether a schema's `type` allows values of the type `name`. An integer counts as a number.

@@ -80,6 +80,11 @@ impl Entry {
         }
     }
 
+    /// Whether it is the result of a call, and stays in the history.
+    pub(crate) fn is_lasting_result(&self) -> bool {
+        self.message.answers.is_some() && !self.is_correction
+    }
+
     pub(crate) fn is_from_user(&self) -> bool {
         self.message.role == Role::User && !self.is_correction
     }

@@ -3,7 +3,7 @@
 use super::Conversation;
 use super::entry::Entry;
 use crate::extract::message::Role;
-use crate::ground::{Source, Statement, Transcript, Voice};
+use crate::ground::{Source, Statement, Transcript, Voice, is_line_break};
 use crate::text::excerpt;
 
 /// A model is shown the whole history. A `grounded` value must occur in what the user wrote or a
@@ -55,7 +55,7 @@ fn shown(entry: &Entry) -> Option<String> {
         (Some(call), _) => format!("{} {}", Role::Tool, excerpt(&call.name, 128)),
         (None, role) => role.to_string(),
     };
-    let is_break = |it: char| matches!(it, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    let lines: Vec<_> = message.content.lines().flat_map(|line| line.split(is_break)).collect();
+    let lines: Vec<_> =
+        message.content.lines().flat_map(|line| line.split(is_line_break)).collect();
     Some(format!("{speaker}: {}", lines.join("\n  ")))
 }

@@ -9,7 +9,7 @@ use super::replies::said;
 use crate::extract::{Author, Entry, Response, ToolChoice};
 use crate::outcome::Finish;
 use crate::read::without_reasoning;
-use crate::text::{Cue, literal};
+use crate::text::Cue;
 use crate::tools::arguments::{Examined, Examiner, out_of_turn};
 use crate::tools::perform::{Performed, Performer};
 use crate::tools::reply::Move;
@@ -71,7 +71,7 @@ impl<A> OpenTurn<'_, A> {
     fn hold_to_choice(&mut self, calls: &mut [Examined<'_>]) {
         let (kit, choice) = (&self.toolbox.kit, self.choice());
         let chosen = if let ToolChoice::Named(name) = &choice { Some(name) } else { None };
-        let quoted = chosen.map(|name| literal(&self.catalog().offered_name(name)));
+        let quoted = chosen.map(|name| self.catalog().quoted_name(name));
         let mut has_first = false;
         for Examined { tool, verdict, .. } in calls {
             let Some(tool) = tool else { continue };

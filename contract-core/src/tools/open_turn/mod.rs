@@ -14,16 +14,13 @@ use super::toolbox::Toolbox;
 use super::turn::Turn;
 use super::{prompt, wait};
 use crate::extract::{
-    Cause, Conversation, Failure, FailureKind, IntoResponse, Lineup, Offer, Request, Response,
-    Setback, ToolChoice,
+    Cause, Conversation, Entry, Failure, FailureKind, IntoResponse, Lineup, Offer, Request,
+    Response, Setback, ToolChoice, output_tokens,
 };
 use crate::ground::Source;
 use crate::guard::Accepted;
 use crate::outcome::{Attempt, Purpose};
 use crate::tell::Dialect;
-
-/// The first and the most, unless the toolbox has others.
-const OUTPUT_TOKENS: (u32, u32) = (4096, 16_384);
 
 /// A turn that has begun. It gives requests, takes responses, and runs the handlers in between. It
 /// does no I/O of its own, so any HTTP client can drive it.
@@ -165,9 +162,8 @@ impl<'a, A> OpenTurn<'a, A> {
     /// What the next reply must do, with a tool's own name.
     fn choice(&self) -> ToolChoice {
         let kit = &self.toolbox.kit;
-        let has_called = self.chat.entries[self.chat.turn_start()..]
-            .iter()
-            .any(|entry| entry.message.answers.is_some() && !entry.is_correction);
+        let has_called =
+            self.chat.entries[self.chat.turn_start()..].iter().any(Entry::is_lasting_result);
         match (&kit.choice, kit.answer_tool()) {
             (ToolChoice::None, None) => ToolChoice::None,
             (ToolChoice::None, Some(answer)) if kit.requires_answer => {
@@ -184,7 +180,7 @@ impl<'a, A> OpenTurn<'a, A> {
     }
 
     fn output_tokens(&self) -> u32 {
-        let (first, _) = self.toolbox.kit.limits.output_tokens.unwrap_or(OUTPUT_TOKENS);
+        let (first, _) = self.toolbox.kit.limits.output_tokens.unwrap_or(output_tokens::DEFAULT);
         self.stint.raised_output_tokens.unwrap_or(first)
     }
 

@@ -2,11 +2,11 @@
 
 use serde::de::DeserializeOwned;
 
-use super::{OUTPUT_TOKENS, OpenTurn};
-use crate::extract::{Entry, FailureKind, Message, Response, Role, ToolChoice};
+use super::OpenTurn;
+use crate::extract::{Entry, FailureKind, Message, Response, Role, ToolChoice, output_tokens};
 use crate::outcome::{Attempt, Finish, Purpose, Rejection};
 use crate::read::{Arguments, Limits, WrittenCall};
-use crate::text::{Cue, literal};
+use crate::text::Cue;
 use crate::tools::arguments::out_of_turn;
 use crate::tools::reply::{self, MOST_CALLS, Move};
 
@@ -81,17 +81,16 @@ impl<A> OpenTurn<'_, A> {
     }
 
     fn raise_output_tokens(&mut self, response: &Response) -> bool {
-        let (_, most) = self.toolbox.kit.limits.output_tokens.unwrap_or(OUTPUT_TOKENS);
-        // A model that was sent no limit may have had more than the request says.
-        let spent = u32::try_from(response.usage.output_tokens()).unwrap_or(u32::MAX);
-        let had = spent.max(self.output_tokens());
-        self.stint.raised_output_tokens = Some(had.saturating_mul(2).min(most));
-        had < most
+        let (_, most) = self.toolbox.kit.limits.output_tokens.unwrap_or(output_tokens::DEFAULT);
+        let raised =
+            output_tokens::raised(self.output_tokens(), response.usage.output_tokens(), most);
+        self.stint.raised_output_tokens = Some(raised.unwrap_or(most));
+        raised.is_some()
     }
 
     fn take_words(&mut self, Move { words, is_unclear, .. }: Move, response: &Response) {
         let (kit, choice) = (&self.toolbox.kit, self.choice());
-        let name = |name: &str| literal(&self.catalog().offered_name(name));
+        let name = |name: &str| self.catalog().quoted_name(name);
         let chosen = if let ToolChoice::Named(tool) = &choice { Some(name(tool)) } else { None };
         let answer = kit.answer_tool().filter(|_| kit.requires_answer).map(|tool| name(&tool.name));
         let may_ask = !self.stint.was_unclear && self.stint.faulty_replies < kit.limits.corrections;

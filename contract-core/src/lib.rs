@@ -81,7 +81,7 @@ pub use extract::{
     Conversation, Extraction, Extractor, Failure, FailureKind, IntoResponse, Lineup, Message,
     Model, Next, Request, Response, Role, Setback, ToolCall, ToolChoice,
 };
-pub use ground::{Evidence, Locale, Match, Source, UnknownLocale};
+pub use ground::{Evidence, Locale, Match, Page, Picture, Source, UnknownLocale, UnknownPicture};
 pub use guard::{Accepted, Draft, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
 pub use jiff::civil::Date;
 pub use outcome::{

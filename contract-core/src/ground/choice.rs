@@ -236,6 +236,7 @@ fn placed<'a>(index: &Index, claim: &'a Claim, occurrence: &Occurrence) -> Place
         is_ambiguous: occurrence.is_ambiguous,
         span,
         message: None,
+        rests_on_transcript: false,
     };
     Placed { claim, tokens, evidence }
 }

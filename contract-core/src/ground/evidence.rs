@@ -52,6 +52,8 @@ pub struct Evidence {
     pub(super) is_ambiguous: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) message: Option<usize>,
+    #[serde(rename = "transcript", skip_serializing_if = "std::ops::Not::not")]
+    pub(super) rests_on_transcript: bool,
 }
 
 impl Evidence {
@@ -86,6 +88,12 @@ impl Evidence {
     /// [pages](crate::Source::from_pages).
     pub fn page(&self) -> Option<usize> {
         self.page
+    }
+
+    /// Whether it stands in the [transcript](crate::Page) of a picture. It then proves only that the
+    /// transcript has the value, and the picture may say otherwise.
+    pub fn rests_on_transcript(&self) -> bool {
+        self.rests_on_transcript
     }
 
     /// How the value and the source match.

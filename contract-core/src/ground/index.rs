@@ -7,13 +7,13 @@ use std::sync::Arc;
 use jiff::civil::{Date, DateTime, Time};
 
 use super::evidence::Match;
+use super::history::{History, Sort};
 use super::lexicon::Term;
 use super::lines::Lines;
 use super::locale::Locale;
 use super::mention::{Length, Lexed, Mention, Topic, Value, mentions};
 use super::phrase::{Concordance, Needle, cuts_word, is_change_of_class};
 use super::token::{Class, Gap, Tokens};
-use super::transcript::{Sort, Transcript};
 use crate::text::{Decimal, Unit};
 
 /// In tokens: how far back a number that reaches a place can start.
@@ -25,7 +25,7 @@ pub(super) struct Document {
     pub(super) lines: Lines,
     concordance: Concordance,
     /// If it is a conversation.
-    pub(super) transcript: Option<Arc<Transcript>>,
+    pub(super) history: Option<Arc<History>>,
 }
 
 impl Document {
@@ -33,13 +33,13 @@ impl Document {
         Self::of(Lexed::new(text, locale), None)
     }
 
-    pub(super) fn of_transcript(transcript: Arc<Transcript>, locale: Option<&Locale>) -> Self {
-        Self::of(Lexed::of_transcript(&transcript, locale), Some(transcript))
+    pub(super) fn of_history(history: Arc<History>, locale: Option<&Locale>) -> Self {
+        Self::of(Lexed::of_history(&history, locale), Some(history))
     }
 
-    fn of(lexed: Lexed, transcript: Option<Arc<Transcript>>) -> Self {
+    fn of(lexed: Lexed, history: Option<Arc<History>>) -> Self {
         let lines = Lines::new(&lexed.text);
-        Self { lexed, lines, concordance: Concordance::default(), transcript }
+        Self { lexed, lines, concordance: Concordance::default(), history }
     }
 }
 
@@ -178,16 +178,16 @@ impl Index {
     /// the model's own words.
     pub(super) fn quotable_mentions(&self) -> impl Iterator<Item = &Mention> {
         self.mentions.iter().filter(|mention| {
-            let transcript = self.document.transcript.as_ref();
-            transcript.is_none_or(|it| it.is_of_user(&self.tokens().written(&mention.tokens)))
+            let history = self.document.history.as_ref();
+            history.is_none_or(|it| it.is_of_user(&self.tokens().written(&mention.tokens)))
         })
     }
 
     /// Every place that proves `wanted`, in order.
     pub(super) fn occurrences(&self, wanted: &Wanted) -> Vec<Occurrence> {
         let mut found = self.places_that_say(wanted);
-        if let Some(transcript) = &self.document.transcript {
-            let mut proves = transcript.proof_filter(match wanted.meaning() {
+        if let Some(history) = &self.document.history {
+            let mut proves = history.proof_filter(match wanted.meaning() {
                 None => Sort::Text,
                 Some(Value::Number(_) | Value::Length(_)) => Sort::Number,
                 Some(Value::Date(_) | Value::Time(_) | Value::Moment(_) | Value::Instant(_)) => {

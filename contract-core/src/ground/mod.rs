@@ -9,6 +9,7 @@ mod claim;
 mod doubt;
 mod evidence;
 mod finder;
+mod history;
 mod index;
 mod json_text;
 mod label;
@@ -17,22 +18,25 @@ mod lines;
 mod locale;
 mod mention;
 mod objection;
+mod page;
 mod phrase;
+mod picture;
 mod source;
 mod token;
-mod transcript;
 mod unproved;
 
 use jiff::civil::Date;
 
 pub use evidence::{Evidence, Match};
+pub(crate) use history::{History, Statement, Voice};
 pub use locale::{Locale, UnknownLocale};
 pub(crate) use mention::only_date;
 pub(crate) use objection::weigh_objections;
+pub use page::Page;
 pub(crate) use phrase::is_same_text;
+pub use picture::{Picture, UnknownPicture};
 pub use source::Source;
 pub(crate) use token::is_line_break;
-pub(crate) use transcript::{Statement, Transcript, Voice};
 pub(crate) use unproved::advise_on_formats;
 
 use crate::json::Node;
@@ -100,13 +104,16 @@ impl Inquiry<'_> {
             }
         }
         let placed = choice::choose(&finder.index, &found);
-        let transcript = finder.index.document.transcript.as_ref();
+        let history = finder.index.document.history.as_ref();
         // Most of a conversation is about other things too.
-        let is_item = self.is_item || transcript.is_some();
+        let is_item = self.is_item || history.is_some();
         proof.doubts = Scene { shape, answer, finder: &finder, placed: &placed, is_item }.doubts();
         proof.evidence = placed.into_iter().map(|placed| placed.evidence).collect();
-        if let Some(transcript) = transcript {
-            proof.evidence.iter_mut().for_each(|evidence| transcript.name_message(evidence));
+        for evidence in &mut proof.evidence {
+            evidence.rests_on_transcript = source.is_transcript_at(evidence.span.start);
+            if let Some(history) = history {
+                history.name_message(evidence);
+            }
         }
         proof
     }

@@ -7,9 +7,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use jiff::civil::Date;
 
 use super::finder::Finder;
+use super::history::History;
 use super::index::{Document, Index};
 use super::locale::Locale;
-use super::transcript::Transcript;
+use super::page::{Binder, Origin, Page, Scan};
+use super::picture::Picture;
 
 /// The most bytes of a source in which values are proved.
 pub(super) const LARGEST: usize = 256 << 20;
@@ -29,6 +31,8 @@ pub(super) const LARGEST: usize = 256 << 20;
 pub struct Source {
     shared: Arc<Shared>,
     day: Option<Date>,
+    /// In the order of the text.
+    scans: Arc<[Scan]>,
     /// Whether values are asked for as a tool's arguments, so that no prompt shows an example.
     pub(crate) is_for_tools: bool,
 }
@@ -36,7 +40,7 @@ pub struct Source {
 struct Shared {
     text: Arc<str>,
     /// If it is a conversation, values are looked for in this, and `text` is only shown.
-    transcript: Option<Arc<Transcript>>,
+    history: Option<Arc<History>>,
     locale: Option<Locale>,
     document: OnceLock<Arc<Document>>,
     /// One for each day that the source has been read against.
@@ -52,26 +56,25 @@ impl Source {
     /// A source whose [`Evidence`](crate::Evidence) names the page. Its text is the pages, each
     /// with a line break and a form feed after it.
     pub fn from_pages(pages: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let closed = |page: &str| page.replace('\u{c}', "\n") + "\n\u{c}";
-        Self::new(pages.into_iter().map(|page| closed(page.as_ref())).collect::<String>())
+        pages.into_iter().map(|page| Page::new(page.as_ref())).collect()
     }
 
-    pub(crate) fn of_conversation(
-        shown: String,
-        transcript: Transcript,
-        locale: Option<Locale>,
-    ) -> Self {
-        Self::of(shown.into(), Some(Arc::new(transcript)), locale)
+    fn bound(Binder { text, scans }: Binder) -> Self {
+        Self { scans: scans.into(), ..Self::new(text) }
     }
 
-    fn of(text: Arc<str>, transcript: Option<Arc<Transcript>>, locale: Option<Locale>) -> Self {
+    pub(crate) fn of_conversation(shown: String, history: History, locale: Option<Locale>) -> Self {
+        Self::of(shown.into(), Some(Arc::new(history)), locale)
+    }
+
+    fn of(text: Arc<str>, history: Option<Arc<History>>, locale: Option<Locale>) -> Self {
         let (document, finders) = (OnceLock::new(), Mutex::default());
-        let shared = Arc::new(Shared { text, transcript, locale, document, finders });
-        Self { shared, day: None, is_for_tools: false }
+        let shared = Arc::new(Shared { text, history, locale, document, finders });
+        Self { shared, day: None, scans: Arc::default(), is_for_tools: false }
     }
 
     pub(super) fn is_conversation(&self) -> bool {
-        self.shared.transcript.is_some()
+        self.shared.history.is_some()
     }
 
     /// Sets the day against which "tomorrow", "5 March" and `12-01-19` are read, and which the
@@ -85,14 +88,24 @@ impl Source {
     /// Without it, the source's own unambiguous numbers and dates decide.
     #[must_use]
     pub fn locale(self, locale: Locale) -> Self {
-        let Shared { text, transcript, .. } = &*self.shared;
-        Self { shared: Self::of(Arc::clone(text), transcript.clone(), Some(locale)).shared, ..self }
+        let Shared { text, history, .. } = &*self.shared;
+        Self { shared: Self::of(Arc::clone(text), history.clone(), Some(locale)).shared, ..self }
     }
 
     /// The text. The spans of [`Evidence`](crate::Evidence) point into it, unless it is that of a
     /// [`Conversation`](crate::Conversation).
     pub fn text(&self) -> &str {
         &self.shared.text
+    }
+
+    /// The pictures of its [pages](Page), in order.
+    pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        self.scans.iter().filter_map(|scan| scan.picture.as_ref())
+    }
+
+    pub(super) fn is_transcript_at(&self, byte: usize) -> bool {
+        let scan = self.scans.get(self.scans.partition_point(|scan| scan.bytes.end <= byte));
+        scan.is_some_and(|scan| scan.bytes.start <= byte && scan.origin == Origin::Transcript)
     }
 
     pub(super) fn named_locale(&self) -> Option<&Locale> {
@@ -108,16 +121,14 @@ impl Source {
     pub(super) fn finder(&self, today: Option<Date>) -> Option<Arc<Finder>> {
         /// A source that lives for months with no day of its own must not keep them all.
         const MOST_DAYS: usize = 4;
-        let Shared { text, transcript, locale, document, finders } = &*self.shared;
+        let Shared { text, history, locale, document, finders } = &*self.shared;
         if text.len() > LARGEST {
             return None;
         }
         let day = self.day(today);
         let document = document.get_or_init(|| {
-            Arc::new(match transcript {
-                Some(transcript) => {
-                    Document::of_transcript(Arc::clone(transcript), locale.as_ref())
-                }
+            Arc::new(match history {
+                Some(history) => Document::of_history(Arc::clone(history), locale.as_ref()),
                 None => Document::new(Arc::clone(text), locale.as_ref()),
             })
         });
@@ -158,5 +169,29 @@ impl From<String> for Source {
 impl From<&Source> for Source {
     fn from(source: &Source) -> Self {
         source.clone()
+    }
+}
+
+/// As [`Source::from_pages`].
+impl FromIterator<Page> for Source {
+    fn from_iter<I: IntoIterator<Item = Page>>(pages: I) -> Self {
+        let mut binder = Binder::default();
+        pages.into_iter().for_each(|page| binder.add_numbered(page));
+        Self::bound(binder)
+    }
+}
+
+/// Its evidence names no page, unless the text has form feeds.
+impl From<Page> for Source {
+    fn from(page: Page) -> Self {
+        let mut binder = Binder::default();
+        binder.add(page);
+        Self::bound(binder)
+    }
+}
+
+impl From<Picture> for Source {
+    fn from(picture: Picture) -> Self {
+        Page::from_picture(picture).into()
     }
 }

@@ -92,7 +92,7 @@ fn advice(shape: &Shape, finder: &Finder, claim: &Claim, kind: &Value) -> Advice
         return Advice::LookAgain;
     }
     // A model that lacks an order's number would take the 2 of "2 kettles".
-    if index.document.transcript.is_some() && matches!(kind, Value::Number(_)) {
+    if index.document.history.is_some() && matches!(kind, Value::Number(_)) {
         return Advice::LookAgain;
     }
     let zones = claim.labels.as_ref().map(|labels| finder.zones(labels, Sought::of_value(kind)));

@@ -3,7 +3,7 @@
 use super::Conversation;
 use super::entry::Entry;
 use crate::extract::message::Role;
-use crate::ground::{Source, Statement, Transcript, Voice, is_line_break};
+use crate::ground::{History, Source, Statement, Voice, is_line_break};
 use crate::text::excerpt;
 
 /// A model is shown the whole history. A `grounded` value must occur in what the user wrote or a
@@ -42,8 +42,8 @@ impl From<&Conversation> for Source {
             }
         }
         let shown: Vec<_> = entries.iter().filter_map(shown).collect();
-        let (transcript, locale) = (Transcript::new(statements), conversation.locale.clone());
-        Self::of_conversation(shown.join("\n"), transcript, locale)
+        let (history, locale) = (History::new(statements), conversation.locale.clone());
+        Self::of_conversation(shown.join("\n"), history, locale)
     }
 }
 

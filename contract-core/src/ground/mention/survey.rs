@@ -10,22 +10,19 @@ use super::customs::Customs;
 use super::edges::{continues_code, end_of_code};
 use super::figure::{figure, groups, layout};
 use super::numeric_date::three_fields;
+use crate::ground::history::History;
 use crate::ground::lexicon::Glossary;
 use crate::ground::locale::{DateOrder, Locale};
 use crate::ground::token::{Class, Tokens};
-use crate::ground::transcript::Transcript;
 
 impl Lexed {
     pub(in crate::ground) fn new(text: Arc<str>, locale: Option<&Locale>) -> Self {
         Self::surveyed(text, locale, &[])
     }
 
-    pub(in crate::ground) fn of_transcript(
-        transcript: &Transcript,
-        locale: Option<&Locale>,
-    ) -> Self {
-        let surveyed = Self::surveyed(Arc::clone(&transcript.text), locale, &transcript.foreign());
-        Self { days: transcript.days(), json_numbers: transcript.numbers.clone(), ..surveyed }
+    pub(in crate::ground) fn of_history(history: &History, locale: Option<&Locale>) -> Self {
+        let surveyed = Self::surveyed(Arc::clone(&history.text), locale, &history.foreign());
+        Self { days: history.days(), json_numbers: history.numbers.clone(), ..surveyed }
     }
 
     /// The `foreign` bytes show no customs.

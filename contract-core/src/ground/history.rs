@@ -49,7 +49,7 @@ pub(super) enum Sort {
     Moment,
 }
 
-pub(crate) struct Transcript {
+pub(crate) struct History {
     pub(super) text: Arc<str>,
     /// Where JSON's own numbers stand, which follow no locale.
     pub(super) numbers: Vec<Range<usize>>,
@@ -61,14 +61,14 @@ pub(crate) struct Transcript {
 
 struct Passage {
     statement: Statement,
-    /// In the transcript's text.
+    /// In the history's text.
     bytes: Range<usize>,
     /// Empty, unless it was laid out from JSON.
     origins: Vec<usize>,
     lines: OnceLock<Lines>,
 }
 
-impl Transcript {
+impl History {
     pub(crate) fn new(statements: Vec<Statement>) -> Self {
         let (mut text, mut numbers, mut passages) = (String::new(), Vec::new(), Vec::new());
         let mut listed = Vec::new();
@@ -193,7 +193,7 @@ impl Transcript {
         invented
     }
 
-    /// Makes evidence in the transcript's text into evidence in one message.
+    /// Makes evidence in the history's text into evidence in one message.
     pub(super) fn name_message(&self, evidence: &mut Evidence) {
         let Some(place) = self.place_of(&evidence.span) else { return };
         let Passage { statement, bytes, origins, lines } = &self.passages[place];

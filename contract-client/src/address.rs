@@ -81,6 +81,15 @@ impl Address {
         url
     }
 
+    /// Where Ollama tells of a model, whichever of its APIs is spoken.
+    pub(crate) fn of_ollama_model(&self) -> Url {
+        let path = self.base.path();
+        let root = &path[..path.rfind("/api").max(path.rfind("/v1")).unwrap_or(0)];
+        let mut url = self.base.clone();
+        url.set_path(&format!("{root}/api/show"));
+        url
+    }
+
     /// All of the address that may be shown.
     pub(crate) fn origin(&self) -> String {
         self.base.origin().ascii_serialization()

@@ -8,11 +8,11 @@ use crate::call::Caller;
 use crate::client::Client;
 use crate::endpoint::{Endpoint, Route};
 use crate::error::{Error, ErrorKind, Reach};
-use crate::estimate;
-use crate::interrupt::Halt;
+use crate::lane::Lane;
 use crate::listener::Listener;
-use crate::recording::Recording;
+use crate::recording::{Entry, Recording};
 use crate::wire::Answer;
+use crate::{estimate, picture};
 
 pub(crate) fn needs_runtime() -> Result<(), Error> {
     tokio::runtime::Handle::try_current().map(drop).map_err(|_| {
@@ -27,6 +27,7 @@ impl Client {
         let consulted = match request.purpose() {
             Purpose::SecondOpinion => self.second.as_deref(),
             Purpose::Escalation => self.stronger.as_deref(),
+            Purpose::Transcript => self.transcriber.as_deref(),
             _ => None,
         };
         consulted.or_else(|| self.endpoints().nth(request.fallback())).unwrap_or(&self.first)
@@ -35,19 +36,24 @@ impl Client {
     pub(crate) async fn answer(
         &self,
         request: &Request,
-        halt: &Halt,
+        lane: Lane<'_>,
         listener: &mut impl Listener,
     ) -> Result<Response, Error> {
         needs_runtime()?;
         let endpoint = self.endpoint(request);
         // A program that drives the state machine itself has not asked for the lineup.
         endpoint.check(&self.first.budgets)?;
-        let input_tokens = estimate::input_tokens(request);
+        picture::of(request).try_for_each(|it| picture::check(&endpoint.settings.name, it))?;
+        let (input_tokens, halt) = (estimate::input_tokens(request), lane.halt);
         let caller =
             Caller { endpoint, shared_budgets: &self.first.budgets, halt, request, input_tokens };
-        let outcome = match &self.recording {
-            Some(recording) if recording.replays() => replay(recording, &caller, listener).await,
-            _ => self.ask(&caller, listener).await,
+        let paid_for = lane.checkpoint.and_then(|it| it.find(&endpoint.settings, request));
+        let outcome = match (paid_for, &self.recording) {
+            (Some(outcome), _) => outcome.map(|it| Answer { usage: caller.priced(it.usage), ..it }),
+            (None, Some(recording)) if recording.replays() => {
+                replay(recording, &caller, listener).await
+            }
+            (None, _) => self.ask(&caller, lane, listener).await,
         };
         let Answer { text, finish, usage, tokens, refusal, calls, echo } =
             outcome.map_err(|error| self.place(error, request))?;
@@ -67,35 +73,34 @@ impl Client {
     async fn ask(
         &self,
         caller: &Caller<'_>,
+        lane: Lane<'_>,
         listener: &mut impl Listener,
     ) -> Result<Answer, Error> {
         let Caller { endpoint, request, .. } = *caller;
+        let _slot = lane.slot().await?;
         let (route, outcome) = call(caller, listener).await?;
         let error = outcome.as_ref().err();
-        let setback = error.map(Error::setback);
-        if setback == Some(Setback::Withheld) {
+        if error.map(Error::setback) == Some(Setback::Withheld) {
             return outcome;
         }
         endpoint.note(error);
-        let is_answer = matches!(request.purpose(), Purpose::Answer | Purpose::Conversation);
+        let is_answer = !matches!(request.purpose(), Purpose::SecondOpinion | Purpose::Escalation);
         // The extraction also goes on without a second opinion, or a stronger model's values.
         let can_go_on = request.fallback() < self.fallbacks.len() || !is_answer;
-        let goes_on = can_go_on && setback == Some(Setback::Outage);
+        let goes_on = can_go_on && error.is_some_and(Error::is_outage);
         if let Some(error) = error.filter(|_| goes_on) {
             let model = endpoint.settings.name.to_string();
             tracing::warn!(target: "contract_client", model, kind = ?error.kind(), status = error.status(), "a model is out");
         }
         // Any other failure says nothing about the request, and would only spoil the file.
-        let is_part_of_run =
-            goes_on || error.is_none_or(|error| error.kind() == ErrorKind::ContextOverflow);
-        if let Some(recording) = self.recording.as_ref().filter(|_| is_part_of_run) {
-            recording.add(
-                &endpoint.settings,
-                request,
-                &outcome,
-                &route.credentials.secrets,
-                goes_on && is_answer,
-            )?;
+        let would_recur = error.is_none_or(|error| error.kind() == ErrorKind::ContextOverflow);
+        let entry =
+            || Entry::new(&endpoint.settings, request, &outcome, &route.credentials.secrets);
+        if let Some(recording) = self.recording.as_ref().filter(|_| would_recur || goes_on) {
+            recording.add(&entry(), goes_on && is_answer)?;
+        }
+        if let Some(checkpoint) = lane.checkpoint.filter(|_| would_recur) {
+            checkpoint.add(&entry())?;
         }
         outcome
     }
@@ -104,7 +109,10 @@ impl Client {
     fn place(&self, error: Error, request: &Request) -> Error {
         let name = &self.endpoint(request).settings.name;
         match request.purpose() {
-            _ if error.reach == Reach::Withheld => return error,
+            _ if matches!(error.reach, Reach::Withheld | Reach::Source) => return error,
+            Purpose::Transcript if self.transcriber.is_some() => {
+                return error.within(&format!("the transcriber {name}"));
+            }
             Purpose::SecondOpinion => {
                 return error.within(&format!("the second opinion of {name}"));
             }

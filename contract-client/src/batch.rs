@@ -7,10 +7,13 @@ use std::time::Instant;
 use contract_core::{Accepted, Extractor, Failure, FailureKind, Source};
 use futures_util::stream::{FuturesUnordered, StreamExt};
 use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
 
 use crate::client::Client;
 use crate::error::{Error, ErrorKind, Reach};
 use crate::interrupt::{Halt, Interrupt};
+use crate::lane::Lane;
+use crate::recording::Checkpoint;
 use crate::shutdown::Shutdown;
 use crate::spending::Budget;
 
@@ -22,9 +25,28 @@ const MOST_BLOCKED: usize = 3;
 type Outcome<T> = Result<Accepted<T>, Failure>;
 
 struct Plan<'a> {
-    lead: usize,
+    /// `None` hands each outcome over as soon as it is in.
+    lead: Option<usize>,
     /// With one, the batch may end early. Without, each text gets an outcome, even after a halt.
     interrupt: Option<&'a Interrupt>,
+}
+
+struct Finished<T> {
+    index: usize,
+    outcome: Outcome<T>,
+    checkpoint: Option<Checkpoint>,
+}
+
+impl<T> Finished<T> {
+    /// A text whose call failed may be tried again, and then needs the replies that it did get.
+    fn hand_to(self, take: impl FnOnce(usize, Outcome<T>) -> ControlFlow<()>) -> ControlFlow<()> {
+        let is_settled = self.outcome.as_ref().err().and_then(Error::of).is_none();
+        take(self.index, self.outcome)?;
+        if let Some(checkpoint) = self.checkpoint.filter(|_| is_settled) {
+            checkpoint.discard();
+        }
+        ControlFlow::Continue(())
+    }
 }
 
 impl Client {
@@ -44,7 +66,7 @@ impl Client {
             ControlFlow::Continue(())
         };
         // Every outcome is held to the end anyway.
-        let plan = Plan { lead: usize::MAX, interrupt: None };
+        let plan = Plan { lead: Some(usize::MAX), interrupt: None };
         self.run_batch(extractor, sources, plan, keep).await;
         outcomes
     }
@@ -63,7 +85,7 @@ impl Client {
         sources: impl IntoIterator<Item: Into<Source>>,
         mut take: impl FnMut(Result<Accepted<T>, Failure>) -> ControlFlow<()>,
     ) {
-        let plan = Plan { lead: LEAD, interrupt: None };
+        let plan = Plan { lead: Some(LEAD), interrupt: None };
         self.run_batch(extractor, sources, plan, |_, outcome| take(outcome)).await;
     }
 
@@ -84,7 +106,23 @@ impl Client {
         interrupt: &Interrupt,
         take: impl FnMut(usize, Result<Accepted<T>, Failure>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let plan = Plan { lead: LEAD, interrupt: Some(interrupt) };
+        let plan = Plan { lead: Some(LEAD), interrupt: Some(interrupt) };
+        self.run_batch(extractor, sources, plan, take).await.map_or(Ok(()), Err)
+    }
+
+    /// As [`extract_batch`](Self::extract_batch), and hands each outcome over as soon as it is in,
+    /// whatever the order. So a kill loses no finished text, and a stalled one holds up no other.
+    ///
+    /// # Errors
+    /// As [`extract_batch`](Self::extract_batch).
+    pub async fn extract_unordered<T: DeserializeOwned>(
+        &self,
+        extractor: &Extractor<T>,
+        sources: impl IntoIterator<Item: Into<Source>>,
+        interrupt: &Interrupt,
+        take: impl FnMut(usize, Result<Accepted<T>, Failure>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let plan = Plan { lead: None, interrupt: Some(interrupt) };
         self.run_batch(extractor, sources, plan, take).await.map_or(Ok(()), Err)
     }
 
@@ -97,9 +135,11 @@ impl Client {
         mut take: impl FnMut(usize, Outcome<T>) -> ControlFlow<()>,
     ) -> Option<Error> {
         let halt = &Halt::default();
+        let slots = &Semaphore::new(self.concurrency.min(Semaphore::MAX_PERMITS));
         let mut sources = sources.into_iter().fuse();
         let (mut running, mut finished) = (FuturesUnordered::new(), BTreeMap::new());
-        let (mut started, mut due, lead) = (0, 0, plan.lead.max(self.concurrency));
+        let (mut started, mut due) = (0, 0);
+        let lead = plan.lead.unwrap_or(0).max(self.concurrency);
         let (mut shutdown, mut blocked) = (Shutdown::new(halt, plan.interrupt), 0);
         loop {
             shutdown.heed_interrupt();
@@ -111,7 +151,11 @@ impl Client {
                 let (index, source, start) = (started, source.into(), Instant::now());
                 started += 1;
                 running.push(async move {
-                    (index, self.extract_unless(halt, extractor, source).await, start)
+                    let checkpoint =
+                        self.checkpoints.as_ref().map(|it| Checkpoint::open(it, &source));
+                    let lane = Lane { halt, slots: Some(slots), checkpoint: checkpoint.as_ref() };
+                    let outcome = self.extract_in(lane, extractor, source).await;
+                    (Finished { index, outcome, checkpoint }, start)
                 });
             }
             let next = tokio::select! {
@@ -119,8 +163,8 @@ impl Client {
                 next = running.next() => next,
                 () = shutdown.next_step() => continue,
             };
-            let Some((index, outcome, start)) = next else { return halt.cause().cloned() };
-            let failure = outcome.as_ref().err();
+            let Some((text, start)) = next else { return halt.cause().cloned() };
+            let failure = text.outcome.as_ref().err();
             let is_blocked =
                 failure.and_then(Error::of).is_some_and(|it| it.reach == Reach::Firewall);
             blocked = if is_blocked { blocked + 1 } else { 0 };
@@ -131,9 +175,10 @@ impl Client {
             }
             let is_left_out =
                 plan.interrupt.is_some() && failure.is_some_and(|it| was_halted(it, halt));
-            finished.insert(index, Some(outcome).filter(|_| !is_left_out));
-            while let Some(outcome) = finished.remove(&due) {
-                if outcome.is_some_and(|outcome| take(due, outcome).is_break()) {
+            let turn = if plan.lead.is_some() { text.index } else { due };
+            finished.insert(turn, Some(text).filter(|_| !is_left_out));
+            while let Some(text) = finished.remove(&due) {
+                if text.is_some_and(|text| text.hand_to(&mut take).is_break()) {
                     return None;
                 }
                 due += 1;
@@ -149,16 +194,16 @@ impl Client {
             return flaw.map(|flaw| Error::setup(flaw.to_string()));
         };
         let is_lasting = match error.kind() {
-            ErrorKind::Setup => true,
+            ErrorKind::Setup => error.reach != Reach::Source,
             ErrorKind::Auth | ErrorKind::Quota => match error.reach {
                 Reach::Model | Reach::Withheld => true,
                 Reach::Firewall => blocked >= MOST_BLOCKED,
-                Reach::Fallback => false,
+                Reach::Fallback | Reach::Source => false,
             },
             // A fallback's own budget leaves the first model free.
             ErrorKind::Budget => self.first.budgets.iter().any(Budget::is_spent),
             // A recording that cannot be written would lose every further reply.
-            ErrorKind::Recording => self.recording.as_ref().is_some_and(|it| !it.replays()),
+            ErrorKind::Recording => self.recording.as_ref().is_none_or(|it| !it.replays()),
             _ => false,
         };
         is_lasting.then(|| error.clone())

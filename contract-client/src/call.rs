@@ -16,7 +16,7 @@ use crate::net::{Exchange, Trouble};
 use crate::span::CallSpan;
 use crate::spending::{Budget, Tab};
 use crate::wire::{self, Answer, Nicety, Question, Reading};
-use crate::{backoff, estimate};
+use crate::{backoff, estimate, picture};
 
 pub(crate) struct Caller<'a> {
     pub(crate) endpoint: &'a Endpoint,
@@ -46,6 +46,9 @@ impl Caller<'_> {
         listener: &mut L,
     ) -> Result<Answer, Error> {
         let (settings, secrets) = (&self.endpoint.settings, &route.credentials.secrets);
+        if self.has_pictures() && self.halt.unless_closed(self.endpoint.is_blind(route)).await? {
+            return Err(picture::blind(&settings.name));
+        }
         let question = self.endpoint.question(self.request, self.input_tokens, L::DELIVERY);
         let mut progress = Progress {
             body: route.address.wire.body(&question)?,
@@ -95,6 +98,14 @@ impl Caller<'_> {
                     let reason = complaint.account(provider, discretion);
                     return Ok(Answer::refused(reason, progress.reading.usage));
                 }
+                Err(Trouble::Complained(complaint))
+                    if self.has_pictures() && complaint.refuses_pictures() =>
+                {
+                    let account = complaint.account(provider, discretion);
+                    return Err(picture::refusal(&format!(
+                        "{account}, so its model takes no such picture"
+                    )));
+                }
                 Err(Trouble::Complained(complaint)) => {
                     let error = complaint.error(provider, discretion);
                     if !drops_nicety(route, &complaint, &error, progress) {
@@ -107,6 +118,10 @@ impl Caller<'_> {
             }
             tab = self.admission(&progress.body).await?;
         }
+    }
+
+    fn has_pictures(&self) -> bool {
+        picture::of(self.request).next().is_some()
     }
 
     /// Adds the cost, if the model has prices.

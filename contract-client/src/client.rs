@@ -1,6 +1,7 @@
 //! The client and its settings.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,8 +39,10 @@ pub struct Client {
     pub(crate) fallbacks: Vec<Endpoint>,
     pub(crate) second: Option<Box<Endpoint>>,
     pub(crate) stronger: Option<Box<Endpoint>>,
+    pub(crate) transcriber: Option<Box<Endpoint>>,
     pub(crate) concurrency: usize,
     pub(crate) recording: Option<Recording>,
+    pub(crate) checkpoints: Option<PathBuf>,
 }
 
 /// Which model is asked, and where.
@@ -58,8 +61,10 @@ impl Client {
             fallbacks: Vec::new(),
             second: None,
             stronger: None,
+            transcriber: None,
             concurrency: 4,
             recording: None,
+            checkpoints: None,
         })
     }
 
@@ -135,11 +140,22 @@ impl Client {
         Self { stronger: Some(Box::new(stronger.first)), ..self }
     }
 
+    /// Has `other` give the transcript of each [picture](contract_core::Page::from_picture), so that this
+    /// model gets only text. It keeps its settings and shares this client's as a
+    /// [`fallback`](Self::fallback) does. Its own fallbacks are not asked.
+    #[must_use]
+    pub fn transcriber(self, other: Self) -> Self {
+        Self { transcriber: Some(Box::new(other.first)), ..self }
+    }
+
     /// The latest outage of the first model that has had one, with that model's name in its message.
     /// It says why a fallback answered, or why a second opinion is lacking.
     pub fn last_outage(&self) -> Option<Error> {
-        let consulted = self.second.iter().chain(&self.stronger).map(AsRef::as_ref);
-        self.endpoints().chain(consulted).find_map(Endpoint::last_outage)
+        self.endpoints().chain(self.consulted()).find_map(Endpoint::last_outage)
+    }
+
+    pub(crate) fn consulted(&self) -> impl Iterator<Item = &Endpoint> {
+        self.second.iter().chain(&self.stronger).map(AsRef::as_ref)
     }
 
     pub(crate) fn endpoints(&self) -> impl Iterator<Item = &Endpoint> {
@@ -150,6 +166,15 @@ impl Client {
     #[must_use]
     pub fn recording(mut self, recording: Recording) -> Self {
         self.recording = Some(recording);
+        self
+    }
+
+    /// Keeps the replies about each unfinished text of a batch in this folder, so that a run after a
+    /// kill pays for none of them again. A text's file is deleted when its outcome has been handed over,
+    /// unless a call failed. The files hold prompts and replies, as a [`Recording`] does.
+    #[must_use]
+    pub fn checkpoints(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.checkpoints = Some(folder.into());
         self
     }
 }
@@ -297,10 +322,11 @@ impl Client {
 
 /// What calls may cost.
 impl Client {
-    /// How many texts of a batch are in flight at once: four by default.
+    /// How many calls are in flight at once, for the texts of a batch and for the chunks of each
+    /// together: four by default.
     #[must_use]
-    pub fn concurrency(mut self, texts: usize) -> Self {
-        self.concurrency = texts.max(1);
+    pub fn concurrency(mut self, calls: usize) -> Self {
+        self.concurrency = calls.max(1);
         self
     }
 

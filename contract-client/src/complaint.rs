@@ -137,6 +137,19 @@ impl Complaint {
             || (self.code() == Some(403) && is_moderated)
     }
 
+    /// Whether the server says that its model takes no image or no file. Ask only if one was sent.
+    pub(crate) fn refuses_pictures(&self) -> bool {
+        self.mentions(&[
+            "image input",
+            "file input",
+            "only supported by certain models",
+            "not a multimodal model",
+            "does not support image",
+            "does not support vision",
+            "unknown variant `image_url`",
+        ])
+    }
+
     fn opens_with(&self, openings: &[&str]) -> bool {
         let words = self.words.to_lowercase();
         openings.iter().any(|opening| words.starts_with(opening))

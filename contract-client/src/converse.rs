@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use crate::answer::needs_runtime;
 use crate::client::Client;
 use crate::interrupt::Halt;
+use crate::lane::Lane;
 use crate::listener::{Listener, Nobody};
 use crate::wire::Delivery;
 
@@ -64,7 +65,7 @@ impl Client {
     ) -> Result<Turn<A>, Failure> {
         let halt = Halt::default();
         while let Some(request) = turn.next_request_async().await {
-            let response = Box::pin(self.answer(&request, &halt, listener)).await;
+            let response = Box::pin(self.answer(&request, Lane::alone(&halt), listener)).await;
             turn.receive(response);
         }
         turn.finish()

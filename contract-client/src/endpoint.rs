@@ -3,13 +3,16 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use contract_core::{Dialect, Request, Setback, Shape};
+use contract_core::{Dialect, Request, Shape};
+
+use serde_json::json;
+use tokio::sync::OnceCell;
 
 use crate::address::{Address, process_variable};
 use crate::credentials::Credentials;
 use crate::error::{Error, ErrorKind};
-use crate::net::Network;
-use crate::provider::ModelName;
+use crate::net::{Exchange, Network};
+use crate::provider::{ModelName, Provider};
 use crate::settings::Settings;
 use crate::spending::{Budget, Pace};
 use crate::wire::{self, Delivery, Nicety, Question, Wire};
@@ -34,6 +37,7 @@ pub(crate) struct Lessons {
     pub(crate) lacks_responses_api: AtomicBool,
     last_outage: Mutex<Option<Error>>,
     is_quota_spent: AtomicBool,
+    is_blind: OnceCell<bool>,
 }
 
 /// The way to a model, as the environment has it now.
@@ -105,6 +109,29 @@ impl Endpoint {
         Ok(if is_chat { route.into_chat() } else { route })
     }
 
+    /// Ollama answers without a word about the picture that its model cannot see, so it is asked once
+    /// what the model can do. A server that does not say gets the picture.
+    pub(crate) async fn is_blind(&self, route: &Route) -> bool {
+        let Self { settings, network, .. } = self;
+        let ask = || async {
+            let (Route { address, credentials }, body) =
+                (route, &json!({"model": settings.name.model}));
+            let exchange = Exchange {
+                settings,
+                network,
+                address,
+                credentials,
+                delivery: Delivery::Whole,
+                body,
+            };
+            let account = exchange.look_up(address.of_ollama_model()).await?;
+            let abilities = account["capabilities"].as_array();
+            Ok::<_, Error>(abilities.is_some_and(|all| !all.contains(&"vision".into())))
+        };
+        settings.name.provider == Provider::Ollama
+            && self.lessons.is_blind.get_or_try_init(ask).await.is_ok_and(|is_blind| *is_blind)
+    }
+
     pub(crate) fn question<'a>(
         &'a self,
         request: &'a Request,
@@ -126,7 +153,7 @@ impl Endpoint {
     pub(crate) fn note(&self, error: Option<&Error>) {
         let is_spent = error.is_some_and(|error| error.kind() == ErrorKind::Quota);
         self.lessons.is_quota_spent.store(is_spent, Ordering::Relaxed);
-        if let Some(error) = error.filter(|error| error.setback() == Setback::Outage) {
+        if let Some(error) = error.filter(|error| error.is_outage()) {
             let named = error.clone().within(&self.settings.name.to_string());
             *self.lessons.last_outage.lock().unwrap_or_else(PoisonError::into_inner) = Some(named);
         }

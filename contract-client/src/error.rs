@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// The advice for each [`ErrorKind::ContextOverflow`].
 pub(crate) const SHORTEN: &str =
-    "shorten the source, ask for fewer output tokens, or use a larger context";
+    "shorten the source, read it in chunks, ask for fewer output tokens, or use a larger context";
 
 /// What went wrong with a call. It serializes in snake case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -99,6 +99,8 @@ pub(crate) enum Reach {
     Firewall,
     /// A fallback, while a model before it can still take other texts.
     Fallback,
+    /// This one source, which has a picture that the model does not take.
+    Source,
     /// Nothing: the program held the call back.
     Withheld,
 }
@@ -145,9 +147,15 @@ impl Error {
     pub(crate) fn setback(&self) -> Setback {
         match self.reach {
             Reach::Withheld => Setback::Withheld,
+            _ if self.kind == ErrorKind::ContextOverflow => Setback::Overflow,
             _ if self.kind.is_outage() => Setback::Outage,
             _ => Setback::Final,
         }
+    }
+
+    /// Whether the next model takes over.
+    pub(crate) fn is_outage(&self) -> bool {
+        matches!(self.setback(), Setback::Outage | Setback::Overflow)
     }
 
     /// Puts the place of the trouble before the message.

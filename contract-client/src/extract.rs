@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::client::Client;
 use crate::error::Error;
 use crate::interrupt::Halt;
+use crate::lane::Lane;
 use crate::listener::{Listener, Nobody};
 use crate::model::Driven;
 use crate::wire::Delivery;
@@ -25,19 +26,21 @@ impl Client {
         extractor: &Extractor<T>,
         source: impl Into<Source>,
     ) -> Result<Accepted<T>, Failure> {
-        self.extract_unless(&Halt::default(), extractor, source.into()).await
+        self.extract_in(Lane::alone(&Halt::default()), extractor, source.into()).await
     }
 
-    pub(crate) async fn extract_unless<T: DeserializeOwned>(
+    pub(crate) async fn extract_in<T: DeserializeOwned>(
         &self,
-        halt: &Halt,
+        lane: Lane<'_>,
         extractor: &Extractor<T>,
         source: Source,
     ) -> Result<Accepted<T>, Failure> {
         let ask = |request: Request| async move {
-            Box::pin(self.answer(&request, halt, &mut Nobody)).await
+            Box::pin(self.answer(&request, lane, &mut Nobody)).await
         };
-        extractor.extract_async(Driven(self, ask), source).await
+        extractor
+            .extract_async(Driven { client: self, concurrency: self.concurrency, ask }, source)
+            .await
     }
 
     /// As [`extract`](Self::extract), and calls `show` with each [`Preview`] as replies arrive.
@@ -53,18 +56,20 @@ impl Client {
         show: impl FnMut(usize, Preview<'_>) -> ControlFlow<()>,
     ) -> Result<Accepted<T>, Failure> {
         let (audience, halt) = (&Mutex::new(Audience { show, call: 0 }), &Halt::default());
+        let lane = Lane::alone(halt);
         let ask = |request: Request| async move {
             if request.purpose() != Purpose::Answer {
-                return Box::pin(self.answer(&request, halt, &mut Nobody)).await;
+                return Box::pin(self.answer(&request, lane, &mut Nobody)).await;
             }
             let mut guard = extractor.guard().clone();
             if let Some(dialect) = self.endpoint(&request).settings.dialect()? {
                 guard = guard.dialect(dialect).map_err(Error::inexpressible)?;
             }
             let mut previewer = Previewer { guard: &guard, stream: guard.stream(), audience };
-            Box::pin(self.answer(&request, halt, &mut previewer)).await
+            Box::pin(self.answer(&request, lane, &mut previewer)).await
         };
-        extractor.extract_async(Driven(self, ask), source).await
+        // The previews of two chunks would mingle.
+        extractor.extract_async(Driven { client: self, concurrency: 1, ask }, source).await
     }
 }
 

@@ -4,7 +4,9 @@ use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use contract_core::{Dialect, IntoResponse, Lineup, Model, Request, Response, Setback, Shape};
+use contract_core::{
+    Dialect, IntoResponse, Lineup, Model, Picture, Purpose, Request, Response, Setback, Shape,
+};
 use futures_util::future::BoxFuture;
 use tracing::Instrument;
 
@@ -13,14 +15,16 @@ use crate::client::Client;
 use crate::endpoint::Endpoint;
 use crate::error::{Cause, Error};
 use crate::interrupt::Halt;
+use crate::lane::Lane;
 use crate::listener::Nobody;
+use crate::picture;
 use crate::recording::Recording;
 
 /// One call of a [`Client`] that serves as a [`Model`]. An async extraction awaits it, and a
 /// blocking one runs it as [`block_on`](crate::block_on) does.
 ///
-/// A model of your own that wraps a client must also pass [`Model::lineup`] and
-/// [`Model::tool_lineup`] on, which a closure cannot.
+/// A model of your own that wraps a client must also pass [`Model::lineup`],
+/// [`Model::tool_lineup`] and [`Model::check_picture`] on, which a closure cannot.
 #[must_use = "nothing is sent until it is awaited"]
 pub struct Call(BoxFuture<'static, Result<Response, Error>>);
 
@@ -50,7 +54,9 @@ impl Model for &Client {
     fn complete(&mut self, request: Request) -> Call {
         // A blocking extraction runs the call after it has left its span.
         let (client, span) = (self.clone(), tracing::Span::current());
-        let call = async move { client.answer(&request, &Halt::default(), &mut Nobody).await };
+        let call = async move {
+            client.answer(&request, Lane::alone(&Halt::default()), &mut Nobody).await
+        };
         Call(Box::pin(call.instrument(span)))
     }
 
@@ -60,6 +66,10 @@ impl Model for &Client {
 
     fn tool_lineup(&self) -> Result<Option<Lineup>, Cause> {
         Ok(Some(self.checked_tool_lineup()?))
+    }
+
+    fn check_picture(&self, picture: &Picture, purpose: Purpose) -> Result<(), Cause> {
+        Ok(self.takes(picture, purpose)?)
     }
 }
 
@@ -77,27 +87,48 @@ impl Model for Client {
     fn tool_lineup(&self) -> Result<Option<Lineup>, Cause> {
         Ok(Some(self.checked_tool_lineup()?))
     }
+
+    fn check_picture(&self, picture: &Picture, purpose: Purpose) -> Result<(), Cause> {
+        Ok(self.takes(picture, purpose)?)
+    }
 }
 
 /// A client's lineup, with calls that a closure makes.
-pub(crate) struct Driven<'a, F>(pub(crate) &'a Client, pub(crate) F);
+pub(crate) struct Driven<'a, F> {
+    pub(crate) client: &'a Client,
+    pub(crate) concurrency: usize,
+    pub(crate) ask: F,
+}
 
 impl<O, F: FnMut(Request) -> O> Model for Driven<'_, F> {
     type Output = O;
 
     fn complete(&mut self, request: Request) -> O {
-        (self.1)(request)
+        (self.ask)(request)
     }
 
     fn lineup(&self, shape: &Shape) -> Result<Lineup, Cause> {
         needs_runtime()?;
-        Ok(self.0.checked_lineup(shape)?)
+        Ok(self.client.checked_lineup(shape)?.concurrency(self.concurrency))
+    }
+
+    fn check_picture(&self, picture: &Picture, purpose: Purpose) -> Result<(), Cause> {
+        Ok(self.client.takes(picture, purpose)?)
     }
 }
 
 impl Client {
     fn checked_lineup(&self, shape: &Shape) -> Result<Lineup, Error> {
         self.lineup_by(|endpoint| endpoint.dialect(shape))
+    }
+
+    /// Whether each model that may be sent the picture takes it.
+    fn takes(&self, picture: &Picture, purpose: Purpose) -> Result<(), Error> {
+        let check = |endpoint: &Endpoint| picture::check(&endpoint.settings.name, picture);
+        match (purpose, &self.transcriber) {
+            (Purpose::Transcript, Some(transcriber)) => check(transcriber),
+            _ => self.endpoints().chain(self.consulted()).try_for_each(check),
+        }
     }
 
     pub(crate) fn checked_tool_lineup(&self) -> Result<Lineup, Error> {
@@ -109,13 +140,16 @@ impl Client {
         &self,
         dialect: impl Fn(&Endpoint) -> Result<Option<Dialect>, Error>,
     ) -> Result<Lineup, Error> {
-        let check = |endpoint: &Endpoint| {
+        let reach = |endpoint: &Endpoint| {
             endpoint.check(&self.first.budgets)?;
-            let dialect = dialect(endpoint)?;
-            if !self.recording.as_ref().is_some_and(Recording::replays) {
-                endpoint.route(false)?;
+            if self.recording.as_ref().is_some_and(Recording::replays) {
+                return Ok(());
             }
-            Ok(dialect)
+            endpoint.route(false).map(drop)
+        };
+        let check = |endpoint: &Endpoint| {
+            let dialect = dialect(endpoint)?;
+            reach(endpoint).map(|()| dialect)
         };
         let check_as = |role: &str, endpoint: &Endpoint| {
             let named = |error: Error| error.within(&format!("{role} {}", endpoint.settings.name));
@@ -126,12 +160,20 @@ impl Client {
             dialects.push(check_as("the fallback", fallback)?);
         }
         let mut lineup = Lineup::new(dialects)
+            .concurrency(self.concurrency)
             .setbacks(|error| error.downcast_ref().map_or(Setback::Final, Error::setback));
         if let Some(second) = &self.second {
             lineup = lineup.second_opinion(check_as("the second opinion of", second)?);
         }
         if let Some(stronger) = &self.stronger {
             lineup = lineup.escalation(check_as("the stronger model", stronger)?);
+        }
+        if let Some(transcriber) = &self.transcriber {
+            let named = |error: Error| {
+                error.within(&format!("the transcriber {}", transcriber.settings.name))
+            };
+            reach(transcriber).map_err(named)?;
+            lineup = lineup.transcriber();
         }
         Ok(match &self.recording {
             Some(recording) => lineup.today(recording.today()),

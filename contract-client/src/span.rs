@@ -1,6 +1,6 @@
 //! A `tracing` span for each call, with the attributes of OpenTelemetry's conventions for generative AI.
 
-use contract_core::{Finish, Message, Purpose, Request, Role, ToolCall, Usage};
+use contract_core::{Finish, Message, Request, Role, ToolCall, Usage};
 use serde_json::{Value, json};
 use tracing::field::Empty;
 use url::Url;
@@ -73,7 +73,7 @@ impl CallSpan {
             gen_ai.request.max_tokens = Empty,
             gen_ai.request.temperature = Empty,
             gen_ai.request.stream = (delivery == Delivery::Stream).then_some(true),
-            gen_ai.output.type = (settings.mode != Mode::Prompt && request.purpose() != Purpose::Conversation).then_some("json"),
+            gen_ai.output.type = (settings.mode != Mode::Prompt && wire::asks_for_json(request)).then_some("json"),
             gen_ai.response.id = Empty,
             gen_ai.response.model = Empty,
             gen_ai.response.finish_reasons = Empty,

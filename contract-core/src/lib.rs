@@ -33,6 +33,7 @@
 //! | check a reply | [`Guard`], which gives [`Accepted`] or a [`Rejection`] |
 //! | prove that values occur in a text | [`Source`], [`Guard::check_against`] |
 //! | ask, check and correct | [`Extractor`], over any [`Model`] |
+//! | read a long source, or a picture | [`Extractor::chunks`], [`Page`] |
 //! | hold a conversation with tools | [`Conversation`], [`Toolbox`] |
 //! | find the values that deserve a second look | [`Doubt`], [`Draft`] |
 //! | follow a reply as it arrives | [`Guard::stream`] |
@@ -78,15 +79,15 @@ pub use contract_derive::Contract;
 pub use define::private as __private;
 pub use define::{Contract, Enforced, SchemaError, Types};
 pub use extract::{
-    Conversation, Extraction, Extractor, Failure, FailureKind, IntoResponse, Lineup, Message,
-    Model, Next, Request, Response, Role, Setback, ToolCall, ToolChoice,
+    Conversation, Extraction, Extractor, FailedChunk, Failure, FailureKind, IntoResponse, Lineup,
+    Message, Model, Next, Request, Response, Role, Setback, ToolCall, ToolChoice,
 };
 pub use ground::{Evidence, Locale, Match, Page, Picture, Source, UnknownLocale, UnknownPicture};
 pub use guard::{Accepted, Draft, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
 pub use jiff::civil::Date;
 pub use outcome::{
-    Attempt, Code, Doubt, DoubtReason, Finish, IntoViolations, Layer, Partial, Purpose, Rejection,
-    RejectionKind, Repair, RepairKind, Reply, Token, Usage, Violation,
+    Attempt, Code, Doubt, DoubtReason, Finish, IntoViolations, Layer, LeftOut, Partial, Purpose,
+    Rejection, RejectionKind, Repair, RepairKind, Reply, Token, Usage, Violation,
 };
 pub use read::{Limits, Policy};
 pub use schemars::Schema;

@@ -11,6 +11,7 @@ use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use serde_json::Value;
 use tokio::time::timeout;
+use url::Url;
 
 use super::body::{self, Frames};
 use super::network::{Chunks, Network, Request};
@@ -56,7 +57,8 @@ impl Exchange<'_> {
         mut on_text: impl FnMut(&str) -> ControlFlow<()>,
     ) -> Result<(), Trouble> {
         let send = self.network.transport(&self.address.base).map_err(Trouble::Unsent)?;
-        let request = self.request().map_err(Trouble::Unsent)?;
+        let url = self.address.url(&self.settings.name, self.delivery);
+        let request = self.request(url).map_err(Trouble::Unsent)?;
         let response = timeout(self.settings.timeout, send(request))
             .await
             .map_err(|elapsed| self.silent().caused_by(elapsed))?;
@@ -93,8 +95,20 @@ impl Exchange<'_> {
         Err(Error::new(ErrorKind::Connection, message).into())
     }
 
-    fn request(&self) -> Result<Request, Error> {
-        let mut url = self.address.url(&self.settings.name, self.delivery);
+    /// Asks the server something other than its model. A body that is no JSON gives `null`.
+    pub(crate) async fn look_up(&self, url: Url) -> Result<Value, Error> {
+        let send = self.network.transport(&self.address.base)?;
+        let response = timeout(self.settings.timeout, send(self.request(url)?)).await;
+        let response = response.map_err(|_| self.silent())?.map_err(|error| self.broken(error))?;
+        let (head, chunks) = response.into_parts();
+        let body = body::whole(self.limited(chunks)).try_next().await?.unwrap_or_default();
+        if head.status.is_server_error() {
+            return Err(Error::new(ErrorKind::Server, "the server failed"));
+        }
+        Ok(serde_json::from_slice(&body).unwrap_or_default())
+    }
+
+    fn request(&self, mut url: Url) -> Result<Request, Error> {
         // The login is in a header by now.
         _ = (url.set_username(""), url.set_password(None));
         url.set_fragment(None);

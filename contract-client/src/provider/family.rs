@@ -10,7 +10,7 @@ impl ModelName {
         last.trim_start_matches("ft:").to_ascii_lowercase()
     }
 
-    fn has_any(&self, words: &[&str]) -> bool {
+    pub(crate) fn has_any(&self, words: &[&str]) -> bool {
         let name = self.bare();
         words.iter().any(|word| name.contains(word))
     }

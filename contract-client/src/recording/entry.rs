@@ -1,10 +1,12 @@
 //! The lines of a recording, a stored format: a header, and then one line for each call.
 
+use std::fmt::Write;
 use std::ops::Not;
 
 use contract_core::{Date, Finish, Message, Request, Token, ToolCall, Usage};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use crate::error::{Error, ErrorKind};
 use crate::provider::Mode;
@@ -24,7 +26,7 @@ pub(super) struct Header {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub(super) request: Asked,
     /// Whether the contract has a `sensitive` value, so that no error may quote the request.
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -75,13 +77,45 @@ pub(super) enum Outcome {
     Error { kind: ErrorKind, status: Option<u16> },
 }
 
+impl Header {
+    pub(super) fn new(today: Date) -> Self {
+        Self { kind: KIND.to_owned(), format: FORMAT, today: Some(today) }
+    }
+}
+
+impl Entry {
+    pub(crate) fn new(
+        settings: &Settings,
+        request: &Request,
+        outcome: &Result<Answer, Error>,
+        secrets: &Secrets,
+    ) -> Self {
+        let mut asked = Asked::new(settings, request);
+        Self {
+            sensitive: request.shape().has_sensitive_values(),
+            masked: asked.mask(secrets),
+            request: asked,
+            outcome: Outcome::new(outcome, secrets),
+        }
+    }
+}
+
+pub(super) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::new(), |mut hex, byte| {
+        _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}
+
 impl Asked {
     pub(super) fn new(settings: &Settings, request: &Request) -> Self {
-        // As text, calls and tools are masked and compared like the rest.
+        // As text, calls and tools are masked and compared like the rest. A picture is its digest.
         let turn = |message: &Message| {
             let calls =
                 message.calls().iter().map(|it| format!("\n{}({})", it.name(), it.arguments()));
-            let content = message.content().to_owned() + &calls.collect::<String>();
+            let pictures = (message.pictures().iter())
+                .map(|it| format!("\n[{} {}]", it.media_type(), hex(&Sha256::digest(it.bytes()))));
+            let content = message.content().to_owned() + &calls.chain(pictures).collect::<String>();
             Turn { role: message.role().to_string(), content }
         };
         let tools = (!request.tools().is_empty()).then(|| {
@@ -137,7 +171,7 @@ impl Asked {
 
     /// The message with the source, which tells one text of a batch from another.
     pub(super) fn source(&self) -> &str {
-        self.messages.get(1).map_or("", |turn| &turn.content)
+        self.messages.get(1).or(self.messages.first()).map_or("", |turn| &turn.content)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Calls that are made once, and then answered from a file.
 
+mod checkpoint;
 mod difference;
 mod entry;
 mod player;
@@ -12,10 +13,11 @@ use std::sync::Arc;
 use contract_core::{Date, Request};
 
 use crate::error::{Error, ErrorKind};
-use crate::secrets::Secrets;
 use crate::settings::Settings;
 use crate::wire::Answer;
-use entry::{Asked, Entry, Outcome};
+pub(crate) use checkpoint::Checkpoint;
+use entry::Asked;
+pub(crate) use entry::Entry;
 use player::Player;
 use recorder::Recorder;
 
@@ -93,23 +95,9 @@ impl Recording {
     }
 
     /// Does nothing in a replay.
-    pub(crate) fn add(
-        &self,
-        settings: &Settings,
-        request: &Request,
-        outcome: &Result<Answer, Error>,
-        secrets: &Secrets,
-        is_outage: bool,
-    ) -> Result<(), Error> {
+    pub(crate) fn add(&self, entry: &Entry, is_outage: bool) -> Result<(), Error> {
         let Deck::Recording(recorder) = &*self.deck else { return Ok(()) };
-        let mut asked = Asked::new(settings, request);
-        let entry = Entry {
-            sensitive: request.shape().has_sensitive_values(),
-            masked: asked.mask(secrets),
-            request: asked,
-            outcome: Outcome::new(outcome, secrets),
-        };
-        recorder.add(&entry, is_outage).map_err(|error| trouble(&self.path, error))
+        recorder.add(entry, is_outage).map_err(|error| trouble(&self.path, error))
     }
 
     pub(crate) fn find(&self, settings: &Settings, request: &Request) -> Result<Answer, Error> {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use contract_core::Date;
 use contract_io::files;
 
-use super::entry::{Entry, FORMAT, Header, KIND};
+use super::entry::{Entry, Header};
 use super::player;
 
 pub(super) struct Recorder {
@@ -54,7 +54,7 @@ impl Recorder {
         }
         let mut lines = std::mem::take(&mut output.waiting);
         if !output.is_begun {
-            let header = Header { kind: KIND.to_owned(), format: FORMAT, today: Some(self.today) };
+            let header = Header::new(self.today);
             lines.insert_str(0, &(serde_json::to_string(&header)? + "\n"));
             output.file.set_len(0)?;
             io::Seek::rewind(&mut output.file)?;

@@ -18,7 +18,7 @@ use serde_json::Value;
 
 pub(crate) use nicety::Nicety;
 pub(crate) use ollama::context_for;
-pub(crate) use question::{Delivery, Question};
+pub(crate) use question::{Delivery, Question, asks_for_json};
 pub(crate) use reading::{Answer, Reading};
 
 use crate::error::Error;

@@ -1,6 +1,6 @@
 //! Ollama's own chat API, which, unlike its `/v1`, can set the context size and forbid cutting.
 
-use contract_core::{Finish, Message, Usage};
+use contract_core::{Finish, Message, Picture, Usage};
 use serde_json::{Value, json};
 
 use super::calls::{self, Call, Item, Raw, append};
@@ -54,6 +54,9 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
 
 fn message(question: &Question<'_>, message: &Message) -> Value {
     let mut json = json!({"role": message.role(), "content": message.content()});
+    if !message.pictures().is_empty() {
+        json["images"] = message.pictures().iter().map(Picture::base64).collect();
+    }
     if let Some(call) = message.answers() {
         (json["tool_name"], json["tool_call_id"]) = (call.name().into(), call.id().into());
     }

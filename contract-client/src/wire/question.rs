@@ -77,7 +77,7 @@ impl Question<'_> {
         };
         // Servers give none for the arguments of a call, and llama.cpp refuses them beside tools.
         self.settings.log_probabilities.unwrap_or(are_given)
-            && !self.is_in_conversation()
+            && asks_for_json(self.request)
             && self.allows(Nicety::LogProbabilities)
     }
 
@@ -100,12 +100,12 @@ impl Question<'_> {
         // A deployment's name need not say which model it is.
         let may_have_them = is_known || self.provider() == Provider::Azure;
         may_have_them
-            && !self.is_in_conversation()
+            && asks_for_json(self.request)
             && self.marks_cache(is_known && is_openai && self.has_long_system())
     }
 
     pub(super) fn format(&self) -> Result<Format, Error> {
-        if self.is_in_conversation() {
+        if !asks_for_json(self.request) {
             return Ok(Format::Free);
         }
         let dialect = match self.settings.dialect()? {
@@ -120,6 +120,11 @@ impl Question<'_> {
         }
         Ok(Format::Schema(members))
     }
+}
+
+/// Whether the reply is JSON of the contract, and not words or a transcript.
+pub(crate) fn asks_for_json(request: &Request) -> bool {
+    !matches!(request.purpose(), Purpose::Conversation | Purpose::Transcript)
 }
 
 /// Servers disagree most on patterns. The prompt still shows them, and the guard enforces them.

@@ -10,4 +10,8 @@ pub(super) struct Allowance {
     pub(super) retries_missing: bool,
     pub(super) asks_twice: bool,
     pub(super) escalates: bool,
+    /// In characters.
+    pub(super) chunk_size: Option<usize>,
+    /// Whether the source is a chunk whose halves can be asked in its place.
+    pub(super) can_split: bool,
 }

@@ -1,6 +1,6 @@
 //! The guard and the prompt for one model of a lineup.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use jiff::civil::Date;
@@ -17,6 +17,8 @@ pub(super) struct Brief<T> {
     adapted: Mutex<HashMap<Adaptation, Arc<Self>>>,
     untyped: OnceLock<Arc<Brief<Value>>>,
     in_another_way: OnceLock<Arc<Brief<Value>>>,
+    for_chunk: OnceLock<Arc<Brief<Value>>>,
+    for_only_chunk: OnceLock<Arc<Brief<Value>>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -35,6 +37,8 @@ impl<T> Brief<T> {
             adapted: Mutex::default(),
             untyped: OnceLock::new(),
             in_another_way: OnceLock::new(),
+            for_chunk: OnceLock::new(),
+            for_only_chunk: OnceLock::new(),
         })
     }
 
@@ -51,6 +55,24 @@ impl<T> Brief<T> {
     pub(super) fn in_another_way(&self) -> Arc<Brief<Value>> {
         let make = || self.asking_for(self.guard.plain_shape().reversed());
         Arc::clone(self.in_another_way.get_or_init(make))
+    }
+
+    pub(super) fn for_chunk(&self) -> Arc<Brief<Value>> {
+        let make = || self.asking_for(self.guard.plain_shape().loosened());
+        Arc::clone(self.for_chunk.get_or_init(make))
+    }
+
+    /// A chunk that is the whole source has every value that any has.
+    pub(super) fn for_only_chunk(&self) -> Arc<Brief<Value>> {
+        let make = || self.asking_for(self.guard.plain_shape().without_day_rule());
+        Arc::clone(self.for_only_chunk.get_or_init(make))
+    }
+
+    /// Only a value that a chunk has proved is taken from the reply, and a passage may lack its label.
+    pub(super) fn for_conflicts(&self, members: &HashSet<String>) -> Arc<Brief<Value>> {
+        let loosened = self.for_chunk().guard.plain_shape().clone();
+        let shape = loosened.with_only(members).unwrap_or(loosened);
+        Brief::new(self.guard.asking_for(shape).waive_grounding(), self.prompt.clone())
     }
 
     pub(super) fn adapt(self: &Arc<Self>, to: Adaptation) -> Result<Arc<Self>, DialectError> {

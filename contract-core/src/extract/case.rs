@@ -2,26 +2,31 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::allowance::Allowance;
 use super::brief::Brief;
 use super::lineup::{Setback, Triage};
 use super::model::Cause;
 use super::offer::Offer;
-use super::{FailureKind, Message, Request, Response, Role};
+use super::{Failure, FailureKind, Message, Request, Response, Role};
 use crate::ground::Source;
 use crate::guard::Guard;
 use crate::outcome::{Attempt, Purpose, Rejection, Repair};
 use crate::shape::Shape;
-use crate::telemetry::Event;
+use crate::telemetry::{Event, Observers};
 
 /// Log filters name it, so it does not follow the module's path.
 pub(super) const TRACING_TARGET: &str = "contract_core::retry::extraction";
 
-pub(super) struct Case<'a, T> {
-    pub(super) allowance: &'a Allowance,
+pub(super) struct Case<T> {
+    pub(super) allowance: Allowance,
     pub(super) panel: Panel<T>,
     pub(super) source: Source,
     pub(super) span: tracing::Span,
+    /// They hear of a chunk's calls too, under the contract as the user wrote it.
+    observers: Observers,
+    contract: Shape,
 }
 
 /// A brief for each model.
@@ -32,16 +37,87 @@ pub(super) struct Panel<T> {
     pub(super) second: Option<Arc<Brief<T>>>,
     pub(super) stronger: Option<Arc<Brief<T>>>,
     pub(super) triage: Triage,
+    pub(super) has_transcriber: bool,
+    /// How many calls may be in flight at once.
+    pub(super) concurrency: usize,
 }
 
-impl<'a, T> Case<'a, T> {
-    pub(super) fn new(allowance: &'a Allowance, panel: Panel<T>, source: Source) -> Self {
+impl<T> Panel<T> {
+    fn map<U>(&self, brief: impl Fn(&Arc<Brief<T>>) -> Arc<Brief<U>>) -> Panel<U> {
+        Panel {
+            lineup: self.lineup.iter().map(&brief).collect(),
+            second: self.second.as_ref().map(&brief),
+            stronger: self.stronger.as_ref().map(&brief),
+            triage: self.triage,
+            has_transcriber: self.has_transcriber,
+            concurrency: self.concurrency,
+        }
+    }
+}
+
+impl<T> Clone for Case<T> {
+    fn clone(&self) -> Self {
+        let panel = self.panel.map(Arc::clone);
+        self.with(self.allowance, self.source.clone(), panel)
+    }
+}
+
+impl<T> Case<T> {
+    pub(super) fn new(allowance: Allowance, panel: Panel<T>, source: Source) -> Self {
         let guard = &panel.lineup[0].guard;
         // The prompt and each check must go by one day, also across midnight.
         let day = source.day(guard.settings.today);
         let (contract, version) = (guard.shape().name(), guard.shape().version());
         let span = tracing::info_span!(target: TRACING_TARGET, "extraction", contract, version);
-        Self { allowance, panel, source: source.written_on(day), span }
+        let (observers, contract) = (guard.observers.clone(), guard.plain_shape().clone());
+        let source = source.written_on(day);
+        Self { allowance, panel, source, span, observers, contract }
+    }
+
+    /// The same models, asked in another way about a part of the source.
+    pub(super) fn within(
+        &self,
+        allowance: Allowance,
+        source: Source,
+        brief: impl Fn(&Brief<T>) -> Arc<Brief<Value>>,
+    ) -> Case<Value> {
+        self.with(allowance, source, self.panel.map(|own| brief(own)))
+    }
+
+    fn with<U>(&self, allowance: Allowance, source: Source, panel: Panel<U>) -> Case<U> {
+        let (observers, contract) = (self.observers.clone(), self.contract.clone());
+        let span = self.span.clone();
+        Case { allowance, panel, source, span, observers, contract }
+    }
+
+    pub(super) fn without_consultations(mut self) -> Self {
+        (self.allowance.asks_twice, self.allowance.escalates) = (false, false);
+        (self.panel.second, self.panel.stronger) = (None, None);
+        self
+    }
+
+    pub(super) fn chunk_size(&self) -> Option<usize> {
+        self.allowance.chunk_size.filter(|_| self.source.can_be_cut())
+    }
+
+    /// Values are proved in a text, and chunks are cut from one. A transcriber is named where the
+    /// other models cannot see.
+    pub(super) fn needs_transcripts(&self) -> bool {
+        let needs_text = self.guard(0).proves_values()
+            || self.chunk_size().is_some()
+            || self.panel.has_transcriber;
+        needs_text && self.source.unread_pictures().next().is_some()
+    }
+
+    /// Whether the source is a chunk, and its halves are asked after this failure.
+    pub(super) fn is_split_for(&self, failure: &Failure) -> bool {
+        self.allowance.can_split && self.is_too_long(failure)
+    }
+
+    pub(super) fn is_too_long(&self, failure: &Failure) -> bool {
+        let setback = failure.cause.as_ref().map(|cause| (self.panel.triage)(&***cause));
+        failure.kind == FailureKind::OutputLimit
+            || (failure.kind == FailureKind::Transport && setback == Some(Setback::Overflow))
     }
 
     pub(super) fn guard(&self, fallback: usize) -> &Guard<T> {
@@ -67,11 +143,20 @@ impl<'a, T> Case<'a, T> {
         purpose: Purpose,
         fallback: usize,
     ) -> Request {
+        let mut asked = Message::new(Role::User, brief.prompt.user_for(&self.source));
+        asked.pictures.extend(self.source.pictures().cloned());
+        let messages = vec![Message::new(Role::System, brief.prompt.system()), asked];
+        Request { messages, ..self.blank_request(brief, purpose, fallback) }
+    }
+
+    pub(super) fn blank_request<U>(
+        &self,
+        brief: &Brief<U>,
+        purpose: Purpose,
+        fallback: usize,
+    ) -> Request {
         Request {
-            messages: vec![
-                Message::new(Role::System, brief.prompt.system()),
-                Message::new(Role::User, brief.prompt.user_for(&self.source)),
-            ],
+            messages: Vec::new(),
             max_output_tokens: self.allowance.first_tokens,
             is_output_limit_chosen: self.allowance.are_tokens_chosen,
             fallback,
@@ -114,9 +199,7 @@ impl<'a, T> Case<'a, T> {
     }
 
     fn publish(&self, event: impl FnOnce(&Shape) -> Event, reply: Option<&str>) {
-        let guard = self.guard(0);
-        self.span.in_scope(|| {
-            guard.observers.publish(guard.plain_shape(), event, reply, Some(&self.source))
-        });
+        self.span
+            .in_scope(|| self.observers.publish(&self.contract, event, reply, Some(&self.source)));
     }
 }

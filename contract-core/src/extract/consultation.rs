@@ -8,14 +8,12 @@ use serde_json::Value;
 use super::brief::Brief;
 use super::case::Case;
 use super::difference::dissent;
-use super::escalation::{Merge, doubted_members};
-use super::lineup::Setback;
+use super::escalation::{Merge, can_be_settled, doubted_members};
 use super::model::Cause;
 use super::standing::Standing;
-use super::{Failure, FailureKind, Message, Request, Response, Role};
+use super::{Failure, FailureKind, Request, Response};
 use crate::guard::{Accepted, Guard, Reading};
 use crate::outcome::{Purpose, Rejection, Reply};
-use crate::read::Policy;
 
 pub(super) struct Consultation {
     pub(super) standing: Standing,
@@ -28,7 +26,7 @@ impl Consultation {
     /// The call that is due after one for `done`, if any is.
     pub(super) fn after<T>(
         done: Purpose,
-        case: &Case<'_, T>,
+        case: &Case<T>,
         mut standing: Standing,
     ) -> ControlFlow<Standing, Box<Self>> {
         if standing.was_consulted {
@@ -57,7 +55,7 @@ impl Consultation {
         } else if done != Purpose::Escalation
             && case.escalates()
             && can_be_mended
-            && !reading.doubts().is_empty()
+            && reading.doubts().iter().any(can_be_settled)
         {
             let last = panel.lineup.len() - 1;
             let stronger = panel.stronger.as_ref().unwrap_or(&panel.lineup[last]);
@@ -74,9 +72,7 @@ impl Consultation {
             && panel.second.is_none()
             && brief.prompt.system() == panel.lineup[own].prompt.system()
         {
-            let asked = brief.prompt.user_for(&case.source);
-            request.messages[1] =
-                Message::new(Role::User, format!("{asked}\n\n{}", brief.prompt.system()));
+            request.messages[1].content.extend(["\n\n", brief.prompt.system()]);
         }
         // It gets no second try, so it starts with the budget that the answer turned out to need.
         let longest = standing.attempts.iter().map(|attempt| attempt.usage().output_tokens()).max();
@@ -89,11 +85,7 @@ impl Consultation {
     }
 
     /// Gives the answer with a stronger model's values in it, which must pass the whole contract.
-    pub(super) fn hear<T>(
-        &mut self,
-        case: &Case<'_, T>,
-        response: Response,
-    ) -> Option<Reply<'static>> {
+    pub(super) fn hear<T>(&mut self, case: &Case<T>, response: Response) -> Option<Reply<'static>> {
         let (guard, purpose) = (&self.brief.guard, self.request.purpose);
         let verdict = guard.judge(&response.reply, Some(&case.source));
         let outcome = verdict.as_ref().map(Accepted::repairs);
@@ -114,19 +106,12 @@ impl Consultation {
         Some(Reply::new(self.merge.as_ref()?.json.clone()))
     }
 
-    pub(super) fn merging_guard<T>(&self, case: &Case<'_, T>) -> Guard<T> {
-        let mut guard =
-            case.guard(self.standing.fallback).clone().without_dialect().policy(Policy::Strict);
-        guard.settings.is_from_program = true;
-        guard
+    pub(super) fn merging_guard<T>(&self, case: &Case<T>) -> Guard<T> {
+        case.guard(self.standing.fallback).for_merged_answer()
     }
 
     /// Takes the merged answer if it was accepted, or if it makes a better draft.
-    pub(super) fn adopt<T>(
-        &mut self,
-        case: &Case<'_, T>,
-        verdict: Result<Box<Reading>, Rejection>,
-    ) {
+    pub(super) fn adopt<T>(&mut self, case: &Case<T>, verdict: Result<Box<Reading>, Rejection>) {
         let guard = self.merging_guard(case);
         let standing = &mut self.standing;
         let (Some(merge), Some(own)) = (self.merge.take(), &mut standing.reading) else { return };
@@ -147,12 +132,12 @@ impl Consultation {
     }
 
     /// An outage costs only the call. Any other error would hit every text, so it must show.
-    pub(super) fn abort<T>(&mut self, case: &Case<'_, T>, error: Cause) {
+    pub(super) fn abort<T>(&mut self, case: &Case<T>, error: Cause) {
         let purpose = self.request.purpose;
         if purpose == Purpose::SecondOpinion {
             self.standing.lacks_second_opinion();
         }
-        if case.record_error(purpose, self.standing.calls() + 1, &error) != Setback::Outage {
+        if !case.record_error(purpose, self.standing.calls() + 1, &error).is_outage() {
             self.standing.failure = Some(Failure::new(FailureKind::Transport, Some(error)));
         }
     }

@@ -35,7 +35,7 @@ pub(super) enum Turn<T> {
 }
 
 impl Dialogue {
-    pub(super) fn new<T>(case: &Case<'_, T>) -> Self {
+    pub(super) fn new<T>(case: &Case<T>) -> Self {
         Self {
             request: case.request(&case.panel.lineup[0], Purpose::Answer, 0),
             attempts: Vec::new(),
@@ -49,7 +49,7 @@ impl Dialogue {
     }
 
     /// Hands an answer whose doubts are rejected to the next model.
-    pub(super) fn resume<T>(case: &Case<'_, T>, mut doubted: Standing) -> Self {
+    pub(super) fn resume<T>(case: &Case<T>, mut doubted: Standing) -> Self {
         let mut dialogue = Self {
             best: doubted.take_best_draft(),
             attempts: doubted.attempts,
@@ -92,9 +92,10 @@ impl Dialogue {
         &self.attempts[self.inherited..]
     }
 
-    pub(super) fn abort<T>(&mut self, case: &Case<'_, T>, error: Cause) -> Turn<T> {
+    pub(super) fn abort<T>(&mut self, case: &Case<T>, error: Cause) -> Turn<T> {
         let setback = case.record_error(Purpose::Answer, self.next_call(), &error);
-        if setback == Setback::Outage && self.falls_back(case, FailureKind::Transport) {
+        let is_split = setback == Setback::Overflow && case.allowance.can_split;
+        if setback.is_outage() && !is_split && self.falls_back(case, FailureKind::Transport) {
             return Turn::Again;
         }
         self.fail(Failure::new(FailureKind::Transport, Some(error)))
@@ -102,7 +103,7 @@ impl Dialogue {
 
     /// Hands the extraction to the next model, if there is one. It does not see the earlier replies,
     /// which would lead it into their faults.
-    fn falls_back<T>(&mut self, case: &Case<'_, T>, after: FailureKind) -> bool {
+    fn falls_back<T>(&mut self, case: &Case<T>, after: FailureKind) -> bool {
         let fallback = self.request.fallback + 1;
         let Some(brief) = case.panel.lineup.get(fallback) else { return false };
         self.keep_best_draft();
@@ -116,7 +117,7 @@ impl Dialogue {
 
     pub(super) fn advance<T>(
         &mut self,
-        case: &Case<'_, T>,
+        case: &Case<T>,
         response: Response,
         mut verdict: Checked<T>,
     ) -> Turn<T> {
@@ -146,7 +147,7 @@ impl Dialogue {
         self.drafts
             .extend(doubted.map(|accepted| accepted.reading).or_else(draft).map(|draft| *draft));
         self.attempts.push(attempt);
-        match self.prepare_retry(case.allowance, &rejection, finish, is_repeat) {
+        match self.prepare_retry(&case.allowance, &rejection, finish, is_repeat) {
             Ok(()) => Turn::Again,
             Err(kind) => self.give_up(case, kind, &rejection, refusal),
         }
@@ -154,7 +155,7 @@ impl Dialogue {
 
     fn give_up<T>(
         &mut self,
-        case: &Case<'_, T>,
+        case: &Case<T>,
         kind: FailureKind,
         last: &Rejection,
         refusal: Option<String>,
@@ -162,7 +163,8 @@ impl Dialogue {
         use FailureKind::{Doubted, Exhausted, Inconsistent, Missing, OutputLimit, Repeated};
         let kind = if self.gave_up_on_source(kind, last) { Inconsistent } else { kind };
         let is_models_fault = matches!(kind, Exhausted | Repeated | OutputLimit | Doubted);
-        if is_models_fault && self.falls_back(case, kind) {
+        let is_split = kind == OutputLimit && case.allowance.can_split;
+        if is_models_fault && !is_split && self.falls_back(case, kind) {
             return Turn::Again;
         }
         let missing = if kind == Missing { self.missing(last) } else { Vec::new() };
@@ -209,6 +211,15 @@ impl Dialogue {
             RejectionKind::Business if has(Code::AsyncRule) => Err(FailureKind::Setup),
             RejectionKind::Business if rejection.violations().iter().any(is_final) => {
                 Err(FailureKind::Business)
+            }
+            // A model that is cut off before it has written anything is still thinking.
+            RejectionKind::Truncated
+                if allowance.can_split
+                    && finish != Finish::Stop
+                    && rejection.partial().is_some()
+                    && !has(Code::SchemaEcho) =>
+            {
+                Err(FailureKind::OutputLimit)
             }
             RejectionKind::Truncated if finish == Finish::Length && !has(Code::SchemaEcho) => {
                 self.raise_output_tokens(allowance.most_tokens, is_repeat)

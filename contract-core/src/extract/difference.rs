@@ -55,7 +55,7 @@ pub(super) fn losses(own: &Reading, earlier: &Reading) -> Vec<Doubt> {
     faults.remove("");
     (differences(own, earlier).into_iter())
         .filter(|it| it.is_loss && !it.other_path.is_within(&faults))
-        .map(|it| it.doubt(DoubtReason::Omitted, |other| Misgiving::LeftOut { other }))
+        .map(|it| it.doubt(DoubtReason::Omitted, |other| Misgiving::GaveLess { other }))
         .collect()
 }
 

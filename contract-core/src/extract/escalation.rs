@@ -12,7 +12,12 @@ use crate::text::{MASK, Path, Segment};
 /// The members of the answer that hold a doubt. `None` if one is about the whole answer, or about a
 /// member whose key is masked.
 pub(super) fn doubted_members(reading: &Reading) -> Option<HashSet<String>> {
-    members_of(reading.doubts().iter())
+    members_of(reading.doubts().iter().filter(|doubt| can_be_settled(doubt)))
+}
+
+/// No model can read what the source lacks.
+pub(super) fn can_be_settled(doubt: &Doubt) -> bool {
+    doubt.reason() != DoubtReason::LeftOut
 }
 
 fn members_of<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> Option<HashSet<String>> {
@@ -27,11 +32,8 @@ fn faults(reading: &Reading) -> impl Iterator<Item = &Doubt> {
     reading.doubts().iter().filter(|doubt| doubt.reason() == DoubtReason::Fault)
 }
 
-/// The doubts that only a reply can show, and that a check of the merged text would miss.
 fn of_reply(reading: &Reading) -> impl Iterator<Item = &Doubt> {
-    use DoubtReason::{Changed, Example, Improbable, SecondOpinion};
-    let doubts = reading.doubts().iter();
-    doubts.filter(|doubt| matches!(doubt.reason(), Improbable | Example | Changed | SecondOpinion))
+    reading.doubts().iter().filter(|doubt| doubt.is_of_reply())
 }
 
 pub(super) struct Merge {

@@ -1,18 +1,18 @@
-//! One run of the loop: it is given a reply, and answers with what comes next.
+//! One run of the loop: transcripts if it needs any, and then the answer, whole or in chunks.
 
 use std::fmt;
-use std::ops::ControlFlow;
+use std::marker::PhantomData;
 
 use serde::de::DeserializeOwned;
 
 use super::case::Case;
-use super::consultation::Consultation;
-use super::dialogue::{Dialogue, Turn};
+use super::chunk::{Assembly, Survey};
+use super::course::{Course, Step};
+use super::errand::{Errand, first_to_land};
 use super::model::Cause;
-use super::standing::Standing;
+use super::transcription::{Prelude, Transcription};
 use super::{Failure, IntoResponse, Request, Response};
-use crate::guard::{Accepted, Checked, Guard};
-use crate::outcome::{Purpose, Reply};
+use crate::guard::Accepted;
 
 /// What an extraction needs next.
 ///
@@ -44,131 +44,185 @@ pub enum Next<'a, T> {
 
 /// An extraction that waits for a reply.
 pub struct Extraction<'a, T> {
-    pub(super) case: Case<'a, T>,
-    stage: Stage,
+    phase: Phase<T>,
+    prelude: Prelude,
+    extractor: PhantomData<&'a ()>,
 }
 
-enum Stage {
-    Answer(Box<Dialogue>),
-    /// The answer is in, and another call is made about it.
-    Consultation(Box<Consultation>),
+enum Phase<T> {
+    /// With the one whose response is due.
+    Errands(Box<(Errands<T>, Errand)>),
+    Course(Box<Course<T>>),
+}
+
+/// Calls that may be in flight together.
+struct Errands<T> {
+    case: Case<T>,
+    job: Job,
+}
+
+enum Job {
+    Transcripts(Box<Transcription>),
+    Chunks(Box<Survey>),
+}
+
+/// What follows when errands have ended.
+enum Sequel<'a, T> {
+    Next(Next<'a, T>),
+    /// Only this needs to be awaited, for the guard's async rules.
+    Check(Box<(Case<T>, Assembly, Prelude)>),
+}
+
+impl<T> Errands<T> {
+    fn next(&mut self) -> Option<Errand> {
+        match &mut self.job {
+            Job::Transcripts(transcription) => transcription.next_errand(),
+            Job::Chunks(survey) => survey.next_errand(&self.case),
+        }
+    }
+
+    fn hear(&mut self, ticket: usize, response: Result<Response, Cause>) {
+        match &mut self.job {
+            Job::Transcripts(transcription) => transcription.hear(&self.case, ticket, response),
+            Job::Chunks(survey) => survey.hear(ticket, response),
+        }
+    }
 }
 
 impl<'a, T: DeserializeOwned> Extraction<'a, T> {
-    pub(super) fn new(case: Case<'a, T>) -> Self {
-        Self { stage: Stage::Answer(Box::new(Dialogue::new(&case))), case }
+    pub(super) fn begin(case: Case<T>) -> Next<'a, T> {
+        if case.needs_transcripts() {
+            let job = Job::Transcripts(Box::new(Transcription::new(&case)));
+            return Self::proceed(Errands { case, job }, Prelude::default()).now();
+        }
+        Self::read(case, Prelude::default())
+    }
+
+    fn read(case: Case<T>, prelude: Prelude) -> Next<'a, T> {
+        let Some(size) = case.chunk_size() else {
+            return Self::follow(Step::Ask(Course::new(case)), prelude);
+        };
+        let job = Job::Chunks(Box::new(Survey::new(&case, size)));
+        Self::proceed(Errands { case, job }, prelude).now()
+    }
+
+    fn follow(step: Step<T>, prelude: Prelude) -> Next<'a, T> {
+        match step {
+            Step::Ask(course) => Self::waiting(Phase::Course(Box::new(course)), prelude),
+            Step::Done(outcome) => Next::Done(prelude.add_to(outcome)),
+        }
+    }
+
+    fn waiting(phase: Phase<T>, prelude: Prelude) -> Next<'a, T> {
+        Next::Ask(Self { phase, prelude, extractor: PhantomData })
+    }
+
+    /// No errand may be in flight.
+    fn proceed(mut errands: Errands<T>, prelude: Prelude) -> Sequel<'a, T> {
+        if let Some(errand) = errands.next() {
+            let phase = Phase::Errands(Box::new((errands, errand)));
+            return Sequel::Next(Self::waiting(phase, prelude));
+        }
+        let Errands { mut case, job } = errands;
+        Sequel::Next(match job {
+            Job::Transcripts(transcription) => match transcription.finish(&mut case) {
+                (prelude, Ok(())) => Self::read(case, prelude),
+                (prelude, Err(failure)) => Next::Done(prelude.add_to(Err(failure))),
+            },
+            Job::Chunks(survey) => match survey.finish(&case) {
+                Ok(assembly) => return Sequel::Check(Box::new((case, assembly, prelude))),
+                Err(failure) => Next::Done(prelude.add_to(Err(failure))),
+            },
+        })
     }
 
     /// What to send.
     pub fn request(&self) -> Request {
-        match &self.stage {
-            Stage::Answer(dialogue) => dialogue.request.clone(),
-            Stage::Consultation(consultation) => consultation.request.clone(),
+        match &self.phase {
+            Phase::Errands(errands) => errands.1.request.clone(),
+            Phase::Course(course) => course.request(),
         }
     }
 
     /// Takes the model's response, or the error of the call, through every layer.
-    pub fn receive(mut self, response: impl IntoResponse) -> Next<'a, T> {
-        let response = match response.into_response() {
-            Ok(response) => response,
-            Err(cause) => return self.abort(cause),
-        };
-        let Some((guard, reply)) = self.stage.hear(&self.case, &response) else {
-            return self.go_on();
-        };
-        let verdict = guard.judge(&reply, Some(&self.case.source));
-        self.advance(response, verdict)
+    pub fn receive(self, response: impl IntoResponse) -> Next<'a, T> {
+        let response = response.into_response();
+        match self.phase {
+            Phase::Errands(errands) => {
+                let (mut errands, due) = *errands;
+                errands.hear(due.ticket, response);
+                Self::proceed(errands, self.prelude).now()
+            }
+            Phase::Course(course) => Self::follow(course.receive(response), self.prelude),
+        }
     }
 
     /// As [`receive`](Self::receive), and awaits the guard's async rules.
-    pub async fn receive_async(mut self, response: impl IntoResponse) -> Next<'a, T> {
-        let response = match response.into_response() {
-            Ok(response) => response,
-            Err(cause) => return self.abort(cause),
+    pub async fn receive_async(self, response: impl IntoResponse) -> Next<'a, T> {
+        let response = response.into_response();
+        match self.phase {
+            Phase::Errands(errands) => {
+                let (mut errands, due) = *errands;
+                errands.hear(due.ticket, response);
+                Self::proceed(errands, self.prelude).awaited().await
+            }
+            Phase::Course(course) => {
+                Self::follow(course.receive_async(response).await, self.prelude)
+            }
+        }
+    }
+
+    /// Makes the calls that are due: one, or all the errands, as many at once as the model takes.
+    pub(super) async fn drive<F>(self, mut call: impl FnMut(Request) -> F) -> Next<'a, T>
+    where
+        F: Future<Output: IntoResponse>,
+    {
+        let Phase::Errands(errands) = self.phase else {
+            let response = call(self.request()).await.into_response();
+            return self.receive_async(response).await;
         };
-        let Some((guard, reply)) = self.stage.hear(&self.case, &response) else {
-            return self.go_on();
-        };
-        let verdict = guard.judge_async(&reply, Some(&self.case.source)).await;
-        self.advance(response, verdict)
-    }
-
-    fn advance(mut self, response: Response, verdict: Checked<T>) -> Next<'a, T> {
-        match &mut self.stage {
-            Stage::Answer(dialogue) => {
-                let turn = dialogue.advance(&self.case, response, verdict);
-                self.take(turn)
-            }
-            Stage::Consultation(consultation) => {
-                consultation.adopt(&self.case, verdict.map(|merged| merged.reading));
-                self.go_on()
-            }
-        }
-    }
-
-    fn abort(mut self, cause: Cause) -> Next<'a, T> {
-        match &mut self.stage {
-            Stage::Answer(dialogue) => {
-                let turn = dialogue.abort(&self.case, cause);
-                self.take(turn)
-            }
-            Stage::Consultation(consultation) => {
-                consultation.abort(&self.case, cause);
-                self.go_on()
-            }
-        }
-    }
-
-    fn take(self, turn: Turn<T>) -> Next<'a, T> {
-        match (turn, self.stage) {
-            (Turn::Ended(Ok(accepted), _), _) if !self.case.consults() => Next::Done(Ok(accepted)),
-            (Turn::Ended(outcome, fallback), Stage::Answer(dialogue)) => {
-                Self::consult(self.case, dialogue.into_standing(outcome, fallback), Purpose::Answer)
-            }
-            (_, stage) => Next::Ask(Self { stage, ..self }),
-        }
-    }
-
-    fn go_on(self) -> Next<'a, T> {
-        match self.stage {
-            Stage::Answer(_) => Next::Ask(self),
-            Stage::Consultation(done) => {
-                Self::consult(self.case, done.standing, done.request.purpose)
-            }
-        }
-    }
-
-    /// Makes the next call that is due after one for `done`, or ends.
-    fn consult(case: Case<'a, T>, standing: Standing, done: Purpose) -> Next<'a, T> {
-        match Consultation::after(done, &case, standing) {
-            ControlFlow::Continue(next) => {
-                Next::Ask(Self { case, stage: Stage::Consultation(next) })
-            }
-            ControlFlow::Break(standing)
-                if standing.next < case.panel.lineup.len() && standing.is_doubted(&case) =>
+        let (mut errands, first) = *errands;
+        let (mut due, mut flights) = (Some(first), Vec::new());
+        loop {
+            while flights.len() < errands.case.panel.concurrency
+                && let Some(Errand { ticket, request }) = due.take().or_else(|| errands.next())
             {
-                let stage = Stage::Answer(Box::new(Dialogue::resume(&case, standing)));
-                Next::Ask(Self { case, stage })
+                flights.push((ticket, Box::pin(call(request))));
             }
-            ControlFlow::Break(standing) => Next::Done(standing.conclude(&case)),
+            let Some((ticket, response)) = first_to_land(&mut flights).await else {
+                return Self::proceed(errands, self.prelude).awaited().await;
+            };
+            errands.hear(ticket, response);
         }
     }
 }
 
-impl Stage {
-    /// The text that must now pass the whole contract, if there is one, and the guard for it.
-    fn hear<'r, T>(
-        &mut self,
-        case: &Case<'_, T>,
-        response: &'r Response,
-    ) -> Option<(Guard<T>, Reply<'r>)> {
+impl<T> Extraction<'_, T> {
+    pub(super) fn span(&self) -> &tracing::Span {
+        match &self.phase {
+            Phase::Errands(errands) => &errands.0.case.span,
+            Phase::Course(course) => &course.case.span,
+        }
+    }
+}
+
+impl<'a, T: DeserializeOwned> Sequel<'a, T> {
+    fn now(self) -> Next<'a, T> {
         match self {
-            Self::Answer(dialogue) => {
-                Some((case.guard(dialogue.request.fallback).clone(), (&response.reply).into()))
+            Self::Next(next) => next,
+            Self::Check(check) => {
+                let (case, assembly, prelude) = *check;
+                Next::Done(prelude.add_to(assembly.conclude(&case)))
             }
-            Self::Consultation(consultation) => {
-                let merged = consultation.hear(case, response.clone())?;
-                Some((consultation.merging_guard(case), merged))
+        }
+    }
+
+    async fn awaited(self) -> Next<'a, T> {
+        match self {
+            Self::Next(next) => next,
+            Self::Check(check) => {
+                let (case, assembly, prelude) = *check;
+                Next::Done(prelude.add_to(Box::pin(assembly.conclude_async(&case)).await))
             }
         }
     }
@@ -176,10 +230,10 @@ impl Stage {
 
 impl<T> fmt::Debug for Extraction<'_, T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let attempts = match &self.stage {
-            Stage::Answer(dialogue) => &dialogue.attempts,
-            Stage::Consultation(consultation) => &consultation.standing.attempts,
-        };
-        formatter.debug_struct("Extraction").field("attempts", attempts).finish_non_exhaustive()
+        let mut fields = formatter.debug_struct("Extraction");
+        if let Phase::Course(course) = &self.phase {
+            fields.field("attempts", &course.attempts());
+        }
+        fields.finish_non_exhaustive()
     }
 }

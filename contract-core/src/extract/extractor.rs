@@ -15,6 +15,7 @@ use super::{Extraction, Failure, IntoResponse, Lineup, Model, Next};
 use crate::define::Contract;
 use crate::ground::Source;
 use crate::guard::{Accepted, Guard};
+use crate::outcome::Purpose;
 use crate::shape::Shape;
 use crate::tell::{Dialect, DialectError, Prompt};
 
@@ -52,6 +53,8 @@ impl<T> Extractor<T> {
                 retries_missing: false,
                 asks_twice: false,
                 escalates: false,
+                chunk_size: None,
+                can_split: false,
             },
         }
     }
@@ -119,6 +122,30 @@ impl<T> Extractor<T> {
         self
     }
 
+    /// Reads a source in overlapping chunks of at most so many characters, and merges their answers
+    /// by where the values stand. An item that stays at fault is [left out](Accepted::left_out). A
+    /// chunk that is too long for the model is split, and one that [fails](Failure::failed_chunks)
+    /// fails the extraction. A conversation is not cut.
+    ///
+    /// ```
+    /// use contract_core::{Extractor, Guard, Request};
+    ///
+    /// let source: String = (101..=160).map(|seat| format!("Seat {seat} is booked.\n")).collect();
+    /// let model = |request: Request| {
+    ///     let words = request.messages()[1].content().split(' ');
+    ///     format!("{:?}", words.filter_map(|word| word.parse().ok()).collect::<Vec<u8>>())
+    /// };
+    /// let extractor = Extractor::new(Guard::<Vec<u8>>::new().ground("/*")).chunks(300);
+    /// let seats = extractor.extract(model, source)?;
+    /// assert!(seats.iter().copied().eq(101..=160) && seats.attempts().len() > 4);
+    /// # Ok::<(), contract_core::Failure>(())
+    /// ```
+    #[must_use]
+    pub fn chunks(mut self, characters: usize) -> Self {
+        self.allowance.chunk_size = Some(characters.max(1));
+        self
+    }
+
     /// As [`Guard::dialect`].
     ///
     /// # Errors
@@ -135,43 +162,45 @@ impl<T> Extractor<T> {
 }
 
 impl<T: DeserializeOwned> Extractor<T> {
-    /// Begins an extraction, for a caller that makes the calls itself.
+    /// Begins an extraction, for a caller that makes the calls itself, one at a time. If the source
+    /// has pictures, send those of each message too.
     pub fn start(&self, source: impl Into<Source>) -> Next<'_, T> {
-        self.start_with(|_| Ok(Lineup::default()), source.into())
+        Self::begin(self.case(|_| Ok(Lineup::default()), source.into()))
     }
 
-    fn start_with(
+    fn start_with(&self, model: &impl Model, source: Source) -> Next<'_, T> {
+        let case = self.case(|shape| model.lineup(shape), source);
+        Self::begin(case.and_then(|case| check_pictures(model, &case).map(|()| case)))
+    }
+
+    fn begin<'a>(case: Result<Case<T>, Failure>) -> Next<'a, T> {
+        case.map_or_else(|failure| Next::Done(Err(failure)), Extraction::begin)
+    }
+
+    fn case(
         &self,
         lineup: impl FnOnce(&Shape) -> Result<Lineup, Cause>,
         source: Source,
-    ) -> Next<'_, T> {
-        match self.extraction(lineup, source) {
-            Ok(extraction) => Next::Ask(extraction),
-            Err(failure) => Next::Done(Err(failure)),
-        }
-    }
-
-    fn extraction(
-        &self,
-        lineup: impl FnOnce(&Shape) -> Result<Lineup, Cause>,
-        source: Source,
-    ) -> Result<Extraction<'_, T>, Failure> {
+    ) -> Result<Case<T>, Failure> {
         if let Some(flaw) = self.guard().flaw() {
             return Err(Failure::setup(flaw));
         }
         let lineup = lineup(self.guard().plain_shape()).map_err(Failure::setup)?;
         let panel = self.panel(lineup).map_err(Failure::setup)?;
-        Ok(Extraction::new(Case::new(&self.allowance, panel, source)))
+        Ok(Case::new(self.allowance, panel, source))
     }
 
     fn panel(&self, lineup: Lineup) -> Result<Panel<T>, DialectError> {
-        let Lineup { dialects, second, stronger, triage, today } = lineup;
+        let Lineup { dialects, second, stronger, has_transcriber, concurrency, triage, today } =
+            lineup;
         let brief = |dialect| self.brief.adapt(Adaptation { dialect, today });
         Ok(Panel {
             lineup: dialects.into_iter().map(brief).collect::<Result<_, _>>()?,
             second: second.map(|seat| brief(seat.dialect)).transpose()?,
             stronger: stronger.map(|seat| brief(seat.dialect)).transpose()?,
             triage,
+            has_transcriber,
+            concurrency,
         })
     }
 
@@ -187,13 +216,13 @@ impl<T: DeserializeOwned> Extractor<T> {
         if let Some(violation) = self.guard().needs_async() {
             return Err(Failure::setup(violation));
         }
-        let mut next = self.start_with(|shape| model.lineup(shape), source.into());
+        let mut next = self.start_with(&model, source.into());
         loop {
             match next {
                 Next::Done(outcome) => return outcome,
                 Next::Ask(extraction) => {
                     let response =
-                        extraction.case.span.in_scope(|| model.complete(extraction.request()));
+                        extraction.span().in_scope(|| model.complete(extraction.request()));
                     next = extraction.receive(response);
                 }
             }
@@ -209,21 +238,30 @@ impl<T: DeserializeOwned> Extractor<T> {
         mut model: impl Model<Output: IntoFuture<Output: IntoResponse>>,
         source: impl Into<Source>,
     ) -> Result<Accepted<T>, Failure> {
-        let mut next = self.start_with(|shape| model.lineup(shape), source.into());
+        let mut next = self.start_with(&model, source.into());
         loop {
             match next {
                 Next::Done(outcome) => return outcome,
                 Next::Ask(extraction) => {
-                    let call = model
-                        .complete(extraction.request())
-                        .into_future()
-                        .instrument(extraction.case.span.clone());
-                    let response = call.await.into_response();
-                    next = extraction.receive_async(response).await;
+                    let span = extraction.span().clone();
+                    let call =
+                        |request| model.complete(request).into_future().instrument(span.clone());
+                    next = extraction.drive(call).await;
                 }
             }
         }
     }
+}
+
+/// Asks the model about each picture that it would be sent.
+fn check_pictures<T>(model: &impl Model, case: &Case<T>) -> Result<(), Failure> {
+    let source = &case.source;
+    let check = |picture, purpose| model.check_picture(picture, purpose).map_err(Failure::setup);
+    if case.needs_transcripts() {
+        source.unread_pictures().try_for_each(|picture| check(picture, Purpose::Transcript))?;
+    }
+    let mut shown = source.pictures_shown(case.panel.has_transcriber);
+    shown.try_for_each(|picture| check(picture, Purpose::Answer))
 }
 
 impl<T: Contract> Default for Extractor<T> {

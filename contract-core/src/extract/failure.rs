@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
+use super::failed_chunk::FailedChunk;
 use super::model::Cause;
 use crate::guard::{Draft, Reading};
 use crate::outcome::{Attempt, Raw, Rejection, Usage};
@@ -47,6 +48,10 @@ named_enum! {
         TokenLimit = "token_limit",
         /// A gate could not be asked about a call that waits. The call still waits.
         Gate = "gate",
+        /// A chunk got no whole reply; see [`Failure::failed_chunks`]. The draft has the rest.
+        Incomplete = "incomplete",
+        /// The transcript of a picture was empty or cut off.
+        NoTranscript = "no_transcript",
     }
 }
 
@@ -62,6 +67,7 @@ pub struct Failure {
     pub(super) consultations: Vec<Attempt>,
     pub(super) missing: Vec<Path>,
     pub(super) draft: Option<Draft>,
+    pub(super) failed_chunks: Option<Arc<Vec<FailedChunk>>>,
     /// Set where the answer was judged again after its last attempt.
     pub(super) verdict: Option<Rejection>,
     /// Boxed, since an `Arc<dyn Error>` is an error itself and would hide the cause's type.
@@ -82,9 +88,14 @@ impl Failure {
             consultations: Vec::new(),
             missing: Vec::new(),
             draft: None,
+            failed_chunks: None,
             verdict: None,
             cause: cause.map(Arc::new),
         }
+    }
+
+    pub(super) fn with_chunks(self, failed: Vec<FailedChunk>) -> Self {
+        Self { failed_chunks: Some(Arc::new(failed)), ..self }
     }
 
     /// Leaves only what still holds of `draft`, which a stronger model has mended in part.
@@ -107,9 +118,15 @@ impl Failure {
         &self.attempts
     }
 
-    /// The faults of the last reply, if there was one.
+    /// The faults of the last reply, if there was one. With chunks, those of the merged answer.
     pub fn rejection(&self) -> Option<&Rejection> {
-        self.verdict.as_ref().or_else(|| self.attempts.last()?.rejection())
+        let last = self.attempts.last().filter(|_| self.kind != FailureKind::Incomplete);
+        self.verdict.as_ref().or_else(|| last?.rejection())
+    }
+
+    /// With [`FailureKind::Incomplete`], the chunks whose values may be missing, in order.
+    pub fn failed_chunks(&self) -> &[FailedChunk] {
+        self.failed_chunks.as_deref().map_or(&[], Vec::as_slice)
     }
 
     /// The reply with the most sound values, if any could be read. It need not be the last, and one
@@ -211,6 +228,8 @@ impl fmt::Display for Failure {
                     "the turn had used up its tokens after {attempts}; allow more"
                 );
             }
+            FailureKind::Incomplete => return write_chunks(self.failed_chunks(), formatter),
+            FailureKind::NoTranscript => "no transcript of a picture could be had".to_owned(),
             FailureKind::Gate => "the gate could not be asked".to_owned(),
             FailureKind::Refused if self.cause.is_none() => return formatter.write_str(DECLINED),
             FailureKind::Refused => DECLINED.to_owned(),
@@ -230,5 +249,15 @@ impl fmt::Display for Failure {
             (None, Some(rejection)) => write!(formatter, "{reason}: {rejection}"),
             (None, None) => formatter.write_str(&reason),
         }
+    }
+}
+
+fn write_chunks(failed: &[FailedChunk], formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    const MOST_NAMED: usize = 3;
+    write!(formatter, "the answer is incomplete, since {} failed", counted(failed.len(), "chunk"))?;
+    failed.iter().take(MOST_NAMED).try_for_each(|chunk| write!(formatter, " | {chunk}"))?;
+    match failed.len().saturating_sub(MOST_NAMED) {
+        0 => Ok(()),
+        more => write!(formatter, " | and {more} more"),
     }
 }

@@ -19,6 +19,16 @@ pub enum Setback {
     /// The program held the call back, as at a budget. The extraction fails, and observers hear
     /// nothing, since no provider is to blame.
     Withheld,
+    /// The prompt and the reply do not fit the model's context. A [chunk](crate::Extractor::chunks) is
+    /// then split. For any other source it counts as an outage.
+    Overflow,
+}
+
+impl Setback {
+    /// Whether another model may well answer.
+    pub(crate) fn is_outage(self) -> bool {
+        matches!(self, Self::Outage | Self::Overflow)
+    }
 }
 
 /// The models that stand behind a [`Model`](crate::Model), in the order in which to ask them.
@@ -53,6 +63,8 @@ pub struct Lineup {
     pub(crate) dialects: Vec<Option<Dialect>>,
     pub(super) second: Option<Seat>,
     pub(super) stronger: Option<Seat>,
+    pub(super) has_transcriber: bool,
+    pub(super) concurrency: usize,
     pub(crate) triage: Triage,
     pub(crate) today: Option<Date>,
 }
@@ -70,7 +82,15 @@ impl Lineup {
         if dialects.is_empty() {
             dialects.push(None);
         }
-        Self { dialects, second: None, stronger: None, triage: |_| Setback::Outage, today: None }
+        Self {
+            dialects,
+            second: None,
+            stronger: None,
+            has_transcriber: false,
+            concurrency: 4,
+            triage: |_| Setback::Outage,
+            today: None,
+        }
     }
 
     /// Adds another model that gives a [second opinion](crate::Extractor::second_opinion) on each
@@ -85,6 +105,21 @@ impl Lineup {
     #[must_use]
     pub fn escalation(self, dialect: Option<Dialect>) -> Self {
         Self { stronger: Some(Seat { dialect }), ..self }
+    }
+
+    /// Adds a model that gives the transcript of each [picture](crate::Page::from_picture). The others
+    /// then get its text, and not the picture. Its requests have that
+    /// [`purpose`](crate::Request::purpose).
+    #[must_use]
+    pub fn transcriber(self) -> Self {
+        Self { has_transcriber: true, ..self }
+    }
+
+    /// How many calls about the chunks or the pictures of one source an async extraction has in
+    /// flight at once: four by default.
+    #[must_use]
+    pub fn concurrency(self, calls: usize) -> Self {
+        Self { concurrency: calls.max(1), ..self }
     }
 
     /// Says what each error of a call means. By default each is an outage.

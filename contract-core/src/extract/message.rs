@@ -3,8 +3,9 @@
 use std::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::ground::Picture;
 use crate::text::{excerpt, named_enum};
 
 named_enum! {
@@ -22,11 +23,13 @@ named_enum! {
 }
 
 /// One message. It serializes as OpenAI's chat API has it: `{"role": .., "content": ..}`, with
-/// `tool_calls` or a `tool_call_id` where it has them. Its `Debug` leaves the text out.
+/// `tool_calls` or a `tool_call_id` where it has them, and with a list of parts as its content where
+/// it has pictures. Its `Debug` leaves the text out.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Message {
     pub(crate) role: Role,
     pub(crate) content: String,
+    pub(crate) pictures: Vec<Picture>,
     pub(crate) calls: Vec<ToolCall>,
     pub(crate) reasoning: Option<String>,
     pub(crate) answers: Option<ToolCall>,
@@ -36,7 +39,15 @@ pub struct Message {
 impl Message {
     pub(crate) fn new(role: Role, content: impl Into<String>) -> Self {
         let (content, calls) = (content.into(), Vec::new());
-        Self { role, content, calls, reasoning: None, answers: None, is_error: false }
+        Self {
+            role,
+            content,
+            pictures: Vec::new(),
+            calls,
+            reasoning: None,
+            answers: None,
+            is_error: false,
+        }
     }
 
     /// Who it is from.
@@ -47,6 +58,12 @@ impl Message {
     /// Its text.
     pub fn content(&self) -> &str {
         &self.content
+    }
+
+    /// The pictures that go before its text. Only a model that
+    /// [takes them](crate::Model::check_picture) gets any.
+    pub fn pictures(&self) -> &[Picture] {
+        &self.pictures
     }
 
     /// The calls that the model made in it. The arguments of each are a valid JSON object, and its
@@ -76,7 +93,13 @@ impl Serialize for Message {
         let count = 2 + usize::from(!self.calls.is_empty()) + usize::from(self.answers.is_some());
         let mut fields = serializer.serialize_struct("Message", count)?;
         fields.serialize_field("role", &self.role)?;
-        fields.serialize_field("content", &self.content)?;
+        if self.pictures.is_empty() {
+            fields.serialize_field("content", &self.content)?;
+        } else {
+            let text = json!({"type": "text", "text": self.content});
+            let parts: Vec<_> = self.pictures.iter().map(part).chain([text]).collect();
+            fields.serialize_field("content", &parts)?;
+        }
         if !self.calls.is_empty() {
             fields.serialize_field("tool_calls", &self.calls)?;
         }
@@ -84,6 +107,14 @@ impl Serialize for Message {
             fields.serialize_field("tool_call_id", &call.id)?;
         }
         fields.end()
+    }
+}
+
+fn part(picture: &Picture) -> Value {
+    if picture.is_pdf() {
+        json!({"type": "file", "file": {"filename": "source.pdf", "file_data": picture.data_url()}})
+    } else {
+        json!({"type": "image_url", "image_url": {"url": picture.data_url()}})
     }
 }
 

@@ -4,7 +4,8 @@ use std::error::Error;
 use std::fmt;
 
 use super::{Lineup, Request, ToolCall};
-use crate::outcome::{Finish, Reply, Usage};
+use crate::ground::Picture;
+use crate::outcome::{Finish, Purpose, Reply, Usage};
 use crate::shape::Shape;
 
 pub(crate) type Cause = Box<dyn Error + Send + Sync>;
@@ -43,6 +44,23 @@ pub trait Model {
     /// The model is set up wrongly. Nothing is then sent.
     fn tool_lineup(&self) -> Result<Option<Lineup>, Box<dyn Error + Send + Sync>> {
         Ok(None)
+    }
+
+    /// Says, before an extraction, that this model takes `picture` in a request of that purpose. Such
+    /// a model must send [`Message::pictures`](crate::Message::pictures). By default it takes none, so
+    /// no model is handed a picture that it would drop.
+    ///
+    /// # Errors
+    /// The model does not take it. Nothing is then sent.
+    #[expect(unused_variables, reason = "the names document the parameters")]
+    fn check_picture(
+        &self,
+        picture: &Picture,
+        purpose: Purpose,
+    ) -> Result<(), Box<dyn Error + Send + Sync>> {
+        Err("this model takes no pictures; give it a transcript with `Page::from_transcript`, or \
+            implement `Model::check_picture`"
+            .into())
     }
 }
 

@@ -10,6 +10,7 @@ use crate::text::Misgiving;
 use crate::validate::{Visit, visit};
 
 /// It holds no `T`, so that an extraction can be sent between threads whatever its type is.
+#[derive(Default)]
 pub(super) struct Standing {
     /// The accepted answer, or else the draft.
     pub(super) reading: Option<Box<Reading>>,
@@ -53,7 +54,7 @@ impl Standing {
     }
 
     /// Whether the guard rejects a doubt of an answer that has passed all else.
-    pub(super) fn is_doubted<T>(&self, case: &Case<'_, T>) -> bool {
+    pub(super) fn is_doubted<T>(&self, case: &Case<T>) -> bool {
         let accepted = self.reading.as_ref().filter(|_| self.failure.is_none());
         accepted.is_some_and(|reading| case.guard(self.fallback).doubted(reading).is_some())
     }
@@ -66,7 +67,7 @@ impl Standing {
 
     pub(super) fn conclude<T: DeserializeOwned>(
         mut self,
-        case: &Case<'_, T>,
+        case: &Case<T>,
     ) -> Result<Accepted<T>, Failure> {
         let guard = case.guard(self.fallback);
         let mut failure = match (self.failure.take(), &self.reading) {

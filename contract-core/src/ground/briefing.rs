@@ -2,10 +2,11 @@
 
 use jiff::civil::Date;
 
+use super::finder::Finder;
 use super::index::Index;
 use super::locale::{DateOrder, Locale};
 use super::mention::{Mention, Value};
-use super::source::Source;
+use super::source::{Scope, Source};
 use super::unproved::glosses;
 use crate::tell::{Dates, Prompt};
 use crate::text::{Cue, Gloss, Guide, Sentence};
@@ -22,15 +23,13 @@ impl Prompt {
     pub fn user_for(&self, source: &Source) -> String {
         let dates = self.dates();
         let finder = (dates == Dates::Grounded).then(|| source.finder(self.today())).flatten();
-        let index = finder.as_ref().map(|finder| &finder.index);
-        let told = index.map(|index| self.dates_to_tell(index)).unwrap_or_default();
+        let told = finder.as_ref().map(|finder| self.dates_to_tell(finder)).unwrap_or_default();
         let (day, mut notes) = (source.day(self.today()), Vec::new());
-        let glosses = index.map(|index| worked_out(index, &told)).unwrap_or_default();
+        let quotable = finder.as_ref().filter(|finder| finder.is_quotable);
+        let glosses = quotable.map(|finder| worked_out(&finder.index, &told)).unwrap_or_default();
         let needs_day = told.iter().any(|mention| mention.depends_on_day())
             && (glosses.is_empty() || self.has_date_with_time() || !is_old(&told, day));
-        if source.is_conversation() {
-            notes.push(self.language().say(Cue::SourceIsConversation));
-        }
+        notes.extend(introduction(source).map(|cue| self.language().say(cue)));
         if dates == Dates::Open || needs_day {
             notes.push(self.today_line(day));
         }
@@ -39,17 +38,19 @@ impl Prompt {
         }
         let customs = source.named_locale().into_iter().flat_map(|locale| customs(locale, dates));
         notes.extend(customs.map(|custom| self.language().say(custom)));
-        self.around(source.text(), &notes)
+        let shown = source.shown();
+        let is_only_pictures = shown.trim().is_empty() && source.pictures().next().is_some();
+        self.around(Some(&*shown).filter(|_| !is_only_pictures), &notes)
     }
 
     /// The mentions that the answer's dates may come from. Where the source writes a date with its
     /// year, bare figures such as the `4/2` of a street are more likely something else.
-    fn dates_to_tell<'a>(&self, index: &'a Index) -> Vec<&'a Mention> {
-        let has_time = self.has_date_with_time();
+    fn dates_to_tell<'a>(&self, finder: &'a Finder) -> Vec<&'a Mention> {
+        let (index, has_time) = (&finder.index, self.has_date_with_time());
         let is_date = |mention: &&Mention| {
             mention.dates().next().is_some() || (has_time && mention.depends_on_day())
         };
-        let mut dates: Vec<_> = index.quotable_mentions().filter(is_date).collect();
+        let mut dates: Vec<_> = finder.mentions_of_user().filter(is_date).collect();
         if dates.iter().any(|mention| !mention.depends_on_day()) {
             let has_words = |mention: &Mention| index.words(mention).contains(char::is_alphabetic);
             dates.retain(|mention| !mention.depends_on_day() || has_words(mention));
@@ -57,6 +58,16 @@ impl Prompt {
             dates.sort_by_key(|mention| mention.depends_on_day());
         }
         dates
+    }
+}
+
+/// Says what the source is, unless it is one plain text.
+fn introduction(source: &Source) -> Option<Cue<'static>> {
+    match &source.scope {
+        _ if source.is_conversation() => Some(Cue::SourceIsConversation),
+        Scope::Chunk { .. } => Some(Cue::SourceIsChunk),
+        Scope::Passages => Some(Cue::SourceIsPassages),
+        Scope::Whole | Scope::Pinned(_) => source.pictures().next().map(|_| Cue::SourceHasPictures),
     }
 }
 

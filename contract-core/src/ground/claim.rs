@@ -21,8 +21,8 @@ pub(super) struct Claim {
     pub(super) text: Option<String>,
     pub(super) format: Option<Format>,
     pub(super) labels: Option<Labels>,
-    /// Whether it is here only because the example has the same text.
-    pub(super) is_only_copied: bool,
+    pub(super) is_grounded: bool,
+    /// Whether the example has the same text.
     pub(super) is_copied: bool,
 }
 
@@ -37,7 +37,19 @@ impl Claim {
     }
 }
 
+/// Which values are looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Claimed {
+    /// Those that are grounded, or that seem to be copied from the example.
+    Needed,
+    All,
+}
+
 pub(super) fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
+    claims_of(shape, answer, Claimed::Needed)
+}
+
+pub(super) fn claims_of(shape: &Shape, answer: Node<'_>, claimed: Claimed) -> Vec<Claim> {
     let invented = shape.invented_text();
     let (mut claims, mut claimed_until) = (Vec::new(), 0);
     visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
@@ -45,11 +57,13 @@ pub(super) fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
         // An enum is the program's word, and needs evidence only where it is marked itself.
         let is_choice = matches!(part.form, Form::Choice(_));
         let marks = if is_choice { visit.own_marks } else { visit.marks };
-        let is_grounded = marks.grounded && !visit.is_key && node.index() >= claimed_until;
+        let is_value = !visit.is_key && node.index() >= claimed_until;
+        let is_grounded = marks.grounded && is_value;
+        let is_located = claimed == Claimed::All && is_value && !is_choice;
         let is_copied = node.kind() == Kind::Text
             && !is_choice
             && (invented.contains(node.text()) || is_placeholder(node.text(), visit.trail));
-        if (is_grounded || is_copied)
+        if (is_grounded || is_copied || is_located)
             && let Some(wanted) = wanted(node, part, visit.marks.unit)
         {
             claimed_until = node.end();
@@ -60,7 +74,7 @@ pub(super) fn claims(shape: &Shape, answer: Node<'_>) -> Vec<Claim> {
                 text: (node.kind() == Kind::Text).then(|| node.text().to_owned()),
                 format: part.format(),
                 labels: visit.marks.labels.clone().filter(|_| is_grounded),
-                is_only_copied: !is_grounded,
+                is_grounded,
                 is_copied,
             });
         }

@@ -2,36 +2,73 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::index::{Index, Occurrence, Wanted};
 use super::label::{Sought, Zones};
+use super::mention::Mention;
 use crate::shape::Labels;
 
 pub(super) type Occurrences = Arc<[Occurrence]>;
 
+/// Clones share the index and the answers.
+#[derive(Clone)]
 pub(super) struct Finder {
-    pub(super) index: Index,
-    occurrences: Memo<(Wanted, Option<Labels>), Occurrences>,
-    zones: Memo<(Labels, Sought), Arc<Zones>>,
+    pub(super) index: Arc<Index>,
+    /// Those in which it finds anything: all, or those of a chunk.
+    pub(super) tokens: Range<usize>,
+    /// Whether a message to the model may quote the source.
+    pub(super) is_quotable: bool,
+    occurrences: Arc<Memo<(Wanted, Option<Labels>), Occurrences>>,
+    zones: Arc<Memo<(Labels, Sought), Arc<Zones>>>,
 }
 
 impl Finder {
     pub(super) fn new(index: Index) -> Self {
-        Self { index, occurrences: Memo::new(), zones: Memo::new() }
+        Self {
+            tokens: 0..index.tokens().len(),
+            index: Arc::new(index),
+            is_quotable: true,
+            occurrences: Arc::new(Memo::new()),
+            zones: Arc::new(Memo::new()),
+        }
     }
 
     /// Every place that says `wanted`, or with `labels` every such place by one of them.
     pub(super) fn find(&self, wanted: &Wanted, labels: Option<&Labels>) -> Occurrences {
+        let all = self.find_anywhere(wanted, labels);
+        if self.tokens.len() == self.index.tokens().len() {
+            return all;
+        }
+        let count_before = |token: usize| all.partition_point(|it| it.tokens.start < token);
+        let within = all[count_before(self.tokens.start)..count_before(self.tokens.end)].iter();
+        within.filter(|occurrence| occurrence.tokens.end <= self.tokens.end).cloned().collect()
+    }
+
+    fn find_anywhere(&self, wanted: &Wanted, labels: Option<&Labels>) -> Occurrences {
         self.occurrences.get((wanted.clone(), labels.cloned()), || {
             let Some(labels) = labels else { return self.index.occurrences(wanted).into() };
             let zones = self.zones(labels, Sought::of(wanted));
-            let everywhere = self.find(wanted, None);
+            let everywhere = self.find_anywhere(wanted, None);
             everywhere
                 .iter()
                 .filter(|occurrence| zones.holds(&occurrence.tokens))
                 .cloned()
                 .collect()
+        })
+    }
+
+    pub(super) fn mentions(&self) -> &[Mention] {
+        self.index.mentions_in(self.tokens.clone())
+    }
+
+    /// The mentions that the user wrote. A tool's result has too many, and may only repeat the model's
+    /// own words.
+    pub(super) fn mentions_of_user(&self) -> impl Iterator<Item = &Mention> {
+        self.mentions().iter().filter(|mention| {
+            let history = self.index.document.history.as_ref();
+            history.is_none_or(|it| it.is_of_user(&self.index.tokens().written(&mention.tokens)))
         })
     }
 

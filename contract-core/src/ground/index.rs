@@ -174,15 +174,6 @@ impl Index {
         &self.mentions[count_before(tokens.start)..count_before(tokens.end.max(tokens.start))]
     }
 
-    /// The mentions that a model may be told of. A tool's result has too many, and may only repeat
-    /// the model's own words.
-    pub(super) fn quotable_mentions(&self) -> impl Iterator<Item = &Mention> {
-        self.mentions.iter().filter(|mention| {
-            let history = self.document.history.as_ref();
-            history.is_none_or(|it| it.is_of_user(&self.tokens().written(&mention.tokens)))
-        })
-    }
-
     /// Every place that proves `wanted`, in order.
     pub(super) fn occurrences(&self, wanted: &Wanted) -> Vec<Occurrence> {
         let mut found = self.places_that_say(wanted);

@@ -22,8 +22,10 @@ mod page;
 mod phrase;
 mod picture;
 mod source;
+mod spot;
 mod token;
 mod unproved;
+mod view;
 
 use jiff::civil::Date;
 
@@ -35,18 +37,22 @@ pub(crate) use objection::weigh_objections;
 pub use page::Page;
 pub(crate) use phrase::is_same_text;
 pub use picture::{Picture, UnknownPicture};
+pub(crate) use source::Pins;
 pub use source::Source;
+pub(crate) use spot::Spot;
 pub(crate) use token::is_line_break;
 pub(crate) use unproved::advise_on_formats;
+pub(crate) use view::Location;
 
 use crate::json::Node;
-use crate::outcome::{Code, Doubt, Violation, Violations};
+use crate::outcome::{Code, Doubt, DoubtReason, Violation, Violations};
 use crate::shape::Shape;
-use crate::text::{Expected, Path};
+use crate::text::{Expected, Path, Phrase};
 use choice::Found;
 use claim::Claim;
 use doubt::Scene;
 use finder::{Finder, Occurrences};
+use source::Scope;
 
 /// So many names of fields are tried as labels. Each costs a pass over the source, and a map can
 /// have any number of keys.
@@ -74,8 +80,10 @@ impl Inquiry<'_> {
     /// Looks for each value that needs evidence, unless it `is_at_fault` already.
     pub(crate) fn prove(self, cap: usize, is_at_fault: impl Fn(&Path) -> bool) -> Proof {
         let Self { shape, answer, source, today, .. } = self;
-        let mut proof =
-            Proof { evidence: Vec::new(), doubts: Vec::new(), violations: Violations::new(cap) };
+        let gap =
+            |words: &Phrase| Doubt::new(Path::default(), 0, DoubtReason::LeftOut, words.clone());
+        let doubts = source.gaps.iter().map(gap).collect();
+        let mut proof = Proof { evidence: Vec::new(), doubts, violations: Violations::new(cap) };
         let mut claims = claim::claims(shape, answer);
         claims.retain(|claim| !is_at_fault(&claim.path));
         if claims.is_empty() && !doubt::has_gaps(shape, answer) {
@@ -97,9 +105,10 @@ impl Inquiry<'_> {
                         unproved::unproved(shape, &finder, claim, answer.at(claim.node));
                     violation.with_path(shape.answer_path().join(&claim.path))
                 });
-            } else if !claim.is_only_copied {
-                let occurrences =
-                    by_name(&finder, claim, &occurrences, &mut names_left).unwrap_or(occurrences);
+            } else if claim.is_grounded {
+                let occurrences = (self.pinned(&finder, claim, &occurrences))
+                    .or_else(|| by_name(&finder, claim, &occurrences, &mut names_left))
+                    .unwrap_or(occurrences);
                 found.push(Found { claim, occurrences });
             }
         }
@@ -107,7 +116,10 @@ impl Inquiry<'_> {
         let history = finder.index.document.history.as_ref();
         // Most of a conversation is about other things too.
         let is_item = self.is_item || history.is_some();
-        proof.doubts = Scene { shape, answer, finder: &finder, placed: &placed, is_item }.doubts();
+        let scene = Scene { shape, answer, finder: &finder, placed: &placed, is_item };
+        // What a chunk lacks, another may have. The merged answer is asked about that.
+        let is_chunk = matches!(source.scope, Scope::Chunk { .. });
+        proof.doubts.extend(if is_chunk { scene.doubts_of_evidence() } else { scene.doubts() });
         proof.evidence = placed.into_iter().map(|placed| placed.evidence).collect();
         for evidence in &mut proof.evidence {
             evidence.rests_on_transcript = source.is_transcript_at(evidence.span.start);
@@ -116,6 +128,16 @@ impl Inquiry<'_> {
             }
         }
         proof
+    }
+
+    /// The one occurrence that was chosen for the value before, if one was.
+    fn pinned(self, finder: &Finder, claim: &Claim, all: &Occurrences) -> Option<Occurrences> {
+        let Scope::Pinned(pins) = &self.source.scope else { return None };
+        let start = *pins.get(&self.answer.at(claim.node).span().start)?;
+        // The evidence may begin with punctuation that stands before the occurrence.
+        let token = finder.index.tokens().within(&(start..start)).start;
+        let occurrence = all.get(all.partition_point(|it| it.tokens.start < token))?;
+        Some([occurrence.clone()].into())
     }
 }
 

@@ -33,7 +33,7 @@ pub(crate) fn weigh_objections(
     };
     let root = reply.root();
     let mut claims = claims(shape, shape.answer_node(root));
-    claims.retain(|claim| !claim.is_only_copied);
+    claims.retain(|claim| claim.is_grounded);
     let mut weighed: HashMap<_, Advice> = HashMap::new();
     for violation in &mut violations.stored {
         let Some(nodes) = violation.0.checked_nodes.clone() else { continue };
@@ -92,7 +92,7 @@ fn weigh(finder: &Finder, checked: Node<'_>, claims: &[Claim], blames_value: boo
 fn is_only_choice(finder: &Finder, claim: &Claim) -> bool {
     let Some(labels) = claim.labels.clone().or_else(|| claim.name_as_label()) else { return false };
     let zones = finder.zones(&labels, Sought::of(&claim.wanted));
-    let mentions = finder.index.mentions.iter().filter(|mention| zones.holds(&mention.tokens));
+    let mentions = finder.mentions().iter().filter(|mention| zones.holds(&mention.tokens));
     let mut first_of_kind = HashMap::new();
     let is_alone = |value| *first_of_kind.entry(discriminant(value)).or_insert(value) == value;
     !finder.find(&claim.wanted, Some(&labels)).is_empty()

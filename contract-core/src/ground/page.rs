@@ -43,6 +43,12 @@ pub(super) struct Scan {
     pub(super) picture: Option<Picture>,
 }
 
+impl Scan {
+    pub(super) fn is_hidden(&self) -> bool {
+        self.origin == Origin::Transcript && self.picture.is_some()
+    }
+}
+
 impl Page {
     /// A page with this text.
     pub fn new(text: impl Into<String>) -> Self {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use jiff::civil::Date;
@@ -12,6 +13,7 @@ use super::index::{Document, Index};
 use super::locale::Locale;
 use super::page::{Binder, Origin, Page, Scan};
 use super::picture::Picture;
+use crate::text::{Phrase, excerpt};
 
 /// The most bytes of a source in which values are proved.
 pub(super) const LARGEST: usize = 256 << 20;
@@ -29,22 +31,40 @@ pub(super) const LARGEST: usize = 256 << 20;
 /// ```
 #[derive(Clone)]
 pub struct Source {
-    shared: Arc<Shared>,
-    day: Option<Date>,
+    pub(super) shared: Arc<Shared>,
+    pub(super) day: Option<Date>,
     /// In the order of the text.
-    scans: Arc<[Scan]>,
+    pub(super) scans: Arc<[Scan]>,
+    pub(super) scope: Scope,
+    /// What the text lacks, each in words for a person.
+    pub(super) gaps: Arc<[Phrase]>,
     /// Whether values are asked for as a tool's arguments, so that no prompt shows an example.
     pub(crate) is_for_tools: bool,
 }
 
-struct Shared {
+/// For the byte of a reply at which a value starts, the byte of the source at which its evidence does.
+pub(crate) type Pins = HashMap<usize, usize>;
+
+#[derive(Clone)]
+pub(super) enum Scope {
+    Whole,
+    Chunk {
+        bytes: Range<usize>,
+        heading: Range<usize>,
+    },
+    Pinned(Arc<Pins>),
+    /// The text is passages of a longer one, which disagree.
+    Passages,
+}
+
+pub(super) struct Shared {
     text: Arc<str>,
     /// If it is a conversation, values are looked for in this, and `text` is only shown.
     history: Option<Arc<History>>,
     locale: Option<Locale>,
     document: OnceLock<Arc<Document>>,
     /// One for each day that the source has been read against.
-    finders: Mutex<HashMap<Date, Arc<Finder>>>,
+    finders: Mutex<HashMap<Date, Finder>>,
 }
 
 impl Source {
@@ -63,6 +83,12 @@ impl Source {
         Self { scans: scans.into(), ..Self::new(text) }
     }
 
+    /// Another text, from the same day and place.
+    pub(super) fn rewritten(&self, Binder { text, scans }: Binder) -> Self {
+        let source = Self::of(text.into(), None, self.shared.locale.clone());
+        Self { scans: scans.into(), day: self.day, ..source }
+    }
+
     pub(crate) fn of_conversation(shown: String, history: History, locale: Option<Locale>) -> Self {
         Self::of(shown.into(), Some(Arc::new(history)), locale)
     }
@@ -70,7 +96,14 @@ impl Source {
     fn of(text: Arc<str>, history: Option<Arc<History>>, locale: Option<Locale>) -> Self {
         let (document, finders) = (OnceLock::new(), Mutex::default());
         let shared = Arc::new(Shared { text, history, locale, document, finders });
-        Self { shared, day: None, scans: Arc::default(), is_for_tools: false }
+        Self {
+            shared,
+            day: None,
+            scans: Arc::default(),
+            scope: Scope::Whole,
+            gaps: Arc::default(),
+            is_for_tools: false,
+        }
     }
 
     pub(super) fn is_conversation(&self) -> bool {
@@ -90,6 +123,19 @@ impl Source {
     pub fn locale(self, locale: Locale) -> Self {
         let Shared { text, history, .. } = &*self.shared;
         Self { shared: Self::of(Arc::clone(text), history.clone(), Some(locale)).shared, ..self }
+    }
+
+    /// Says that the text lacks these parts, such as attachments that could not be read. Each answer
+    /// then has a doubt of [`LeftOut`](crate::DoubtReason::LeftOut) for each, with these words.
+    #[must_use]
+    pub fn lacking(self, parts: impl IntoIterator<Item: fmt::Display>) -> Self {
+        const LONGEST: usize = 400;
+        let words = |part| Phrase::verbatim(excerpt(&format!("{part}"), LONGEST));
+        self.with_gaps(parts.into_iter().map(words))
+    }
+
+    pub(crate) fn with_gaps(self, gaps: impl Iterator<Item = Phrase>) -> Self {
+        Self { gaps: self.gaps.iter().cloned().chain(gaps).collect(), ..self }
     }
 
     /// The text. The spans of [`Evidence`](crate::Evidence) point into it, unless it is that of a
@@ -118,7 +164,16 @@ impl Source {
     }
 
     /// `None` if the source is past the limit.
-    pub(super) fn finder(&self, today: Option<Date>) -> Option<Arc<Finder>> {
+    pub(super) fn finder(&self, today: Option<Date>) -> Option<Finder> {
+        let mut finder = self.finder_of_whole(today)?;
+        if let Scope::Chunk { bytes, .. } = &self.scope {
+            finder.tokens = finder.index.tokens().within(bytes);
+        }
+        finder.is_quotable = !self.hides_transcript();
+        Some(finder)
+    }
+
+    fn finder_of_whole(&self, today: Option<Date>) -> Option<Finder> {
         /// A source that lives for months with no day of its own must not keep them all.
         const MOST_DAYS: usize = 4;
         let Shared { text, history, locale, document, finders } = &*self.shared;
@@ -136,8 +191,8 @@ impl Source {
         if finders.len() >= MOST_DAYS && !finders.contains_key(&day) {
             finders.clear();
         }
-        let read = || Arc::new(Finder::new(Index::new(Arc::clone(document), day)));
-        Some(Arc::clone(finders.entry(day).or_insert_with(read)))
+        let read = || Finder::new(Index::new(Arc::clone(document), day));
+        Some(finders.entry(day).or_insert_with(read).clone())
     }
 }
 

@@ -163,6 +163,12 @@ impl Tokens {
         self.list.get(index)
     }
 
+    /// Those that start within these bytes.
+    pub(super) fn within(&self, bytes: &Range<usize>) -> Range<usize> {
+        let count_before = |byte: usize| self.list.partition_point(|it| it.written.start < byte);
+        count_before(bytes.start)..count_before(bytes.end)
+    }
+
     pub(super) fn class(&self, index: usize) -> Option<Class> {
         self.get(index).map(|token| token.class)
     }

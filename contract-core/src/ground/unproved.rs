@@ -84,7 +84,10 @@ pub(crate) fn advise_on_formats(
 /// `kind` is any value of the kind that the field holds.
 fn advice(shape: &Shape, finder: &Finder, claim: &Claim, kind: &Value) -> Advice {
     let index = &finder.index;
-    if !may_hold(index, kind) {
+    if !finder.is_quotable {
+        return Advice::LookAgain;
+    }
+    if !may_hold(finder, kind) {
         return Advice::Usual;
     }
     // Another mention of the same kind may be one of the secrets.
@@ -96,8 +99,8 @@ fn advice(shape: &Shape, finder: &Finder, claim: &Claim, kind: &Value) -> Advice
         return Advice::LookAgain;
     }
     let zones = claim.labels.as_ref().map(|labels| finder.zones(labels, Sought::of_value(kind)));
-    let mentions = index
-        .quotable_mentions()
+    let mentions = finder
+        .mentions_of_user()
         .filter(|mention| zones.as_ref().is_none_or(|zones| zones.holds(&mention.tokens)));
     let glosses = glosses(index, mentions, |value| shown(value, kind, &claim.wanted));
     if glosses.is_empty() {
@@ -107,7 +110,7 @@ fn advice(shape: &Shape, finder: &Finder, claim: &Claim, kind: &Value) -> Advice
 }
 
 /// Whether the source has anything that could be a value of this kind, understood or not.
-fn may_hold(index: &Index, kind: &Value) -> bool {
+fn may_hold(finder: &Finder, kind: &Value) -> bool {
     let is_related = |mention: &Mention| match kind {
         Value::Number(_) | Value::Length(_) => {
             matches!(mention.topic, Topic::Number | Topic::Duration)
@@ -118,13 +121,14 @@ fn may_hold(index: &Index, kind: &Value) -> bool {
         }
     };
     let is_same = |value: &Value| std::mem::discriminant(value) == std::mem::discriminant(kind);
-    index.mentions.iter().any(|mention| is_related(mention) || mention.values().any(is_same))
-        || may_be_unread(index, kind)
+    finder.mentions().iter().any(|mention| is_related(mention) || mention.values().any(is_same))
+        || may_be_unread(finder, kind)
 }
 
 /// The grammar misses what is in a language that it knows in part, digits in a code, and words
 /// such as "next week" that name no single day.
-fn may_be_unread(index: &Index, kind: &Value) -> bool {
+fn may_be_unread(finder: &Finder, kind: &Value) -> bool {
+    let index = &finder.index;
     let is_sign = |token: usize| match kind {
         Value::Number(_) => {
             index.tokens().class(token) == Some(Class::Digits)
@@ -132,7 +136,7 @@ fn may_be_unread(index: &Index, kind: &Value) -> bool {
         }
         _ => index.phrase_end(token, speaks_of_time).is_some() || announces_name(index, token),
     };
-    !index.document.lexed.glossary.is_read_in_full || (0..index.tokens().len()).any(is_sign)
+    !index.document.lexed.glossary.is_read_in_full || finder.tokens.clone().any(is_sign)
 }
 
 fn speaks_of_count(term: Term) -> bool {

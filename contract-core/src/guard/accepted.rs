@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::reading::Reading;
 use crate::ground::Evidence;
-use crate::outcome::{Attempt, Doubt, Layer, Repair, Usage};
+use crate::outcome::{Attempt, Doubt, Layer, LeftOut, Repair, Usage};
 
 /// A value that passed every check of a [`Guard`](crate::Guard), and the trace of how. It derefs
 /// to the value. Only a check can make one, and it cannot be changed.
@@ -72,14 +72,27 @@ impl<T> Accepted<T> {
         self.reading.doubts()
     }
 
+    /// The items and values that [chunks](crate::Extractor::chunks) gave, and that were at fault. Each
+    /// also has a doubt.
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.reading.left_out
+    }
+
+    /// If the extraction asked for transcripts, the text of the source with them in the place of its
+    /// pictures. The evidence then points into this.
+    pub fn transcript(&self) -> Option<&str> {
+        self.reading.transcript.as_deref()
+    }
+
     /// Every reply of the extraction that gave this value, the accepted one last. A plain check
-    /// has none. If a stronger model mended a draft, the last is a rejected one.
+    /// has none. If a stronger model mended a draft, the last is a rejected one. With chunks, they
+    /// are those of each chunk in turn.
     pub fn attempts(&self) -> &[Attempt] {
         &self.reading.attempts
     }
 
-    /// The replies that were asked for after the attempts: a second opinion, or a stronger model's
-    /// values for the doubted fields.
+    /// The replies that were asked for beside the attempts: a transcript, a second opinion, a
+    /// stronger model's values for the doubted fields, or a choice among the values of chunks.
     pub fn consultations(&self) -> &[Attempt] {
         &self.reading.consultations
     }

@@ -184,6 +184,9 @@ impl<T> Guard<T> {
                 return Violation::of(Code::NoSource, Expected::Source).into();
             }
             None => return Violations::new(cap),
+            Some(source) if shape.marks().grounded && source.unread_pictures().next().is_some() => {
+                return Violation::of(Code::NoSource, Expected::Transcript).into();
+            }
             Some(source) => source,
         };
         let Proof { evidence, doubts, violations } = reading.with_answer(|answer| {

@@ -10,7 +10,7 @@ use super::{Accepted, Guard, Reading};
 use crate::ground::{Evidence, Source};
 use crate::json::{Kind, Node};
 use crate::outcome::{
-    Code, Doubt, DoubtReason, Rejection, RejectionKind, Reply, Violation, Violations,
+    Code, Doubt, DoubtReason, LeftOut, Rejection, RejectionKind, Reply, Violation, Violations,
 };
 use crate::shape::Shape;
 use crate::text::{Misgiving, Path, Trail};
@@ -59,6 +59,16 @@ impl Draft {
     /// Where each grounded value that was found stands in the source.
     pub fn evidence(&self) -> &[Evidence] {
         &self.0.evidence
+    }
+
+    /// As [`Accepted::left_out`].
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.0.left_out
+    }
+
+    /// As [`Accepted::transcript`].
+    pub fn transcript(&self) -> Option<&str> {
+        self.0.transcript.as_deref()
     }
 
     /// The contract that it was held against, whose `sensitive` marks its doubts respect.

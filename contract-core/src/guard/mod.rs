@@ -198,6 +198,18 @@ impl<T> Guard<T> {
             .reshaped(shape)
     }
 
+    /// For JSON that was put together from several replies, each of which has kept the limits.
+    pub(crate) fn for_merged_answer(&self) -> Self {
+        let mut guard = self.clone().without_dialect().policy(Policy::Strict);
+        guard.settings.is_from_program = true;
+        guard.settings.limits = guard.settings.limits.reply_bytes(usize::MAX);
+        guard
+    }
+
+    pub(crate) fn proves_values(&self) -> bool {
+        self.plain.marks().grounded && !self.settings.waives_grounding
+    }
+
     /// For replies in `shape`, which is this contract in the form of `dialect`.
     pub(crate) fn in_form(self, dialect: Dialect, shape: Shape) -> Self {
         Self { dialect: Some((dialect, shape)), ..self }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::ground::Evidence;
 use crate::json::{Canonical, Document, Node, Tree};
-use crate::outcome::{Attempt, Doubt, DoubtReason, Repair};
+use crate::outcome::{Attempt, Doubt, DoubtReason, LeftOut, Repair};
 use crate::read::Answer;
 use crate::shape::Shape;
 use crate::text::Trail;
@@ -21,7 +21,10 @@ pub(crate) struct Reading {
     pub(crate) evidence: Vec<Evidence>,
     doubts: Vec<Doubt>,
     /// Whether it is a draft of a reply that was cut off.
-    pub(super) is_cut: bool,
+    pub(crate) is_cut: bool,
+    pub(crate) left_out: Vec<LeftOut>,
+    /// The text of the source, if the extraction has put transcripts into it.
+    pub(crate) transcript: Option<String>,
     pub(crate) attempts: Vec<Attempt>,
     pub(crate) consultations: Vec<Attempt>,
     json: OnceLock<Value>,
@@ -38,6 +41,8 @@ impl Reading {
             evidence: Vec::new(),
             doubts: Vec::new(),
             is_cut: false,
+            left_out: Vec::new(),
+            transcript: None,
             attempts: Vec::new(),
             consultations: Vec::new(),
             json: OnceLock::new(),

@@ -42,6 +42,8 @@ named_enum! {
         Escalation = "escalation",
         /// For the next message of a conversation: words, or calls of tools. Hold it to no format.
         Conversation = "conversation",
+        /// For the text of a picture. Hold it to no format.
+        Transcript = "transcript",
     }
 }
 

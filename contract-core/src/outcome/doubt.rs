@@ -38,6 +38,13 @@ named_enum! {
         Warning = "warning",
         /// A gated call is much like an action that its conversation already has.
         Repeat = "repeat",
+        /// Something is missing here: a [faulty item or value](crate::LeftOut) of a chunk, or all
+        /// that a chunk, a picture or an attachment holds.
+        LeftOut = "left_out",
+        /// Two chunks give different values for it.
+        Conflict = "conflict",
+        /// None of the item's values occurs in the source, so its chunk's neighbour may have it too.
+        Unplaced = "unplaced",
     }
 }
 
@@ -87,6 +94,12 @@ impl Doubt {
     pub(crate) fn of_violation(violation: &Violation, path: Path, reason: DoubtReason) -> Self {
         let words = Phrase::from_fn(|language| violation.message(language));
         Self::new(path, violation.span().map_or(0, |span| span.start), reason, words)
+    }
+
+    /// Whether only a reply can show it, so that a check of a merged answer would miss it.
+    pub(crate) fn is_of_reply(&self) -> bool {
+        use DoubtReason::{Changed, Example, Improbable, SecondOpinion};
+        matches!(self.reason, Improbable | Example | Changed | SecondOpinion)
     }
 
     /// The value's place in the answer. That of a list or object stands for all inside it, and an

@@ -10,7 +10,7 @@ pub(crate) fn line(violation: &Violation, language: Language) -> String {
     labelled(violation.path(), &violation.message(language), language)
 }
 
-pub(super) fn labelled(path: &Path, message: &str, language: Language) -> String {
+pub(crate) fn labelled(path: &Path, message: &str, language: Language) -> String {
     if path.is_root() {
         return message.to_owned();
     }

@@ -4,6 +4,7 @@
 mod attempt;
 mod doubt;
 pub(crate) mod feedback;
+mod left_out;
 mod rejection;
 mod repair;
 mod reply;
@@ -12,6 +13,8 @@ mod violation;
 
 pub use attempt::{Attempt, Layer, Purpose};
 pub use doubt::{Doubt, DoubtReason};
+pub(crate) use feedback::labelled;
+pub use left_out::LeftOut;
 pub(crate) use rejection::Grounds;
 pub use rejection::{Partial, Rejection, RejectionKind};
 pub use repair::{Repair, RepairKind};

@@ -9,6 +9,7 @@ mod graph;
 mod identity;
 mod interval;
 mod kinds;
+mod loosen;
 mod marks;
 mod notation;
 mod object;

@@ -62,7 +62,7 @@ impl Observers {
             "attempt"
         );
         if self.captures_raw && !shape.has_sensitive_values() {
-            event.capture(reply, source.map(Source::text));
+            event.capture(reply, source.map(Source::shown).as_deref());
         }
         self.list.iter().for_each(|observer| observer.observe(&event));
     }

@@ -6,10 +6,12 @@ use std::future::{Ready, ready};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::extract::{IntoResponse, Lineup, Model, Request, Response};
+use crate::ground::Picture;
+use crate::outcome::Purpose;
 use crate::tell::Dialect;
 
 /// A [`Model`] that gives its replies in order, and keeps the requests. Pass a reference to it, to
-/// the blocking or the async driver. Past the end of its script, a call fails. It takes tools, and a
+/// the blocking or the async driver. Past the end of its script, a call fails. It takes pictures and tools, and a
 /// [`ToolCall`](crate::ToolCall) is one of its replies.
 ///
 /// ```
@@ -67,6 +69,10 @@ impl Model for &ScriptedModel {
 
     fn tool_lineup(&self) -> Result<Option<Lineup>, Box<dyn Error + Send + Sync>> {
         Ok(Some(Dialect::JsonMode.into()))
+    }
+
+    fn check_picture(&self, _: &Picture, _: Purpose) -> Result<(), Box<dyn Error + Send + Sync>> {
+        Ok(())
     }
 }
 

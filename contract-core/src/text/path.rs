@@ -116,18 +116,25 @@ impl<'a> Trail<'a> {
         }
     }
 
+    pub(crate) fn last_step(&self) -> Option<Segment> {
+        match *self {
+            Self::Root => None,
+            Self::From(path) => path.0.last().cloned(),
+            Self::Field(_, name) => Some(Segment::Field(name.to_owned())),
+            Self::Key(_, name) => {
+                Some(Segment::Key(name[..name.floor_char_boundary(LONGEST_KEY)].to_owned()))
+            }
+            Self::Index(_, index) => Some(Segment::Index(index)),
+        }
+    }
+
     pub(crate) fn path(&self) -> Path {
-        let (parent, segment) = match *self {
+        let mut path = match *self {
             Self::Root => return Path::default(),
             Self::From(path) => return path.clone(),
-            Self::Field(parent, name) => (parent, Segment::Field(name.to_owned())),
-            Self::Key(parent, name) => {
-                (parent, Segment::Key(name[..name.floor_char_boundary(LONGEST_KEY)].to_owned()))
-            }
-            Self::Index(parent, index) => (parent, Segment::Index(index)),
+            Self::Field(parent, _) | Self::Key(parent, _) | Self::Index(parent, _) => parent.path(),
         };
-        let mut path = parent.path();
-        path.0.push(segment);
+        path.0.extend(self.last_step());
         path
     }
 }

@@ -2,7 +2,7 @@
 
 mod tools;
 
-use contract_core::{Finish, Usage};
+use contract_core::{Finish, Message, Picture, Usage};
 use serde_json::{Value, json};
 
 pub(super) use tools::history;
@@ -24,7 +24,7 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
         "model": question.settings.name.model,
         "max_tokens": question.request.max_output_tokens(),
         "system": [system],
-        "messages": question.turns().collect::<Vec<_>>(),
+        "messages": question.turns().map(message).collect::<Vec<_>>(),
         "stream": question.is_streamed(),
     });
     if question.is_in_conversation() {
@@ -42,6 +42,20 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
         body["output_config"] = members["output_config"].take();
     }
     Ok(body)
+}
+
+fn message(message: &Message) -> Value {
+    if message.pictures().is_empty() {
+        return json!(message);
+    }
+    let block = |picture: &Picture| {
+        let source =
+            json!({"type": "base64", "media_type": picture.media_type(), "data": picture.base64()});
+        json!({"type": if picture.is_pdf() { "document" } else { "image" }, "source": source})
+    };
+    let text = json!({"type": "text", "text": message.content()});
+    let blocks: Vec<_> = message.pictures().iter().map(block).chain([text]).collect();
+    json!({"role": message.role(), "content": blocks})
 }
 
 pub(super) fn read(frame: &Value, raw: Raw<'_>, reading: &mut Reading) {

@@ -72,7 +72,9 @@ fn parts(question: &Question<'_>, message: &Message) -> Vec<Value> {
         |place| if place == 0 { json!({"thoughtSignature": NO_SIGNATURE}) } else { json!({}) };
     let calls =
         message.calls().iter().enumerate().map(|(place, call)| with_call(signed(place), call));
-    text.into_iter().chain(calls).collect()
+    let pictures = (message.pictures().iter())
+        .map(|it| json!({"inlineData": {"mimeType": it.media_type(), "data": it.base64()}}));
+    pictures.chain(text).chain(calls).collect()
 }
 
 fn response(call: &Value, result: &Message) -> Value {

@@ -1,6 +1,6 @@
 //! Tools, calls and reasoning items in the Responses API.
 
-use contract_core::{Message, ToolCall, ToolChoice};
+use contract_core::{Message, Picture, ToolCall, ToolChoice};
 use serde_json::{Value, json};
 
 use crate::wire::calls::{Call, Item, Items};
@@ -31,6 +31,21 @@ pub(super) fn offer(question: &Question<'_>, body: &mut Value) {
     }
 }
 
+fn content(message: &Message) -> Value {
+    if message.pictures().is_empty() {
+        return message.content().into();
+    }
+    let part = |picture: &Picture| {
+        if picture.is_pdf() {
+            json!({"type": "input_file", "filename": "source.pdf", "file_data": picture.data_url()})
+        } else {
+            json!({"type": "input_image", "image_url": picture.data_url(), "detail": "auto"})
+        }
+    };
+    let text = json!({"type": "input_text", "text": message.content()});
+    message.pictures().iter().map(part).chain([text]).collect()
+}
+
 pub(super) fn input(question: &Question<'_>, message: &Message) -> Vec<Value> {
     if let Some(call) = message.answers() {
         return vec![
@@ -57,7 +72,7 @@ pub(super) fn input(question: &Question<'_>, message: &Message) -> Vec<Value> {
         return items.into_iter().map(item).collect();
     }
     let text = (!message.content().is_empty())
-        .then(|| json!({"role": message.role(), "content": message.content()}));
+        .then(|| json!({"role": message.role(), "content": content(message)}));
     text.into_iter()
         .chain(message.calls().iter().map(|call| with_call(Value::Null, call)))
         .collect()

@@ -27,11 +27,15 @@ pub(super) struct Scene<'a> {
 
 impl Scene<'_> {
     pub(super) fn doubts(&self) -> Vec<Doubt> {
-        let mut doubts = evidence::doubts(self);
-        doubts.extend(fragment::doubts(self));
+        let mut doubts = self.doubts_of_evidence();
         doubts.extend(labels::doubts(self));
         doubts.extend(omission::doubts(self));
         doubts
+    }
+
+    /// Those that need no look at the rest of the source.
+    pub(super) fn doubts_of_evidence(&self) -> Vec<Doubt> {
+        [evidence::doubts(self), fragment::doubts(self)].concat()
     }
 
     fn doubt(&self, placed: &Placed<'_>, reason: DoubtReason, words: Misgiving<'_>) -> Doubt {

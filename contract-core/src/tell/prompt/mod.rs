@@ -170,12 +170,12 @@ impl Prompt {
     }
 
     /// The user message, with `notes` about the source before it.
-    pub(crate) fn around(&self, source: &str, notes: &[String]) -> String {
+    pub(crate) fn around(&self, source: Option<&str>, notes: &[String]) -> String {
         let notes = notes.iter().map(String::as_str).filter(|note| !note.is_empty());
         lines([
             self.text(Passage::Task),
             &notes.collect::<Vec<_>>().join("\n"),
-            &delimited(source),
+            &source.map(delimited).unwrap_or_default(),
             self.text(Passage::Reminder),
         ])
     }

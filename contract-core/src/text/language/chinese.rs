@@ -135,6 +135,9 @@ impl Speech for Chinese {
             Expected::ShorterInteger => "64 位以内的整数".into(),
             Expected::Unrounded => "保留原有各位数字的数；这么长的数在解析时可能已被舍入".into(),
             Expected::ValidValue => "此处的值无效".into(),
+            Expected::Transcript => {
+                "每张图片的转写文本，因为契约含有须核对原文的字段；请使用 `Page::from_transcript` 或提取流程".into()
+            }
             Expected::Source => "原文，因为契约含有须核对原文的字段；请使用 `check_against`".into(),
             Expected::NotFromExample => "取自原文的值，而不是示例中的值".into(),
             Expected::StatedNumber => "原文中出现的数字".into(),
@@ -275,9 +278,27 @@ impl Speech for Chinese {
                 format!("另一次回复是{}，而反馈并未要求修改", or_other(other))
             }
             Misgiving::SecondOpinion { other } => format!("复核的结果是{}", or_other(other)),
-            Misgiving::LeftOut { other } => {
+            Misgiving::GaveLess { other } => {
                 format!("更强的模型有所省略，最初的回复是{}", or_other(other))
             }
+            Misgiving::LeftOut { value, line, fault } => {
+                format!("第 {line} 行附近的 {} 未被收入：{fault}", value.unwrap_or("一个值"))
+            }
+            Misgiving::UnreadChunk { first_line, last_line } => {
+                format!("第 {first_line} 至 {last_line} 行的片段提取失败，可能有遗漏")
+            }
+            Misgiving::BlankTranscript { picture } => {
+                format!("第 {picture} 张图片的转写文本为空，可能有遗漏")
+            }
+            Misgiving::Conflict { other, line } => {
+                let place = line.map(|line| format!("（第 {line} 行）")).unwrap_or_default();
+                format!("另一片段给出的是{}{place}", or_other(other))
+            }
+            Misgiving::GivenTwice => "模型对原文的同一处给出了两次".into(),
+            Misgiving::DroppedInCorrection => {
+                "一次回复有此值而另一次没有，反馈并未要求这样改".into()
+            }
+            Misgiving::Unplaced => "它的各个值都不在原文中，可能重复或次序有误".into(),
             Misgiving::NoSecondOpinion => "未能得到复核结果".into(),
             Misgiving::Repeat => "对话中已有相同或相近的操作".into(),
             Misgiving::UnlistedFaults => "还有未列出的错误".into(),
@@ -289,6 +310,14 @@ impl Speech for Chinese {
             Cue::SourceIsConversation => {
                 "原文是一段对话。后面的消息改动了某个值时，以后面的为准。只从用户和工具的话中取值。".into()
             }
+            Cue::SourceIsChunk => {
+                "原文是一份长文档的一部分。列出其中的每一项；这一部分没有给出的值写 null。".into()
+            }
+            Cue::SourceIsPassages => {
+                "原文是同一份长文档的几个段落，它们对某个字段给出了不同的值。请给出适用于整份文档的值。".into()
+            }
+            Cue::SourceHasPictures => "所附图片是原文的一部分。".into(),
+            Cue::Transcribe => "请逐行转写这张图片中的全部文字。".into(),
             Cue::HowToCall { tools } => format!(
                 "你可以调用以下工具：\n<tools>\n{tools}\n</tools>\n\n\
                  调用时只写：\n<tool_call>\n\

@@ -134,6 +134,9 @@ Expected::NoRepeatOfItem(first) => format!("no repeat of item {first}"),
             Expected::ShorterInteger => "an integer that fits in 64 bits".into(),
 Expected::Unrounded => "a number with its own digits; one this long may have been rounded when it was parsed".into(),
 Expected::ValidValue => "the value is not valid here".into(),
+            Expected::Transcript => "a transcript of each picture, because the contract has \
+                grounded fields; use `Page::from_transcript`, or an extraction"
+                .into(),
             Expected::Source => {
                 "a source text, because the contract has grounded fields; use `check_against`"
                     .into()
@@ -279,8 +282,30 @@ Expected::ValidValue => "the value is not valid here".into(),
             Misgiving::SecondOpinion { other } => {
                 format!("the second opinion has {}", or_other(other))
             }
-            Misgiving::LeftOut { other } => {
+            Misgiving::GaveLess { other } => {
                 format!("the stronger model gave less, where the first had {}", or_other(other))
+            }
+            Misgiving::LeftOut { value, line, fault } => {
+                format!("{} near line {line} is left out: {fault}", value.unwrap_or("a value"))
+            }
+            Misgiving::UnreadChunk { first_line, last_line } => {
+                format!(
+                    "the chunk of lines {first_line} to {last_line} failed, so values may be missing"
+                )
+            }
+            Misgiving::BlankTranscript { picture } => {
+                format!("the transcript of picture {picture} is empty, so values may be missing")
+            }
+            Misgiving::Conflict { other, line } => {
+                let place = line.map(|line| format!(", on line {line}")).unwrap_or_default();
+                format!("another chunk gave {}{place}", or_other(other))
+            }
+            Misgiving::GivenTwice => "the model gave it twice for one place in the source".into(),
+            Misgiving::DroppedInCorrection => {
+                "one reply gave it and another did not, and no feedback asked for that".into()
+            }
+            Misgiving::Unplaced => {
+                "none of its values is in the source, so it may be a repeat or out of order".into()
             }
             Misgiving::NoSecondOpinion => "no second opinion could be had".into(),
             Misgiving::Repeat => {
@@ -295,6 +320,14 @@ Expected::ValidValue => "the value is not valid here".into(),
             Cue::SourceIsConversation => "The source is a conversation. Where a later message \
                 changes a value, give the later one. Take values only from the user and from tools."
                 .into(),
+            Cue::SourceIsChunk => "The source is one part of a longer document. List every item \
+                that it has, and write null for each value that it does not state."
+                .into(),
+            Cue::SourceIsPassages => "The source is passages of one long document, and they have \
+                different values for a field. Give the value that holds for the whole document."
+                .into(),
+            Cue::SourceHasPictures => "The attached pictures are part of the source.".into(),
+            Cue::Transcribe => "Transcribe all the text in this picture, line by line.".into(),
             Cue::HowToCall { tools } => format!(
                 "You can call these tools:\n<tools>\n{tools}\n</tools>\n\n\
                  To call one, write only this:\n<tool_call>\n\

@@ -237,6 +237,7 @@ pub(crate) enum Expected<'a> {
     /// Stands in for a parser's message, which may quote a secret.
     ValidValue,
     Source,
+    Transcript,
     NotFromExample,
     StatedNumber,
     StatedDate,
@@ -390,7 +391,14 @@ pub(crate) enum Misgiving<'a> {
     AsInExample,
     Changed { other: Option<&'a str> },
     SecondOpinion { other: Option<&'a str> },
-    LeftOut { other: Option<&'a str> },
+    GaveLess { other: Option<&'a str> },
+    LeftOut { value: Option<&'a str>, line: usize, fault: &'a str },
+    UnreadChunk { first_line: usize, last_line: usize },
+    BlankTranscript { picture: usize },
+    Conflict { other: Option<&'a str>, line: Option<usize> },
+    GivenTwice,
+    DroppedInCorrection,
+    Unplaced,
     NoSecondOpinion,
     UnlistedFaults,
     Repeat,
@@ -400,6 +408,10 @@ pub(crate) enum Misgiving<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Cue<'a> {
     SourceIsConversation,
+    SourceIsChunk,
+    SourceIsPassages,
+    SourceHasPictures,
+    Transcribe,
     /// `tools` are their definitions.
     HowToCall {
         tools: &'a str,

@@ -15,7 +15,7 @@ use super::turn::Turn;
 use super::{prompt, wait};
 use crate::extract::{
     Cause, Conversation, Entry, Failure, FailureKind, IntoResponse, Lineup, Offer, Request,
-    Response, Setback, ToolChoice, output_tokens,
+    Response, ToolChoice, output_tokens,
 };
 use crate::ground::Source;
 use crate::guard::Accepted;
@@ -221,7 +221,7 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
             Stage::Asking => {}
             Stage::Answered(response) => match *response {
                 Ok(response) => Box::pin(self.take(response)).await,
-                Err(error) if (self.lineup.triage)(&*error) == Setback::Outage => {
+                Err(error) if (self.lineup.triage)(&*error).is_outage() => {
                     self.give_up(FailureKind::Transport, Some(error));
                 }
                 Err(error) => self.fail(FailureKind::Transport, Some(error)),

@@ -1,0 +1,180 @@
+//! Holds the merged answer to the whole contract, against the whole source.
+
+use serde::de::DeserializeOwned;
+
+use super::find::{Content, Find};
+use super::leave::{Clerk, forget_faults};
+use super::write::{Written, write};
+use crate::extract::case::Case;
+use crate::extract::model::Cause;
+use crate::extract::standing::Standing;
+use crate::extract::{FailedChunk, Failure, FailureKind};
+use crate::ground::Source;
+use crate::guard::{Accepted, Checked, Guard, Reading};
+use crate::outcome::{Attempt, Code, Doubt, DoubtReason, Rejection, RejectionKind, Reply};
+use crate::text::{Misgiving, Path};
+
+/// Each layer may find items to leave out. A type's own `Deserialize` finds only one at a time, and
+/// each check reads the whole answer.
+const MOST_CHECKS: usize = 32;
+
+/// What the calls about the chunks have brought.
+pub(super) struct Harvest {
+    pub(super) answer: Find,
+    pub(super) attempts: Vec<Attempt>,
+    pub(super) consultations: Vec<Attempt>,
+    pub(super) failed: Vec<FailedChunk>,
+    /// The error of the last call that failed, if its chunk did.
+    pub(super) cause: Option<std::sync::Arc<Cause>>,
+}
+
+pub(in crate::extract) struct Assembly {
+    harvest: Harvest,
+    written: Written,
+    /// With the place of each value that is written.
+    source: Source,
+    checks: usize,
+}
+
+impl Assembly {
+    pub(super) fn new<T>(case: &Case<T>, mut harvest: Harvest) -> Self {
+        let clerk = Clerk { source: &case.source };
+        clerk.leave_out_items(&mut harvest.answer);
+        clerk.leave_out_values(&mut harvest.answer);
+        let (written, source) = (Written::default(), case.source.clone());
+        let mut assembly = Self { harvest, written, source, checks: 0 };
+        assembly.write(case);
+        assembly
+    }
+
+    fn write<T>(&mut self, case: &Case<T>) {
+        forget_faults(&mut self.harvest.answer);
+        self.written = write(&self.harvest.answer, case.guard(0).plain_shape(), &case.source);
+        self.source = case.source.pinned(std::mem::take(&mut self.written.pins));
+        self.checks += 1;
+    }
+
+    pub(in crate::extract) fn conclude<T: DeserializeOwned>(
+        mut self,
+        case: &Case<T>,
+    ) -> Result<Accepted<T>, Failure> {
+        let guard = guard_of(case);
+        loop {
+            let verdict = guard.judge(&Reply::new(&self.written.json), Some(&self.source));
+            if !self.mends(case, &verdict) {
+                return self.end(case, &guard, verdict);
+            }
+        }
+    }
+
+    /// As [`conclude`](Self::conclude), and awaits the async rules.
+    pub(in crate::extract) async fn conclude_async<T: DeserializeOwned>(
+        mut self,
+        case: &Case<T>,
+    ) -> Result<Accepted<T>, Failure> {
+        let guard = guard_of(case);
+        loop {
+            let reply = Reply::new(&self.written.json);
+            let verdict = guard.judge_async(&reply, Some(&self.source)).await;
+            if !self.mends(case, &verdict) {
+                return self.end(case, &guard, verdict);
+            }
+        }
+    }
+
+    /// Leaves out the items that the verdict blames, and says whether it blames any.
+    fn mends<T>(&mut self, case: &Case<T>, verdict: &Checked<T>) -> bool {
+        let Some(rejection) = verdict.as_ref().err().filter(|_| self.checks < MOST_CHECKS) else {
+            return false;
+        };
+        let faults = |is_wanted: fn(Code) -> bool| {
+            let violations = rejection.violations().iter().filter(|it| is_wanted(it.code()));
+            violations
+                .map(|it| Doubt::of_violation(it, it.path().clone(), DoubtReason::Fault))
+                .collect()
+        };
+        let answer = &mut self.harvest.answer;
+        // A set has each value once, however often the source says it, so nothing is lost here.
+        answer.attach(faults(|code| code == Code::Unique), 0);
+        let mut has_changed = drop_faulty_items(answer);
+        if !has_changed {
+            answer.attach(faults(|code| code != Code::Undecided), 0);
+            has_changed = Clerk { source: &case.source }.leave_out_items(answer);
+        }
+        if has_changed {
+            self.write(case);
+        }
+        has_changed
+    }
+
+    fn end<T: DeserializeOwned>(
+        self,
+        case: &Case<T>,
+        guard: &Guard<T>,
+        verdict: Checked<T>,
+    ) -> Result<Accepted<T>, Failure> {
+        let Self { harvest, written, source, .. } = self;
+        let (mut reading, mut failure) = match verdict {
+            Ok(accepted) => (Some(accepted.reading), None),
+            Err(rejection) => {
+                let draft = guard.draft(&Reply::new(&written.json), &rejection, &source);
+                (draft, Some(failure_of(rejection)))
+            }
+        };
+        if let Some(reading) = &mut reading {
+            inform(reading, written, &harvest.failed);
+        }
+        if !harvest.failed.is_empty() {
+            let incomplete = Failure::new(FailureKind::Incomplete, None);
+            failure =
+                Some(Failure { cause: harvest.cause, ..incomplete }.with_chunks(harvest.failed));
+        }
+        let (attempts, consultations) = (harvest.attempts, harvest.consultations);
+        Standing { reading, failure, attempts, consultations, ..Standing::default() }.conclude(case)
+    }
+}
+
+/// It reports every fault, since each may be an item to leave out.
+fn guard_of<T>(case: &Case<T>) -> Guard<T> {
+    let mut guard = case.guard(0).for_merged_answer();
+    guard.settings.limits.violations = usize::MAX;
+    guard
+}
+
+/// Gives the merged answer what was known of the replies that it came from.
+fn inform(reading: &mut Reading, written: Written, failed: &[FailedChunk]) {
+    // The merged text was checked with no prompt in mind.
+    reading.forget(DoubtReason::Example);
+    let unread = failed.iter().map(|chunk| {
+        let (first_line, last_line) = chunk.lines().into_inner();
+        let words = Misgiving::UnreadChunk { first_line, last_line };
+        Doubt::new(Path::default(), 0, DoubtReason::LeftOut, words)
+    });
+    reading.doubt(written.doubts.into_iter().chain(unread).collect());
+    reading.left_out = written.left_out;
+}
+
+fn drop_faulty_items(find: &mut Find) -> bool {
+    let mut has_changed = false;
+    if let Content::List(items) = &mut find.content {
+        has_changed = items.extract_if(.., |item| item.own_fault().is_some()).count() > 0;
+    }
+    find.inner_mut().into_iter().fold(has_changed, |any, inner| drop_faulty_items(inner) | any)
+}
+
+fn failure_of(rejection: Rejection) -> Failure {
+    let violations = rejection.violations();
+    let nulls = violations.iter().filter(|violation| violation.code() == Code::Null);
+    let missing: Vec<_> = nulls.map(|violation| violation.path().clone()).collect();
+    let kind = match rejection.kind() {
+        RejectionKind::Business if violations.iter().any(|it| it.code() == Code::AsyncRule) => {
+            FailureKind::Setup
+        }
+        RejectionKind::Business => FailureKind::Business,
+        RejectionKind::Undecided => FailureKind::Undecided,
+        RejectionKind::Limit => FailureKind::Limit,
+        _ if !missing.is_empty() => FailureKind::Missing,
+        _ => FailureKind::Exhausted,
+    };
+    Failure { missing, verdict: Some(rejection), ..Failure::new(kind, None) }
+}

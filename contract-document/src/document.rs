@@ -1,0 +1,117 @@
+//! One file, message or row that was read.
+
+use std::fmt;
+
+use contract_core::{Date, Page, Picture, Source};
+
+use crate::content::Content;
+use crate::error::{Error, Fault, Origin};
+
+/// One file, one message of a mailbox, or one row of a spreadsheet. It is never empty: at least one
+/// of its pages has text or a picture.
+#[derive(Clone)]
+pub struct Document {
+    pages: Vec<Page>,
+    is_paged: bool,
+    day: Option<Date>,
+    place: Option<usize>,
+    id: Option<String>,
+    left_out: Vec<Error>,
+    original: Option<Picture>,
+}
+
+impl Document {
+    pub(crate) fn new(origin: &Origin, read: Result<Content, Fault>) -> Result<Self, Error> {
+        let content = read.map_err(|fault| origin.error(fault))?;
+        if content.is_blank() {
+            // What could not be read is the reason why there is nothing.
+            let cause = content.left_out.into_iter().next().unwrap_or_else(Fault::empty);
+            return Err(origin.error(cause));
+        }
+        let Content { leaves, is_paged, day, left_out, original } = content;
+        let pages = leaves.into_iter().map(Page::from).collect();
+        let left_out = left_out.into_iter().map(|fault| origin.error(fault)).collect();
+        Ok(Self {
+            pages,
+            is_paged,
+            day,
+            place: origin.number(),
+            id: origin.id.clone(),
+            left_out,
+            original,
+        })
+    }
+
+    /// The pages. A format without pages has one. A photo or a scan is a page that
+    /// [needs a transcript](Page::needs_transcript).
+    pub fn pages(&self) -> &[Page] {
+        &self.pages
+    }
+
+    /// The same document with other pages, such as transcripts in place of pictures.
+    ///
+    /// ```
+    /// use contract_core::Page;
+    /// use contract_document::Reader;
+    ///
+    /// let document = Reader::new().read_bytes("note.txt", b"Total 12.8O")?;
+    /// let mended = document.with_pages([Page::new("Total 12.80")]);
+    /// assert_eq!(mended.source().text(), "Total 12.80");
+    /// # Ok::<(), contract_document::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_pages(self, pages: impl IntoIterator<Item = Page>) -> Self {
+        Self { pages: pages.into_iter().collect(), ..self }
+    }
+
+    /// The day on which a mail was written, by its sender's clock.
+    pub fn day(&self) -> Option<Date> {
+        self.day
+    }
+
+    /// The source with these pages and this day. Its evidence names the page if the document is a
+    /// PDF or has several pages. Each call makes a new source, so keep one for several checks.
+    pub fn source(&self) -> Source {
+        let source = match self.pages.as_slice() {
+            [page] if !self.is_paged => Source::from(page.clone()),
+            pages => pages.iter().cloned().collect(),
+        };
+        match self.day {
+            Some(day) => source.written_on(day),
+            None => source,
+        }
+    }
+
+    /// The number of the row as a spreadsheet shows it, or of the message in its mailbox, from 1.
+    pub fn place(&self) -> Option<usize> {
+        self.place
+    }
+
+    /// The row's cell in the [column of ids](crate::Reader::id_column), unless that is empty.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// Each attachment or other part that is not in the pages, with the reason.
+    pub fn left_out(&self) -> &[Error] {
+        &self.left_out
+    }
+
+    /// The file itself if it is a PDF, for a model that reads those. An encrypted PDF has none,
+    /// even if it opens without a password, because providers refuse it.
+    pub fn original(&self) -> Option<&Picture> {
+        self.original.as_ref()
+    }
+}
+
+/// Leaves the text out.
+impl fmt::Debug for Document {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Document")
+            .field("pages", &self.pages.len())
+            .field("place", &self.place)
+            .field("left_out", &self.left_out)
+            .finish_non_exhaustive()
+    }
+}

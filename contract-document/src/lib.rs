@@ -1,0 +1,48 @@
+//! Turns a file into a [`Source`](contract_core::Source), in which a model's values are proved.
+//!
+//! ```
+//! use contract_core::Guard;
+//! use contract_document::Reader;
+//!
+//! let invoice = Reader::new().read_bytes("invoice.txt", b"Subtotal 40.00\nTotal 43.20")?;
+//! let guard = Guard::<Vec<f64>>::new().near("/*", ["Total"]);
+//! assert!(guard.check_against("[43.2]", &invoice.source()).is_ok());
+//! assert!(guard.check_against("[40]", &invoice.source()).is_err());
+//! # Ok::<(), contract_document::Error>(())
+//! ```
+//!
+//! [`read`] reads a file that is one [`Document`]. [`Reader::open`] also reads those that hold
+//! many, which are mailboxes and spreadsheets.
+//!
+//! Plain text and pictures are always read. Each other [`Format`] has a feature, and all are on by
+//! default: `pdf`, `html`, `mail`, `docx`, `markdown`, `csv` and `xlsx`.
+#![cfg_attr(
+    not(all(
+        feature = "csv",
+        feature = "docx",
+        feature = "mail",
+        feature = "markdown",
+        feature = "pdf",
+        feature = "xlsx"
+    )),
+    allow(dead_code, unused_variables, reason = "each format uses only some of what they share")
+)]
+
+mod content;
+mod convert;
+mod document;
+mod documents;
+mod error;
+mod format;
+mod limits;
+mod picture;
+mod plain;
+mod reader;
+mod sniff;
+mod worker;
+
+pub use document::Document;
+pub use documents::Documents;
+pub use error::{Error, ErrorKind};
+pub use format::Format;
+pub use reader::{Reader, read};

@@ -1,0 +1,36 @@
+//! Photos and scans that are files of their own.
+
+use contract_core::Picture;
+use memchr::memmem;
+
+use crate::content::{Content, Leaf};
+use crate::error::Fault;
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Content, Fault> {
+    let picture = Picture::new(bytes).map_err(Fault::damaged)?;
+    // A model would describe the half of a receipt that it is given. Phones put more after the end.
+    let is_whole = match picture.media_type() {
+        "image/png" => memmem::rfind(bytes, b"IEND").is_some(),
+        "image/jpeg" => has_jpeg_end(bytes),
+        _ => true,
+    };
+    if !is_whole {
+        return Err(Fault::damaged("the picture is cut off"));
+    }
+    Ok(Content::of_leaf(Leaf::Picture(picture)))
+}
+
+/// Passes over the segments at the start, since a thumbnail in one of them has an end of its own.
+fn has_jpeg_end(bytes: &[u8]) -> bool {
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let [0xff, 0xe0..=0xef, high, low, ..] = rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default();
+    }
+    memmem::rfind(rest, b"\xff\xd9").is_some()
+}
+
+/// The width and the height in pixels, if the bytes are a picture that says them.
+#[cfg(any(feature = "docx", feature = "mail"))]
+pub(crate) fn size(bytes: &[u8]) -> Option<(usize, usize)> {
+    imagesize::blob_size(bytes).ok().map(|size| (size.width, size.height))
+}

@@ -1,0 +1,35 @@
+//! Plain text.
+
+use contract_io::files;
+
+use crate::content::{Content, Leaf};
+use crate::error::{ErrorKind, Fault};
+use crate::limits::Limits;
+
+/// The text stays as it is, so that evidence points into the file. A form feed ends a page.
+pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Content, Fault> {
+    let text = decoded(bytes)?;
+    if !text.contains('\u{c}') {
+        return Ok(Content::of_text(text));
+    }
+    let closed = text.trim_end_matches(['\r', '\n']);
+    let pages = closed.strip_suffix('\u{c}').unwrap_or(&text).split('\u{c}');
+    limits.check_pages(pages.clone().count())?;
+    Ok(Content {
+        leaves: pages.map(|page| Leaf::Written(page.to_owned())).collect(),
+        is_paged: true,
+        ..Content::default()
+    })
+}
+
+pub(crate) fn decoded(bytes: &[u8]) -> Result<String, Fault> {
+    // The size was checked before. UTF-16 can grow by half.
+    let mebibytes = (bytes.len() as u64 >> 19) + 1;
+    let text = files::text(bytes, mebibytes).map_err(|_| not_utf8())?;
+    // UTF-16 without its mark is valid UTF-8, with a NUL beside each letter.
+    if text.contains('\0') { Err(not_utf8()) } else { Ok(text) }
+}
+
+pub(crate) fn not_utf8() -> Fault {
+    Fault::new(ErrorKind::Encoding, "not UTF-8; save the file as UTF-8")
+}

@@ -1,15 +1,48 @@
 //! Hands a file, or an attachment, to the reader of its format.
 
 use crate::content::Content;
-use crate::error::Fault;
-use crate::format::{Format, needs_feature};
+use crate::error::{ErrorKind, Fault};
+use crate::format::Format;
 use crate::limits::Budget;
 use crate::{picture, plain};
 
+/// A spreadsheet comes here only as an attachment, so all of it is one document.
 pub(crate) fn convert(format: Format, bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
     match format {
         Format::Text => plain::read(bytes, &budget.limits),
         Format::Picture => picture::read(bytes),
-        _ => Err(needs_feature("pdf")),
+        #[cfg(feature = "markdown")]
+        Format::Markdown => crate::markdown::text(bytes, budget).map(Content::of_text),
+        #[cfg(feature = "html")]
+        Format::Html => {
+            crate::html::text(&crate::html::decoded(bytes)?, budget).map(Content::of_text)
+        }
+        #[cfg(feature = "pdf")]
+        Format::Pdf => crate::pdf::read(bytes, budget),
+        #[cfg(feature = "docx")]
+        Format::Docx => crate::docx::read(bytes, budget),
+        #[cfg(feature = "mail")]
+        Format::Mail => crate::mail::read(bytes, budget, convert),
+        #[cfg(feature = "mail")]
+        Format::Mailbox => Err(Fault::new(
+            ErrorKind::Unsupported,
+            "a mailbox inside a mail is not read; save it as a file of its own",
+        )),
+        #[cfg(feature = "csv")]
+        Format::Csv => crate::sheet::csv::as_table(bytes, budget),
+        #[cfg(feature = "xlsx")]
+        Format::Xlsx => crate::sheet::xlsx::as_tables(bytes, budget),
+        #[allow(unreachable_patterns, reason = "only a build that lacks a feature gets here")]
+        _ => Err(needs_feature(format)),
     }
+}
+
+pub(crate) fn needs_feature(format: Format) -> Fault {
+    let feature = match format {
+        Format::Mailbox => "mail".to_owned(),
+        _ => format!("{format:?}").to_lowercase(),
+    };
+    let cause =
+        format!("this build cannot read it; turn on contract-document's feature `{feature}`");
+    Fault::new(ErrorKind::Unsupported, cause)
 }

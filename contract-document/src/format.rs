@@ -83,10 +83,3 @@ pub(crate) fn advice(extension: &str) -> Option<Fault> {
     let cause = format!("{} files are not read; {remedy}", extension.to_uppercase());
     Some(Fault::new(ErrorKind::Unsupported, cause))
 }
-
-#[allow(dead_code, reason = "only a build that lacks a feature needs it")]
-pub(crate) fn needs_feature(feature: &str) -> Fault {
-    let cause =
-        format!("this build cannot read it; turn on contract-document's feature `{feature}`");
-    Fault::new(ErrorKind::Unsupported, cause)
-}

@@ -28,16 +28,32 @@
     allow(dead_code, unused_variables, reason = "each format uses only some of what they share")
 )]
 
+#[cfg(any(feature = "docx", feature = "xlsx"))]
+mod archive;
 mod content;
 mod convert;
 mod document;
 mod documents;
+#[cfg(feature = "docx")]
+mod docx;
 mod error;
+#[cfg(any(feature = "docx", feature = "html"))]
+mod flow;
 mod format;
+#[cfg(feature = "html")]
+mod html;
 mod limits;
+#[cfg(feature = "mail")]
+mod mail;
+#[cfg(feature = "markdown")]
+mod markdown;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod picture;
 mod plain;
 mod reader;
+mod row;
+mod sheet;
 mod sniff;
 mod worker;
 

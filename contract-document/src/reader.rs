@@ -5,12 +5,13 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::convert::convert;
+use crate::convert::{convert, needs_feature};
 use crate::document::Document;
 use crate::documents::{Documents, Items, only};
 use crate::error::{Error, ErrorKind, Fault, Origin};
 use crate::format::Format;
 use crate::limits::Limits;
+use crate::sheet::Choice;
 use crate::{sniff, worker};
 
 /// Reads a file that is one document, within the default limits of a [`Reader`].
@@ -37,13 +38,6 @@ pub fn read(path: impl AsRef<Path>) -> Result<Document, Error> {
 pub struct Reader {
     limits: Limits,
     choice: Choice,
-}
-
-#[derive(Debug, Clone, Default)]
-struct Choice {
-    column: Option<String>,
-    id_column: Option<String>,
-    sheet: Option<String>,
 }
 
 impl Reader {
@@ -143,6 +137,23 @@ impl Reader {
     fn items(&self, path: &Path, origin: &Origin) -> Result<Items, Fault> {
         let opened = Opened::new(path, &self.limits)?;
         match opened.format {
+            #[cfg(feature = "mail")]
+            Format::Mailbox => {
+                let reader = self.clone();
+                let read =
+                    move |origin: &Origin, bytes| reader.document(origin, Format::Mail, bytes);
+                crate::mail::mailbox::open(opened.stream(), origin.clone(), self.limits, read)
+            }
+            #[cfg(feature = "csv")]
+            Format::Csv => {
+                crate::sheet::csv::open(opened.stream(), &self.choice, origin.clone(), self.limits)
+            }
+            #[cfg(feature = "xlsx")]
+            Format::Xlsx => {
+                let bytes = opened.whole(&self.limits)?;
+                crate::sheet::xlsx::open(bytes, self.choice.clone(), origin.clone(), self.limits)
+            }
+            format if format.holds_many() => Err(needs_feature(format)),
             format => Ok(only(self.document(origin, format, opened.whole(&self.limits)?))),
         }
     }

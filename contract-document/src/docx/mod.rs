@@ -1,0 +1,107 @@
+//! Word documents.
+
+mod numbering;
+mod package;
+mod story;
+mod styles;
+mod xml;
+
+use std::collections::HashSet;
+
+use numbering::Numbering;
+use package::Package;
+use story::Stories;
+
+use crate::content::{Content, Leaf};
+use crate::error::{ErrorKind, Fault, quoted};
+use crate::limits::Budget;
+use crate::{picture, plain, sniff};
+
+/// With fewer bytes of text, a file is only a wrapper around its pictures, such as pasted scans.
+const LEAST_TEXT: usize = 80;
+
+/// In pixels. A picture with a shorter side is a logo or a signature.
+const LEAST_SIDE: usize = 400;
+
+pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
+    let mut package = Package::new(bytes, budget)?;
+    let styles = styles::read(&package.of_kind("styles")?)?;
+    let mut stories = Stories::new(styles, Numbering::read(&package.of_kind("numbering")?)?);
+    let mut pages = stories.read(&package.main()?)?;
+    let body_length = pages.iter().map(String::len).sum();
+    // Other parts have ids of their own.
+    let pictures = std::mem::take(&mut stories.pictures);
+
+    let Margins { headers, footers } = margins(&mut package, &mut stories)?;
+    let mut ending = stories.read(&package.of_kind("footnotes")?)?;
+    ending.extend(stories.read(&package.of_kind("endnotes")?)?);
+    ending.extend(footers);
+    let first = if pages.is_empty() { None } else { Some(pages.remove(0)) };
+    pages.insert(0, headers.into_iter().chain(first).collect::<Vec<_>>().join("\n\n"));
+    let last = pages.pop().filter(|page| !page.is_empty());
+    pages.push(last.into_iter().chain(ending).collect::<Vec<_>>().join("\n\n"));
+
+    let leaves = pages.into_iter().filter(|page| !page.is_empty()).map(Leaf::Written).collect();
+    let left_out =
+        stories.embedded.iter().map(|thing| not_read(thing, "save the file as PDF")).collect();
+    let mut content = Content { leaves, left_out, ..Content::default() };
+    add_pictures(&mut package, &pictures, body_length, &mut content)?;
+    package.budget.limits.check_pages(content.leaves.len())?;
+    Ok(content)
+}
+
+#[derive(Default)]
+struct Margins {
+    headers: Vec<String>,
+    footers: Vec<String>,
+}
+
+/// Each header and footer that is shown, once. Word also keeps those that are switched off.
+fn margins(package: &mut Package<'_>, stories: &mut Stories) -> Result<Margins, Fault> {
+    let has_even_pages = package.of_kind("settings")?.contains("evenAndOddHeaders");
+    let (mut margins, mut seen) = (Margins::default(), HashSet::new());
+    for margin in std::mem::take(&mut stories.margins) {
+        let is_shown = match margin.pages.as_str() {
+            "first" => stories.has_title_page,
+            "even" => has_even_pages,
+            _ => true,
+        };
+        if is_shown && let Some((_, bytes)) = package.linked(&margin.id)? {
+            let texts = stories.read(&plain::decoded(&bytes)?)?;
+            let kept = if margin.is_header { &mut margins.headers } else { &mut margins.footers };
+            kept.extend(texts.into_iter().filter(|text| seen.insert(text.clone())));
+        }
+    }
+    Ok(margins)
+}
+
+fn add_pictures(
+    package: &mut Package<'_>,
+    ids: &[String],
+    body_length: usize,
+    content: &mut Content,
+) -> Result<(), Fault> {
+    let mut seen = HashSet::new();
+    for id in ids.iter().filter(|id| seen.insert(*id)) {
+        let Some((name, bytes)) = package.linked(id)? else { continue };
+        let is_large =
+            picture::size(&bytes).is_some_and(|(width, height)| width.min(height) >= LEAST_SIDE);
+        let part = format!("the picture {}", quoted(name.rsplit('/').next().unwrap_or_default()));
+        if body_length == 0 || (is_large && body_length < LEAST_TEXT) {
+            match sniff::format(&name, &bytes).and_then(|_| picture::read(&bytes)) {
+                Ok(picture) => content.leaves.extend(picture.leaves),
+                Err(fault) => content.left_out.push(fault.within(&part)),
+            }
+        } else if is_large {
+            content.left_out.push(not_read(&part, "save it as a file of its own"));
+        }
+    }
+    Ok(())
+}
+
+fn not_read(part: &str, remedy: &str) -> Fault {
+    Fault::new(
+        ErrorKind::Unsupported,
+        format!("{part} in it is not read; if it holds values, {remedy}"),
+    )
+}

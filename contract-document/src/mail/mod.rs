@@ -1,0 +1,185 @@
+//! A mail: its headers, its body, and then each attachment as further pages.
+
+mod body;
+mod headers;
+pub(crate) mod mailbox;
+
+use mail_parser::{ContentType, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use memchr::memchr_iter;
+
+use body::Body;
+
+use crate::content::{Content, Leaf};
+use crate::error::{ErrorKind, Fault, quoted};
+use crate::format::Format;
+use crate::limits::Budget;
+use crate::{html, picture, sniff, worker};
+
+/// How deep mails may stand inside mails.
+const DEEPEST: usize = 8;
+
+/// The parser nests forwarded mails without a limit, and frees them by recursion.
+const MOST_FORWARDS: usize = 1000;
+
+/// Reads an attachment that is no mail.
+pub(crate) type Convert = fn(Format, &[u8], &mut Budget) -> Result<Content, Fault>;
+
+pub(crate) fn read(bytes: &[u8], budget: &mut Budget, convert: Convert) -> Result<Content, Fault> {
+    Reading { budget, convert, depth: 0 }.mail(bytes)
+}
+
+struct Reading<'a> {
+    budget: &'a mut Budget,
+    convert: Convert,
+    depth: usize,
+}
+
+impl Reading<'_> {
+    fn mail(&mut self, bytes: &[u8]) -> Result<Content, Fault> {
+        let says = |slash: &usize, word: &[u8]| {
+            bytes
+                .get(slash + 1..slash + 1 + word.len())
+                .is_some_and(|own| own.eq_ignore_ascii_case(word))
+        };
+        let nests = |slash: &usize| {
+            [&b"rfc822"[..], b"global", b"digest"].iter().any(|word| says(slash, word))
+        };
+        if memchr_iter(b'/', bytes).filter(nests).count() > MOST_FORWARDS {
+            return Err(Fault::new(
+                ErrorKind::TooLarge,
+                format!("holds more than {MOST_FORWARDS} mails; split it"),
+            ));
+        }
+        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
+        let message = MessageParser::default().parse(bytes);
+        let is_mail =
+            |message: &Message<'_>| message.headers().iter().any(|header| !header.name.is_other());
+        self.message(
+            &message
+                .filter(is_mail)
+                .ok_or_else(|| Fault::damaged("it has no headers of a mail"))?,
+        )
+    }
+
+    fn message(&mut self, message: &Message<'_>) -> Result<Content, Fault> {
+        let mut body = Body::of(message, self.budget)?;
+        let text = [&[headers::lines(message)], &body.texts[..]].concat().join("\n\n");
+        let mut content = Content::of_text(text.trim_start_matches('\n').to_owned());
+        content.day = headers::day(message);
+        content.left_out = std::mem::take(&mut body.left_out);
+        if message.parts.iter().any(|part| part.is_encoding_problem) {
+            content
+                .left_out
+                .push(Fault::damaged("the mail is cut off, or a part of it is badly encoded"));
+        }
+        for (part, number) in body.attachments.iter().zip(1..) {
+            let name = name(part, number);
+            let read = match role(part, &body) {
+                Role::Decoration => continue,
+                Role::Illustration => Err(Fault::new(
+                    ErrorKind::Unsupported,
+                    "a picture inside the text is not read; if it holds values, save it as a file of its own",
+                )),
+                Role::Attachment => worker::caught(|| self.attachment(message, part, &name)),
+            };
+            append(&mut content, &name, read);
+            self.budget.limits.check_pages(content.leaves.len())?;
+            self.budget.check_time()?;
+        }
+        Ok(content)
+    }
+
+    fn attachment(
+        &mut self,
+        message: &Message<'_>,
+        part: &MessagePart<'_>,
+        name: &str,
+    ) -> Result<Content, Fault> {
+        if let PartType::Message(forwarded) = &part.body {
+            return self.deeper()?.message(forwarded);
+        } else if part.is_encoding_problem {
+            return Err(Fault::damaged("it is cut off, or badly encoded"));
+        }
+        let bytes = body::bytes(message, part);
+        match sniff::format(name, &bytes)? {
+            Format::Mail => self.deeper()?.mail(&bytes),
+            // The mail's charset was applied, so the page's own no longer holds.
+            Format::Html if part.is_text() && body::has_charset(part) => {
+                html::text(&String::from_utf8_lossy(&bytes), self.budget).map(Content::of_text)
+            }
+            format => (self.convert)(format, &bytes, self.budget),
+        }
+    }
+
+    fn deeper(&mut self) -> Result<Reading<'_>, Fault> {
+        if self.depth == DEEPEST {
+            let cause =
+                format!("forwarded more than {DEEPEST} times; save it as a file of its own");
+            return Err(Fault::new(ErrorKind::TooLarge, cause));
+        }
+        Ok(Reading { budget: self.budget, convert: self.convert, depth: self.depth + 1 })
+    }
+}
+
+/// An attachment without a name gets one whose extension tells its format.
+fn name(part: &MessagePart<'_>, number: usize) -> String {
+    match (part.attachment_name(), body::subtype(part)) {
+        (Some(name), _) => name.split_whitespace().collect::<Vec<_>>().join(" "),
+        (None, _) if part.is_message() => format!("part-{number}.eml"),
+        (None, extension @ ("csv" | "html" | "markdown" | "pdf")) => {
+            format!("part-{number}.{extension}")
+        }
+        (None, _) => format!("part-{number}"),
+    }
+}
+
+fn append(mail: &mut Content, name: &str, read: Result<Content, Fault>) {
+    let part = format!("attachment {}", quoted(name));
+    let mut attachment =
+        read.unwrap_or_else(|fault| Content { left_out: vec![fault], ..Content::default() });
+    if attachment.is_blank() {
+        attachment.left_out.extend(attachment.left_out.is_empty().then(Fault::empty));
+    } else {
+        let heading = format!("Attachment: {name}");
+        match (attachment.leaves.first_mut(), mail.leaves.last_mut()) {
+            (Some(Leaf::Written(text) | Leaf::Transcript(text)), _) => {
+                *text = format!("{heading}\n\n{text}")
+            }
+            // A picture has no text that the line could stand in.
+            (_, Some(Leaf::Written(before))) => *before += &format!("\n\n{heading}"),
+            _ => mail.leaves.push(Leaf::Written(heading)),
+        }
+        mail.leaves.extend(attachment.leaves);
+    }
+    mail.left_out.extend(attachment.left_out.into_iter().map(|fault| fault.within(&part)));
+}
+
+enum Role {
+    /// A logo, an icon or a tracking pixel.
+    Decoration,
+    /// A banner, or perhaps a screenshot, among a body's text.
+    Illustration,
+    Attachment,
+}
+
+/// Phones send photos inline too, so the size must tell them from logos.
+fn role(part: &MessagePart<'_>, body: &Body<'_>) -> Role {
+    // The shorter side of a picture, in pixels.
+    const ICON: usize = 100;
+    const LOGO: usize = 300;
+    const PHOTO: usize = 1000;
+    /// The bytes of a body that only says "see below".
+    const SHORT_BODY: usize = 200;
+    let Some((width, height)) = picture::size(part.contents()) else { return Role::Attachment };
+    let is_shown = part.content_id().is_some_and(|id| body.shown.contains(id))
+        || part.content_location().is_some();
+    let is_attached =
+        !is_shown && part.content_disposition().is_some_and(ContentType::is_attachment);
+    match width.min(height) {
+        _ if width.max(height) < ICON => Role::Decoration,
+        _ if is_attached => Role::Attachment,
+        ..LOGO => Role::Decoration,
+        ..PHOTO if is_shown && body.length() > SHORT_BODY => Role::Illustration,
+        _ => Role::Attachment,
+    }
+}

@@ -1,0 +1,61 @@
+//! Gathers the pieces that share a baseline.
+
+use super::piece::{Piece, is_unspaced};
+use crate::pdf::rules::Rules;
+use crate::row;
+
+pub(super) struct Line {
+    /// From left to right, and never empty.
+    pub(super) cells: Vec<Piece>,
+    pub(super) baseline: f64,
+    pub(super) size: f64,
+}
+
+impl Line {
+    /// The ems from the last baseline of `above` to this one.
+    pub(super) fn step_from(&self, above: &Self) -> f64 {
+        let depth = above.cells.iter().map(|cell| cell.depth).fold(0.0, f64::max);
+        (self.baseline - above.baseline - depth) / self.size.min(above.size)
+    }
+}
+
+/// From top to bottom.
+pub(super) fn lines(mut pieces: Vec<Piece>, rules: &Rules) -> Vec<Line> {
+    pieces.sort_by(|one, other| one.baseline.total_cmp(&other.baseline));
+    let mut lines = Vec::<Line>::new();
+    for piece in pieces {
+        let (baseline, size) = (piece.baseline, piece.size);
+        match lines.last_mut().filter(|line| baseline - line.baseline < 0.55 * size.min(line.size))
+        {
+            Some(line) => {
+                if size > line.size {
+                    (line.baseline, line.size) = (baseline, size);
+                }
+                line.cells.push(piece);
+            }
+            None => lines.push(Line { cells: vec![piece], baseline, size }),
+        }
+    }
+    for line in &mut lines {
+        line.cells.sort_by(|one, other| one.left.total_cmp(&other.left));
+        line.cells.dedup_by(|next, last| join(last, next, rules));
+    }
+    lines
+}
+
+/// Joins what is one cell though it was drawn apart, and says whether it did.
+fn join(last: &mut Piece, next: &Piece, rules: &Rules) -> bool {
+    let gap = (next.left - last.right) / last.size.max(next.size);
+    // Accountants put the currency at the left edge of its cell.
+    let is_currency =
+        matches!(last.text.as_str(), "$" | "€" | "£" | "¥" | "￥") && row::is_amount(&next.text);
+    let is_bullet =
+        matches!(last.text.as_str(), "•" | "◦" | "▪" | "●" | "■" | "☐" | "☒") && gap < 3.0;
+    let is_one =
+        (gap < 0.45 || is_currency || is_bullet) && !rules.stands_between(last.end(), next.left);
+    if is_one {
+        let is_chinese = last.text.ends_with(is_unspaced) && next.text.starts_with(is_unspaced);
+        last.append(next, gap.abs() > 0.14 && !is_chinese);
+    }
+    is_one
+}

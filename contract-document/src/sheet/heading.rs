@@ -1,0 +1,105 @@
+//! Finds the row of headings, and the chosen columns in it.
+
+use super::record::Record;
+use crate::error::{ErrorKind, Fault, listed, quoted};
+
+/// Which cells of a spreadsheet are the documents.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Choice {
+    pub(crate) column: Option<String>,
+    pub(crate) id_column: Option<String>,
+    pub(crate) sheet: Option<String>,
+}
+
+pub(crate) struct Heading {
+    /// Its place in the sample.
+    pub(crate) at: usize,
+    pub(crate) name: String,
+    pub(crate) column: usize,
+    pub(crate) id_column: Option<usize>,
+}
+
+impl Heading {
+    pub(crate) fn find(sample: &[Record], choice: &Choice) -> Result<Self, Fault> {
+        let named = choice.column.as_deref().and_then(|name| row_with(sample, name));
+        let Some(at) = named.or_else(|| likely_row(sample)) else {
+            return Err(first_fault(sample).unwrap_or_else(Fault::empty));
+        };
+        // The heading may be the row that could not be read.
+        if named.is_none()
+            && let Some(fault) = first_fault(&sample[..at])
+        {
+            return Err(fault);
+        }
+        let row = &sample[at];
+        let column = match &choice.column {
+            Some(name) => column(row, name)?,
+            None if row.filled().count() == 1 => {
+                row.cells().iter().take_while(|cell| cell.trim().is_empty()).count()
+            }
+            None => {
+                return Err(fault(format!(
+                    "has several columns; name one of {}",
+                    listed(row.filled())
+                )));
+            }
+        };
+        let id_column =
+            choice.id_column.as_deref().map(|name| self::column(row, name)).transpose()?;
+        Ok(Self { at, name: row.cells()[column].trim().to_owned(), column, id_column })
+    }
+}
+
+/// The first row with this heading. A title may have the same words, but it stands alone.
+pub(crate) fn row_with(sample: &[Record], name: &str) -> Option<usize> {
+    let mut rows =
+        (0..sample.len()).filter(|at| sample[*at].filled().any(|cell| is_same(cell, name)));
+    let first = rows.clone().next()?;
+    Some(rows.find(|at| is_full(sample, *at)).unwrap_or(first))
+}
+
+/// The first row that is no title.
+fn likely_row(sample: &[Record]) -> Option<usize> {
+    (0..sample.len()).find(|at| is_full(sample, *at))
+}
+
+fn is_full(sample: &[Record], at: usize) -> bool {
+    let most = sample.iter().map(|record| record.filled().count()).max().unwrap_or(0);
+    sample[at].filled().count() * 2 > most
+}
+
+fn first_fault(records: &[Record]) -> Option<Fault> {
+    records.iter().find_map(|record| record.cells.as_ref().err().cloned())
+}
+
+fn column(row: &Record, name: &str) -> Result<usize, Fault> {
+    let mut columns = (0..row.cells().len()).filter(|at| is_same(&row.cells()[*at], name));
+    match (columns.next(), columns.next()) {
+        (Some(only), None) => Ok(only),
+        (Some(first), Some(second)) => Err(fault(format!(
+            "columns {} and {} are both named {}; rename one",
+            first + 1,
+            second + 1,
+            quoted(name)
+        ))),
+        (None, _) => Err(fault(format!(
+            "has no column {}; name one of {}",
+            quoted(name),
+            listed(row.filled())
+        ))),
+    }
+}
+
+/// Whether two names differ only in letter case and white space.
+pub(crate) fn is_same(left: &str, right: &str) -> bool {
+    fn folded(name: &str) -> impl Iterator<Item = char> {
+        name.chars()
+            .filter(|character| !character.is_whitespace() && *character != '\u{feff}')
+            .flat_map(char::to_lowercase)
+    }
+    folded(left).eq(folded(right))
+}
+
+pub(crate) fn fault(cause: String) -> Fault {
+    Fault::new(ErrorKind::Column, cause)
+}

@@ -1,0 +1,15 @@
+//! Spreadsheets.
+
+#[cfg(feature = "xlsx")]
+mod cell;
+#[cfg(feature = "csv")]
+pub(crate) mod csv;
+mod heading;
+mod record;
+mod rows;
+#[cfg(feature = "csv")]
+mod scanner;
+#[cfg(feature = "xlsx")]
+pub(crate) mod xlsx;
+
+pub(crate) use heading::Choice;

@@ -1,0 +1,75 @@
+//! A spreadsheet's rows as documents, or as one table of text.
+
+use super::heading::Heading;
+use super::record::Record;
+use crate::content::Content;
+use crate::document::Document;
+use crate::error::{Error, ErrorKind, Fault, Origin, Place, quoted};
+use crate::limits::Budget;
+use crate::row;
+
+/// The documents in the rows below the heading. A sheet with none gives an error.
+pub(super) fn documents(
+    mut records: impl Iterator<Item = Record>,
+    heading: Heading,
+    origin: Origin,
+) -> impl Iterator<Item = Result<Document, Error>> {
+    let mut is_first = true;
+    std::iter::from_fn(move || match (records.next(), std::mem::take(&mut is_first)) {
+        (Some(record), _) => Some(document(record, &heading, &origin)),
+        (None, true) => {
+            let cause = format!(
+                "has no rows under the heading {}; check that it is the right file",
+                quoted(&heading.name)
+            );
+            Some(Err(origin.error(Fault::new(ErrorKind::Empty, cause))))
+        }
+        (None, false) => None,
+    })
+}
+
+fn document(record: Record, heading: &Heading, file: &Origin) -> Result<Document, Error> {
+    let cell = |column: usize| {
+        record.cells().get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
+    };
+    let id = heading.id_column.and_then(cell).map(str::to_owned);
+    let origin = Origin { id, ..file.at(Place::Row(record.number)) };
+    let text = cell(heading.column).map(|text| text.replace("\r\n", "\n"));
+    let content = record.cells.and_then(|_| {
+        let cause = || {
+            format!(
+                "its cell under {} is empty; fill it in, or remove the row",
+                quoted(&heading.name)
+            )
+        };
+        text.map(Content::of_text).ok_or_else(|| Fault::new(ErrorKind::Empty, cause()))
+    });
+    Document::new(&origin, content)
+}
+
+/// Each row on one line, for a sheet that is attached to a mail.
+pub(super) fn table(
+    records: impl Iterator<Item = Record>,
+    left_out: &mut Vec<Fault>,
+    budget: &mut Budget,
+) -> Result<String, Fault> {
+    let (mut text, mut width) = (String::new(), 0);
+    for Record { number, cells } in records {
+        match cells {
+            Ok(mut cells) => {
+                // A workbook does not store the empty cells at the end of a row.
+                width = width.max(cells.len());
+                cells.resize(width, String::new());
+                let cells: Vec<_> = cells
+                    .iter()
+                    .map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" "))
+                    .collect();
+                let line = row::line(cells.iter().map(String::as_str));
+                budget.spend(line.len())?;
+                text.extend([&line, "\n"]);
+            }
+            Err(fault) => left_out.push(fault.within(&format!("row {number}"))),
+        }
+    }
+    Ok(text.trim_end().to_owned())
+}

@@ -38,7 +38,7 @@ pub(super) struct Marks {
     /// The glyphs that are invisible, or under an image of the whole page.
     pub(super) unseen: Vec<Glyph>,
     pub(super) rules: Vec<Line>,
-    /// How many pieces of its paths are no straight lines, as in text that is drawn as outlines.
+    /// How many pieces of its paths are no rules, as in text that is drawn as outlines.
     pub(super) curves: usize,
     pub(super) images: Vec<Rect>,
     /// The first image, if it is a JPEG that looks on its own as it does on the page.
@@ -152,12 +152,19 @@ impl<'a> Device<'a> for Recorder<'_> {
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, _: &DrawMode) {
         /// In points. Shorter lines are the ends of a thin bar, or belong to a drawing.
         const SHORTEST_RULE: f64 = 4.0;
+        /// With its start and its end.
+        const CORNERS_OF_A_BAR: usize = 6;
         self.step(1 + path.elements().len() / 8);
+        let is_bar = path.elements().len() <= CORNERS_OF_A_BAR;
+        let is_slanted =
+            |line: Line| (line.p1.x - line.p0.x).abs().min((line.p1.y - line.p0.y).abs()) > 1.0;
         for segment in path.segments().map(|segment| props.transform * segment) {
             match segment {
-                PathSeg::Line(line) if line.length() < SHORTEST_RULE => {}
-                PathSeg::Line(line) => self.marks.rules.push(line),
-                PathSeg::Quad(_) | PathSeg::Cubic(_) => self.marks.curves += 1,
+                PathSeg::Line(line) if line.length() >= SHORTEST_RULE && !is_slanted(line) => {
+                    self.marks.rules.push(line)
+                }
+                PathSeg::Line(line) if is_bar && !is_slanted(line) => {}
+                _ => self.marks.curves += 1,
             }
         }
     }

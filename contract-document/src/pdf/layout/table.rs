@@ -76,6 +76,10 @@ impl<'a> Table<'a> {
             } else if !table.is_ended_by(line, at, step) && table.take(line) {
                 table.lines = &lines[..=at];
             } else {
+                // The last row may be the heading of the table that this line belongs to.
+                if at == table.lines.len() && heads(&lines[at - 1], line) {
+                    table.lines = &lines[..at - 1];
+                }
                 break;
             }
         }
@@ -163,6 +167,15 @@ impl<'a> Table<'a> {
         }
         places
     }
+}
+
+/// Whether `heading` has only words, and one above each cell of `row`.
+fn heads(heading: &Line, row: &Line) -> bool {
+    let is_above =
+        |(above, cell): (&Piece, &Piece)| above.left < cell.right && cell.left < above.right;
+    heading.cells.len() == row.cells.len()
+        && heading.cells.iter().zip(&row.cells).all(is_above)
+        && !heading.cells.iter().any(|cell| row::is_amount(&cell.text))
 }
 
 /// The columns that the cell overlaps. If there are none, the range is empty and at its place.

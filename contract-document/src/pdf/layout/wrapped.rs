@@ -1,5 +1,7 @@
 //! Puts each cell that wraps on one line with the rest of its row.
 
+use hayro::kurbo::Point;
+
 use super::block::{Block, blocks};
 use super::piece::{Piece, is_unspaced};
 use crate::pdf::rules::Rules;
@@ -16,7 +18,7 @@ pub(super) fn joined(pieces: &[Piece], rules: &Rules) -> Vec<Piece> {
     let mut rest = &blocks[..];
     while !rest.is_empty() {
         let (cells, later) = rest.split_at(row_length(rest));
-        match baseline(cells, later.first()) {
+        match baseline(cells, later.first(), rules) {
             Some(baseline) => joined.extend(cells.iter().map(|cell| on_one_line(cell, baseline))),
             None => joined.extend(cells.iter().flat_map(|cell| cell.lines).cloned()),
         }
@@ -37,10 +39,14 @@ fn row_length(blocks: &[Block<'_>]) -> usize {
 }
 
 /// The baseline of the row, or `None` if each line of these blocks is a row of its own.
-fn baseline(cells: &[Block<'_>], next: Option<&Block<'_>>) -> Option<f64> {
+fn baseline(cells: &[Block<'_>], next: Option<&Block<'_>>, rules: &Rules) -> Option<f64> {
     let (short, tall): (Vec<&Block<'_>>, Vec<_>) =
         cells.iter().partition(|cell| cell.lines.len() == 1);
-    let baseline = short.first()?.lines[0].baseline;
+    let shortest = cells.iter().min_by_key(|cell| cell.lines.len())?;
+    if short.is_empty() && !is_ruled_row(cells, rules) {
+        return None;
+    }
+    let baseline = shortest.lines[0].baseline;
     let has_amount = short.iter().any(|cell| row::is_amount(&cell.lines[0].text));
     let is_one_cell = |cell: &&Block<'_>| {
         cell.lines.len() <= TALLEST_CELL
@@ -50,6 +56,17 @@ fn baseline(cells: &[Block<'_>], next: Option<&Block<'_>>) -> Option<f64> {
     };
     (!tall.is_empty() && tall.iter().all(is_one_cell) && !starts_with_title(cells, baseline))
         .then_some(baseline)
+}
+
+/// Whether cells that all wrap have a line above and below. With equal heights they may be labels
+/// and their values in a frame.
+fn is_ruled_row(cells: &[Block<'_>], rules: &Rules) -> bool {
+    let first = &cells[0];
+    let area = cells.iter().fold(first.area, |area, cell| area.union(cell.area));
+    let (x, reach) = (first.area.center().x, first.lines[0].size * 1.5);
+    cells.iter().any(|cell| cell.lines.len() != first.lines.len())
+        && rules.lies_between(Point::new(x, area.y0 - reach), area.y0 + reach / 4.0)
+        && rules.lies_between(Point::new(x, area.y1), area.y1 + reach)
 }
 
 /// Sums or labels one below the other, each of which has its own row.

@@ -76,6 +76,7 @@ impl Document {
             [page] if !self.is_paged => Source::from(page.clone()),
             pages => pages.iter().cloned().collect(),
         };
+        let source = source.lacking(&self.left_out);
         match self.day {
             Some(day) => source.written_on(day),
             None => source,

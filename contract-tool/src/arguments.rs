@@ -102,7 +102,11 @@ fn unit(text: &str) -> Result<(String, Unit), String> {
 
 impl Origin {
     pub(crate) fn source(&self, text: String) -> Source {
-        let mut source = Source::new(text);
+        self.placed(Source::new(text))
+    }
+
+    /// A day that is named also replaces that of a mail.
+    pub(crate) fn placed(&self, mut source: Source) -> Source {
         if let Some(day) = self.today {
             source = source.written_on(day);
         }
@@ -143,7 +147,21 @@ impl ContractFile {
     }
 
     pub(crate) fn guard(&self) -> Result<Guard<Value>, Stop> {
-        self.flags.guard(self.shape()?, &self.schema)
+        Ok(self.guard_and_file()?.0)
+    }
+
+    /// With the schema as its file has it, which may be a pipe that is read only once.
+    pub(crate) fn guard_and_file(&self) -> Result<(Guard<Value>, Value), Stop> {
+        let file = input::json(&self.schema)?;
+        Ok((self.flags.guard(input::shape_in(&file, &self.schema)?, &self.schema)?, file))
+    }
+
+    pub(crate) fn flags(&self) -> &ContractFlags {
+        &self.flags
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.schema
     }
 }
 

@@ -1,34 +1,56 @@
 //! Runs many texts, and hands on a verdict line for each.
 
-use std::fmt;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use contract_client::{Error, ErrorKind, Interrupt, block_on};
-use contract_core::{Failure, Usage, Value};
-use indicatif::{ProgressBar, ProgressStyle};
+use contract_core::{Failure, Source, Usage, Value};
+use indicatif::ProgressBar;
 
 use crate::job::Worker;
 use crate::output::{self, Stop};
 use crate::signals;
-use crate::verdict::{self, Outcome};
+use crate::tally::{self, Standing, Tally};
+use crate::verdict::{self, Line, Outcome};
+
+/// What the input holds next.
+pub(crate) enum Entry {
+    Text(Text),
+    /// A file, a row or a message that cannot be read. It gets a line, and costs no call.
+    Unread {
+        line: Line,
+        message: String,
+    },
+    /// An earlier run has its result.
+    Done(Standing),
+    /// A line of the input that is no text, and has no id to give a verdict.
+    Complaint(String),
+}
 
 pub(crate) struct Text {
     pub(crate) id: Value,
-    pub(crate) source: String,
+    pub(crate) source: Source,
+    /// Whether its line repeats the source, which no file has as it was read.
+    pub(crate) is_converted: bool,
+    pub(crate) stamp: Option<Value>,
 }
 
-#[derive(Default)]
-pub(crate) struct Tally {
-    pub(crate) done: usize,
-    pub(crate) accepted: usize,
-    /// Of the accepted.
-    doubted: usize,
-    drafts: usize,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    OfInput,
+    AsFinished,
 }
 
 struct Writer<'a, W> {
     worker: &'a Worker<'a>,
-    ids: &'a [Value],
+    order: Order,
+    /// The texts that were begun and have no line yet, by their index.
+    open: BTreeMap<usize, Text>,
+    begun: usize,
+    /// Lines that wait for their turn, each with the index of the text after it.
+    held: Vec<(usize, String)>,
+    entries: usize,
     write: W,
     progress: ProgressBar,
     interrupt: &'a Interrupt,
@@ -36,58 +58,116 @@ struct Writer<'a, W> {
     /// Only a run that goes on after one does, and only once.
     tells_next_outage: bool,
     stop: Option<Stop>,
+    is_closed: bool,
 }
 
-/// `write` gets the index of each text with its line, in order.
+/// `write` gets each line, with the index of its text among the texts. The entries are read only as
+/// they are needed, and about `expected` of them are to come.
 pub(crate) fn run(
     worker: &Worker<'_>,
-    texts: Vec<Text>,
+    mut entries: impl Iterator<Item = Result<Entry, Stop>>,
+    (expected, order): (usize, Order),
     write: impl FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>,
 ) -> Result<Tally, Stop> {
     let Worker { job, client, extractor } = worker;
-    let (ids, sources): (Vec<_>, Vec<_>) =
-        texts.into_iter().map(|text| (text.id, job.origin.source(text.source))).unzip();
-    let progress = ProgressBar::new(ids.len() as u64)
-        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?);
-    progress.tick();
     let interrupt = &Interrupt::new();
-    let mut writer = Writer {
+    let writer = RefCell::new(Writer {
         worker,
-        tells_next_outage: job.models.has_others(),
-        ids: &ids,
+        order,
+        open: BTreeMap::new(),
+        begun: 0,
+        held: Vec::new(),
+        entries: 0,
         write,
-        progress,
+        progress: tally::progress_bar(expected)?,
         interrupt,
         tally: Tally::default(),
+        tells_next_outage: job.models.has_others(),
         stop: None,
-    };
+        is_closed: false,
+    });
+    let sources = std::iter::from_fn(|| writer.borrow_mut().next_source(&mut entries));
     let ending = block_on(async {
         signals::forward_to(interrupt.clone())?;
-        let take = |index, outcome| writer.take(index, &outcome);
-        Ok::<_, Stop>(client.extract_batch(extractor, sources, interrupt, take).await)
+        let take = |index, outcome| writer.borrow_mut().take(index, &outcome);
+        Ok::<_, Stop>(match order {
+            Order::OfInput => client.extract_batch(extractor, sources, interrupt, take).await,
+            Order::AsFinished => {
+                client.extract_unordered(extractor, sources, interrupt, take).await
+            }
+        })
     })?;
-    let Writer { progress, tally, stop, .. } = writer;
+    let mut writer = writer.into_inner();
+    _ = writer.release(usize::MAX);
+    let Writer { progress, tally, stop, entries, .. } = writer;
     progress.finish_and_clear();
     if client.spent() != Usage::default() {
         output::note(format_args!("used {}", client.spent()));
     }
     match stop.or(ending.err().map(Stop::from)) {
-        Some(Stop(cause)) => {
-            Err(Stop(format!("{cause}\n{} of {} texts are done", tally.done, ids.len())))
-        }
+        Some(Stop(cause)) => Err(Stop(format!(
+            "{cause}\n{} of {} texts are done",
+            tally.done,
+            expected.max(entries)
+        ))),
         None => Ok(tally),
     }
 }
 
 impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
+    /// Deals with the entries that need no call on its way.
+    fn next_source(
+        &mut self,
+        entries: &mut impl Iterator<Item = Result<Entry, Stop>>,
+    ) -> Option<Source> {
+        while self.stop.is_none() && !self.is_closed {
+            if signals::exit_status().is_some() {
+                self.stop = Some(Stop("the batch was interrupted".to_owned()));
+                break;
+            }
+            let entry = entries.next()?.map_err(|cause| self.stop = Some(cause)).ok()?;
+            self.entries += usize::from(!matches!(entry, Entry::Complaint(_)));
+            self.progress.set_length(self.progress.length().unwrap_or(0).max(self.entries as u64));
+            match entry {
+                Entry::Text(text) => {
+                    let source = text.source.clone();
+                    self.open.insert(self.begun, text);
+                    self.begun += 1;
+                    return Some(source);
+                }
+                Entry::Unread { line, message } => {
+                    self.progress.suspend(|| output::error(&message));
+                    self.held.push((self.begun, line.finish()));
+                    if self.order == Order::AsFinished || self.open.is_empty() {
+                        _ = self.release(self.begun);
+                    }
+                }
+                Entry::Done(standing) => {
+                    self.tally.count_earlier(standing);
+                    self.tally.show(&self.progress, self.worker.client.spent());
+                }
+                Entry::Complaint(message) => self.progress.suspend(|| output::error(&message)),
+            }
+        }
+        None
+    }
+
+    /// Writes the held lines that stand before the text with this index.
+    fn release(&mut self, index: usize) -> ControlFlow<()> {
+        let due = self.held.partition_point(|(next, _)| *next <= index);
+        let lines: Vec<_> = self.held.drain(..due).collect();
+        lines.into_iter().try_for_each(|(next, line)| self.put(next, &line, Standing::Failed))
+    }
+
     fn take(&mut self, index: usize, outcome: &Outcome) -> ControlFlow<()> {
         let Worker { job, client, .. } = self.worker;
+        let Some(text) = self.open.remove(&index) else { return ControlFlow::Continue(()) };
         if let Some(failure) =
             outcome.as_ref().err().filter(|failure| failure.attempts().is_empty())
         {
-            let has_had_reply = client.spent() != Usage::default();
-            if index == 0 && !has_had_reply && is_wrong_address(failure) {
-                self.stop = Some(Stop(failure.to_string()));
+            let is_first = index == 0 || self.order == Order::AsFinished;
+            if is_first && client.spent() == Usage::default() && is_wrong_address(failure) {
+                self.stop.get_or_insert_with(|| Stop(failure.to_string()));
                 // Twice, since the calls in flight are not worth a wait.
                 self.interrupt.raise();
                 self.interrupt.raise();
@@ -102,18 +182,32 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
             self.progress.suspend(|| output::outage(&outage));
             self.tells_next_outage = false;
         }
-        let line = verdict::line(Some(&self.ids[index]), outcome, job.contract.language());
-        match self.progress.suspend(|| (self.write)(index, &line)) {
+        let mut line = Line::about(Some(&text.id), outcome, job.contract.language());
+        if text.is_converted {
+            line.add_source(verdict::text_of(outcome, &text.source));
+        }
+        line.add_stamp(text.stamp.as_ref());
+        self.release(index)?;
+        self.put(index, &line.finish(), Standing::of(outcome))
+    }
+
+    fn put(&mut self, index: usize, line: &str, standing: Standing) -> ControlFlow<()> {
+        if self.is_closed {
+            return ControlFlow::Break(());
+        }
+        let flow = match self.progress.suspend(|| (self.write)(index, line)) {
             Ok(flow) => {
-                self.tally.count(outcome);
-                self.progress.inc(1);
+                self.tally.count(standing);
+                self.tally.show(&self.progress, self.worker.client.spent());
                 flow
             }
             Err(cause) => {
                 self.stop = Some(cause);
                 ControlFlow::Break(())
             }
-        }
+        };
+        self.is_closed = flow.is_break();
+        flow
     }
 }
 
@@ -123,30 +217,4 @@ fn is_wrong_address(failure: &Failure) -> bool {
         matches!(error.kind(), ErrorKind::Connection | ErrorKind::ConnectTimeout)
             || error.status() == Some(404)
     })
-}
-
-impl Tally {
-    fn count(&mut self, outcome: &Outcome) {
-        self.done += 1;
-        match outcome {
-            Ok(accepted) => {
-                self.accepted += 1;
-                self.doubted += usize::from(!accepted.doubts().is_empty());
-            }
-            Err(failure) => self.drafts += usize::from(failure.draft().is_some()),
-        }
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} of {} accepted", self.accepted, self.done)?;
-        if self.doubted > 0 {
-            write!(formatter, ", {} of them with doubts", self.doubted)?;
-        }
-        if self.drafts > 0 {
-            write!(formatter, "; {} failed with a draft", self.drafts)?;
-        }
-        Ok(())
-    }
 }

@@ -1,6 +1,6 @@
 //! The user's own examples for the prompt.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use contract_core::{Guard, Value};
@@ -28,6 +28,10 @@ struct Example {
 }
 
 impl Examples {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.examples.as_deref()
+    }
+
     pub(crate) fn add_to(
         &self,
         guard: Guard<Value>,

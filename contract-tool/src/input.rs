@@ -30,7 +30,11 @@ pub(crate) fn json(path: &Path) -> Result<Value, Stop> {
 }
 
 pub(crate) fn shape(schema: &Path) -> Result<Shape, Stop> {
-    Shape::from_schema(&json(schema)?).map_err(|error| about(schema, error))
+    shape_in(&json(schema)?, schema)
+}
+
+pub(crate) fn shape_in(schema: &Value, path: &Path) -> Result<Shape, Stop> {
+    Shape::from_schema(schema).map_err(|error| about(path, error))
 }
 
 /// Calls `take` with the number and text of each line that is not blank.

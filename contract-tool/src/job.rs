@@ -25,7 +25,10 @@ pub(crate) struct Job {
     task: Option<String>,
     #[command(flatten)]
     examples: Examples,
-    /// How many texts are in flight at once
+    /// Read a long text in overlapping chunks of about so many characters, and merge their answers
+    #[arg(long, value_name = "CHARS", value_parser = chunk_size)]
+    chunk: Option<usize>,
+    /// How many calls are in flight at once
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..))]
     concurrency: u16,
     /// How many times feedback may be sent
@@ -62,6 +65,12 @@ pub(crate) fn share(text: &str) -> Result<f64, &'static str> {
     share.filter(|share| (0.0..=1.0).contains(share)).ok_or("write a share such as 0.85 or 85%")
 }
 
+fn chunk_size(text: &str) -> Result<usize, String> {
+    const FEWEST: usize = 20;
+    let size = text.trim().parse().ok().filter(|size| *size >= FEWEST);
+    size.ok_or_else(|| format!("write a count of characters from {FEWEST} up, such as 4000"))
+}
+
 fn reason(name: &str) -> Result<DoubtReason, String> {
     serde_json::from_value(name.trim().into())
         .map_err(|error| error.to_string().replace("variant", "reason"))
@@ -70,11 +79,30 @@ fn reason(name: &str) -> Result<DoubtReason, String> {
 impl Job {
     pub(crate) fn run<R>(
         &self,
+        guard: Guard<Value>,
+        work: impl FnOnce(&Worker<'_>) -> Result<R, Stop>,
+    ) -> Result<R, Stop> {
+        self.run_with(guard, |client| client, work)
+    }
+
+    pub(crate) fn has_chunks(&self) -> bool {
+        self.chunk.is_some()
+    }
+
+    /// Those that its flags name.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let files = [Some(self.contract.path()), self.journal.as_deref(), self.examples.path()];
+        files.into_iter().chain([self.models.recording()]).flatten().map(Path::to_owned).collect()
+    }
+
+    pub(crate) fn run_with<R>(
+        &self,
         mut guard: Guard<Value>,
+        adapt: impl FnOnce(Client) -> Client,
         work: impl FnOnce(&Worker<'_>) -> Result<R, Stop>,
     ) -> Result<R, Stop> {
         guard = self.examples.add_to(guard, &self.origin)?;
-        let client = self.models.client()?.concurrency(self.concurrency.into());
+        let client = adapt(self.models.client()?.concurrency(self.concurrency.into()));
         let journal = self.journal.as_deref().map(open_journal).transpose()?;
         if let Some(journal) = &journal {
             guard = guard.observer(journal.clone());
@@ -99,6 +127,9 @@ impl Job {
         }
         if let Some(tokens) = self.output_tokens {
             extractor = extractor.output_tokens(tokens, tokens);
+        }
+        if let Some(characters) = self.chunk {
+            extractor = extractor.chunks(characters);
         }
         if self.models.wants_second_opinion() {
             extractor = extractor.second_opinion();

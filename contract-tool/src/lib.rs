@@ -23,6 +23,7 @@ mod signals;
 mod source_line;
 mod subschemas;
 mod table;
+mod tally;
 mod unenforced;
 mod verdict;
 
@@ -90,7 +91,7 @@ enum Verb {
         #[arg(long, conflicts_with = "dialect")]
         unenforced: bool,
     },
-    /// Run one text, or a batch, through a model
+    /// Run a text, a file, a folder or a batch through a model
     Extract(Box<extract::Extract>),
     /// Ask a model which tools to call, and print each valid call; none is run
     Call(Box<call::Call>),

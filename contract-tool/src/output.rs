@@ -41,7 +41,12 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// Gives `Break` once nobody is reading.
 pub(crate) fn data(text: &str) -> Result<ControlFlow<()>, Stop> {
-    match writeln!(io::stdout(), "{}", escaped(text)) {
+    bytes((escaped(text) + "\n").as_bytes())
+}
+
+/// As they are, so not for a terminal.
+pub(crate) fn bytes(bytes: &[u8]) -> Result<ControlFlow<()>, Stop> {
+    match io::stdout().write_all(bytes) {
         Ok(()) => Ok(ControlFlow::Continue(())),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
         Err(error) => Err(Stop(format!("standard output: {error}"))),

@@ -2,14 +2,16 @@
 
 use contract_client::Error;
 use contract_core::{
-    Accepted, Attempt, Doubt, Failure, FailureKind, Language, Repair, Usage, Value, Violation, json,
+    Accepted, Attempt, Doubt, Draft, Failure, FailureKind, Language, Repair, Source, Usage, Value,
+    Violation, json,
 };
+use serde::Serialize;
 
 pub(crate) type Outcome = Result<Accepted<Value>, Failure>;
 
 /// An object that is built as text, so that each number keeps its digits.
 #[derive(Default)]
-struct Line(Vec<String>);
+pub(crate) struct Line(Vec<String>);
 
 impl Line {
     fn of(id: Option<&Value>) -> Self {
@@ -18,6 +20,42 @@ impl Line {
             line.add("id", id);
         }
         line
+    }
+
+    pub(crate) fn about(id: Option<&Value>, outcome: &Outcome, language: Language) -> Self {
+        match outcome {
+            Ok(value) => Self::of_accepted(id, value, language),
+            Err(failure) => Self::of_failure(id, failure, language),
+        }
+    }
+
+    /// For a file, a row or a message that gave no source.
+    pub(crate) fn of_unread(id: &Value, kind: &str, message: &str) -> Self {
+        let mut line = Self::of(Some(id));
+        line.add("rejected", json!("unreadable"));
+        line.add("paths", "[]");
+        line.add("failure", json!("unreadable"));
+        line.add("message", json!(message));
+        line.add("error", json!(kind));
+        line.add("doubts", "[]");
+        line.add_source("");
+        line
+    }
+
+    pub(crate) fn add_source(&mut self, text: &str) {
+        self.add("source", json!(text));
+    }
+
+    pub(crate) fn add_stamp(&mut self, stamp: Option<&Value>) {
+        if let Some(stamp) = stamp {
+            self.add("stamp", stamp);
+        }
+    }
+
+    fn add_unless_empty(&mut self, name: &str, list: &[impl Serialize]) {
+        if let Some(json) = serde_json::to_string(list).ok().filter(|_| !list.is_empty()) {
+            self.add(name, json);
+        }
     }
 
     /// `json` must display as JSON.
@@ -39,49 +77,56 @@ impl Line {
         }
     }
 
-    fn finish(self) -> String {
+    pub(crate) fn finish(self) -> String {
         format!("{{{}}}", self.0.join(","))
     }
 }
 
-pub(crate) fn line(id: Option<&Value>, outcome: &Outcome, language: Language) -> String {
-    match outcome {
-        Ok(value) => accepted(id, value, language),
-        Err(failure) => failed(id, failure, language),
-    }
+/// The text that the evidence points into.
+pub(crate) fn text_of<'a>(outcome: &'a Outcome, source: &'a Source) -> &'a str {
+    let transcript = match outcome {
+        Ok(accepted) => accepted.transcript(),
+        Err(failure) => failure.draft().and_then(Draft::transcript),
+    };
+    transcript.unwrap_or(source.text())
 }
 
-pub(crate) fn accepted(
-    id: Option<&Value>,
-    accepted: &Accepted<Value>,
-    language: Language,
-) -> String {
-    let mut line = Line::of(id);
-    line.add("accepted", accepted.json_text());
-    line.add("repairs", json!(accepted.repairs().iter().map(Repair::kind).collect::<Vec<_>>()));
-    line.add("evidence", json!(accepted.evidence()));
-    line.add_doubts(accepted.doubts(), language);
-    line.add_calls(accepted.attempts(), accepted.consultations());
-    line.finish()
-}
+impl Line {
+    pub(crate) fn of_accepted(
+        id: Option<&Value>,
+        accepted: &Accepted<Value>,
+        language: Language,
+    ) -> Self {
+        let mut line = Self::of(id);
+        line.add("accepted", accepted.json_text());
+        line.add("repairs", json!(accepted.repairs().iter().map(Repair::kind).collect::<Vec<_>>()));
+        line.add("evidence", json!(accepted.evidence()));
+        line.add_doubts(accepted.doubts(), language);
+        line.add_unless_empty("left_out", accepted.left_out());
+        line.add_calls(accepted.attempts(), accepted.consultations());
+        line
+    }
 
-fn failed(id: Option<&Value>, failure: &Failure, language: Language) -> String {
-    let rejection = failure.rejection().filter(|_| failure.kind() != FailureKind::Transport);
-    let violations = rejection.iter().flat_map(|rejection| rejection.violations());
-    let kind = rejection.map_or(failure.kind().as_str(), |rejection| rejection.kind().as_str());
-    let mut line = Line::of(id);
-    line.add("rejected", json!(kind));
-    line.add("paths", json!(violations.map(Violation::path).collect::<Vec<_>>()));
-    line.add("failure", json!(failure.kind()));
-    line.add("message", json!(failure.to_string()));
-    if let Some(error) = Error::of(failure) {
-        line.add("error", json!(error.kind()));
+    fn of_failure(id: Option<&Value>, failure: &Failure, language: Language) -> Self {
+        let rejection = failure.rejection().filter(|_| failure.kind() != FailureKind::Transport);
+        let violations = rejection.iter().flat_map(|rejection| rejection.violations());
+        let kind = rejection.map_or(failure.kind().as_str(), |rejection| rejection.kind().as_str());
+        let mut line = Self::of(id);
+        line.add("rejected", json!(kind));
+        line.add("paths", json!(violations.map(Violation::path).collect::<Vec<_>>()));
+        line.add("failure", json!(failure.kind()));
+        line.add("message", json!(failure.to_string()));
+        if let Some(error) = Error::of(failure) {
+            line.add("error", json!(error.kind()));
+        }
+        if let Some(draft) = failure.draft() {
+            line.add("draft", draft.json_text());
+            line.add("evidence", json!(draft.evidence()));
+        }
+        line.add_doubts(failure.draft().map_or(&[], |draft| draft.doubts()), language);
+        line.add_unless_empty("left_out", failure.draft().map_or(&[], Draft::left_out));
+        line.add_unless_empty("failed_chunks", failure.failed_chunks());
+        line.add_calls(failure.attempts(), failure.consultations());
+        line
     }
-    if let Some(draft) = failure.draft() {
-        line.add("draft", draft.json_text());
-        line.add("evidence", json!(draft.evidence()));
-    }
-    line.add_doubts(failure.draft().map_or(&[], |draft| draft.doubts()), language);
-    line.add_calls(failure.attempts(), failure.consultations());
-    line.finish()
 }

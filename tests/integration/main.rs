@@ -13,5 +13,6 @@ mod programs;
 mod providers;
 mod reading;
 mod schemas;
+mod stock;
 mod support;
 mod values;

@@ -113,7 +113,9 @@ fn verdict_line(
     language: Language,
 ) -> String {
     let line = match verdict {
-        Verdict::Accepted(accepted) => verdict::accepted(Some(id), accepted, language),
+        Verdict::Accepted(accepted) => {
+            verdict::Line::of_accepted(Some(id), accepted, language).finish()
+        }
         Verdict::Excused { .. } => {
             format!(r#"{{"id":{id},"accepted":{gold},"repairs":[],"evidence":[],"doubts":[]}}"#)
         }

@@ -85,7 +85,8 @@ pub(crate) fn run(check: &Check) -> Result<bool, Stop> {
     };
     match &verdict {
         Ok(accepted) if check.json => {
-            _ = output::data(&verdict::accepted(None, accepted, check.contract.language()))?
+            let line = verdict::Line::of_accepted(None, accepted, check.contract.language());
+            _ = output::data(&line.finish())?;
         }
         Ok(accepted) => {
             let kinds: std::collections::BTreeSet<_> =

@@ -99,7 +99,11 @@ impl Models {
         self.model.as_deref().unwrap_or_default()
     }
 
-    fn other(&self, flag: &str, words: &str) -> Result<Client, Stop> {
+    pub(crate) fn recording(&self) -> Option<&Path> {
+        self.record.as_deref().or(self.replay.as_deref())
+    }
+
+    pub(crate) fn other(&self, flag: &str, words: &str) -> Result<Client, Stop> {
         let client = parse_other(words)
             .and_then(|Other { model, flags }| self.one(&model, &flags, Some(&self.flags)));
         client.map_err(|Stop(trouble)| Stop(format!("in {flag}: {trouble}")))

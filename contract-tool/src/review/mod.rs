@@ -50,26 +50,53 @@ pub(crate) fn run(review: &Review) -> Result<bool, Stop> {
     let sources = review.sources.as_deref().or(review.second_file.as_deref());
     review.refuse_clashes(sources)?;
     let guard = review.guard()?;
-    let lines::Run { path, mut records, unused_lines } = lines::read(&review.run, sources)?;
-    if let Some(guard) = guard.as_ref().filter(|_| review.flags.grounding_flag().is_some()) {
-        find_evidence(&mut records, guard, &review.origin, review.flags.language());
+    let Review { flags, origin, show_sensitive, .. } = review;
+    let setting =
+        Setting { guard: guard.as_ref(), flags, origin, shows_sensitive: *show_sensitive };
+    write(lines::read(&review.run, sources)?, &setting, review.out.as_deref())
+}
+
+/// For a run whose lines have their sources.
+pub(crate) fn write_page(
+    run: &Path,
+    guard: &Guard<Value>,
+    flags: &ContractFlags,
+    origin: &Origin,
+    out: &Path,
+) -> Result<bool, Stop> {
+    let setting = Setting { guard: Some(guard), flags, origin, shows_sensitive: false };
+    write(lines::read(run, None)?, &setting, Some(out))
+}
+
+struct Setting<'a> {
+    guard: Option<&'a Guard<Value>>,
+    flags: &'a ContractFlags,
+    origin: &'a Origin,
+    shows_sensitive: bool,
+}
+
+fn write(run: lines::Run<'_>, setting: &Setting<'_>, out: Option<&Path>) -> Result<bool, Stop> {
+    let lines::Run { path, mut records, unused_lines } = run;
+    let Setting { guard, flags, origin, shows_sensitive } = *setting;
+    if let Some(guard) = guard.filter(|_| flags.grounding_flag().is_some()) {
+        find_evidence(&mut records, guard, origin, flags.language());
     }
     let schema = guard.map(|guard| guard.shape().schema().to_value());
-    let is_hiding = !review.flags.sensitive.is_empty() && !review.show_sensitive;
+    let is_hiding = !flags.sensitive.is_empty() && !shows_sensitive;
     if is_hiding {
-        Hiding::new(&review.flags.sensitive, schema.as_ref(), &review.origin).hide(&mut records)?;
+        Hiding::new(&flags.sensitive, schema.as_ref(), origin).hide(&mut records)?;
     }
     records.iter_mut().for_each(gold::note_differences);
 
     let page = page::Page {
         name: path.file_stem().filter(|name| *name != "-").and_then(|name| name.to_str()),
-        language: review.flags.language(),
+        language: flags.language(),
         schema: schema.as_ref(),
         is_hiding,
         records: &records,
     };
     let html = page.html()?;
-    match &review.out {
+    match out {
         Some(path) if path != "-" => {
             std::fs::write(path, html + "\n").map_err(|error| input::about(path, error))?;
             let count = records.len();

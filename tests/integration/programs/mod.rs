@@ -11,6 +11,8 @@ mod doubts;
 #[cfg(feature = "tool")]
 mod eval;
 #[cfg(feature = "tool")]
+mod extract;
+#[cfg(feature = "tool")]
 mod folder;
 #[cfg(all(feature = "tool", feature = "gate"))]
 pub mod gate;

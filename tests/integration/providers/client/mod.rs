@@ -1,11 +1,13 @@
 //! The client, against servers on loopback.
 
 mod batches;
+mod chunks;
 mod consultations;
 mod fallback;
 mod faults;
 mod live;
 mod network;
+mod pictures;
 mod recording;
 mod requests;
 mod spans;

@@ -1,0 +1,100 @@
+//! One text or file, with its value on standard output.
+
+use std::path::Path;
+use std::time::Duration;
+
+use contract_client::block_on;
+use contract_core::{Accepted, Draft, FailureKind, Language, Source};
+use contract_document::Format;
+use indicatif::ProgressBar;
+
+use super::documents::DocumentFlags;
+use super::ocr::OcrError;
+use crate::arguments::Origin;
+use crate::job::Worker;
+use crate::output::{self, Stop};
+use crate::verdict::{self, Line};
+use crate::{diagnostic, input};
+
+/// Also says whether the source is other than the file's own text. A file that names no format is
+/// taken as it is, if it is text.
+fn source(flags: &DocumentFlags, path: &Path, origin: &Origin) -> Result<(Source, bool), Stop> {
+    let is_plain = matches!(Format::of(path), None | Some(Format::Text | Format::Csv));
+    match is_plain.then(|| input::text(path)) {
+        Some(Ok(text)) if text.trim().is_empty() => {
+            Err(input::about(path, "there is no text to extract from"))
+        }
+        Some(Ok(text)) if !text.starts_with("%PDF-") => Ok((origin.source(text), false)),
+        Some(Err(cause)) if !path.is_file() || Format::of(path).is_some() => Err(cause),
+        _ => match flags.source(flags.reader().read(path)?, origin) {
+            Ok(source) => Ok((source, true)),
+            Err(OcrError::Setup(cause)) => Err(cause),
+            Err(OcrError::Picture(trouble)) => Err(input::about(path, trouble)),
+        },
+    }
+}
+
+pub(super) fn run(
+    worker: &Worker<'_>,
+    flags: &DocumentFlags,
+    path: &Path,
+    wants_json: bool,
+) -> Result<bool, Stop> {
+    let Worker { job, client, extractor } = worker;
+    let (source, is_converted) = source(flags, path, &job.origin)?;
+    let spinner = ProgressBar::new_spinner().with_message("asking the model");
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    let outcome = block_on(client.extract(extractor, &source));
+    spinner.finish_and_clear();
+    if let Some(outage) = client.last_outage().filter(|_| job.models.has_others()) {
+        output::outage(&outage);
+    }
+    if job.models.wants_account() {
+        let model = outcome.as_ref().ok().and_then(Accepted::model);
+        let answerer = model.map(|model| format!("{model} answered; ")).unwrap_or_default();
+        output::note(format_args!("{answerer}used {}", client.spent()));
+    }
+    let language = job.contract.language();
+    if wants_json {
+        let mut line = Line::about(None, &outcome, language);
+        if is_converted {
+            line.add_source(verdict::text_of(&outcome, &source));
+        }
+        _ = output::data(&line.finish())?;
+    }
+    let failure = match outcome {
+        Ok(_) if wants_json => return Ok(true),
+        Ok(accepted) => {
+            diagnostic::show_doubts(accepted.doubts(), language);
+            return output::data(&accepted.json_text()).map(|_| true);
+        }
+        Err(failure) => failure,
+    };
+    let rejection = failure.rejection().filter(|_| failure.kind() != FailureKind::Transport);
+    if !wants_json {
+        if let Some(rejection) = rejection {
+            let is_masked = extractor.guard().shape().has_sensitive_values();
+            let name = if job.has_chunks() { "the merged answer" } else { "the last reply" };
+            diagnostic::show(rejection, name, language, is_masked);
+        }
+        if let Some(draft) = failure.draft() {
+            show_draft(draft, language);
+        }
+    }
+    if failure.kind() == FailureKind::Incomplete {
+        for chunk in failure.failed_chunks() {
+            output::error(&format!("a chunk failed: {chunk}"));
+        }
+    } else if rejection.is_none() {
+        return Err(Stop(failure.to_string()));
+    }
+    let calls = failure.attempts().len() + failure.consultations().len();
+    output::note(format_args!("failed ({}); calls to the model: {calls}", failure.kind()));
+    Ok(false)
+}
+
+/// A draft is no result, so it does not go to standard output.
+fn show_draft(draft: &Draft, language: Language) {
+    output::note(format_args!("draft: {}", draft.masked_json()));
+    diagnostic::show_doubts(draft.doubts(), language);
+}

@@ -1,0 +1,139 @@
+//! Folders, spreadsheets, pictures and long texts as input.
+
+use contract_core::json;
+
+use super::{folder, ids, line, reader, right, shown, sorted};
+use crate::programs::run;
+use crate::providers::server::{Server, chat, error};
+use crate::stock;
+use crate::support::{file, json_lines};
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(file(&format!("fixtures/documents/{name}"))).unwrap()
+}
+
+#[test]
+fn a_folder_gives_a_line_for_each_file_in_order_and_a_bad_file_costs_only_itself() {
+    let folder = folder()
+        .with("in/a.TXT", "Keeper: Ann")
+        .with("in/b.pdf", sample("pdf/user-password.pdf"))
+        .with("in/c.pdf", &sample("inbox/millbrook.pdf")[..900])
+        .with("in/d.txt", " ")
+        .with("in/sub/e.eml", "From: a@example.com\nDate: 3 Mar 2027 10:00 +0000\nSubject: x\n\nKeeper: Eve\n")
+        .with("in/.DS_Store", [0, 1])
+        .with("in/~$order.docx", [0, 1]);
+    let server = reader();
+    let outcome = folder.extract(&server, "in");
+    let lines = json_lines(&outcome.data);
+    assert_eq!(ids(&lines), ["a.TXT", "b.pdf", "c.pdf", "d.txt", "sub/e.eml"]);
+    let errors: Vec<_> = lines.iter().filter_map(|line| line["error"].as_str()).collect();
+    assert_eq!((outcome.status, errors), (1, vec!["encrypted", "damaged", "empty"]));
+    assert!(outcome.notes.contains("b.pdf: encrypted") && server.received().len() == 2);
+    assert!(lines[4]["accepted"]["keeper"] == "Eve" && lines[4]["source"].as_str().unwrap().contains("Subject"));
+}
+
+#[test]
+fn one_pdf_gives_its_value_and_evidence_with_a_page() {
+    let folder = folder().with("INVOICE.PDF", sample("inbox/millbrook.pdf")).with("plain", sample("inbox/millbrook.pdf"));
+    let server = Server::new([chat(r#"{"keeper": "Total", "items": []}"#)]);
+    for name in ["INVOICE.PDF", "plain"] {
+        let outcome = folder.extract(&server, &format!("--json {name}"));
+        assert_eq!(json_lines(&outcome.data)[0]["evidence"][0]["page"], 1, "{}", outcome.notes);
+    }
+}
+
+#[test]
+fn a_column_gives_a_text_for_each_row_and_a_wrong_name_is_a_wrong_call() {
+    let table = "\u{feff}Export\r\n\r\nRef;NOTE\r\nA-1;\"Keeper: Ann\nBolt | 2\"\r\n;\r\nA-2;Keeper: 王芳\r\n";
+    let (folder, server) = (folder().with("notes.CSV", table), reader());
+    let rows = json_lines(&folder.extract(&server, "notes.CSV --column note").data);
+    assert!(ids(&rows) == ["4", "6"] && rows[1]["accepted"]["keeper"] == "王芳");
+    let named = folder.extract(&server, "notes.CSV --column note --id-column ref");
+    assert_eq!(ids(&json_lines(&named.data)), ["A-1", "A-2"]);
+    let wrong = folder.extract(&server, "notes.CSV --column body");
+    assert!(wrong.status == 2 && wrong.notes.contains("\"NOTE\""), "{}", wrong.notes);
+}
+
+#[test]
+fn shards_cover_a_folder_once_wherever_it_stands() {
+    let folder = (0..30).fold(folder(), |it, at| it.with(&format!("in/{at}.txt"), "Keeper: Ann"));
+    let server = reader();
+    let shard = |flags: &str| ids(&json_lines(&folder.extract(&server, flags).data));
+    let elsewhere = format!("--shard 3/3 {}", folder.0.path().join("in").display());
+    let shards = [shard("--shard 1/3 in"), shard("--shard 2/3 ./in/"), shard(&elsewhere)];
+    assert!(shards.iter().all(|shard| !shard.is_empty()) && server.received().len() == 30);
+    assert_eq!(sorted(shards.concat()), sorted((0..30).map(|at| format!("{at}.txt")).collect()));
+    for wrong in ["0/3", "4/3", "1", "1/0"] {
+        assert_eq!(folder.extract(&server, &format!("--shard {wrong} in")).status, 2);
+    }
+}
+
+#[test]
+fn a_scan_goes_to_the_model_as_a_picture_or_fails_and_is_never_an_empty_text() {
+    let folder = folder().with("in/scan.pdf", sample("receipt-scan.pdf")).with("in/z.txt", "Keeper: Ann");
+    let server = Server::answering(|_, request| match request.body["messages"].as_array().unwrap().len() {
+        1 => chat("Keeper: Ann"),
+        _ => chat(r#"{"keeper": "Ann", "items": []}"#),
+    });
+    let seen = json_lines(&folder.extract(&server, "in").data);
+    assert!(seen[0]["evidence"][0]["transcript"] == true && seen[0]["source"].as_str().unwrap().contains("Ann"));
+    let blind = line(&server, "in").replace("openai/m", "deepseek/deepseek-v4-pro");
+    let lines = json_lines(&folder.run(&blind, "").data);
+    assert!(lines[0]["failure"] == "setup" && lines[1]["accepted"].is_object());
+}
+
+#[test]
+fn a_transcript_of_the_users_own_takes_the_place_of_the_picture() {
+    let folder = folder().with("photo.png", sample("receipt.png")).with("photo.txt", "Keeper: Ann");
+    let server = reader();
+    let outcome = folder.extract(&server, "--json --transcript photo.txt photo.png");
+    assert_eq!(json_lines(&outcome.data)[0]["evidence"][0]["transcript"], true);
+    assert_eq!(server.received().len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_ocr_program_gets_the_picture_and_its_failure_costs_one_file() {
+    let folder = folder().with("in/a.png", sample("receipt.png")).with("in/b.txt", "Keeper: Bo");
+    let server = reader();
+    let with = |program: &str| run(folder.command(&line(&server, "in")).args(["--ocr", program]), "");
+    for program in ["sh -c 'grep -qa PNG {} && echo Keeper: Ann'", "sh -c 'grep -qa PNG && echo Keeper: Ann'"] {
+        assert_eq!(json_lines(&with(program).data)[0]["accepted"]["keeper"], "Ann");
+    }
+    for program in ["false", "true"] {
+        let lines = json_lines(&with(program).data);
+        assert!(lines[0]["error"] == "ocr" && lines[1]["accepted"].is_object());
+    }
+    assert_eq!(with("no-such-program").status, 2);
+}
+
+#[test]
+fn chunks_list_what_is_left_out_and_name_the_one_that_failed() {
+    let folder = folder().with("long.txt", stock::text_of(&stock::items(100)));
+    let ghost = Server::answering(|_, request| {
+        chat(&stock::read(&shown(request).replace("Partc |", "Ghost |")).to_string())
+    });
+    let outcome = folder.extract(&ghost, "--chunk 300 --json long.txt");
+    let line = &json_lines(&outcome.data)[0];
+    assert_eq!((outcome.status, line["accepted"]["items"].as_array().unwrap().len()), (0, 99));
+    assert!(line["left_out"][0]["value"]["name"] == "Ghost" && line["left_out"][0]["line"] == 4);
+
+    let broken = Server::answering(|_, request| {
+        if shown(request).contains("Partc |") { error(400, json!({"message": "no"})) } else { right(request) }
+    });
+    let outcome = folder.extract(&broken, "--chunk 300 long.txt");
+    assert!(outcome.status == 1 && outcome.data.is_empty());
+    assert!(outcome.notes.contains("a chunk failed: lines 1 to"), "{}", outcome.notes);
+}
+
+#[test]
+fn one_command_gives_a_table_and_a_review_page_and_reads_neither_as_input() {
+    let folder = folder().with("in/a.txt", "Keeper: Ann <b>").with("in/b.pdf", "%PDF-1.7");
+    let server = reader();
+    for _ in 0..2 {
+        let outcome = folder.extract(&server, "in --out in/all.csv --review in/all.html --resume");
+        assert!(outcome.notes.contains("wrote 2 records"), "{}", outcome.notes);
+        assert_eq!(folder.text("in/all.csv").lines().count(), 3);
+    }
+    assert!(folder.text("in/all.html").contains("Keeper: Ann") && server.received().len() == 1);
+}

@@ -1,0 +1,148 @@
+//! `--out` and `--resume`.
+
+use std::io::Write;
+use std::process::Stdio;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use contract_core::json;
+
+use super::{STOCK, batch, folder, ids, line, reader, right, shown, sorted};
+use crate::programs::folder::Folder;
+use crate::providers::server::{Server, error, stall, wait_until};
+use crate::stock;
+use crate::support::text;
+
+fn numbers(count: usize) -> Vec<String> {
+    sorted((0..count).map(|id| id.to_string()).collect())
+}
+
+/// It stalls each request for which `stalls` is true, until the flag is cleared.
+fn stalling(stalls: fn(usize, &str) -> bool) -> (Server, Arc<AtomicBool>) {
+    let is_on = Arc::new(AtomicBool::new(true));
+    let flag = is_on.clone();
+    let server = Server::writing(move |index, request, connection| {
+        if flag.load(SeqCst) && stalls(index, shown(request)) {
+            return stall(connection);
+        }
+        connection.write_all(right(request).as_bytes())
+    });
+    (server, is_on)
+}
+
+fn kill_when(folder: &Folder, command: &str, is_due: impl Fn() -> bool) {
+    let mut child = folder.command(command).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(is_due);
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+fn after_a_kill_only_the_calls_in_flight_are_made_again() {
+    let (server, stalls) = stalling(|index, text| index > 100 || text.contains("K0\n"));
+    let folder = folder().with("texts.jsonl", batch(200));
+    kill_when(&folder, &line(&server, "texts.jsonl --out out.jsonl"), || server.received().len() == 104);
+    assert_eq!(folder.results("out.jsonl").len(), 100);
+    stalls.store(false, SeqCst);
+    let outcome = folder.extract(&server, "texts.jsonl --out out.jsonl --resume");
+    assert_eq!((outcome.status, server.received().len()), (0, 204));
+    assert_eq!(sorted(ids(&folder.results("out.jsonl"))), numbers(200));
+    assert!(outcome.notes.contains("200 of 200 accepted") && outcome.notes.contains("100 had been done"));
+}
+
+#[test]
+fn the_finished_chunks_of_an_unfinished_text_survive_a_kill() {
+    let (server, stalls) = stalling(|index, _| index >= 10);
+    let folder = folder().with("long.txt", stock::text_of(&stock::items(300)));
+    let flags = "long.txt --chunk 200 --out out.jsonl --resume";
+    kill_when(&folder, &line(&server, flags), || server.received().len() == 14);
+    stalls.store(false, SeqCst);
+    assert_eq!(folder.extract(&server, flags).status, 0);
+    let result = &folder.results("out.jsonl")[0];
+    assert_eq!(result["accepted"]["items"].as_array().unwrap().len(), 300);
+    assert_eq!(result["calls"], server.received().len() - 4);
+    assert!(!folder.0.path().join("out.jsonl.calls").exists());
+}
+
+#[test]
+fn a_last_line_that_is_cut_anywhere_costs_only_its_own_text() {
+    let server = reader();
+    let mut folder = folder().with("texts.jsonl", batch(2).replace("Bolt", "螺栓"));
+    folder.extract(&server, "texts.jsonl --concurrency 1 --out out.jsonl");
+    let whole = folder.text("out.jsonl");
+    let (second, inside) = (whole.find('\n').unwrap() + 1, whole.rfind('螺').unwrap() + 1);
+    for (end, calls) in [(3, 2), (second - 1, 1), (second + 1, 1), (inside, 1), (whole.len() - 1, 0)] {
+        folder = folder.with("out.jsonl", &whole.as_bytes()[..end]);
+        let before = server.received().len();
+        folder.extract(&server, "texts.jsonl --concurrency 1 --out out.jsonl --resume");
+        assert_eq!((server.received().len() - before, folder.text("out.jsonl")), (calls, whole.clone()));
+    }
+}
+
+#[test]
+fn a_changed_source_and_a_failed_call_are_asked_about_again_and_replace_their_lines() {
+    let server = Server::answering(|index, request| match index {
+        1 => error(400, json!({"message": "not now"})),
+        _ => right(request),
+    });
+    let folder = folder().with("texts.jsonl", batch(4));
+    assert_eq!(folder.extract(&server, "texts.jsonl --concurrency 1 -o out.csv").status, 1);
+    let folder = folder.with("texts.jsonl", batch(5).replace("K2", "Zoe"));
+    let outcome = folder.extract(&server, "texts.jsonl -o out.csv --resume");
+    assert_eq!((outcome.status, server.received().len()), (0, 7));
+    assert!(outcome.notes.contains("1 of the sources had changed"));
+    assert_eq!(sorted(ids(&folder.results("out.csv.jsonl"))), numbers(5));
+    let table = folder.text("out.csv");
+    assert!(table.lines().count() == 6 && table.contains("Zoe") && !table.contains("K2"));
+}
+
+#[test]
+fn texts_that_share_an_id_each_keep_their_result() {
+    let server = reader();
+    let folder = folder().with("texts.jsonl", batch(2).repeat(2).replace("\"id\":1", "\"id\":0"));
+    for _ in 0..2 {
+        folder.extract(&server, "texts.jsonl --out out.jsonl --resume");
+        assert_eq!((folder.results("out.jsonl").len(), server.received().len()), (4, 4));
+    }
+}
+
+#[test]
+fn a_changed_schema_and_a_file_with_other_content_stop_the_run_and_stay_as_they_are() {
+    let server = reader();
+    let folder = folder().with("texts.jsonl", batch(2)).with("notes.txt", "Dear Ann,").with("mine.csv", "a,b");
+    folder.extract(&server, "texts.jsonl --out out.jsonl");
+    let refused = |folder: &Folder, name: &str, flags: &str, words: &str| {
+        let before = folder.text(name);
+        let outcome = folder.extract(&server, &format!("texts.jsonl --out {name}{flags}"));
+        assert!(outcome.status == 2 && outcome.notes.contains(words), "{}", outcome.notes);
+        assert_eq!((folder.text(name), server.received().len()), (before, 2));
+    };
+    refused(&folder, "out.jsonl", "", "add --resume");
+    refused(&folder, "notes.txt", " --resume", "something other");
+    refused(&folder, "mine.csv", " --resume", "cannot be resumed");
+    refused(&folder, "texts.jsonl", " --resume", "overwrite an input");
+    refused(&folder, "out.jsonl", " --resume --near /keeper=Keeper", "schema has changed");
+    let described = STOCK.replace(r#""keeper": {"#, r#""keeper": {"description": "Who signs", "#);
+    refused(&folder.with("stock.json", described), "out.jsonl", " --resume", "schema has changed");
+}
+
+#[test]
+fn a_second_run_cannot_write_to_the_same_file() {
+    let (server, _) = stalling(|_, _| true);
+    let folder = folder().with("texts.jsonl", batch(1));
+    let flags = "texts.jsonl --out out.jsonl --resume";
+    kill_when(&folder, &line(&server, flags), || {
+        server.received().len() == 1 && folder.extract(&server, flags).notes.contains("another run")
+    });
+    assert_eq!(server.received().len(), 1);
+}
+
+#[test]
+fn results_of_format_1_are_resumed_and_a_later_format_is_refused() {
+    let (server, stored) = (reader(), text("fixtures/results-1.jsonl"));
+    let folder = folder().with("texts.jsonl", batch(3)).with("out.jsonl", &stored);
+    assert_eq!(folder.extract(&server, "texts.jsonl --out out.jsonl --resume").status, 0);
+    assert!(folder.text("out.jsonl").starts_with(&stored) && server.received().len() == 1);
+    let folder = folder.with("out.jsonl", stored.replace("\"format\":1", "\"format\":2"));
+    assert!(folder.extract(&server, "texts.jsonl --out out.jsonl --resume").notes.contains("upgrade"));
+}

@@ -1,0 +1,88 @@
+//! Long sources through the client.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use contract_client::{Budget, ErrorKind, Interrupt, block_on};
+use contract_core::{Extractor, FailureKind, json};
+
+use super::{client, kind_of};
+use crate::providers::server::{Received, Server, chat, error, wait_until};
+use crate::stock::{self, Stock};
+
+fn shown(request: &Received) -> &str {
+    stock::source_in(request.body["messages"][1]["content"].as_str().unwrap())
+}
+
+fn right(request: &Received) -> String {
+    chat(&stock::read(shown(request)).to_string())
+}
+
+fn extractor() -> Extractor<Stock> {
+    Extractor::default().chunks(200)
+}
+
+#[test]
+fn chunks_are_in_flight_together_and_a_batch_shares_one_limit() {
+    for texts in [1, 5] {
+        let counts = Arc::new((AtomicUsize::new(0), AtomicUsize::new(0)));
+        let seen = counts.clone();
+        let server = Server::answering(move |_, request| {
+            let (open, most) = &*seen;
+            most.fetch_max(open.fetch_add(1, SeqCst) + 1, SeqCst);
+            wait_until(|| most.load(SeqCst) >= 3);
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            open.fetch_sub(1, SeqCst);
+            right(request)
+        });
+        let (client, items) = (client("openai/m", &server).concurrency(3), stock::items(100));
+        let outcomes = block_on(client.extract_all(&extractor(), vec![stock::text_of(&items); texts]));
+        assert!(outcomes.iter().all(|outcome| outcome.as_ref().unwrap().items == items));
+        assert_eq!(counts.1.load(SeqCst), 3);
+    }
+}
+
+#[test]
+fn a_chunk_that_overflows_the_context_is_split_and_not_sent_to_the_fallback() {
+    let server = Server::answering(|_, request| match shown(request).len() {
+        ..300 => right(request),
+        _ => error(400, json!({"code": "context_length_exceeded", "message": "too long"})),
+    });
+    let client = client("openai/m", &server).fallback(client("openai/dear", &server));
+    let items = stock::items(200);
+    let stock = block_on(client.extract(&extractor().chunks(1000), stock::text_of(&items)));
+    assert_eq!(stock.unwrap().items, items);
+    assert!(server.received().iter().all(|request| request.body["model"] == "m"));
+}
+
+#[test]
+fn a_budget_that_ends_halfway_leaves_an_incomplete_answer_and_its_error() {
+    let server = Server::answering(|_, request| right(request));
+    let client = client("openai/m", &server).budget(Budget::tokens(700));
+    let extractor = extractor().output_tokens(50, 50);
+    let failure = block_on(client.extract(&extractor, stock::text_of(&stock::items(900)))).unwrap_err();
+    assert_eq!((failure.kind(), kind_of(&failure)), (FailureKind::Incomplete, ErrorKind::Budget));
+}
+
+#[test]
+fn with_checkpoints_a_second_run_asks_only_what_got_no_reply() {
+    let server = Server::answering(|index, request| match index {
+        2 => error(400, json!({"message": "not now"})),
+        _ => right(request),
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let client = client("openai/m", &server).checkpoints(folder.path());
+    let (items, mut outcomes) = (stock::items(100), Vec::new());
+    let mut run = || {
+        let keep = |_, outcome| {
+            outcomes.push(outcome);
+            ControlFlow::Continue(())
+        };
+        block_on(client.extract_unordered(&extractor(), [stock::text_of(&items)], &Interrupt::new(), keep)).unwrap();
+        (server.received().len(), std::fs::read_dir(folder.path()).unwrap().count())
+    };
+    let (calls, files) = run();
+    assert_eq!((files, run()), (1, (calls + 1, 0)));
+    assert!(outcomes[0].is_err() && outcomes[1].as_ref().unwrap().items == items);
+}

@@ -25,9 +25,18 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Content, Fault> {
 pub(crate) fn decoded(bytes: &[u8]) -> Result<String, Fault> {
     // The size was checked before. UTF-16 can grow by half.
     let mebibytes = (bytes.len() as u64 >> 19) + 1;
-    let text = files::text(bytes, mebibytes).map_err(|_| not_utf8())?;
-    // UTF-16 without its mark is valid UTF-8, with a NUL beside each letter.
-    if text.contains('\0') { Err(not_utf8()) } else { Ok(text) }
+    without_nul(files::text(bytes, mebibytes).map_err(|_| not_utf8())?)
+}
+
+/// UTF-16 without its mark is valid UTF-8, with a NUL beside each letter.
+pub(crate) fn without_nul(text: String) -> Result<String, Fault> {
+    if text.contains('\0') {
+        return Err(Fault::new(
+            ErrorKind::Encoding,
+            "holds NUL characters, which are no text; save the file as UTF-8",
+        ));
+    }
+    Ok(text)
 }
 
 pub(crate) fn not_utf8() -> Fault {

@@ -4,6 +4,8 @@
 
 mod conversations;
 mod derive;
+#[cfg(feature = "document")]
+mod documents;
 mod extraction;
 #[cfg(feature = "gate")]
 mod gate;

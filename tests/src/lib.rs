@@ -1,5 +1,5 @@
 //! Compiles and runs the code in the README and the manual.
-#![cfg(all(doctest, feature = "client", feature = "gate"))]
+#![cfg(all(doctest, feature = "client", feature = "document", feature = "gate"))]
 
 macro_rules! pages {
     ($($name:ident: $path:literal,)*) => {$(
@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     attributes: "docs/attributes.md",
+    documents: "docs/documents.md",
     doubts: "docs/doubts.md",
     gate: "docs/gate.md",
     gate_command: "docs/gate-command.md",

@@ -55,10 +55,19 @@ pub(super) fn filled_in(page: &Page<'_>, transform: Affine, mut drawn: Vec<Glyph
     drawn
 }
 
+/// Whether `shown` is the number `value` with separators, and perhaps with a currency.
 fn is_formatted(shown: &str, value: &str) -> bool {
-    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    let is_number = value.parse::<f64>().is_ok() && shown.contains(['.', ',']);
-    is_number && digits(shown).trim_end_matches('0') == digits(value).trim_end_matches('0')
+    let read_with = |mark: char| {
+        // The other mark parts thousands, so 12.00 is not 1200.
+        let groups = shown.split(if mark == '.' { ',' } else { '.' }).skip(1);
+        let mut lengths =
+            groups.map(|group| group.chars().take_while(char::is_ascii_digit).count());
+        lengths.all(|length| matches!(length, 0 | 3)).then_some(())?;
+        let kept = shown.chars().filter(|own| own.is_ascii_digit() || [mark, '-'].contains(own));
+        kept.collect::<String>().replace(mark, ".").parse::<f64>().ok()
+    };
+    let number = value.parse::<f64>().ok().filter(|_| shown.contains(['.', ',']));
+    number.is_some() && [read_with('.'), read_with(',')].contains(&number)
 }
 
 fn value(field: &Dict<'_>) -> Option<String> {

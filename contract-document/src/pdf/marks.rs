@@ -155,6 +155,10 @@ impl<'a> Device<'a> for Recorder<'_> {
         /// With its start and its end.
         const CORNERS_OF_A_BAR: usize = 6;
         self.step(1 + path.elements().len() / 8);
+        // A pattern may hold anything, even the scan of a page.
+        if matches!(props.paint, Paint::Pattern(_)) {
+            self.marks.images.push(props.transform.transform_rect_bbox(path.control_box()));
+        }
         let is_bar = path.elements().len() <= CORNERS_OF_A_BAR;
         let is_slanted =
             |line: Line| (line.p1.x - line.p0.x).abs().min((line.p1.y - line.p0.y).abs()) > 1.0;
@@ -220,8 +224,11 @@ impl<'a> Device<'a> for Recorder<'_> {
         }
     }
 
-    fn push_clip_path(&mut self, _: &ClipPath) {
-        self.step(STEPS_OF_A_CLIP);
+    fn push_clip_path(&mut self, clip: &ClipPath) {
+        self.step(STEPS_OF_A_CLIP + clip.path.elements().len() / 8);
+        // Some programs draw an outline by filling a rectangle through it.
+        self.marks.curves +=
+            clip.path.segments().filter(|segment| !matches!(segment, PathSeg::Line(_))).count();
     }
 
     fn push_transparency_group(

@@ -125,12 +125,16 @@ struct Widths {
 impl Widths {
     /// The sample starts at the heading.
     fn new(sample: &[Record]) -> Self {
+        /// Fewer rows could all have an unquoted separator, and an empty last cell.
+        const LEAST_HABIT: usize = 3;
         let heading = sample[0].cells();
         let named =
             heading.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1);
         let usual = usual_width(&sample[1..]);
-        let is_habit =
-            sample[1..].iter().all(|record| record.cells.is_err() || record.cells().len() == usual);
+        let is_habit = sample.len() > LEAST_HABIT
+            && sample[1..]
+                .iter()
+                .all(|record| record.cells.is_err() || record.cells().len() == usual);
         Self { heading: heading.len(), named, usual: if is_habit { usual } else { heading.len() } }
     }
 

@@ -54,8 +54,17 @@ impl Heading {
 pub(crate) fn row_with(sample: &[Record], name: &str) -> Option<usize> {
     let mut rows =
         (0..sample.len()).filter(|at| sample[*at].filled().any(|cell| is_same(cell, name)));
-    let first = rows.clone().next()?;
+    let first = rows.clone().next().filter(|at| !is_data(sample, *at))?;
     Some(rows.find(|at| is_full(sample, *at)).unwrap_or(first))
+}
+
+/// A cell's value may be given for a heading by mistake. The rows above it must not be passed over.
+fn is_data(sample: &[Record], at: usize) -> bool {
+    let row = &sample[at];
+    let goes_on = |above: &Record| {
+        above.number + 1 == row.number && above.filled().count() >= row.filled().count()
+    };
+    sample[..at].last().is_some_and(goes_on) && row.filled().any(|cell| cell.parse::<f64>().is_ok())
 }
 
 /// The first row that is no title.

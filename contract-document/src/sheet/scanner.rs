@@ -94,12 +94,8 @@ impl<R: BufRead> Scanner<R> {
         if raw.is_too_large || raw.written.len() > self.limits.file {
             return Err(self.limits.past_file());
         } else if !has_stray_quote(&raw.written, self.separator) {
-            let text = |cell| String::from_utf8(cell).ok().filter(|text| !text.contains('\0'));
-            return raw
-                .cells
-                .into_iter()
-                .map(|cell| text(cell).ok_or_else(plain::not_utf8))
-                .collect();
+            let text = |cell| String::from_utf8(cell).map_err(|_| plain::not_utf8());
+            return raw.cells.into_iter().map(|cell| plain::without_nul(text(cell)?)).collect();
         }
         // The quote swallowed the rows after its own, so they are read again.
         let end = raw.written.iter().position(|byte| matches!(byte, b'\r' | b'\n'));

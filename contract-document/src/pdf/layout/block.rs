@@ -15,7 +15,24 @@ pub(super) struct Block<'a> {
     pub(super) area: Rect,
 }
 
-impl Block<'_> {
+impl<'a> Block<'a> {
+    fn new(lines: &'a [Piece], start: usize) -> Option<Self> {
+        Some(Self {
+            lines,
+            start,
+            area: lines.iter().map(area).reduce(|all, line| all.union(line))?,
+        })
+    }
+
+    /// Its lines that are level with `other`, and the next one if that is left of it too.
+    pub(super) fn part_beside(&self, other: &Self) -> Option<Self> {
+        let is_left = |at: usize| self.lines.get(at).is_some_and(|line| line.right < other.area.x0);
+        let first = self.lines.partition_point(|line| line.baseline < other.area.y0);
+        let end = self.lines.partition_point(|line| area(line).y0 < other.area.y1);
+        let end = end + usize::from(is_left(end));
+        Self::new(self.lines.get(first..end)?, self.start + first)
+    }
+
     pub(super) fn is_level_with(&self, area: Rect) -> bool {
         self.area.y0 < area.y1 && area.y0 < self.area.y1
     }
@@ -26,10 +43,9 @@ pub(super) fn blocks<'a>(pieces: &'a [Piece], widest_step: f64, rules: &Rules) -
     let mut start = 0;
     let stacks = pieces.chunk_by(|above, below| follows(above, below, widest_step, rules));
     stacks
-        .map(|lines| {
-            let area = lines[1..].iter().fold(area(&lines[0]), |all, line| all.union(area(line)));
+        .filter_map(|lines| {
             start += lines.len();
-            Block { lines, start: start - lines.len(), area }
+            Block::new(lines, start - lines.len())
         })
         .collect()
 }

@@ -9,7 +9,7 @@ use crate::row;
 const MOST_CUTS: usize = 24;
 
 /// So many paragraphs of a page are tried as its columns.
-const MOST_PARAGRAPHS: usize = 64;
+const MOST_PARAGRAPHS: usize = 128;
 
 /// A line of prose is at least so many ems long.
 const NARROWEST: f64 = 9.0;
@@ -41,17 +41,19 @@ struct Gutter {
 
 fn gutter(pieces: &[Piece], rules: &Rules) -> Option<Gutter> {
     let mut paragraphs = blocks(pieces, WIDEST_STEP, rules);
-    paragraphs.retain(is_prose);
+    paragraphs.retain(|block| block.lines.len() > 1);
     paragraphs.truncate(MOST_PARAGRAPHS);
-    let pairs = paragraphs
-        .iter()
-        .enumerate()
-        .flat_map(|(at, left)| paragraphs[at + 1..].iter().map(move |right| (left, right)));
+    let right_ones = paragraphs.iter().enumerate().filter(|(_, right)| is_prose(right));
+    // Lines across the whole page may run on into the left column, and are then one block with it.
+    let pairs = right_ones.flat_map(|(at, right)| {
+        let left_ones = paragraphs[..at].iter().filter_map(|left| left.part_beside(right));
+        left_ones.filter(is_prose).map(move |left| (left, right))
+    });
     pairs
         .filter(|(left, right)| left.area.x1 < right.area.x0 && right.is_level_with(left.area))
         .filter(|(left, right)| left.lines.len().max(right.lines.len()) > 2)
         .take(MOST_PARAGRAPHS)
-        .find_map(|(left, right)| Gutter::between(left, right, pieces))
+        .find_map(|(left, right)| Gutter::between(&left, right, pieces))
 }
 
 /// Most of its lines are long and about equally so, which those of an address or a form are not.

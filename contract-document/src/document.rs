@@ -70,12 +70,14 @@ impl Document {
     }
 
     /// The source with these pages and this day. Its evidence names the page if the document is a
-    /// PDF or has several pages. Each call makes a new source, so keep one for several checks.
+    /// PDF or has several pages, and each part that was [left out](Self::left_out) gives its answers
+    /// a doubt. Each call makes a new source, so keep one for several checks.
     pub fn source(&self) -> Source {
         let source = match self.pages.as_slice() {
             [page] if !self.is_paged => Source::from(page.clone()),
             pages => pages.iter().cloned().collect(),
         };
+        let source = source.lacking(&self.left_out);
         match self.day {
             Some(day) => source.written_on(day),
             None => source,

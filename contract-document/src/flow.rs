@@ -32,6 +32,7 @@ struct Table {
 
 #[derive(Default)]
 struct Cell {
+    column: usize,
     text: String,
     holds_table: bool,
 }
@@ -117,7 +118,7 @@ impl Flow {
     /// Says how many columns and rows the cell that was just started takes.
     pub(crate) fn span(&mut self, columns: usize, rows: usize) {
         let Some(table) = self.table() else { return };
-        let first = table.rows.last().map_or(0, |row| row.len().saturating_sub(1));
+        let first = table.rows.last().and_then(|row| row.last()).map_or(0, |cell| cell.column);
         table.skipped = columns.saturating_sub(1);
         table.free_from.resize(WIDEST, 0);
         let end = table.rows.len().saturating_add(rows).saturating_sub(1);
@@ -175,27 +176,26 @@ impl Table {
         }
         let number = self.rows.len() - 1;
         let row = &mut self.rows[number];
-        let mut column = row.len().saturating_add(std::mem::take(&mut self.skipped)).min(WIDEST);
+        let next = width(row);
+        let mut column = next.saturating_add(std::mem::take(&mut self.skipped)).min(WIDEST);
         while self.free_from.get(column).is_some_and(|free| *free > number) {
             column += 1;
         }
-        row.resize_with(column.max(row.len()) + 1, Cell::default);
+        row.push(Cell { column: column.max(next), ..Cell::default() });
         self.is_in_cell = true;
     }
 
     fn written(self) -> String {
         // Columns that are empty throughout only make room.
-        let mut is_used = vec![false; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for row in &self.rows {
-            row.iter()
-                .zip(&mut is_used)
-                .for_each(|(cell, used)| *used |= !cell.text.trim().is_empty());
+        let mut is_used = vec![false; self.rows.iter().map(|row| width(row)).max().unwrap_or(0)];
+        for cell in self.rows.iter().flat_map(|row| filled(row)) {
+            is_used[cell.column] = true;
         }
         let mut text = String::new();
         for row in self.rows.iter().filter(|row| filled(row).next().is_some()) {
             let is_tall =
                 |cell: &Cell| cell.holds_table || lines(&cell.text).count() > TALLEST_CELL;
-            if row.len() == 1 || row.iter().any(is_tall) {
+            if width(row) == 1 || row.iter().any(is_tall) {
                 for cell in filled(row) {
                     let breaks = if is_tall(cell) { 2 } else { 1 };
                     end_with_breaks(&mut text, breaks);
@@ -204,9 +204,11 @@ impl Table {
                 }
             } else {
                 let columns =
-                    (0..row.len().max(is_used.len().min(WIDEST))).filter(|at| is_used[*at]);
-                let cells = columns
-                    .map(|at| row.get(at).map_or(Vec::new(), |cell| lines(&cell.text).collect()));
+                    (0..width(row).max(is_used.len().min(WIDEST))).filter(|at| is_used[*at]);
+                let cells = columns.map(|at| {
+                    let found = row.binary_search_by_key(&at, |cell| cell.column);
+                    found.map_or(Vec::new(), |index| lines(&row[index].text).collect())
+                });
                 write_row(&cells.collect::<Vec<_>>(), &mut text);
             }
         }
@@ -237,6 +239,10 @@ fn write_row(cells: &[Vec<&str>], text: &mut String) {
 
 fn joined(lines: &[&str]) -> String {
     lines.join(if lines.iter().any(|line| row::has_label(line)) { "  " } else { " " })
+}
+
+fn width(row: &[Cell]) -> usize {
+    row.last().map_or(0, |cell| cell.column + 1)
 }
 
 fn filled(row: &[Cell]) -> impl Iterator<Item = &Cell> {

@@ -66,7 +66,6 @@ impl Stories {
             Step::Text(text) if story.run.is_in_text && !story.run.is_hidden => {
                 story.flow.text(text)
             }
-            Step::Text(_) => {}
             Step::Close("t") => story.run.is_in_text = false,
             Step::Close("r") if story.run.is_raised => story.flow.seam(),
             Step::Close("pPr") => self.start_paragraph(&mut story),
@@ -78,7 +77,7 @@ impl Stories {
                 }
             }
             Step::Close("tbl") => story.flow.end_table(),
-            Step::Close(_) => {}
+            Step::Text(_) | Step::Close(_) => {}
         })?;
         story.pages.push(story.flow.take());
         story.pages.retain(|page| !page.is_empty());

@@ -52,7 +52,9 @@ impl<'a> Body<'a> {
                 if part.is_content_type("multipart", "alternative") {
                     keep_one_text(&mut parts);
                 }
-                parts.into_iter().for_each(|part| body.add(part));
+                for part in parts {
+                    body.add(part);
+                }
             }
             PartType::Text(text) | PartType::Html(text) if is_running_text(part) => {
                 body.add_text(message, part, text, budget)?

@@ -146,7 +146,7 @@ fn append(mail: &mut Content, name: &str, read: Result<Content, Fault>) {
                 *text = format!("{heading}\n\n{text}")
             }
             // A picture has no text that the line could stand in.
-            (_, Some(Leaf::Written(before))) => *before += &format!("\n\n{heading}"),
+            (_, Some(Leaf::Written(before))) => before.extend(["\n\n", &heading]),
             _ => mail.leaves.push(Leaf::Written(heading)),
         }
         mail.leaves.extend(attachment.leaves);

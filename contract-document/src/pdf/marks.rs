@@ -13,19 +13,19 @@ use hayro::hayro_interpret::{
 };
 use hayro::hayro_syntax::object::{self, Dict};
 use hayro::hayro_syntax::page::Page;
-use hayro::kurbo::{Affine, BezPath, Line, PathSeg, Point, Rect, Vec2};
+use hayro::kurbo::{Affine, BezPath, Line, PathSeg, Point, Rect, Shape, Vec2};
 
 use super::glyph::{self, Glyph, UNKNOWN};
 use super::{fields, render, streams};
-use crate::error::{ErrorKind, Fault};
+use crate::error::Fault;
 use crate::limits::Budget;
 use crate::worker;
 
 /// Drawings can use one another, so a small file can draw without end.
-const MOST_STEPS: usize = 4_000_000;
+const MOST_STEPS: usize = 1_000_000;
 
-/// A nested drawing costs about as much time as this many glyphs.
-const STEPS_OF_A_CLIP: usize = 20;
+/// A step is a glyph or a piece of a path. A nested drawing costs about as much time as this many glyphs.
+const STEPS_OF_A_CLIP: usize = 10;
 
 /// The units of a glyph in one of its font's size.
 const EM: f64 = 1000.0;
@@ -116,12 +116,9 @@ struct Span {
 
 impl Recorder<'_> {
     fn step(&mut self, count: usize) {
-        self.steps += count;
+        self.steps = self.steps.saturating_add(count);
         if self.steps > MOST_STEPS {
-            worker::give_up(Fault::new(
-                ErrorKind::TooLarge,
-                "a page draws millions of things; save it as a picture",
-            ));
+            worker::give_up(streams::too_intricate());
         } else if let Err(fault) = self.budget.check_time() {
             worker::give_up(fault);
         }
@@ -149,12 +146,13 @@ impl<'a> Device<'a> for Recorder<'_> {
         }
     }
 
-    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, _: &DrawMode) {
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
         /// In points. Shorter lines are the ends of a thin bar, or belong to a drawing.
         const SHORTEST_RULE: f64 = 4.0;
         /// With its start and its end.
         const CORNERS_OF_A_BAR: usize = 6;
-        self.step(1 + path.elements().len() / 8);
+        self.step(path.elements().len());
+        self.step(dashes(path, mode));
         // A pattern may hold anything, even the scan of a page.
         if matches!(props.paint, Paint::Pattern(_)) {
             self.marks.images.push(props.transform.transform_rect_bbox(path.control_box()));
@@ -225,7 +223,7 @@ impl<'a> Device<'a> for Recorder<'_> {
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        self.step(STEPS_OF_A_CLIP + clip.path.elements().len() / 8);
+        self.step(STEPS_OF_A_CLIP + clip.path.elements().len());
         // Some programs draw an outline by filling a rectangle through it.
         self.marks.curves +=
             clip.path.segments().filter(|segment| !matches!(segment, PathSeg::Line(_))).count();
@@ -244,6 +242,14 @@ impl<'a> Device<'a> for Recorder<'_> {
     fn pop_clip(&mut self) {}
 
     fn pop_transparency_group(&mut self) {}
+}
+
+/// How many dashes a dashed line falls into when it is drawn.
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "the cast saturates")]
+fn dashes(path: &BezPath, mode: &DrawMode) -> usize {
+    let (DrawMode::Stroke(stroke) | DrawMode::FillAndStroke(_, stroke)) = mode else { return 0 };
+    let period: f32 = stroke.dash_array.iter().sum();
+    if period > 0.0 { (path.perimeter(1.0) / f64::from(period)) as usize } else { 0 }
 }
 
 /// Where each glyph of the run stands. Their characters are still unknown.

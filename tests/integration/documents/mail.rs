@@ -1,6 +1,6 @@
 //! Mails and mailboxes.
 
-use contract_core::{Date, Page};
+use contract_core::{Date, DoubtReason, Guard, Page};
 use contract_document::{Document, ErrorKind, Reader};
 
 use super::{assert_error, assert_near, bytes, document, opened, proves, read, text, texts};
@@ -97,6 +97,14 @@ fn each_attachment_is_read_or_named_with_its_cause() {
     assert!(mail.source().text().contains("102 | 发票抬头写错了 请重开 | $1,234.50"));
     assert!(!mail.source().text().contains("Stale"));
     assert!(mail.pages().last().unwrap().needs_transcript());
+    let total = Guard::<Vec<f64>>::new()
+        .near("/*", ["Total"])
+        .check_against("[177]", &mail.source())
+        .unwrap();
+    assert_eq!(
+        total.doubts().iter().filter(|doubt| doubt.reason() == DoubtReason::LeftOut).count(),
+        2
+    );
     let [locked, old] = mail.left_out() else { panic!("{mail:?}") };
     assert_error(locked, ErrorKind::Encrypted, "a.eml: attachment \"locked.pdf\": encrypted");
     assert_error(old, ErrorKind::Unsupported, "attachment \"old.doc\"");

@@ -82,6 +82,11 @@ fn marks_that_are_no_part_of_a_number_stay_out_of_it() {
 }
 
 #[test]
+fn an_accent_that_is_drawn_apart_joins_its_letter() {
+    assert_eq!(drawn(r"BT /F 10 Tf 50 700 Td [(caf\302) 440 (e)] TJ ET"), "café");
+}
+
+#[test]
 fn a_form_has_its_values_by_their_labels() {
     let form = document("pdf/form.pdf");
     assert_near(&form, "Claimant", "Ada Quill", "设计部");

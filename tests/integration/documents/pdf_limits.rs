@@ -109,5 +109,11 @@ fn a_drawing_that_draws_itself_ends() {
     let file = page("", stream("", "/X Do"), &[drawing]);
     let hurried = Reader::new().timeout(Duration::from_millis(50)).read_bytes("a.pdf", &file);
     assert_error(&hurried.unwrap_err(), ErrorKind::TooLarge, "takes longer than 50ms");
-    assert_error(&read("a.pdf", file).unwrap_err(), ErrorKind::TooLarge, "millions");
+    assert_error(&read("a.pdf", file).unwrap_err(), ErrorKind::TooLarge, "too many things");
+}
+
+#[test]
+fn a_line_of_countless_dashes_is_not_drawn() {
+    let file = page("", stream("", "[0.00001] 0 d 0 0 m 600 800 l S"), &[]);
+    assert_error(&refusal(file), ErrorKind::TooLarge, "too many things");
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use hayro::kurbo::Point;
+use unicode_normalization::char::compose;
 
 use crate::pdf::glyph::Glyph;
 use crate::pdf::rules::Rules;
@@ -58,6 +59,7 @@ const WIDEST_SPACE: f64 = 1.15;
 pub(super) fn pieces(mut glyphs: Vec<Glyph>, rules: &Rules) -> Vec<Piece> {
     remove_overprints(&mut glyphs);
     clear_blanks(&mut glyphs);
+    glyphs.dedup_by(|letter, accent| put_accent(accent, letter));
     // TeX draws no spaces. Where a program does, other gaps are letter spacing or the edges of cells.
     let draws_spaces =
         glyphs.iter().filter(|glyph| glyph.character == ' ').count() * 25 > glyphs.len();
@@ -102,14 +104,14 @@ fn joint(last: &Piece, next: &Piece, spaces: usize, gaps: &Gaps, rules: &Rules) 
         0 => gaps.cell,
         _ => 0.9,
     };
-    // An accent steps back over its letter.
+    // Kerning steps back a little, and a mark over a letter nearly a whole em.
     let is_near = rise.abs() < 0.55 && (-0.9..widest).contains(&gap) && next.right > last.left;
     if !is_near || (gap > 0.1 && rules.stands_between(last.end(), next.left)) {
         return None;
     }
-    let is_digit = |character: char| character.is_ascii_digit();
-    let is_footnote =
-        rise.abs() > 0.2 && last.text.ends_with(is_digit) && next.text.starts_with(is_digit);
+    let (before, after) = (last.text.chars().next_back()?, next.text.chars().next()?);
+    let (raised, level) = if rise > 0.0 { (after, before) } else { (before, after) };
+    let is_footnote = rise.abs() > 0.2 && raised.is_ascii_digit() && level.is_alphanumeric();
     // A scanner's words may touch, so a drawn space counts however little room it has.
     Some(spaces > 0 || is_footnote || (gap > gaps.word && !is_chinese))
 }
@@ -133,6 +135,25 @@ fn remove_overprints(glyphs: &mut Vec<Glyph>) {
         }
         !is_again
     });
+}
+
+/// TeX draws an accent and then its letter in the same place. Says whether `accent` became both.
+fn put_accent(accent: &mut Glyph, letter: &Glyph) -> bool {
+    let mark = match accent.character {
+        '`' => '\u{300}',
+        '´' => '\u{301}',
+        'ˆ' => '\u{302}',
+        '˜' => '\u{303}',
+        '¨' => '\u{308}',
+        'ˇ' => '\u{30c}',
+        '¸' => '\u{327}',
+        _ => return false,
+    };
+    let is_over = (letter.origin.x - accent.origin.x).abs() < accent.width / 2.0;
+    let base = if letter.character == 'ı' { 'i' } else { letter.character };
+    let Some(character) = compose(base, mark).filter(|_| is_over) else { return false };
+    *accent = Glyph { character, ..*letter };
+    true
 }
 
 /// A value is written over the underscores of its blank, and must not land behind them.

@@ -22,6 +22,13 @@ const IMAGE_ALLOWANCE: usize = 16;
 /// An encrypted table of objects cannot be measured in time, so it is taken to grow this much.
 const ASSUMED_GROWTH: usize = 256;
 
+/// The most bytes of one page's instructions. The library takes many times as much to follow them.
+const LARGEST_DRAWING: usize = 16 << 20;
+
+pub(super) fn too_intricate() -> Fault {
+    Fault::new(ErrorKind::TooLarge, "a page draws too many things; save it as a picture")
+}
+
 pub(super) struct Streams(HashMap<ObjectIdentifier, Unpacked>);
 
 /// Measures the streams that list or hold objects. The library unpacks those as it opens the file.
@@ -80,6 +87,10 @@ impl Streams {
             {
                 return Err(limits.past_unpacked());
             }
+            // Forms and patterns have a bounding box.
+            if stream.dict().contains_key("BBox") && unpacked.size > LARGEST_DRAWING {
+                return Err(too_intricate());
+            }
             image_room -= if is_image { unpacked.size } else { 0 };
             budget.spend(if is_image { 0 } else { unpacked.size })?;
             streams.insert(stream.obj_id(), unpacked);
@@ -91,12 +102,17 @@ impl Streams {
     pub(super) fn check_contents(&self, pdf: &Pdf, limits: &Limits) -> Result<(), Fault> {
         let mut total = 0_usize;
         for (page, number) in pdf.pages().iter().zip(1..) {
+            let mut size = 0_usize;
             for id in contents(page) {
                 let stream = self.0.get(&id).filter(|stream| !stream.is_broken);
                 let stream = stream
                     .ok_or_else(|| Fault::damaged(format!("page {number} cannot be read")))?;
-                total = total.saturating_add(stream.size);
+                size = size.saturating_add(stream.size);
             }
+            if size > LARGEST_DRAWING {
+                return Err(too_intricate());
+            }
+            total += size;
         }
         if total > limits.unpacked { Err(limits.past_unpacked()) } else { Ok(()) }
     }

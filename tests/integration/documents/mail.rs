@@ -92,11 +92,15 @@ fn each_attachment_is_read_or_named_with_its_cause() {
         attached("receipt.png", bytes("receipt.png")),
         part("Content-Type: application/pgp-signature", "anything"),
     ]);
+    let (photo, written) = mail.pages().split_last().unwrap();
+    assert!(photo.needs_transcript());
+    let pages = [written, &[Page::from_transcript("Corner Bakery")]].concat();
+    let mail = mail.with_pages(pages);
     assert_near(&mail, "Total", 177, 44);
     assert_near(&mail, "Weight", 9, 7);
     assert!(mail.source().text().contains("102 | 发票抬头写错了 请重开 | $1,234.50"));
     assert!(!mail.source().text().contains("Stale"));
-    assert!(mail.pages().last().unwrap().needs_transcript());
+
     let total = Guard::<Vec<f64>>::new()
         .near("/*", ["Total"])
         .check_against("[177]", &mail.source())

@@ -28,7 +28,8 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
-fn decoded(input: impl Read) -> impl Read {
+/// The input as UTF-8, without a byte-order mark.
+pub fn decoded(input: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 

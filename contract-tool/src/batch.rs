@@ -57,6 +57,7 @@ struct Writer<'a, W> {
     tally: Tally,
     /// Only a run that goes on after one does, and only once.
     tells_next_outage: bool,
+    has_advised: bool,
     stop: Option<Stop>,
     is_closed: bool,
 }
@@ -83,6 +84,7 @@ pub(crate) fn run(
         interrupt,
         tally: Tally::default(),
         tells_next_outage: job.models.has_others(),
+        has_advised: false,
         stop: None,
         is_closed: false,
     });
@@ -181,6 +183,11 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
         {
             self.progress.suspend(|| output::outage(&outage));
             self.tells_next_outage = false;
+        }
+        if let Some(advice) = verdict::advice_on_pictures(outcome, &text.source)
+            && !std::mem::replace(&mut self.has_advised, true)
+        {
+            self.progress.suspend(|| output::note(advice));
         }
         let mut line = Line::about(Some(&text.id), outcome, job.contract.language());
         if text.is_converted {

@@ -1,6 +1,6 @@
 //! The line of JSON that says what came of one text.
 
-use contract_client::Error;
+use contract_client::{Error, ErrorKind};
 use contract_core::{
     Accepted, Attempt, Doubt, Draft, Failure, FailureKind, Language, Repair, Source, Usage, Value,
     Violation, json,
@@ -129,4 +129,13 @@ impl Line {
         line.add_calls(failure.attempts(), failure.consultations());
         line
     }
+}
+
+/// The library's message cannot name the command's flags.
+pub(crate) fn advice_on_pictures(outcome: &Outcome, source: &Source) -> Option<&'static str> {
+    let error = Error::of(outcome.as_ref().err()?)?;
+    (error.kind() == ErrorKind::Setup && source.pictures().next().is_some()).then_some(
+        "note: for a model that takes no pictures, add --transcriber MODEL or --ocr COMMAND; \
+         --skip-pictures goes on with the pages that have text",
+    )
 }

@@ -24,7 +24,7 @@ pub fn name(number: usize) -> String {
 }
 
 pub fn items(count: usize) -> Vec<Item> {
-    (0..count).zip((1..8).cycle()).map(|(at, count)| Item { name: name(at), count }).collect()
+    (0..count).zip((11..18).cycle()).map(|(at, count)| Item { name: name(at), count }).collect()
 }
 
 pub fn text_of(items: &[Item]) -> String {

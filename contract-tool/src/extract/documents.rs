@@ -39,6 +39,9 @@ pub(super) struct DocumentFlags {
     /// Send --model the pictures though they have a transcript, and PDFs though they have text
     #[arg(long)]
     send_pictures: bool,
+    /// Go on without the pictures and scans of a document that also has text, and doubt its answer
+    #[arg(long, conflicts_with_all = ["transcriber", "ocr", "transcript", "send_pictures"])]
+    skip_pictures: bool,
 }
 
 pub(super) fn is_batch_file(path: &Path) -> bool {
@@ -90,31 +93,29 @@ impl DocumentFlags {
     /// With the transcripts that the user has, or can make.
     pub(super) fn source(&self, document: Document, origin: &Origin) -> Result<Source, OcrError> {
         let mut given = self.given_transcripts(&document)?.into_iter();
-        let mut pages = Vec::new();
-        for page in document.pages() {
-            let picture = page.picture().filter(|_| page.needs_transcript());
-            let transcript = match (picture, &self.ocr) {
-                (Some(picture), Some(ocr)) => Some(ocr.read(picture)?),
-                (Some(_), None) => given.next(),
-                (None, _) => None,
+        let (mut pages, mut gaps) = (Vec::new(), Vec::new());
+        for (page, number) in document.pages().iter().zip(1..) {
+            let Some(picture) = page.picture().filter(|_| page.needs_transcript()) else {
+                pages.push(page.clone());
+                continue;
             };
-            pages.push(match (transcript.map(Page::from_transcript), picture) {
-                (Some(page), Some(picture)) if self.send_pictures => {
-                    page.with_picture(picture.clone())
-                }
-                (page_as_read, _) => page_as_read.unwrap_or_else(|| page.clone()),
+            let transcript = match &self.ocr {
+                Some(ocr) => Some(ocr.read(picture)?),
+                None if self.skip_pictures => Some(String::new()),
+                None => given.next(),
+            };
+            if transcript.as_ref().is_some_and(|text| text.trim().is_empty()) {
+                gaps.push(format!("page {number} is a picture, and no text was read from it"));
+            }
+            pages.push(match transcript.map(Page::from_transcript) {
+                Some(read) if self.send_pictures => read.with_picture(picture.clone()),
+                read => read.unwrap_or_else(|| page.clone()),
             });
         }
-        let is_blank = |page: &Page| page.text().trim().is_empty() && !page.needs_transcript();
-        if pages.iter().all(is_blank) {
-            return Err(OcrError::Picture("its transcript is empty".to_owned()));
+        if pages.iter().all(|page| page.text().trim().is_empty() && !page.needs_transcript()) {
+            let trouble = "it is a picture or a scan, and no text was read from it";
+            return Err(OcrError::Picture(trouble.to_owned()));
         }
-        let blanks = pages
-            .iter()
-            .zip(1..)
-            .filter(|(page, at)| is_blank(page) && document.pages()[at - 1].needs_transcript());
-        let gaps: Vec<_> =
-            blanks.map(|(_, at)| format!("the transcript of page {at} is empty")).collect();
         let has_pictures = pages.iter().any(|page| page.picture().is_some());
         if let Some(pdf) = document.original().filter(|_| self.send_pictures && !has_pictures) {
             pages[0] = pages[0].clone().with_picture(pdf.clone());

@@ -283,7 +283,7 @@ impl Intake<'_> {
             Err(OcrError::Setup(cause)) => Err(cause),
             Err(OcrError::Picture(trouble)) => {
                 let name = id.as_str().map_or_else(|| id.to_string(), str::to_owned);
-                Ok(self.unread(&id, "ocr", format!("{name}: {trouble}")))
+                Ok(self.unread(&id, "no_transcript", format!("{name}: {trouble}")))
             }
         }
     }

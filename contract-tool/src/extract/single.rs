@@ -54,6 +54,9 @@ pub(super) fn run(
         let answerer = model.map(|model| format!("{model} answered; ")).unwrap_or_default();
         output::note(format_args!("{answerer}used {}", client.spent()));
     }
+    if let Some(advice) = verdict::advice_on_pictures(&outcome, &source) {
+        output::note(advice);
+    }
     let language = job.contract.language();
     if wants_json {
         let mut line = Line::about(None, &outcome, language);

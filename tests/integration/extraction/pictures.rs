@@ -2,7 +2,8 @@
 
 use contract_core::testing::ScriptedModel;
 use contract_core::{
-    Code, DoubtReason, Extractor, FailureKind, Finish, Guard, Page, Picture, Purpose, Reply, Request, Source,
+    Code, DoubtReason, Extractor, FailureKind, Finish, Guard, Page, Picture, Purpose, Reply,
+    Request, Source,
 };
 
 fn photo() -> Picture {
@@ -26,7 +27,9 @@ fn a_value_from_a_picture_is_proved_against_a_transcript_that_its_model_does_not
     assert_eq!(outlines, [(Purpose::Transcript, 1), (Purpose::Answer, 1), (Purpose::Answer, 1)]);
     assert!(requests[2].messages().iter().all(|message| !message.content().contains("12.5")));
     let evidence = &sums.evidence()[0];
-    assert!(evidence.rests_on_transcript() && &sums.transcript().unwrap()[evidence.span()] == "12.50");
+    assert!(
+        evidence.rests_on_transcript() && &sums.transcript().unwrap()[evidence.span()] == "12.50"
+    );
     assert_eq!(serde_json::json!(evidence)["transcript"], true);
     assert_eq!(sums.consultations()[0].purpose(), Purpose::Transcript);
 }
@@ -36,7 +39,8 @@ fn only_evidence_on_a_scanned_page_rests_on_a_transcript() {
     let pages = [Page::new("Fee 3"), Page::from_picture(photo()), Page::new("Tip 5")];
     let model = ScriptedModel::new(["Tax\u{c} 4", "[3, 4, 5]"]);
     let sums = sums().extract(&model, Source::from_iter(pages)).unwrap();
-    let places: Vec<_> = sums.evidence().iter().map(|it| (it.page(), it.rests_on_transcript())).collect();
+    let places: Vec<_> =
+        sums.evidence().iter().map(|it| (it.page(), it.rests_on_transcript())).collect();
     assert_eq!(places, [(Some(1), false), (Some(2), true), (Some(3), false)]);
 }
 
@@ -74,7 +78,10 @@ fn a_transcript_that_is_cut_off_is_asked_for_with_more_room_and_never_used() {
     let cut = || Reply::new("TOTAL 1").finish(Finish::Length);
     let model = ScriptedModel::new([cut(), cut()]);
     let failure = sums().output_tokens(100, 200).extract(&model, photo()).unwrap_err();
-    assert_eq!((failure.kind(), model.requests()[1].max_output_tokens()), (FailureKind::NoTranscript, 200));
+    assert_eq!(
+        (failure.kind(), model.requests()[1].max_output_tokens()),
+        (FailureKind::NoTranscript, 200)
+    );
 }
 
 #[test]

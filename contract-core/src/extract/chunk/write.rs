@@ -88,15 +88,13 @@ impl<'a> Writer<'a> {
     /// A list that no chunk has items for is empty. For a value that is required, `null` says that
     /// the source lacks it.
     fn nothing(&mut self, part: &'a Part, trail: &Trail<'_>) {
-        match &part.form {
-            _ if self.takes_null(part) => self.written.json += "null",
-            _ if matches!(self.shape.resolve(part).form, Form::List(_)) => {
-                self.written.json += "[]"
-            }
-            // A definition may require itself, so only an object that is written out is filled in.
-            _ if let Some(object) = part.as_object() => self.object(&[], Some(object), trail),
-            _ => self.written.json += "null",
+        let is_required = !self.takes_null(part);
+        // A definition may require itself, so only an object that is written out is filled in.
+        if let Some(object) = part.as_object().filter(|_| is_required) {
+            return self.object(&[], Some(object), trail);
         }
+        let is_list = is_required && matches!(self.shape.resolve(part).form, Form::List(_));
+        self.written.json += if is_list { "[]" } else { "null" };
     }
 
     fn object(&mut self, members: &[Member], object: Option<&'a Object>, trail: &Trail<'_>) {

@@ -38,7 +38,11 @@ fn a_corrected_item_is_neither_lost_nor_listed() {
         }
     });
     let stock = stock.unwrap();
-    assert!(stock.items == items && stock.left_out().is_empty() && stock.doubts().is_empty(), "{:?}", stock.doubts());
+    assert!(
+        stock.items == items && stock.left_out().is_empty() && stock.doubts().is_empty(),
+        "{:?}",
+        stock.doubts()
+    );
 }
 
 #[test]
@@ -60,7 +64,7 @@ fn a_value_from_another_chunk_is_no_proof() {
     let items = stock::items(60);
     let stock = extract(stock::text_of(&items), 200, |reply, request| {
         if has(request, 2) {
-            items_of(reply).push(json!({"name": stock::name(59), "count": 1}));
+            items_of(reply).push(json!({"name": stock::name(59), "count": 11}));
         }
     });
     let stock = stock.unwrap();
@@ -113,7 +117,9 @@ fn the_merged_answer_must_pass_the_checks_of_the_whole() {
     }
     let model = |request: Request| stock::read(stock::shown(&request)).to_string();
     let run = |count| {
-        Extractor::<Counted>::default().chunks(150).extract(model, stock::text_of(&stock::items(count)))
+        Extractor::<Counted>::default()
+            .chunks(150)
+            .extract(model, stock::text_of(&stock::items(count)))
     };
     assert!(run(40).unwrap().attempts().iter().all(|attempt| attempt.rejection().is_none()));
     let failure = run(39).unwrap_err();

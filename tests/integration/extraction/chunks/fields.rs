@@ -40,7 +40,10 @@ fn a_conflict_that_the_call_does_not_settle_is_a_doubt_that_names_the_other_valu
     let stock = stock.unwrap();
     assert_eq!(stock.keeper, "Ana Silva");
     let said = stock.doubts().iter().map(ToString::to_string).collect::<Vec<_>>();
-    assert!(said.contains(&r#"/keeper: another chunk gave "Bo Chen", on line 122"#.to_owned()), "{said:?}");
+    assert!(
+        said.contains(&r#"/keeper: another chunk gave "Bo Chen", on line 122"#.to_owned()),
+        "{said:?}"
+    );
 }
 
 #[test]
@@ -57,7 +60,9 @@ fn a_value_that_one_chunk_invents_gives_way_to_the_one_that_another_proves() {
 #[test]
 fn a_required_value_that_no_chunk_has_is_missing() {
     let text = stock::text_of(&stock::items(60)).replace("Keeper: ", "");
-    let failure = extract(text, 200, |reply, _| _ = reply.as_object_mut().unwrap().remove("keeper")).unwrap_err();
+    let failure =
+        extract(text, 200, |reply, _| _ = reply.as_object_mut().unwrap().remove("keeper"))
+            .unwrap_err();
     assert!(failure.kind() == FailureKind::Missing && failure.missing() == ["/keeper"]);
     assert_eq!(failure.draft().unwrap().json()["items"].as_array().unwrap().len(), 60);
 }
@@ -80,9 +85,12 @@ fn what_no_chunk_gives_is_absent_in_the_way_that_the_contract_has_it() {
         #[serde(default)]
         copies: u8,
     }
-    let replies = [r#"{"place": {"city": null}, "extras": null, "tags": null, "copies": null}"#, "{}"];
+    let replies =
+        [r#"{"place": {"city": null}, "extras": null, "tags": null, "copies": null}"#, "{}"];
     for reply in replies {
-        let form = Extractor::<Form>::default().chunks(40).extract(|_: Request| reply, "Nothing here.\n".repeat(9));
+        let form = Extractor::<Form>::default()
+            .chunks(40)
+            .extract(|_: Request| reply, "Nothing here.\n".repeat(9));
         assert_eq!(*form.unwrap(), Form::default(), "{reply}");
     }
 }
@@ -93,7 +101,8 @@ fn the_members_of_a_map_and_of_a_tagged_union_are_gathered() {
     let variant = |kind| json!({"type": "object", "properties": {"kind": {"const": kind}, "names": list}, "required": ["kind", "names"]});
     let counts = json!({"type": "object", "additionalProperties": {"type": "integer"}});
     let schema = json!({"type": "object", "properties": {"counts": counts, "body": {"oneOf": [variant("stock"), variant("order")]}}});
-    let extractor = Extractor::new(Guard::from_shape(Shape::from_schema(&schema).unwrap())).chunks(120);
+    let extractor =
+        Extractor::new(Guard::from_shape(Shape::from_schema(&schema).unwrap())).chunks(120);
     let answer = |text: &str| {
         let items = stock::read(text)["items"].as_array().unwrap().clone();
         let counts = items.iter().map(|it| (it["name"].as_str().unwrap(), it["count"].clone()));
@@ -101,7 +110,8 @@ fn the_members_of_a_map_and_of_a_tagged_union_are_gathered() {
         json!({"counts": counts.collect::<contract_core::Value>(), "body": {"kind": "stock", "names": names}})
     };
     let text = stock::text_of(&stock::items(40));
-    let merged = extractor.extract(|request: Request| answer(stock::shown(&request)).to_string(), &text);
+    let merged =
+        extractor.extract(|request: Request| answer(stock::shown(&request)).to_string(), &text);
     assert_eq!(*merged.unwrap(), answer(&text));
 }
 
@@ -111,7 +121,9 @@ fn a_source_that_fits_one_chunk_is_asked_about_as_without_chunks() {
         let Some(request) = (match extractor.start("Keeper: Ana Silva") {
             contract_core::Next::Ask(extraction) => Some(extraction.request()),
             contract_core::Next::Done(_) => None,
-        }) else { panic!("nothing was asked") };
+        }) else {
+            panic!("nothing was asked")
+        };
         request.messages().to_vec()
     };
     assert_eq!(asked(Extractor::default().chunks(100)), asked(Extractor::default()));
@@ -120,9 +132,13 @@ fn a_source_that_fits_one_chunk_is_asked_about_as_without_chunks() {
 #[test]
 fn observers_hear_of_each_chunk_under_the_contracts_own_fingerprint() {
     let (sender, events) = std::sync::mpsc::channel();
-    let guard = Guard::<Stock>::new().observer(move |event: &Event| sender.send(event.fingerprint().to_owned()).unwrap());
+    let guard = Guard::<Stock>::new()
+        .observer(move |event: &Event| sender.send(event.fingerprint().to_owned()).unwrap());
     let model = |request: Request| stock::read(stock::shown(&request)).to_string();
-    let stock = Extractor::new(guard).chunks(150).extract(model, stock::text_of(&stock::items(40))).unwrap();
+    let stock = Extractor::new(guard)
+        .chunks(150)
+        .extract(model, stock::text_of(&stock::items(40)))
+        .unwrap();
     let heard: Vec<_> = events.try_iter().collect();
     assert_eq!(heard, vec![Stock::shape().fingerprint().to_owned(); stock.attempts().len()]);
 }
@@ -133,7 +149,10 @@ fn a_second_opinion_on_a_chunk_doubts_the_value_in_its_merged_place() {
     let model = |request: Request| {
         let shown = stock::shown(&request);
         let is_second = request.purpose() == contract_core::Purpose::SecondOpinion;
-        stock::read(&shown.replace("Partdj | 5", if is_second { "Partdj | 4" } else { "Partdj | 5" })).to_string()
+        stock::read(
+            &shown.replace("Partdj | 15", if is_second { "Partdj | 14" } else { "Partdj | 15" }),
+        )
+        .to_string()
     };
     let stock = extractor.extract(model, stock::text_of(&stock::items(40))).unwrap();
     assert_eq!(listed(stock.doubts()), ["/items/39/count second_opinion"]);

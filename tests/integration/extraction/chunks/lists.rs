@@ -13,8 +13,9 @@ fn untyped(schema: &Value, size: usize) -> Extractor<Value> {
 
 #[test]
 fn any_list_comes_back_whole_however_often_its_rows_repeat() {
-    for_all(60, (vec((0..4_usize, 1..4_u32), 1..90), 40..400_usize), |(rows, size)| {
-        let item = |(number, count): &(usize, u32)| Item { name: stock::name(*number), count: *count };
+    for_all(60, (vec((0..4_usize, 11..14_u32), 1..90), 40..400_usize), |(rows, size)| {
+        let item =
+            |(number, count): &(usize, u32)| Item { name: stock::name(*number), count: *count };
         let items: Vec<_> = rows.iter().map(item).collect();
         let stock = extract(stock::text_of(&items), size, |_, _| {}).unwrap();
         assert_eq!(stock.items, items);
@@ -83,8 +84,10 @@ fn two_readings_of_one_item_in_an_overlap_are_one_item_with_a_conflict() {
 
 #[test]
 fn a_record_that_a_cut_runs_through_is_put_together() {
-    let record = |at: usize| format!("Name {}\nCount {}\nShelf is dry\n", stock::name(at), 100 + at);
-    let text: String = ["Keeper: Ana Silva\n".to_owned()].into_iter().chain((0..40).map(record)).collect();
+    let record =
+        |at: usize| format!("Name {}\nCount {}\nShelf is dry\n", stock::name(at), 100 + at);
+    let text: String =
+        ["Keeper: Ana Silva\n".to_owned()].into_iter().chain((0..40).map(record)).collect();
     for size in (120..300).step_by(7) {
         let stock = extract(&text, size, |reply, request| {
             for line in stock::shown(request).lines() {
@@ -112,19 +115,23 @@ fn a_list_inside_an_item_goes_on_across_chunks() {
     let shelf = json!({"type": "object", "properties": {"shelf": {"type": "string"}, "parts": names}, "required": ["shelf", "parts"]});
     let shelves = [("North", 0..30), ("South", 30..34), ("East", 34..70)]
         .map(|(shelf, parts)| (shelf, parts.map(stock::name).collect::<Vec<_>>()));
-    let text = shelves.each_ref().map(|(shelf, parts)| format!("Shelf {shelf}\n{}\n", parts.join("\n")));
+    let text =
+        shelves.each_ref().map(|(shelf, parts)| format!("Shelf {shelf}\n{}\n", parts.join("\n")));
     let model = |request: Request| {
         let mut shelves = Vec::new();
         for line in stock::shown(&request).lines() {
             match line.strip_prefix("Shelf ") {
                 Some(shelf) => shelves.push(json!({"shelf": shelf, "parts": []})),
                 None if shelves.is_empty() => shelves.push(json!({"shelf": null, "parts": [line]})),
-                None => shelves.last_mut().unwrap()["parts"].as_array_mut().unwrap().push(line.into()),
+                None => {
+                    shelves.last_mut().unwrap()["parts"].as_array_mut().unwrap().push(line.into())
+                }
             }
         }
         json!(shelves).to_string()
     };
-    let merged = untyped(&json!({"type": "array", "items": shelf}), 110).extract(model, text.concat());
+    let merged =
+        untyped(&json!({"type": "array", "items": shelf}), 110).extract(model, text.concat());
     let expected = shelves.map(|(shelf, parts)| json!({"shelf": shelf, "parts": parts}));
     assert_eq!(*merged.unwrap(), json!(expected));
 }
@@ -136,7 +143,9 @@ fn items_that_share_a_value_stay_apart() {
     let line = |at: usize| format!("{} pay {} each\n", pair(at).join(" and "), 100 + at);
     let model = |request: Request| {
         let lines = stock::shown(&request).lines().map(|line| line.split(' ').collect::<Vec<_>>());
-        let payers = lines.flat_map(|words| [0, 2].map(|at| json!({"who": words[at], "sum": words[4].parse::<u8>().unwrap()})));
+        let payers = lines.flat_map(|words| {
+            [0, 2].map(|at| json!({"who": words[at], "sum": words[4].parse::<u8>().unwrap()}))
+        });
         payers.collect::<Value>().to_string()
     };
     let text: String = (0..30).map(line).collect();
@@ -149,7 +158,8 @@ fn items_that_share_a_value_stay_apart() {
 fn a_set_has_each_value_once_and_an_item_with_no_place_is_doubted() {
     let text = "Bolt\nNut\n".repeat(30);
     let schema = json!({"type": "array", "items": {"type": "string"}, "uniqueItems": true});
-    let set = untyped(&schema, 60).extract(|_: Request| r#"["Bolt", "Nut", "hardware"]"#, text).unwrap();
+    let set =
+        untyped(&schema, 60).extract(|_: Request| r#"["Bolt", "Nut", "hardware"]"#, text).unwrap();
     assert_eq!(*set, json!(["Bolt", "Nut", "hardware"]));
     assert!(listed(set.doubts()) == ["/2 unplaced"] && set.left_out().is_empty());
 }
@@ -174,14 +184,16 @@ fn a_column_keeps_its_heading_in_every_chunk() {
 
 #[test]
 fn chinese_is_cut_at_its_sentences_and_counted_in_characters() {
-    let text = (100..160).map(|count| format!("仓库收到螺栓{count}箱。")).collect::<Vec<_>>().concat();
+    let text =
+        (100..160).map(|count| format!("仓库收到螺栓{count}箱。")).collect::<Vec<_>>().concat();
     let model = |request: Request| {
         let chunk = stock::shown(&request);
         assert!(chunk.starts_with("仓库") && (25..=100).contains(&chunk.chars().count()));
         let counts = chunk.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty());
         format!("[{}]", counts.collect::<Vec<_>>().join(","))
     };
-    let counts = Extractor::new(Guard::<Vec<u8>>::new().ground("/*")).chunks(100).extract(model, text);
+    let counts =
+        Extractor::new(Guard::<Vec<u8>>::new().ground("/*")).chunks(100).extract(model, text);
     assert!(counts.unwrap().iter().copied().eq(100..160));
 }
 

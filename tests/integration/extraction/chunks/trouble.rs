@@ -15,7 +15,8 @@ fn a_chunk_whose_reply_is_cut_off_is_split_until_it_fits() {
         Reply::new(reply[..reply.len().min(300)].to_owned()).finish(finish)
     };
     for size in [400, 100_000] {
-        let stock = Extractor::<Stock>::default().chunks(size).extract(model, stock::text_of(&items));
+        let stock =
+            Extractor::<Stock>::default().chunks(size).extract(model, stock::text_of(&items));
         let stock = stock.unwrap();
         assert!(stock.items == items && stock.doubts().is_empty());
     }
@@ -44,7 +45,8 @@ fn a_chunk_that_fails_is_named_and_the_rest_is_only_a_draft() {
             shown if shown.contains("Partda |") => bad.map(str::to_owned),
             shown => Ok(stock::read(shown).to_string()),
         };
-        let failure = Extractor::<Stock>::default().chunks(300).extract(model, &source).unwrap_err();
+        let failure =
+            Extractor::<Stock>::default().chunks(300).extract(model, &source).unwrap_err();
         assert_eq!(failure.kind(), FailureKind::Incomplete, "{bad:?}");
         let [chunk] = failure.failed_chunks() else { panic!("{failure}") };
         assert!(chunk.lines().contains(&32) && chunk.pages() == Some(1..=2), "{chunk}");
@@ -72,6 +74,9 @@ fn what_the_source_is_known_to_lack_is_one_doubt() {
     let source = Source::new(stock::text_of(&stock::items(40))).lacking(["annex.pdf is encrypted"]);
     for size in [100, 10_000] {
         let stock = extract(&source, size, |_, _| {}).unwrap();
-        assert_eq!(stock.doubts().iter().map(ToString::to_string).collect::<Vec<_>>(), ["annex.pdf is encrypted"]);
+        assert_eq!(
+            stock.doubts().iter().map(ToString::to_string).collect::<Vec<_>>(),
+            ["annex.pdf is encrypted"]
+        );
     }
 }

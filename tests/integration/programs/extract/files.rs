@@ -19,7 +19,10 @@ fn a_folder_gives_a_line_for_each_file_in_order_and_a_bad_file_costs_only_itself
         .with("in/b.pdf", sample("pdf/user-password.pdf"))
         .with("in/c.pdf", &sample("inbox/millbrook.pdf")[..900])
         .with("in/d.txt", " ")
-        .with("in/sub/e.eml", "From: a@example.com\nDate: 3 Mar 2027 10:00 +0000\nSubject: x\n\nKeeper: Eve\n")
+        .with(
+            "in/sub/e.eml",
+            "From: a@example.com\nDate: 3 Mar 2027 10:00 +0000\nSubject: x\n\nKeeper: Eve\n",
+        )
         .with("in/.DS_Store", [0, 1])
         .with("in/~$order.docx", [0, 1]);
     let server = reader();
@@ -29,12 +32,17 @@ fn a_folder_gives_a_line_for_each_file_in_order_and_a_bad_file_costs_only_itself
     let errors: Vec<_> = lines.iter().filter_map(|line| line["error"].as_str()).collect();
     assert_eq!((outcome.status, errors), (1, vec!["encrypted", "damaged", "empty"]));
     assert!(outcome.notes.contains("b.pdf: encrypted") && server.received().len() == 2);
-    assert!(lines[4]["accepted"]["keeper"] == "Eve" && lines[4]["source"].as_str().unwrap().contains("Subject"));
+    assert!(
+        lines[4]["accepted"]["keeper"] == "Eve"
+            && lines[4]["source"].as_str().unwrap().contains("Subject")
+    );
 }
 
 #[test]
 fn one_pdf_gives_its_value_and_evidence_with_a_page() {
-    let folder = folder().with("INVOICE.PDF", sample("inbox/millbrook.pdf")).with("plain", sample("inbox/millbrook.pdf"));
+    let folder = folder()
+        .with("INVOICE.PDF", sample("inbox/millbrook.pdf"))
+        .with("plain", sample("inbox/millbrook.pdf"));
     let server = Server::new([chat(r#"{"keeper": "Total", "items": []}"#)]);
     for name in ["INVOICE.PDF", "plain"] {
         let outcome = folder.extract(&server, &format!("--json {name}"));
@@ -70,16 +78,34 @@ fn shards_cover_a_folder_once_wherever_it_stands() {
 
 #[test]
 fn a_scan_goes_to_the_model_as_a_picture_or_fails_and_is_never_an_empty_text() {
-    let folder = folder().with("in/scan.pdf", sample("receipt-scan.pdf")).with("in/z.txt", "Keeper: Ann");
-    let server = Server::answering(|_, request| match request.body["messages"].as_array().unwrap().len() {
-        1 => chat("Keeper: Ann"),
-        _ => chat(r#"{"keeper": "Ann", "items": []}"#),
-    });
+    let folder =
+        folder().with("in/scan.pdf", sample("receipt-scan.pdf")).with("in/z.txt", "Keeper: Ann");
+    let server =
+        Server::answering(|_, request| match request.body["messages"].as_array().unwrap().len() {
+            1 => chat("Keeper: Ann"),
+            _ => chat(r#"{"keeper": "Ann", "items": []}"#),
+        });
     let seen = json_lines(&folder.extract(&server, "in").data);
-    assert!(seen[0]["evidence"][0]["transcript"] == true && seen[0]["source"].as_str().unwrap().contains("Ann"));
+    assert!(
+        seen[0]["evidence"][0]["transcript"] == true
+            && seen[0]["source"].as_str().unwrap().contains("Ann")
+    );
     let blind = line(&server, "in").replace("openai/m", "deepseek/deepseek-v4-pro");
     let lines = json_lines(&folder.run(&blind, "").data);
     assert!(lines[0]["failure"] == "setup" && lines[1]["accepted"].is_object());
+}
+
+#[test]
+fn pictures_are_skipped_only_beside_text_and_with_a_doubt() {
+    let folder = folder()
+        .with("in/order.docx", sample("office/pasted-scan.docx"))
+        .with("in/scan.pdf", sample("receipt-scan.pdf"))
+        .with("any.json", "{}");
+    let server = Server::new([chat("{}")]);
+    let model = format!("--model compatible/m --base-url {}", server.url);
+    let lines = json_lines(&folder.run(&format!("extract --schema any.json {model} --skip-pictures in"), "").data);
+    assert_eq!(lines[0]["doubts"][0]["reason"], "left_out", "{}", lines[0]);
+    assert!(lines[1]["error"] == "no_transcript" && server.received().len() == 1);
 }
 
 #[test]
@@ -96,13 +122,16 @@ fn a_transcript_of_the_users_own_takes_the_place_of_the_picture() {
 fn an_ocr_program_gets_the_picture_and_its_failure_costs_one_file() {
     let folder = folder().with("in/a.png", sample("receipt.png")).with("in/b.txt", "Keeper: Bo");
     let server = reader();
-    let with = |program: &str| run(folder.command(&line(&server, "in")).args(["--ocr", program]), "");
-    for program in ["sh -c 'grep -qa PNG {} && echo Keeper: Ann'", "sh -c 'grep -qa PNG && echo Keeper: Ann'"] {
+    let with =
+        |program: &str| run(folder.command(&line(&server, "in")).args(["--ocr", program]), "");
+    for program in
+        ["sh -c 'grep -qa PNG {} && echo Keeper: Ann'", "sh -c 'grep -qa PNG && echo Keeper: Ann'"]
+    {
         assert_eq!(json_lines(&with(program).data)[0]["accepted"]["keeper"], "Ann");
     }
     for program in ["false", "true"] {
         let lines = json_lines(&with(program).data);
-        assert!(lines[0]["error"] == "ocr" && lines[1]["accepted"].is_object());
+        assert!(lines[0]["error"] == "no_transcript" && lines[1]["accepted"].is_object());
     }
     assert_eq!(with("no-such-program").status, 2);
 }
@@ -119,7 +148,11 @@ fn chunks_list_what_is_left_out_and_name_the_one_that_failed() {
     assert!(line["left_out"][0]["value"]["name"] == "Ghost" && line["left_out"][0]["line"] == 4);
 
     let broken = Server::answering(|_, request| {
-        if shown(request).contains("Partc |") { error(400, json!({"message": "no"})) } else { right(request) }
+        if shown(request).contains("Partc |") {
+            error(400, json!({"message": "no"}))
+        } else {
+            right(request)
+        }
     });
     let outcome = folder.extract(&broken, "--chunk 300 long.txt");
     assert!(outcome.status == 1 && outcome.data.is_empty());

@@ -39,7 +39,8 @@ fn folder() -> Folder {
 
 /// Of the keepers `K0`, `K1` and so on.
 fn batch(count: usize) -> String {
-    let line = |id| json!({"id": id, "source": format!("Keeper: K{id}\nBolt | 2")}).to_string() + "\n";
+    let line =
+        |id| json!({"id": id, "source": format!("Keeper: K{id}\nBolt | 2")}).to_string() + "\n";
     (0..count).map(line).collect()
 }
 
@@ -63,7 +64,10 @@ impl Folder {
 }
 
 fn ids(lines: &[Value]) -> Vec<String> {
-    lines.iter().map(|line| line["id"].as_str().map_or(line["id"].to_string(), str::to_owned)).collect()
+    lines
+        .iter()
+        .map(|line| line["id"].as_str().map_or(line["id"].to_string(), str::to_owned))
+        .collect()
 }
 
 fn sorted(mut ids: Vec<String>) -> Vec<String> {

@@ -41,13 +41,18 @@ fn kill_when(folder: &Folder, command: &str, is_due: impl Fn() -> bool) {
 fn after_a_kill_only_the_calls_in_flight_are_made_again() {
     let (server, stalls) = stalling(|index, text| index > 100 || text.contains("K0\n"));
     let folder = folder().with("texts.jsonl", batch(200));
-    kill_when(&folder, &line(&server, "texts.jsonl --out out.jsonl"), || server.received().len() == 104);
+    kill_when(&folder, &line(&server, "texts.jsonl --out out.jsonl"), || {
+        server.received().len() == 104
+    });
     assert_eq!(folder.results("out.jsonl").len(), 100);
     stalls.store(false, SeqCst);
     let outcome = folder.extract(&server, "texts.jsonl --out out.jsonl --resume");
     assert_eq!((outcome.status, server.received().len()), (0, 204));
     assert_eq!(sorted(ids(&folder.results("out.jsonl"))), numbers(200));
-    assert!(outcome.notes.contains("200 of 200 accepted") && outcome.notes.contains("100 had been done"));
+    assert!(
+        outcome.notes.contains("200 of 200 accepted")
+            && outcome.notes.contains("100 had been done")
+    );
 }
 
 #[test]
@@ -71,11 +76,16 @@ fn a_last_line_that_is_cut_anywhere_costs_only_its_own_text() {
     folder.extract(&server, "texts.jsonl --concurrency 1 --out out.jsonl");
     let whole = folder.text("out.jsonl");
     let (second, inside) = (whole.find('\n').unwrap() + 1, whole.rfind('螺').unwrap() + 1);
-    for (end, calls) in [(3, 2), (second - 1, 1), (second + 1, 1), (inside, 1), (whole.len() - 1, 0)] {
+    for (end, calls) in
+        [(3, 2), (second - 1, 1), (second + 1, 1), (inside, 1), (whole.len() - 1, 0)]
+    {
         folder = folder.with("out.jsonl", &whole.as_bytes()[..end]);
         let before = server.received().len();
         folder.extract(&server, "texts.jsonl --concurrency 1 --out out.jsonl --resume");
-        assert_eq!((server.received().len() - before, folder.text("out.jsonl")), (calls, whole.clone()));
+        assert_eq!(
+            (server.received().len() - before, folder.text("out.jsonl")),
+            (calls, whole.clone())
+        );
     }
 }
 
@@ -109,7 +119,10 @@ fn texts_that_share_an_id_each_keep_their_result() {
 #[test]
 fn a_changed_schema_and_a_file_with_other_content_stop_the_run_and_stay_as_they_are() {
     let server = reader();
-    let folder = folder().with("texts.jsonl", batch(2)).with("notes.txt", "Dear Ann,").with("mine.csv", "a,b");
+    let folder = folder()
+        .with("texts.jsonl", batch(2))
+        .with("notes.txt", "Dear Ann,")
+        .with("mine.csv", "a,b");
     folder.extract(&server, "texts.jsonl --out out.jsonl");
     let refused = |folder: &Folder, name: &str, flags: &str, words: &str| {
         let before = folder.text(name);
@@ -144,5 +157,7 @@ fn results_of_format_1_are_resumed_and_a_later_format_is_refused() {
     assert_eq!(folder.extract(&server, "texts.jsonl --out out.jsonl --resume").status, 0);
     assert!(folder.text("out.jsonl").starts_with(&stored) && server.received().len() == 1);
     let folder = folder.with("out.jsonl", stored.replace("\"format\":1", "\"format\":2"));
-    assert!(folder.extract(&server, "texts.jsonl --out out.jsonl --resume").notes.contains("upgrade"));
+    assert!(
+        folder.extract(&server, "texts.jsonl --out out.jsonl --resume").notes.contains("upgrade")
+    );
 }

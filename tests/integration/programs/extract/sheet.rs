@@ -26,10 +26,22 @@ fn each_item_of_the_chosen_list_has_a_row_with_its_own_doubts() {
     let server = Server::answering(|_, request| {
         chat(&stock::read(&shown(request).replace("Nut, zinc", "Nut zinc")).to_string())
     });
-    let outcome = folder().with("texts.jsonl", lines).extract(&server, "texts.jsonl --format csv --rows /items");
+    let outcome = folder()
+        .with("texts.jsonl", lines)
+        .extract(&server, "texts.jsonl --format csv --rows /items");
     let rows: Vec<_> = outcome.data.split_terminator("\r\n").collect();
-    assert_eq!(rows[..2], ["\u{feff}id,status,keeper,items.name,items.count,doubts", r#"1,accepted,王芳,"Bolt, ""M8""",2,"#]);
-    assert!(rows[2].starts_with("1,doubted,王芳,Nut zinc,3,\"/items/1/name (loose_match): "), "{}", rows[2]);
+    assert_eq!(
+        rows[..2],
+        [
+            "\u{feff}id,status,keeper,items.name,items.count,doubts",
+            r#"1,accepted,王芳,"Bolt, ""M8""",2,"#
+        ]
+    );
+    assert!(
+        rows[2].starts_with("1,doubted,王芳,Nut zinc,3,\"/items/1/name (loose_match): "),
+        "{}",
+        rows[2]
+    );
     assert_eq!(rows[3..], ["2,accepted,Bo,,,", "3,failed,,,,the source does not give /keeper"]);
 }
 
@@ -41,13 +53,27 @@ fn an_item_that_is_left_out_has_a_row_that_says_so() {
     });
     let table = folder.extract(&server, "long.txt --chunk 200 --format csv --rows items").data;
     let last = table.lines().next_back().unwrap();
-    assert!(last.starts_with("long.txt,left_out,,,,") && table.matches("Ghost").count() == 2, "{table}");
+    assert!(
+        last.starts_with("long.txt,left_out,,,,") && table.matches("Ghost").count() == 2,
+        "{table}"
+    );
     assert_eq!(table.matches(",accepted,").count(), 29);
 }
 
 #[test]
 fn no_cell_is_a_formula_or_loses_a_digit() {
-    let marked = ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", " =1", "＝1", "007", "110101199003070011", "12E3"];
+    let marked = [
+        "=1+1",
+        "+1",
+        "-2+3",
+        "@SUM(A1)",
+        "\t=1",
+        " =1",
+        "＝1",
+        "007",
+        "110101199003070011",
+        "12E3",
+    ];
     let plain = ["a=1", "0", "0.5", "2027-03-05", "123456"];
     let answer = json!([&marked[..], &plain].concat()).to_string();
     let table = table(&json!({"type": "array", "items": {"type": "string"}}), &answer, "");
@@ -62,7 +88,9 @@ fn no_cell_is_a_formula_or_loses_a_digit() {
 #[test]
 fn objects_are_columns_and_any_other_nesting_is_json() {
     let (text, place) = (json!({"type": "string"}), object(&json!({"city": {"type": "string"}})));
-    let schema = object(&json!({"id": text, "to": {"anyOf": [place, {"type": "null"}]}, "tags": {"type": "array"}}));
+    let schema = object(
+        &json!({"id": text, "to": {"anyOf": [place, {"type": "null"}]}, "tags": {"type": "array"}}),
+    );
     let table = table(&schema, r#"{"id": "7a", "to": {"city": "Graz"}, "tags": [1, 2]}"#, "");
     assert_eq!(table, "_id,status,id,to.city,tags,doubts\r\n'-,accepted,7a,Graz,\"[1,2]\",\r\n");
     let chain = object(&json!({"name": text, "next": {"$ref": "#"}}));
@@ -73,7 +101,8 @@ fn objects_are_columns_and_any_other_nesting_is_json() {
 #[test]
 fn the_items_of_an_inner_list_repeat_the_fields_of_their_parent() {
     let list = |item: Value| json!({"type": "array", "items": item});
-    let shelf = object(&json!({"shelf": {"type": "string"}, "parts": list(json!({"type": "integer"}))}));
+    let shelf =
+        object(&json!({"shelf": {"type": "string"}, "parts": list(json!({"type": "integer"}))}));
     let answer = r#"[{"shelf": "N", "parts": [11, 12]}, {"shelf": "S", "parts": []}]"#;
     let table = table(&list(shelf), answer, " --rows /*/parts");
     let rows: Vec<_> = table.lines().map(|row| row.splitn(3, ',').nth(2).unwrap()).collect();

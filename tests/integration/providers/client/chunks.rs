@@ -37,7 +37,8 @@ fn chunks_are_in_flight_together_and_a_batch_shares_one_limit() {
             right(request)
         });
         let (client, items) = (client("openai/m", &server).concurrency(3), stock::items(100));
-        let outcomes = block_on(client.extract_all(&extractor(), vec![stock::text_of(&items); texts]));
+        let outcomes =
+            block_on(client.extract_all(&extractor(), vec![stock::text_of(&items); texts]));
         assert!(outcomes.iter().all(|outcome| outcome.as_ref().unwrap().items == items));
         assert_eq!(counts.1.load(SeqCst), 3);
     }
@@ -61,7 +62,8 @@ fn a_budget_that_ends_halfway_leaves_an_incomplete_answer_and_its_error() {
     let server = Server::answering(|_, request| right(request));
     let client = client("openai/m", &server).budget(Budget::tokens(700));
     let extractor = extractor().output_tokens(50, 50);
-    let failure = block_on(client.extract(&extractor, stock::text_of(&stock::items(900)))).unwrap_err();
+    let failure =
+        block_on(client.extract(&extractor, stock::text_of(&stock::items(900)))).unwrap_err();
     assert_eq!((failure.kind(), kind_of(&failure)), (FailureKind::Incomplete, ErrorKind::Budget));
 }
 
@@ -79,7 +81,13 @@ fn with_checkpoints_a_second_run_asks_only_what_got_no_reply() {
             outcomes.push(outcome);
             ControlFlow::Continue(())
         };
-        block_on(client.extract_unordered(&extractor(), [stock::text_of(&items)], &Interrupt::new(), keep)).unwrap();
+        block_on(client.extract_unordered(
+            &extractor(),
+            [stock::text_of(&items)],
+            &Interrupt::new(),
+            keep,
+        ))
+        .unwrap();
         (server.received().len(), std::fs::read_dir(folder.path()).unwrap().count())
     };
     let (calls, files) = run();

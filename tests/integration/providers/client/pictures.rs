@@ -31,16 +31,52 @@ fn sent(model: &str, picture: Picture) -> Value {
 
 #[test]
 fn each_wire_has_a_picture_in_its_own_form_and_asks_for_no_format() {
-    let (image_url, pdf_url) = (format!("data:image/png;base64,{PNG}"), format!("data:application/pdf;base64,{PDF}"));
+    let (image_url, pdf_url) =
+        (format!("data:image/png;base64,{PNG}"), format!("data:application/pdf;base64,{PDF}"));
     let base64 = |kind, data| json!({"type": "base64", "media_type": kind, "data": data});
     let cases = [
-        ("openai/m", png(), "/messages/0/content/0", json!({"type": "image_url", "image_url": {"url": image_url}})),
-        ("openai/m", pdf(), "/messages/0/content/0", json!({"type": "file", "file": {"filename": "source.pdf", "file_data": pdf_url}})),
-        ("openai-responses/m", png(), "/input/0/content/0", json!({"type": "input_image", "image_url": image_url, "detail": "auto"})),
-        ("openai-responses/m", pdf(), "/input/0/content/0", json!({"type": "input_file", "filename": "source.pdf", "file_data": pdf_url})),
-        ("anthropic/m", png(), "/messages/0/content/0", json!({"type": "image", "source": base64("image/png", PNG)})),
-        ("anthropic/m", pdf(), "/messages/0/content/0", json!({"type": "document", "source": base64("application/pdf", PDF)})),
-        ("gemini/m", pdf(), "/contents/0/parts/0", json!({"inlineData": {"mimeType": "application/pdf", "data": PDF}})),
+        (
+            "openai/m",
+            png(),
+            "/messages/0/content/0",
+            json!({"type": "image_url", "image_url": {"url": image_url}}),
+        ),
+        (
+            "openai/m",
+            pdf(),
+            "/messages/0/content/0",
+            json!({"type": "file", "file": {"filename": "source.pdf", "file_data": pdf_url}}),
+        ),
+        (
+            "openai-responses/m",
+            png(),
+            "/input/0/content/0",
+            json!({"type": "input_image", "image_url": image_url, "detail": "auto"}),
+        ),
+        (
+            "openai-responses/m",
+            pdf(),
+            "/input/0/content/0",
+            json!({"type": "input_file", "filename": "source.pdf", "file_data": pdf_url}),
+        ),
+        (
+            "anthropic/m",
+            png(),
+            "/messages/0/content/0",
+            json!({"type": "image", "source": base64("image/png", PNG)}),
+        ),
+        (
+            "anthropic/m",
+            pdf(),
+            "/messages/0/content/0",
+            json!({"type": "document", "source": base64("application/pdf", PDF)}),
+        ),
+        (
+            "gemini/m",
+            pdf(),
+            "/contents/0/parts/0",
+            json!({"inlineData": {"mimeType": "application/pdf", "data": PDF}}),
+        ),
         ("ollama/m", png(), "/messages/0/images", json!([PNG])),
     ];
     for (model, picture, place, expected) in cases {
@@ -64,7 +100,10 @@ fn a_provider_that_takes_no_such_picture_is_a_setup_error_and_gets_nothing() {
     ];
     for (client, picture) in cases {
         let failure = block_on(client.extract(&sums(), picture)).unwrap_err();
-        assert!(failure.kind() == FailureKind::Setup && failure.to_string().contains("takes no"), "{failure}");
+        assert!(
+            failure.kind() == FailureKind::Setup && failure.to_string().contains("takes no"),
+            "{failure}"
+        );
     }
     assert!(server.received().is_empty());
 }
@@ -73,10 +112,15 @@ fn a_provider_that_takes_no_such_picture_is_a_setup_error_and_gets_nothing() {
 fn ollama_is_asked_once_whether_its_model_sees_and_a_batch_goes_on_without_the_pictures() {
     let server = Server::answering(|_, request| match &*request.path {
         "/api/show" => response(200, "", json!({"capabilities": ["completion"]})),
-        _ => response(200, "", json!({"message": {"content": "[3]"}, "done": true, "done_reason": "stop"})),
+        _ => response(
+            200,
+            "",
+            json!({"message": {"content": "[3]"}, "done": true, "done_reason": "stop"}),
+        ),
     });
     let sources: [Source; 3] = [png().into(), png().into(), "Fee 3".into()];
-    let outcomes = block_on(client("ollama/m", &server).concurrency(1).extract_all(&sums(), sources));
+    let outcomes =
+        block_on(client("ollama/m", &server).concurrency(1).extract_all(&sums(), sources));
     assert_eq!(kind_of(outcomes[1].as_ref().unwrap_err()), ErrorKind::Setup);
     assert!(outcomes[2].is_ok() && server.received().len() == 2);
 }
@@ -93,7 +137,8 @@ fn with_a_transcriber_the_model_gets_only_text_and_a_replay_tells_pictures_apart
     let server = Server::new([chat("Fee 3"), chat(r#"{"items": [3]}"#)]);
     let folder = tempfile::tempdir().unwrap();
     let run = |picture: Picture| {
-        let client = client("deepseek/deepseek-v4-pro", &server).transcriber(client("openai/eyes", &server));
+        let client =
+            client("deepseek/deepseek-v4-pro", &server).transcriber(client("openai/eyes", &server));
         let recording = Recording::once(folder.path().join("calls.jsonl")).unwrap();
         block_on(client.recording(recording).extract(&sums(), picture))
     };
@@ -109,8 +154,11 @@ fn with_a_transcriber_the_model_gets_only_text_and_a_replay_tells_pictures_apart
 #[ignore = "needs Ollama"]
 fn a_real_model_reads_a_receipt_and_one_that_is_blind_is_refused() {
     let local = |model| Client::new(model).unwrap().base_url(setting("CONTRACT_OLLAMA_URL"));
-    let receipt = Picture::new(std::fs::read(file("fixtures/documents/receipt.png")).unwrap()).unwrap();
-    let extractor = Extractor::new(Guard::<f64>::new().near("", ["Total"])).task("Give the total.").output_tokens(200, 400);
+    let receipt =
+        Picture::new(std::fs::read(file("fixtures/documents/receipt.png")).unwrap()).unwrap();
+    let extractor = Extractor::new(Guard::<f64>::new().near("", ["Total"]))
+        .task("Give the total.")
+        .output_tokens(200, 400);
     let blind = block_on(local("ollama/granite-350m").extract(&extractor, receipt.clone()));
     assert_eq!(kind_of(&blind.unwrap_err()), ErrorKind::Setup);
     let client = local("ollama/granite-350m").transcriber(local("ollama/smolvlm-256m"));

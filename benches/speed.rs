@@ -1,5 +1,6 @@
 //! Time, as ratios within one run.
 
+mod chunks;
 mod inputs;
 mod schemas;
 mod sources;
@@ -160,6 +161,23 @@ fn grounding() {
     }
 }
 
+fn chunks() {
+    println!(
+        "\n{:<20}{:>28}{:>28}",
+        "chunks of 2,000", "10,000 items against 1,000", "against one call"
+    );
+    for kind in chunks::KINDS {
+        let [small, large] = [1000, 10_000].map(|items| kind.source(items));
+        let (whole, in_chunks) = (kind.extractor(), kind.extractor().chunks(2000));
+        let [_, small, one_call] = ratios([
+            &|| assert_eq!(chunks::extract(&in_chunks, &large), 10_000),
+            &|| assert_eq!(chunks::extract(&in_chunks, &small), 1000),
+            &|| assert_eq!(chunks::extract(&whole, &large), 10_000),
+        ]);
+        println!("{:<20}{:>28.1}{:>28.1}", kind.name, 1.0 / small, 1.0 / one_call);
+    }
+}
+
 fn schemas() {
     println!("\nTen times the size against the size that is named");
     for row in schemas::rows() {
@@ -178,11 +196,12 @@ fn leaves(value: &Value) -> Vec<String> {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 5] = [
+    let sections: [(&str, fn()); 6] = [
         ("peers", against_peers),
         ("growth", growth),
         ("streaming", streaming),
         ("grounding", grounding),
+        ("chunks", chunks),
         ("schemas", schemas),
     ];
     let wanted: Vec<_> =

@@ -194,7 +194,7 @@ fn each_folder_of_the_core_imports_only_from_those_above_it() {
 
 #[test]
 fn no_files_import_one_another_in_a_circle() {
-    for name in ["core", "derive", "client", "gate", "tool"] {
+    for name in ["core", "derive", "client", "gate", "document", "tool"] {
         assert_eq!(circles(&files_of(&format!("contract-{name}"))), [""; 0], "in {name}");
     }
     let file = |name: &str, source| Facts::of(vec![name.to_owned()], source);

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use contract_io::files;
 
 use super::heading::{Choice, Heading, row_with};
 use super::record::{Record, SAMPLE};
@@ -53,8 +53,7 @@ impl<'a> Table<'a> {
         column: Option<&str>,
         limits: Limits,
     ) -> Result<Self, Fault> {
-        let mut input =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        let mut input = files::decoded(input);
         let mut head = Vec::new();
         input.by_ref().take(HEAD).read_to_end(&mut head)?;
         let declared = take_declaration(&mut head);

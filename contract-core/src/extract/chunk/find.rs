@@ -101,7 +101,7 @@ impl Find {
         });
         let is_kept = |doubt: &&Doubt| doubt.reason() == DoubtReason::Fault || doubt.is_of_reply();
         find.attach(reading.doubts().iter().filter(is_kept).cloned().collect(), 0);
-        find.forget_faults_of_containers();
+        find.forget_what_merging_mends();
         find
     }
 
@@ -135,12 +135,16 @@ impl Find {
         }
     }
 
-    /// Merging may mend those, and the check of the merged answer finds any that are left.
-    fn forget_faults_of_containers(&mut self) {
+    /// The faults of a list or an object are found again in the merged answer, if they are left. An
+    /// item that a correction dropped is taken from the reply before.
+    fn forget_what_merging_mends(&mut self) {
         if !matches!(self.content, Content::Leaf(_)) {
             self.doubts.retain(|doubt| doubt.reason() != DoubtReason::Fault);
         }
-        self.inner_mut().into_iter().for_each(Self::forget_faults_of_containers);
+        if matches!(self.content, Content::List(_)) {
+            self.doubts.retain(|doubt| doubt.reason() != DoubtReason::Changed);
+        }
+        self.inner_mut().into_iter().for_each(Self::forget_what_merging_mends);
     }
 
     /// Itself, or in a conflict the value that goes into the answer.

@@ -106,9 +106,10 @@ impl<'a> Writer<'a> {
             let value = values().find(|value| !value.says_nothing()).or_else(|| values().next());
             self.field(field, value, &Trail::Field(trail, &field.name));
         }
-        let part = match object.map(|object| &object.rest) {
-            Some(Rest::Entries { value, .. }) => value,
-            _ => Part::anything(),
+        let part = if let Some(Object { rest: Rest::Entries { value, .. }, .. }) = object {
+            value
+        } else {
+            Part::anything()
         };
         for member in members.iter().filter(|it| object.is_none_or(|o| o.field(&it.name).is_none()))
         {

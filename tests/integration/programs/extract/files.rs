@@ -97,13 +97,20 @@ fn a_scan_goes_to_the_model_as_a_picture_or_fails_and_is_never_an_empty_text() {
 
 #[test]
 fn pictures_are_skipped_only_beside_text_and_with_a_doubt() {
+    let photo = contract_core::Picture::new(sample("receipt.png")).unwrap().base64();
+    let mail = format!(
+        "From: a@example.com\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\nSee the photo.\n--B\n\
+         Content-Type: image/png\nContent-Disposition: attachment\nContent-Transfer-Encoding: base64\n\n{photo}\n--B--\n"
+    );
     let folder = folder()
-        .with("in/order.docx", sample("office/pasted-scan.docx"))
+        .with("in/order.eml", mail)
         .with("in/scan.pdf", sample("receipt-scan.pdf"))
         .with("any.json", "{}");
     let server = Server::new([chat("{}")]);
     let model = format!("--model compatible/m --base-url {}", server.url);
-    let lines = json_lines(&folder.run(&format!("extract --schema any.json {model} --skip-pictures in"), "").data);
+    let lines = json_lines(
+        &folder.run(&format!("extract --schema any.json {model} --skip-pictures in"), "").data,
+    );
     assert_eq!(lines[0]["doubts"][0]["reason"], "left_out", "{}", lines[0]);
     assert!(lines[1]["error"] == "no_transcript" && server.received().len() == 1);
 }

@@ -1,21 +1,24 @@
 //! The contract as one chunk of a source can meet it.
 
-use std::sync::Arc;
-
-use super::{Absence, Check, Definition, Form, Outline, Part, Rest, Shape};
+use super::{Absence, Definition, Form, Outline, Part, Rest, Shape};
 
 /// Definitions that share others can lead to exponentially many copies. Past this many parts, the
 /// rest is asked for as it is.
 const MOST_COPIES: usize = 10_000;
 
 impl Shape {
-    /// The same contract with every field optional, and without what it says of several values
-    /// together. A union stays as it is, since its variants are told apart by what they require.
+    /// The same contract with every field optional that one chunk may lack, and without what it says
+    /// of those together. A union stays as it is, since its variants are told apart by what they require.
     pub(crate) fn loosened(&self) -> Self {
         let definitions = &self.outline().definitions;
-        let mut loosener = Loosener { definitions, entered: Vec::new(), copies_left: MOST_COPIES };
+        let mut loosener = Loosener {
+            definitions,
+            leads_to_list: self.outline().leading_to(has_list),
+            entered: Vec::new(),
+            copies_left: MOST_COPIES,
+        };
         let mut root = self.root().clone();
-        loosener.loosen(&mut root, false);
+        loosener.loosen(&mut root);
         if !matches!(root.form, Form::Object(_) | Form::List(_)) {
             root = optional(root);
         }
@@ -32,17 +35,20 @@ impl Shape {
 
 struct Loosener<'a> {
     definitions: &'a [Definition],
+    /// For each definition, whether a list can stand in it.
+    leads_to_list: Vec<bool>,
     /// The definitions around the part, so that a recursive one is copied once.
     entered: Vec<usize>,
     copies_left: usize,
 }
 
 impl Loosener<'_> {
-    fn loosen(&mut self, part: &mut Part, is_in_item: bool) {
+    fn loosen(&mut self, part: &mut Part) {
         let depth = self.entered.len();
         self.write_out(part.value_mut());
         if matches!(part.value().form, Form::Object(_) | Form::List(_)) {
-            self.loosen_container(part, is_in_item);
+            release(part);
+            self.loosen_content(part.value_mut());
         }
         self.entered.truncate(depth);
     }
@@ -60,45 +66,47 @@ impl Loosener<'_> {
         }
     }
 
-    fn loosen_container(&mut self, part: &mut Part, is_in_item: bool) {
-        // An item is mostly whole within a chunk, and so can be corrected there. A list is not.
-        let has_list = part.descendants().iter().any(|it| matches!(it.form, Form::List(_)));
-        release(part, is_in_item && !has_list);
-        let part = part.value_mut();
-        part.leading.clear();
+    fn loosen_content(&mut self, part: &mut Part) {
         if let Form::List(item) = &mut part.form {
-            self.loosen(item, true);
+            self.loosen_item(item);
         } else if let Form::Object(object) = &mut part.form {
             for field in &mut object.fields {
-                self.loosen(&mut field.part, is_in_item);
+                self.loosen(&mut field.part);
                 if !field.part.is_nothing() {
                     field.part = optional(std::mem::replace(&mut field.part, Part::new(Form::Any)));
                     field.absence = Absence::Null;
                 }
             }
             if let Rest::Entries { value, .. } = &mut object.rest {
-                self.loosen(value, is_in_item);
+                self.loosen_item(value);
             }
+        }
+    }
+
+    /// An item is whole in some chunk, unless it has a list of its own. A small model that may write
+    /// `null` in an item does so for half of them.
+    fn loosen_item(&mut self, item: &mut Part) {
+        let leads_to_list =
+            |part: &&Part| matches!(part.form, Form::Reference(index) if self.leads_to_list[index]);
+        if has_list(item) || item.descendants().iter().any(leads_to_list) {
+            self.loosen(item);
         }
     }
 }
 
-/// Takes away what a part says about all of its content, down to the value inside any `Option`.
-fn release(part: &mut Part, keeps_checks: bool) {
-    part.rules.clear();
-    part.conditions.clear();
-    part.example = None;
-    let checks = std::mem::take(&mut part.checks);
-    part.checks.extend(checks.into_iter().filter(|_| keeps_checks).map(only_if_whole));
-    if let Form::Nullable(inner) = &mut part.form {
-        release(inner, keeps_checks);
-    }
+fn has_list(part: &Part) -> bool {
+    part.descendants().iter().any(|part| matches!(part.form, Form::List(_)))
 }
 
-/// A value that lacks a field cannot be built, and passes for now.
-fn only_if_whole(check: Check) -> Check {
-    let judge = Arc::clone(&check.judge);
-    Check { judge: Arc::new(move |value| Ok(judge(value).unwrap_or_default())), ..check }
+/// Takes away what a part says about all of its content, down to the value inside any `Option`.
+fn release(part: &mut Part) {
+    part.rules.clear();
+    part.conditions.clear();
+    part.checks.clear();
+    part.example = None;
+    if let Form::Nullable(inner) = &mut part.form {
+        release(inner);
+    }
 }
 
 fn optional(part: Part) -> Part {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::pin::pin;
 use std::time::Instant;
 
 use contract_core::{Accepted, Extractor, Failure, FailureKind, Source};
-use futures_util::stream::{FuturesUnordered, StreamExt};
+use futures_util::stream::{self, FuturesUnordered, Stream, StreamExt};
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
@@ -24,9 +25,15 @@ const MOST_BLOCKED: usize = 3;
 
 type Outcome<T> = Result<Accepted<T>, Failure>;
 
+/// In which order outcomes are handed over.
+#[derive(Clone, Copy)]
+enum Order {
+    OfSources { lead: usize },
+    AsFinished,
+}
+
 struct Plan<'a> {
-    /// `None` hands each outcome over as soon as it is in.
-    lead: Option<usize>,
+    order: Order,
     /// With one, the batch may end early. Without, each text gets an outcome, even after a halt.
     interrupt: Option<&'a Interrupt>,
 }
@@ -66,8 +73,8 @@ impl Client {
             ControlFlow::Continue(())
         };
         // Every outcome is held to the end anyway.
-        let plan = Plan { lead: Some(usize::MAX), interrupt: None };
-        self.run_batch(extractor, sources, plan, keep).await;
+        let plan = Plan { order: Order::OfSources { lead: usize::MAX }, interrupt: None };
+        self.run_batch(extractor, stream::iter(sources), plan, keep).await;
         outcomes
     }
 
@@ -85,8 +92,8 @@ impl Client {
         sources: impl IntoIterator<Item: Into<Source>>,
         mut take: impl FnMut(Result<Accepted<T>, Failure>) -> ControlFlow<()>,
     ) {
-        let plan = Plan { lead: Some(LEAD), interrupt: None };
-        self.run_batch(extractor, sources, plan, |_, outcome| take(outcome)).await;
+        let plan = Plan { order: Order::OfSources { lead: LEAD }, interrupt: None };
+        self.run_batch(extractor, stream::iter(sources), plan, |_, outcome| take(outcome)).await;
     }
 
     /// As [`extract_each`](Self::extract_each), for a long run that may have to stop early and must
@@ -106,23 +113,27 @@ impl Client {
         interrupt: &Interrupt,
         take: impl FnMut(usize, Result<Accepted<T>, Failure>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let plan = Plan { lead: Some(LEAD), interrupt: Some(interrupt) };
-        self.run_batch(extractor, sources, plan, take).await.map_or(Ok(()), Err)
+        let plan = Plan { order: Order::OfSources { lead: LEAD }, interrupt: Some(interrupt) };
+        self.run_batch(extractor, stream::iter(sources), plan, take).await.map_or(Ok(()), Err)
     }
 
     /// As [`extract_batch`](Self::extract_batch), and hands each outcome over as soon as it is in,
     /// whatever the order. So a kill loses no finished text, and a stalled one holds up no other.
     ///
+    /// `next` gives each source, and then `None`. Replies are taken while it waits, as for a file that
+    /// another thread reads.
+    ///
     /// # Errors
     /// As [`extract_batch`](Self::extract_batch).
-    pub async fn extract_unordered<T: DeserializeOwned>(
+    pub async fn extract_unordered<T: DeserializeOwned, F: Future<Output = Option<Source>>>(
         &self,
         extractor: &Extractor<T>,
-        sources: impl IntoIterator<Item: Into<Source>>,
+        next: impl FnMut() -> F,
         interrupt: &Interrupt,
         take: impl FnMut(usize, Result<Accepted<T>, Failure>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let plan = Plan { lead: None, interrupt: Some(interrupt) };
+        let plan = Plan { order: Order::AsFinished, interrupt: Some(interrupt) };
+        let sources = stream::unfold(next, |mut next| async move { Some((next().await?, next)) });
         self.run_batch(extractor, sources, plan, take).await.map_or(Ok(()), Err)
     }
 
@@ -130,40 +141,48 @@ impl Client {
     async fn run_batch<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,
-        sources: impl IntoIterator<Item: Into<Source>>,
+        sources: impl Stream<Item: Into<Source>>,
         plan: Plan<'_>,
         mut take: impl FnMut(usize, Outcome<T>) -> ControlFlow<()>,
     ) -> Option<Error> {
         let halt = &Halt::default();
         let slots = &Semaphore::new(self.concurrency.min(Semaphore::MAX_PERMITS));
-        let mut sources = sources.into_iter().fuse();
+        let begin = |index, source: Source| async move {
+            let start = Instant::now();
+            let checkpoint = self.checkpoints.as_ref().map(|it| Checkpoint::open(it, &source));
+            let lane = Lane { halt, slots: Some(slots), checkpoint: checkpoint.as_ref() };
+            let outcome = self.extract_in(lane, extractor, source).await;
+            (Finished { index, outcome, checkpoint }, start)
+        };
+        let mut sources = pin!(sources.fuse());
         let (mut running, mut finished) = (FuturesUnordered::new(), BTreeMap::new());
         let (mut started, mut due) = (0, 0);
-        let lead = plan.lead.unwrap_or(0).max(self.concurrency);
+        let lead = match plan.order {
+            Order::OfSources { lead } => lead.max(self.concurrency),
+            Order::AsFinished => self.concurrency,
+        };
         let (mut shutdown, mut blocked) = (Shutdown::new(halt, plan.interrupt), 0);
         loop {
             shutdown.heed_interrupt();
-            while running.len() < self.concurrency
+            let wants_source = !sources.is_done()
+                && running.len() < self.concurrency
                 && started - due < lead
-                && (plan.interrupt.is_none() || halt.cause().is_none())
-                && let Some(source) = sources.next()
-            {
-                let (index, source, start) = (started, source.into(), Instant::now());
-                started += 1;
-                running.push(async move {
-                    let checkpoint =
-                        self.checkpoints.as_ref().map(|it| Checkpoint::open(it, &source));
-                    let lane = Lane { halt, slots: Some(slots), checkpoint: checkpoint.as_ref() };
-                    let outcome = self.extract_in(lane, extractor, source).await;
-                    (Finished { index, outcome, checkpoint }, start)
-                });
+                && (plan.interrupt.is_none() || halt.cause().is_none());
+            if !wants_source && running.is_empty() {
+                return halt.cause().cloned();
             }
-            let next = tokio::select! {
+            let (text, start) = tokio::select! {
                 biased;
-                next = running.next() => next,
+                source = async { sources.next().await.map(Into::into) }, if wants_source => {
+                    if let Some(source) = source {
+                        running.push(begin(started, source));
+                        started += 1;
+                    }
+                    continue;
+                }
+                Some(next) = running.next() => next,
                 () = shutdown.next_step() => continue,
             };
-            let Some((text, start)) = next else { return halt.cause().cloned() };
             let failure = text.outcome.as_ref().err();
             let is_blocked =
                 failure.and_then(Error::of).is_some_and(|it| it.reach == Reach::Firewall);
@@ -175,7 +194,7 @@ impl Client {
             }
             let is_left_out =
                 plan.interrupt.is_some() && failure.is_some_and(|it| was_halted(it, halt));
-            let turn = if plan.lead.is_some() { text.index } else { due };
+            let turn = if matches!(plan.order, Order::AsFinished) { due } else { text.index };
             finished.insert(turn, Some(text).filter(|_| !is_left_out));
             while let Some(text) = finished.remove(&due) {
                 if text.is_some_and(|text| text.hand_to(&mut take).is_break()) {

@@ -33,16 +33,25 @@ pub fn decoded(input: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
-/// All of the input.
+/// All of the input, as it is.
+///
+/// # Errors
+/// It cannot be read, or is longer than `most_mebibytes`.
+pub fn bytes(input: impl Read, most_mebibytes: u64) -> io::Result<Vec<u8>> {
+    let (mut bytes, limit) = (Vec::new(), most_mebibytes.saturating_mul(1 << 20));
+    let length = input.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+    if length as u64 > limit {
+        return Err(io::Error::other(format!("longer than {most_mebibytes} MiB")));
+    }
+    Ok(bytes)
+}
+
+/// All of the input, as text.
 ///
 /// # Errors
 /// It cannot be read, is no text, or is longer than `most_mebibytes`.
 pub fn text(input: impl Read, most_mebibytes: u64) -> io::Result<String> {
-    let (mut bytes, limit) = (Vec::new(), most_mebibytes << 20);
-    let length = decoded(input).take(limit + 1).read_to_end(&mut bytes)?;
-    if length as u64 > limit {
-        return Err(io::Error::other(format!("longer than {most_mebibytes} MiB")));
-    }
+    let bytes = bytes(decoded(input), most_mebibytes)?;
     String::from_utf8(bytes).map_err(|error| io::Error::other(NotUtf8(error.utf8_error())))
 }
 

@@ -102,11 +102,11 @@ fn unit(text: &str) -> Result<(String, Unit), String> {
 
 impl Origin {
     pub(crate) fn source(&self, text: String) -> Source {
-        self.placed(Source::new(text))
+        self.applied_to(Source::new(text))
     }
 
     /// A day that is named also replaces that of a mail.
-    pub(crate) fn placed(&self, mut source: Source) -> Source {
+    pub(crate) fn applied_to(&self, mut source: Source) -> Source {
         if let Some(day) = self.today {
             source = source.written_on(day);
         }

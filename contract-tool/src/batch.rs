@@ -5,36 +5,15 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use contract_client::{Error, ErrorKind, Interrupt, block_on};
-use contract_core::{Failure, Source, Usage, Value};
+use contract_core::{Failure, Source, Usage};
 use indicatif::ProgressBar;
 
+use crate::feed::{Entry, Feed, Text};
 use crate::job::Worker;
 use crate::output::{self, Stop};
 use crate::signals;
 use crate::tally::{self, Standing, Tally};
 use crate::verdict::{self, Line, Outcome};
-
-/// What the input holds next.
-pub(crate) enum Entry {
-    Text(Text),
-    /// A file, a row or a message that cannot be read. It gets a line, and costs no call.
-    Unread {
-        line: Line,
-        message: String,
-    },
-    /// An earlier run has its result.
-    Done(Standing),
-    /// A line of the input that is no text, and has no id to give a verdict.
-    Complaint(String),
-}
-
-pub(crate) struct Text {
-    pub(crate) id: Value,
-    pub(crate) source: Source,
-    /// Whether its line repeats the source, which no file has as it was read.
-    pub(crate) is_converted: bool,
-    pub(crate) stamp: Option<Value>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Order {
@@ -49,7 +28,7 @@ struct Writer<'a, W> {
     open: BTreeMap<usize, Text>,
     begun: usize,
     /// Lines that wait for their turn, each with the index of the text after it.
-    held: Vec<(usize, String)>,
+    held: Vec<(usize, String, Standing)>,
     entries: usize,
     write: W,
     progress: ProgressBar,
@@ -62,16 +41,15 @@ struct Writer<'a, W> {
     is_closed: bool,
 }
 
-/// `write` gets each line, with the index of its text among the texts. The entries are read only as
-/// they are needed, and about `expected` of them are to come.
+/// `write` gets each line, with the index of its text among the texts.
 pub(crate) fn run(
     worker: &Worker<'_>,
-    mut entries: impl Iterator<Item = Result<Entry, Stop>>,
-    (expected, order): (usize, Order),
+    feed: Feed,
+    order: Order,
     write: impl FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>,
 ) -> Result<Tally, Stop> {
     let Worker { job, client, extractor } = worker;
-    let interrupt = &Interrupt::new();
+    let (interrupt, expected) = (&Interrupt::new(), feed.expected);
     let writer = RefCell::new(Writer {
         worker,
         order,
@@ -88,15 +66,23 @@ pub(crate) fn run(
         stop: None,
         is_closed: false,
     });
-    let sources = std::iter::from_fn(|| writer.borrow_mut().next_source(&mut entries));
+    let feed = tokio::sync::Mutex::new(feed);
+    let next = || async {
+        while writer.borrow().wants_more() {
+            let entry = feed.lock().await.next().await;
+            if let Some(source) = writer.borrow_mut().admit(entry) {
+                return Some(source);
+            }
+        }
+        None
+    };
     let ending = block_on(async {
         signals::forward_to(interrupt.clone())?;
         let take = |index, outcome| writer.borrow_mut().take(index, &outcome);
+        let in_turn = std::iter::from_fn(|| block_on(next()));
         Ok::<_, Stop>(match order {
-            Order::OfInput => client.extract_batch(extractor, sources, interrupt, take).await,
-            Order::AsFinished => {
-                client.extract_unordered(extractor, sources, interrupt, take).await
-            }
+            Order::OfInput => client.extract_batch(extractor, in_turn, interrupt, take).await,
+            Order::AsFinished => client.extract_unordered(extractor, next, interrupt, take).await,
         })
     })?;
     let mut writer = writer.into_inner();
@@ -117,48 +103,44 @@ pub(crate) fn run(
 }
 
 impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
-    /// Deals with the entries that need no call on its way.
-    fn next_source(
-        &mut self,
-        entries: &mut impl Iterator<Item = Result<Entry, Stop>>,
-    ) -> Option<Source> {
-        while self.stop.is_none() && !self.is_closed {
-            if signals::exit_status().is_some() {
-                self.stop = Some(Stop("the batch was interrupted".to_owned()));
-                break;
+    fn wants_more(&self) -> bool {
+        self.stop.is_none() && !self.is_closed && !self.tally.has_read_all
+    }
+
+    /// Gives the source of an entry that needs a call, and deals with any other.
+    fn admit(&mut self, entry: Option<Result<Entry, Stop>>) -> Option<Source> {
+        self.tally.has_read_all = entry.is_none();
+        let entry = entry?.map_err(|cause| self.stop = Some(cause)).ok()?;
+        self.entries += usize::from(!matches!(entry, Entry::Complaint(_)));
+        self.progress.set_length(self.progress.length().unwrap_or(0).max(self.entries as u64));
+        match entry {
+            Entry::Text(text) => {
+                let source = text.source.clone();
+                self.open.insert(self.begun, text);
+                self.begun += 1;
+                return Some(source);
             }
-            let entry = entries.next()?.map_err(|cause| self.stop = Some(cause)).ok()?;
-            self.entries += usize::from(!matches!(entry, Entry::Complaint(_)));
-            self.progress.set_length(self.progress.length().unwrap_or(0).max(self.entries as u64));
-            match entry {
-                Entry::Text(text) => {
-                    let source = text.source.clone();
-                    self.open.insert(self.begun, text);
-                    self.begun += 1;
-                    return Some(source);
+            Entry::Known { line, standing, complaint } => {
+                complaint.inspect(|message| self.progress.suspend(|| output::error(message)));
+                self.held.push((self.begun, line, standing));
+                if self.order == Order::AsFinished || self.open.is_empty() {
+                    _ = self.release(self.begun);
                 }
-                Entry::Unread { line, message } => {
-                    self.progress.suspend(|| output::error(&message));
-                    self.held.push((self.begun, line.finish()));
-                    if self.order == Order::AsFinished || self.open.is_empty() {
-                        _ = self.release(self.begun);
-                    }
-                }
-                Entry::Done(standing) => {
-                    self.tally.count_earlier(standing);
-                    self.tally.show(&self.progress, self.worker.client.spent());
-                }
-                Entry::Complaint(message) => self.progress.suspend(|| output::error(&message)),
             }
+            Entry::Done(standing) => {
+                self.tally.count_earlier(standing);
+                self.tally.show(&self.progress, self.worker.client.spent());
+            }
+            Entry::Complaint(message) => self.progress.suspend(|| output::error(&message)),
         }
         None
     }
 
     /// Writes the held lines that stand before the text with this index.
     fn release(&mut self, index: usize) -> ControlFlow<()> {
-        let due = self.held.partition_point(|(next, _)| *next <= index);
+        let due = self.held.partition_point(|(next, ..)| *next <= index);
         let lines: Vec<_> = self.held.drain(..due).collect();
-        lines.into_iter().try_for_each(|(next, line)| self.put(next, &line, Standing::Failed))
+        lines.into_iter().try_for_each(|(next, line, standing)| self.put(next, &line, standing))
     }
 
     fn take(&mut self, index: usize, outcome: &Outcome) -> ControlFlow<()> {
@@ -190,7 +172,7 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
             self.progress.suspend(|| output::note(advice));
         }
         let mut line = Line::about(Some(&text.id), outcome, job.contract.language());
-        if text.is_converted {
+        if text.repeats_source {
             line.add_source(verdict::text_of(outcome, &text.source));
         }
         line.add_stamp(text.stamp.as_ref());

@@ -11,6 +11,7 @@ mod eval;
 mod exact;
 mod examples;
 mod extract;
+mod feed;
 mod gate;
 mod input;
 mod job;

@@ -25,6 +25,8 @@ pub(crate) struct Tally {
     drafts: usize,
     /// Of those that are done: how many an earlier run did.
     earlier: usize,
+    /// Whether the input was read to its end.
+    pub(crate) has_read_all: bool,
 }
 
 impl Standing {

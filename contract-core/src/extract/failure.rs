@@ -67,6 +67,7 @@ pub struct Failure {
     pub(super) consultations: Vec<Attempt>,
     pub(super) missing: Vec<Path>,
     pub(super) draft: Option<Draft>,
+    /// Set, perhaps to none, if the answer was merged from chunks.
     pub(super) failed_chunks: Option<Arc<Vec<FailedChunk>>>,
     /// Set where the answer was judged again after its last attempt.
     pub(super) verdict: Option<Rejection>,
@@ -233,6 +234,9 @@ impl fmt::Display for Failure {
             FailureKind::Gate => "the gate could not be asked".to_owned(),
             FailureKind::Refused if self.cause.is_none() => return formatter.write_str(DECLINED),
             FailureKind::Refused => DECLINED.to_owned(),
+            FailureKind::Exhausted if self.failed_chunks.is_some() => {
+                "the merged answer of the chunks breaks the contract".to_owned()
+            }
             FailureKind::Exhausted => format!("no valid reply in {attempts}"),
             FailureKind::Repeated => {
                 format!("the model repeated a rejected reply, after {attempts}")

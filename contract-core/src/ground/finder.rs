@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::index::{Index, Occurrence, Wanted};
@@ -10,7 +10,33 @@ use super::label::{Sought, Zones};
 use super::mention::Mention;
 use crate::shape::Labels;
 
-pub(super) type Occurrences = Arc<[Occurrence]>;
+/// In order. Those of a chunk are a part of the whole source's, and are not copied.
+#[derive(Clone)]
+pub(super) struct Occurrences {
+    all: Arc<[Occurrence]>,
+    own: Range<usize>,
+}
+
+impl Occurrences {
+    pub(super) fn part(&self, part: Range<usize>) -> Self {
+        let own = self.own.start + part.start..self.own.start + part.end;
+        Self { all: Arc::clone(&self.all), own }
+    }
+}
+
+impl Deref for Occurrences {
+    type Target = [Occurrence];
+
+    fn deref(&self) -> &[Occurrence] {
+        &self.all[self.own.clone()]
+    }
+}
+
+impl From<Vec<Occurrence>> for Occurrences {
+    fn from(all: Vec<Occurrence>) -> Self {
+        Self { own: 0..all.len(), all: all.into() }
+    }
+}
 
 /// Clones share the index and the answers.
 #[derive(Clone)]
@@ -41,9 +67,8 @@ impl Finder {
         if self.tokens.len() == self.index.tokens().len() {
             return all;
         }
-        let count_before = |token: usize| all.partition_point(|it| it.tokens.start < token);
-        let within = all[count_before(self.tokens.start)..count_before(self.tokens.end)].iter();
-        within.filter(|occurrence| occurrence.tokens.end <= self.tokens.end).cloned().collect()
+        let first = all.partition_point(|it| it.tokens.start < self.tokens.start);
+        all.part(first..all.partition_point(|it| it.tokens.end <= self.tokens.end).max(first))
     }
 
     fn find_anywhere(&self, wanted: &Wanted, labels: Option<&Labels>) -> Occurrences {
@@ -55,7 +80,8 @@ impl Finder {
                 .iter()
                 .filter(|occurrence| zones.holds(&occurrence.tokens))
                 .cloned()
-                .collect()
+                .collect::<Vec<_>>()
+                .into()
         })
     }
 

@@ -3,6 +3,7 @@
 //! The source is cut into tokens, and the tokens are read into mentions. A value is then looked up
 //! among the mentions, or as a phrase among the tokens, and one of its occurrences is its evidence.
 
+mod align;
 mod briefing;
 mod choice;
 mod claim;
@@ -136,8 +137,8 @@ impl Inquiry<'_> {
         let start = *pins.get(&self.answer.at(claim.node).span().start)?;
         // The evidence may begin with punctuation that stands before the occurrence.
         let token = finder.index.tokens().within(&(start..start)).start;
-        let occurrence = all.get(all.partition_point(|it| it.tokens.start < token))?;
-        Some([occurrence.clone()].into())
+        let chosen = all.partition_point(|it| it.tokens.start < token);
+        (chosen < all.len()).then(|| all.part(chosen..chosen + 1))
     }
 }
 

@@ -43,7 +43,7 @@ named_enum! {
         LeftOut = "left_out",
         /// Two chunks give different values for it.
         Conflict = "conflict",
-        /// None of the item's values occurs in the source, so its chunk's neighbour may have it too.
+        /// The item has no place of its own in the source, so its chunk's neighbour may have it too.
         Unplaced = "unplaced",
     }
 }

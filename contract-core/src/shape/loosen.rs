@@ -72,9 +72,11 @@ impl Loosener<'_> {
         } else if let Form::Object(object) = &mut part.form {
             for field in &mut object.fields {
                 self.loosen(&mut field.part);
+                // A reply that has its items under another key must not pass as an empty one.
+                let is_frame = field.absence == Absence::Refused && has_list(&field.part);
                 if !field.part.is_nothing() {
                     field.part = optional(std::mem::replace(&mut field.part, Part::new(Form::Any)));
-                    field.absence = Absence::Null;
+                    field.absence = if is_frame { Absence::Refused } else { Absence::Null };
                 }
             }
             if let Rest::Entries { value, .. } = &mut object.rest {

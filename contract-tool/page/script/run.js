@@ -18,6 +18,7 @@
  * @property {string | null} message
  * @property {string | null} model
  * @property {string | null} source Null if it is withheld.
+ * @property {boolean} is_transcript Whether any evidence rests on the transcript of a picture.
  * @property {string | null} value As JSON text.
  * @property {string[]} hidden
  * @property {Note[]} notes Faults come first.

@@ -8,8 +8,9 @@ let marks = [];
  * @param {RunRecord} record
  * @param {(origin: string) => void} choose Is called with the path of a mark that is clicked.
  */
-function showSource({ source, evidence, notes }, choose) {
+function showSource({ source, evidence, notes, is_transcript }, choose) {
   marks = [];
+  byId("transcript").hidden = !is_transcript;
   if (source === null) return fill(byId("source"), [element("p", "withheld", say("withheld"))]);
   const spans = evidence.toSorted((left, right) => left.start - right.start);
   const cuts = [...new Set([0, source.length, ...spans.flatMap((it) => [it.start, it.end])])];

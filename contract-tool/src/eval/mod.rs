@@ -17,7 +17,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use contract_core::{Guard, Policy, Value};
 
-use crate::batch::{self, Entry, Order, Text};
+use crate::batch::{self, Order};
+use crate::feed::{Entry, Feed, Text};
 use crate::input;
 use crate::job::Job;
 use crate::output::{self, Stop};
@@ -108,25 +109,22 @@ fn ask(
     let mut verdicts: Vec<_> = tasks.iter().map(|_| None).collect();
     let text = |task: &Task| {
         let source = eval.job.origin.source(task.source.clone());
-        Ok(Entry::Text(Text { id: task.id.clone(), source, is_converted: false, stamp: None }))
+        Ok(Entry::Text(Text { id: task.id.clone(), source, repeats_source: false, stamp: None }))
     };
     eval.job.run(guard, |worker| {
         let inputs = [("tasks", Some(path)), ("baseline", eval.baseline.as_deref())];
         let mut out = eval.out.as_deref().map(|out| Saver::new(out, inputs)).transpose()?;
         // With other models to ask, an outage does not show in a verdict.
         let mut watches = eval.job.models.has_others();
-        let ending = batch::run(
-            worker,
-            tasks.iter().map(text),
-            (tasks.len(), Order::OfInput),
-            |index, line| {
-                let outage = worker.client.last_outage().filter(|_| std::mem::take(&mut watches));
-                let line = tasks[index].added_to(line, outage.map(|it| it.to_string()));
-                verdicts[index] = Some(serde_json::from_str(&line)?);
-                out.as_mut().map_or(Ok(()), |out| out.save(&line))?;
-                Ok(ControlFlow::Continue(()))
-            },
-        );
+        let texts: Vec<_> = tasks.iter().map(text).collect();
+        let (feed, _) = Feed::new(tasks.len(), |send| texts.into_iter().all(send));
+        let ending = batch::run(worker, feed, Order::OfInput, |index, line| {
+            let outage = worker.client.last_outage().filter(|_| std::mem::take(&mut watches));
+            let line = tasks[index].added_to(line, outage.map(|it| it.to_string()));
+            verdicts[index] = Some(serde_json::from_str(&line)?);
+            out.as_mut().map_or(Ok(()), |out| out.save(&line))?;
+            Ok(ControlFlow::Continue(()))
+        });
         troubles.extend(ending.err());
         Ok(())
     })?;

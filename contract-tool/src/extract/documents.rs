@@ -1,15 +1,18 @@
 //! The flags that say how files are read, and what becomes of their pictures.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use contract_client::Client;
 use contract_core::{Page, Source};
-use contract_document::{Document, Format, Reader};
+use contract_document::{Document, ErrorKind, Format, Reader};
+use contract_io::files;
 
-use super::ocr::{Ocr, OcrError};
+use super::ocr::Ocr;
 use crate::arguments::Origin;
-use crate::input;
+use crate::input::{self, MOST_MEBIBYTES};
 use crate::models::Models;
 use crate::output::Stop;
 
@@ -42,6 +45,43 @@ pub(super) struct DocumentFlags {
     /// Go on without the pictures and scans of a document that also has text, and doubt its answer
     #[arg(long, conflicts_with_all = ["transcriber", "ocr", "transcript", "send_pictures"])]
     skip_pictures: bool,
+    /// The largest file, message or row that is read [default: 64]
+    #[arg(long, value_name = "MEBIBYTES")]
+    max_file_size: Option<usize>,
+    /// The most that a file may unpack to [default: 256]
+    #[arg(long, value_name = "MEBIBYTES")]
+    max_unpacked_size: Option<usize>,
+    /// The most pages of a document [default: 2000]
+    #[arg(long, value_name = "PAGES")]
+    max_pages: Option<usize>,
+    /// The longest time to spend on reading one file, or on --ocr for one picture [default: 60]
+    #[arg(long, value_name = "SECONDS")]
+    read_timeout: Option<u64>,
+}
+
+/// Why the pictures of a document gave no text.
+pub(super) enum NoText {
+    /// Every other document would meet it too.
+    Setup(Stop),
+    Document(String),
+}
+
+/// A file that is one source.
+pub(super) enum Whole {
+    /// As the file has it, so that evidence points into the file.
+    Text(String),
+    Document(Document),
+}
+
+pub(super) struct Unreadable {
+    pub(super) kind: &'static str,
+    pub(super) message: String,
+}
+
+impl From<contract_document::Error> for Unreadable {
+    fn from(error: contract_document::Error) -> Self {
+        Self { kind: error.kind().as_str(), message: error.to_string() }
+    }
 }
 
 pub(super) fn is_batch_file(path: &Path) -> bool {
@@ -50,7 +90,16 @@ pub(super) fn is_batch_file(path: &Path) -> bool {
 
 impl DocumentFlags {
     pub(super) fn reader(&self) -> Reader {
-        let mut reader = Reader::new();
+        let mut reader = Reader::new().timeout(self.read_timeout());
+        if let Some(mebibytes) = self.max_file_size {
+            reader = reader.max_bytes(mebibytes.saturating_mul(1 << 20));
+        }
+        if let Some(mebibytes) = self.max_unpacked_size {
+            reader = reader.max_unpacked_bytes(mebibytes.saturating_mul(1 << 20));
+        }
+        if let Some(pages) = self.max_pages {
+            reader = reader.max_pages(pages);
+        }
         if let Some(name) = &self.column {
             reader = reader.column(name);
         }
@@ -63,6 +112,44 @@ impl DocumentFlags {
         reader
     }
 
+    fn read_timeout(&self) -> Duration {
+        self.read_timeout.map_or(Duration::from_mins(1), Duration::from_secs)
+    }
+
+    /// Text is taken as it is, if it has no name or one that says so, and so is text that is named as
+    /// a format that is not read.
+    pub(super) fn read_whole(&self, path: &Path) -> Result<Whole, Unreadable> {
+        let unreadable = |kind, trouble: &dyn Display| Unreadable {
+            kind,
+            message: input::about(path, trouble).0,
+        };
+        let limit = self.max_file_size.map_or(MOST_MEBIBYTES, |mebibytes| mebibytes as u64);
+        let (format, is_file) = (Format::of(path), path.is_file());
+        let mut refusal = None;
+        if is_file && !matches!(format, Some(Format::Text | Format::Csv)) {
+            match self.reader().read(path) {
+                Err(error) if format.is_none() && error.kind() != ErrorKind::TooLarge => {
+                    refusal = Some(error)
+                }
+                read => return Ok(Whole::Document(read?)),
+            }
+        }
+        let bytes = files::open(path).and_then(|input| files::bytes(input, limit));
+        let bytes = bytes.map_err(|error| unreadable("io", &error))?;
+        match files::text(&bytes[..], limit).ok().filter(|text| !text.starts_with("%PDF-")) {
+            Some(text) if text.trim().is_empty() => {
+                Err(unreadable("empty", &"there is no text to extract from"))
+            }
+            Some(text) => Ok(Whole::Text(text)),
+            None if let Some(error) = refusal => Err(error.into()),
+            None => Ok(Whole::Document(self.reader().read_bytes(&input::name(path), bytes)?)),
+        }
+    }
+
+    pub(super) fn skips_pictures(&self) -> bool {
+        self.skip_pictures
+    }
+
     pub(super) fn transcriber(&self, models: &Models) -> Result<Option<Client>, Stop> {
         self.transcriber.as_ref().map(|words| models.other("--transcriber", words)).transpose()
     }
@@ -71,9 +158,9 @@ impl DocumentFlags {
         self.transcript.is_some()
     }
 
-    /// Without a column, a CSV file is one text, as a statement or a price list is.
+    /// Without a column, a spreadsheet is one text, as a statement or a price list is.
     pub(super) fn is_one_table(&self, path: &Path) -> bool {
-        !self.names_cells() && Format::of(path) == Some(Format::Csv)
+        !self.names_cells() && matches!(Format::of(path), Some(Format::Csv | Format::Xlsx))
     }
 
     fn names_cells(&self) -> bool {
@@ -91,7 +178,7 @@ impl DocumentFlags {
     }
 
     /// With the transcripts that the user has, or can make.
-    pub(super) fn source(&self, document: Document, origin: &Origin) -> Result<Source, OcrError> {
+    pub(super) fn source(&self, document: Document, origin: &Origin) -> Result<Source, NoText> {
         let mut given = self.given_transcripts(&document)?.into_iter();
         let (mut pages, mut gaps) = (Vec::new(), Vec::new());
         for (page, number) in document.pages().iter().zip(1..) {
@@ -100,7 +187,11 @@ impl DocumentFlags {
                 continue;
             };
             let transcript = match &self.ocr {
-                Some(ocr) => Some(ocr.read(picture)?),
+                Some(ocr) => Some(
+                    ocr.read(picture, self.read_timeout())
+                        .map_err(NoText::Setup)?
+                        .map_err(NoText::Document)?,
+                ),
                 None if self.skip_pictures => Some(String::new()),
                 None => given.next(),
             };
@@ -113,20 +204,24 @@ impl DocumentFlags {
             });
         }
         if pages.iter().all(|page| page.text().trim().is_empty() && !page.needs_transcript()) {
-            let trouble = "it is a picture or a scan, and no text was read from it";
-            return Err(OcrError::Picture(trouble.to_owned()));
+            let trouble = if self.skip_pictures {
+                "it is only a picture or a scan, so nothing is left of it under --skip-pictures"
+            } else {
+                "it is a picture or a scan, and no text was read from it"
+            };
+            return Err(NoText::Document(trouble.to_owned()));
         }
         let has_pictures = pages.iter().any(|page| page.picture().is_some());
         if let Some(pdf) = document.original().filter(|_| self.send_pictures && !has_pictures) {
             pages[0] = pages[0].clone().with_picture(pdf.clone());
         }
-        Ok(origin.placed(document.with_pages(pages).source().lacking(gaps)))
+        Ok(origin.applied_to(document.with_pages(pages).source().lacking(gaps)))
     }
 
     /// One for each page that needs one, if `--transcript` names a file.
-    fn given_transcripts(&self, document: &Document) -> Result<Vec<String>, OcrError> {
+    fn given_transcripts(&self, document: &Document) -> Result<Vec<String>, NoText> {
         let Some(path) = &self.transcript else { return Ok(Vec::new()) };
-        let text = input::text(path).map_err(OcrError::Setup)?;
+        let text = input::text(path).map_err(NoText::Setup)?;
         let pages: Vec<_> = text.trim_end().split('\u{c}').map(str::to_owned).collect();
         match document.pages().iter().filter(|page| page.needs_transcript()).count() {
             1 => Ok(vec![text]),
@@ -136,7 +231,7 @@ impl DocumentFlags {
                     "the input has {scans} pictures or scanned pages, and this has text for {}",
                     pages.len()
                 );
-                Err(OcrError::Setup(input::about(path, trouble)))
+                Err(NoText::Setup(input::about(path, trouble)))
             }
         }
     }

@@ -8,11 +8,12 @@ use contract_document::{Document, ErrorKind, Format};
 use contract_io::files::{self, Line};
 use walkdir::{DirEntry, WalkDir};
 
-use super::documents::{DocumentFlags, is_batch_file};
+use super::documents::{DocumentFlags, Unreadable, Whole, is_batch_file};
 use super::shard::Shard;
 use crate::input;
 use crate::output::Stop;
 
+#[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
     pub(super) paths: &'a [PathBuf],
     /// Whether each path is a batch in JSON Lines, whatever its name.
@@ -148,14 +149,11 @@ impl Inputs<'_> {
                 let advice = "a batch inside a folder is not read; name it by itself";
                 unread("unsupported", input::about(&file.path, advice).0)
             }
-            None if file.path == Path::new("-") || self.documents.is_one_table(&file.path) => {
-                match input::text(&file.path) {
-                    Ok(text) if text.trim().is_empty() => unread(
-                        "empty",
-                        input::about(&file.path, "there is no text to extract from").0,
-                    ),
-                    Ok(text) => Found::Text { id, text },
-                    Err(Stop(message)) => unread("io", message),
+            None if !file.path.is_file() || self.documents.is_one_table(&file.path) => {
+                match self.documents.read_whole(&file.path) {
+                    Ok(Whole::Text(text)) => Found::Text { id, text },
+                    Ok(Whole::Document(document)) => Found::Document { id, document },
+                    Err(Unreadable { kind, message }) => unread(kind, message),
                 }
             }
             None => return self.documents_in(file),

@@ -1,14 +1,16 @@
 //! `contract extract`.
 
+mod csv;
+mod destination;
 mod digest;
 mod documents;
 mod inputs;
+mod intake;
 mod many;
 mod ocr;
 mod results;
 mod resume;
 mod shard;
-mod sheet;
 mod single;
 
 use std::path::PathBuf;
@@ -17,9 +19,9 @@ use clap::Args;
 
 use crate::job::Job;
 use crate::output::Stop;
+use destination::BatchFlags;
 use documents::DocumentFlags;
 use inputs::Inputs;
-use many::BatchFlags;
 
 #[derive(Args)]
 pub(crate) struct Extract {
@@ -38,28 +40,33 @@ pub(crate) struct Extract {
     #[command(flatten)]
     documents: DocumentFlags,
     #[command(flatten)]
-    run: BatchFlags,
+    flags: BatchFlags,
 }
 
 pub(crate) fn run(mut extract: Extract) -> Result<bool, Stop> {
-    let Extract { batch, json, inputs, job, documents, run } = &mut extract;
-    inputs.splice(..0, job.models.release_input());
-    if inputs.is_empty() {
-        inputs.push("-".into());
+    extract.inputs.splice(..0, extract.job.models.release_input());
+    if extract.inputs.is_empty() {
+        extract.inputs.push("-".into());
     }
-    let lone = match &inputs[..] {
-        [path] if !*batch && !run.is_wanted() && !documents.holds_many(path) => Some(path),
-        _ => None,
-    };
+    // The thread that reads the inputs may outlive this call.
+    let extract = &*Box::leak(Box::new(extract));
+    let Extract { job, documents, flags, .. } = extract;
     let (guard, schema) = job.contract.guard_and_file()?;
     let transcriber = documents.transcriber(&job.models)?;
     let adapt = |client| {
-        let client = run.checkpointed(client);
+        let client = flags.checkpointed(client);
         if let Some(transcriber) = transcriber { client.transcriber(transcriber) } else { client }
     };
-    let inputs = Inputs { paths: inputs, are_lines: *batch, documents };
-    job.run_with(guard, adapt, |worker| match lone {
-        Some(path) => single::run(worker, documents, path, *json),
-        None => many::run(worker, &inputs, run, &schema),
+    job.run_with(guard, adapt, |worker| match &extract.inputs[..] {
+        [path] if !extract.batch && !flags.ask_for_batch() && !documents.holds_many(path) => {
+            single::run(worker, documents, path, extract.json)
+        }
+        _ => many::run(worker, extract, &schema),
     })
+}
+
+impl Extract {
+    fn inputs(&self) -> Inputs<'_> {
+        Inputs { paths: &self.inputs, are_lines: self.batch, documents: &self.documents }
+    }
 }

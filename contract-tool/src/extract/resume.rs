@@ -3,17 +3,19 @@
 //! Each line is a verdict with a `stamp`, which names the contract and the source that it is for.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
 
 use contract_core::{Shape, Value, json};
-use contract_io::files::{self, Line};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::digest;
+use super::results::Results;
 use crate::exact::Json;
 use crate::input;
-use crate::output::Stop;
+use crate::output::{self, Stop};
 use crate::tally::Standing;
 
 const FORMAT: u64 = 1;
@@ -47,6 +49,7 @@ struct Stored {
     accepted: Option<Json>,
     draft: Option<IgnoredAny>,
     error: Option<IgnoredAny>,
+    failure: Option<String>,
     #[serde(default)]
     doubts: Vec<IgnoredAny>,
 }
@@ -60,52 +63,93 @@ struct Stamp {
 }
 
 /// One line of the file, in a few bytes, since a run may have millions.
-struct Entry {
-    line: usize,
+struct Record {
+    number: usize,
+    offset: u64,
     /// The digest of its source. `None` if it is to be tried again.
     source: Option<u64>,
     standing: Standing,
-    /// Whether a text of this run has its id.
-    is_named: bool,
-    /// Whether it stands for a text of this run.
-    is_taken: bool,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// No text of this run has had its id or its source.
+    Unseen,
+    /// It gives way to a newer line, unless a later text with its id has its source.
+    Outdated,
+    /// It stands for a text of this run.
+    Kept,
+}
+
+pub(super) enum Reuse {
+    Kept(Standing),
+    /// The line of the same source under another id, with the new id.
+    Copied(Standing, String),
 }
 
 #[derive(Default)]
 pub(super) struct Earlier {
-    /// By the digest of their id.
-    results: HashMap<u64, Vec<Entry>>,
+    path: PathBuf,
+    records: Vec<Record>,
+    /// The places of the records, by the digests of their ids and of their sources.
+    by_id: HashMap<u64, Vec<usize>>,
+    by_source: HashMap<u64, usize>,
     /// The numbers of the lines that a kill has cut off.
-    pub(super) damaged: BTreeSet<usize>,
-    pub(super) changed: usize,
+    damaged: BTreeSet<usize>,
+    changed: usize,
 }
 
 impl Earlier {
-    pub(super) fn read(path: &Path, stamper: &Stamper) -> Result<Self, Stop> {
-        let mut earlier = Self::default();
-        let input = files::open(path).map_err(|error| input::about(path, error))?;
-        let mut is_first = true;
-        for line in files::lines(input) {
-            let Line { number, text } = line.map_err(|error| input::about(path, error))?;
-            let stored = text.as_deref().ok().and_then(|text| serde_json::from_str(text).ok());
-            // A cut may fall inside a character, or inside the opening.
-            let may_be_ours = !std::mem::take(&mut is_first)
-                || text.ok().is_none_or(|it| it.starts_with(OPENING) || OPENING.starts_with(&it));
-            match stored {
-                Some(stored) => {
-                    earlier.add(number, stored, stamper).map_err(|it| input::about(path, it))?
-                }
-                None if may_be_ours => _ = earlier.damaged.insert(number),
-                None => return Err(input::about(path, FOREIGN)),
+    /// Mends the end of the file first, where a kill may have cut a line.
+    pub(super) fn mended(results: &mut Results, stamper: &Stamper) -> Result<Self, Stop> {
+        let earlier = Self::read(&results.path, stamper)?;
+        if earlier.damaged.is_empty() && results.ends_with_line() {
+            return Ok(earlier);
+        }
+        if let Some(line) = earlier.damaged.first() {
+            let name = results.path.display();
+            output::note(format_args!(
+                "note: line {line} of {name} is cut off, so its text is asked about again"
+            ));
+        }
+        results.rewrite_without(&earlier.damaged)?;
+        Self::read(&results.path, stamper)
+    }
+
+    fn read(path: &Path, stamper: &Stamper) -> Result<Self, Stop> {
+        let mut earlier = Self { path: path.to_owned(), ..Self::default() };
+        let file = File::open(path).map_err(|error| input::about(path, error))?;
+        let mut end = 0;
+        for (bytes, number) in BufReader::new(file).split(b'\n').zip(1..) {
+            let (bytes, offset) = (bytes.map_err(|error| input::about(path, error))?, end);
+            end += bytes.len() as u64 + 1;
+            let line = without_mark(&bytes);
+            // A cut may fall inside the opening too.
+            let may_be_ours =
+                number > 1 || line.iter().zip(OPENING.bytes()).all(|(it, own)| *it == own);
+            match serde_json::from_slice(line) {
+                Ok(stored) => earlier
+                    .add(stored, number, offset, stamper)
+                    .map_err(|it| input::about(path, it))?,
+                Err(_) if line.is_empty() => {}
+                Err(_) if may_be_ours => _ = earlier.damaged.insert(number),
+                Err(_) => return Err(input::about(path, FOREIGN)),
             }
         }
-        if earlier.results.is_empty() && earlier.damaged.len() > 1 {
+        if earlier.records.is_empty() && earlier.damaged.iter().any(|number| *number > 1) {
             return Err(input::about(path, FOREIGN));
         }
         Ok(earlier)
     }
 
-    fn add(&mut self, line: usize, stored: Stored, stamper: &Stamper) -> Result<(), String> {
+    fn add(
+        &mut self,
+        stored: Stored,
+        number: usize,
+        offset: u64,
+        stamper: &Stamper,
+    ) -> Result<(), String> {
         let stamp = stored.stamp.ok_or(FOREIGN)?;
         if stamp.format > FORMAT {
             let format = stamp.format;
@@ -122,42 +166,88 @@ impl Earlier {
             (None, Some(_)) => Standing::Draft,
             (None, None) => Standing::Failed,
         };
-        // A call that failed says nothing about the text.
-        let source = stamp.source.filter(|_| stored.error.is_none());
+        // A call that failed says nothing about the text, and nor does a picture that was not read.
+        let is_settled =
+            stored.error.is_none() && stored.failure.as_deref() != Some("no_transcript");
+        let source = stamp.source.filter(|_| is_settled);
         let source = source.and_then(|digest| u64::from_str_radix(&digest, 16).ok());
-        let namesakes = self
-            .results
+        let place = self.records.len();
+        self.by_id
             .entry(digest::of_json(&stored.id))
-            .or_insert_with(|| Vec::with_capacity(1));
-        namesakes.push(Entry { line, source, standing, is_named: false, is_taken: false });
+            .or_insert_with(|| Vec::with_capacity(1))
+            .push(place);
+        self.by_source.extend(source.map(|source| (source, place)));
+        self.records.push(Record { number, offset, source, standing, state: State::Unseen });
         Ok(())
     }
 
-    /// What became of this text, if a line has it. Each line stands for one text, also where ids repeat.
-    pub(super) fn take(&mut self, id: &Value, source: Option<u64>) -> Option<Standing> {
-        let namesakes = self.results.get_mut(&digest::of_json(id))?;
-        let mut free = namesakes.iter_mut().filter(|result| !result.is_taken);
-        let twin = free.find(|result| source.is_some() && result.source == source).map(|result| {
-            result.is_taken = true;
-            result.standing
-        });
-        let has_other_source = |it: &Entry| !it.is_taken && it.source.is_some();
-        self.changed += usize::from(
-            twin.is_none() && source.is_some() && namesakes.iter().any(has_other_source),
-        );
-        // A file that cannot be read today keeps the result that it had.
-        let outdates = |result: &Entry| source.is_some() || result.source.is_none();
-        for result in namesakes.iter_mut().filter(|result| outdates(result)) {
-            result.is_named = true;
+    /// Marks the lines with this id that stand for no text yet.
+    pub(super) fn outdate(&mut self, id: &Value, spares_results: bool) {
+        for place in self.by_id.get(&digest::of_json(id)).into_iter().flatten() {
+            let record = &mut self.records[*place];
+            if record.state == State::Unseen && !(spares_results && record.source.is_some()) {
+                record.state = State::Outdated;
+            }
         }
-        twin
     }
 
-    /// The numbers of the lines that newer ones replace. That is sure only after the last text.
-    pub(super) fn outdated(&self) -> BTreeSet<usize> {
-        let results = self.results.values().flatten();
-        results.filter(|it| it.is_named && !it.is_taken).map(|result| result.line).collect()
+    /// The result for this text, if there is one. Each line stands for one text, also where ids repeat.
+    pub(super) fn reuse(&mut self, id: &Value, source: u64) -> Result<Option<Reuse>, Stop> {
+        self.outdate(id, false);
+        let namesakes = self.by_id.get(&digest::of_json(id)).into_iter().flatten().copied();
+        let mut free = namesakes.filter(|place| self.records[*place].state != State::Kept);
+        let has_result = free.clone().any(|place| self.records[place].source.is_some());
+        if let Some(twin) = free.find(|place| self.records[*place].source == Some(source)) {
+            self.records[twin].state = State::Kept;
+            return Ok(Some(Reuse::Kept(self.records[twin].standing)));
+        }
+        // A row gets another number when one is put in above it, and a file another name.
+        let Some(moved) = self.by_source.get(&source).map(|place| &mut self.records[*place]) else {
+            self.changed += usize::from(has_result);
+            return Ok(None);
+        };
+        if moved.state == State::Unseen {
+            moved.state = State::Outdated;
+        }
+        let line =
+            with_id(&self.path, moved.offset, id).map_err(|it| input::about(&self.path, it))?;
+        Ok(Some(Reuse::Copied(moved.standing, line)))
     }
+
+    /// The numbers of the lines that newer ones replace.
+    pub(super) fn outdated(&self) -> BTreeSet<usize> {
+        let outdated = self.records.iter().filter(|record| record.state == State::Outdated);
+        outdated.map(|record| record.number).collect()
+    }
+
+    pub(super) fn notes(&self) -> Vec<String> {
+        let unseen = self.records.iter().filter(|record| record.state == State::Unseen).count();
+        let notes = [
+            (self.changed, "of the sources had changed, and were asked about again"),
+            (unseen, "of the results are for texts that this run did not read, and were kept"),
+        ];
+        notes
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, it)| format!("note: {count} {it}"))
+            .collect()
+    }
+}
+
+/// An editor may have saved the file since.
+fn without_mark(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
+}
+
+fn with_id(path: &Path, offset: u64, id: &Value) -> io::Result<String> {
+    let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_until(b'\n', &mut bytes)?;
+    let mut line: Json = serde_json::from_slice(without_mark(&bytes))?;
+    for (_, own) in line.children_mut().into_iter().filter(|(name, _)| name == "id") {
+        *own = serde_json::from_str(&id.to_string())?;
+    }
+    Ok(line.to_string())
 }
 
 const FOREIGN: &str = "it holds something other than the results of --out; name another file";

@@ -5,31 +5,23 @@ use std::time::Duration;
 
 use contract_client::block_on;
 use contract_core::{Accepted, Draft, FailureKind, Language, Source};
-use contract_document::Format;
 use indicatif::ProgressBar;
 
-use super::documents::DocumentFlags;
-use super::ocr::OcrError;
+use super::documents::{DocumentFlags, NoText, Whole};
 use crate::arguments::Origin;
 use crate::job::Worker;
 use crate::output::{self, Stop};
 use crate::verdict::{self, Line};
 use crate::{diagnostic, input};
 
-/// Also says whether the source is other than the file's own text. A file that names no format is
-/// taken as it is, if it is text.
+/// Also says whether the source is other than the file's own text.
 fn source(flags: &DocumentFlags, path: &Path, origin: &Origin) -> Result<(Source, bool), Stop> {
-    let is_plain = matches!(Format::of(path), None | Some(Format::Text | Format::Csv));
-    match is_plain.then(|| input::text(path)) {
-        Some(Ok(text)) if text.trim().is_empty() => {
-            Err(input::about(path, "there is no text to extract from"))
-        }
-        Some(Ok(text)) if !text.starts_with("%PDF-") => Ok((origin.source(text), false)),
-        Some(Err(cause)) if !path.is_file() || Format::of(path).is_some() => Err(cause),
-        _ => match flags.source(flags.reader().read(path)?, origin) {
+    match flags.read_whole(path).map_err(|unreadable| Stop(unreadable.message))? {
+        Whole::Text(text) => Ok((origin.source(text), false)),
+        Whole::Document(document) => match flags.source(document, origin) {
             Ok(source) => Ok((source, true)),
-            Err(OcrError::Setup(cause)) => Err(cause),
-            Err(OcrError::Picture(trouble)) => Err(input::about(path, trouble)),
+            Err(NoText::Setup(cause)) => Err(cause),
+            Err(NoText::Document(trouble)) => Err(input::about(path, trouble)),
         },
     }
 }

@@ -6,6 +6,7 @@ mod lines;
 mod page;
 mod record;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -66,6 +67,14 @@ pub(crate) fn write_page(
 ) -> Result<bool, Stop> {
     let setting = Setting { guard: Some(guard), flags, origin, shows_sensitive: false };
     write(lines::read(run, None)?, &setting, Some(out))
+}
+
+/// Whether the file is a page that this command wrote, and may write again.
+pub(crate) fn is_page(path: &Path) -> bool {
+    const HEAD: u64 = 1024;
+    let mut head = Vec::new();
+    _ = std::fs::File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head));
+    String::from_utf8_lossy(&head).contains(page::POLICY)
 }
 
 struct Setting<'a> {

@@ -59,6 +59,8 @@ pub(super) struct Evidence {
     pub(super) path: String,
     /// In bytes.
     pub(super) span: Range<usize>,
+    #[serde(default)]
+    pub(super) transcript: bool,
 }
 
 impl Note {
@@ -73,6 +75,7 @@ impl Note {
 
 impl From<&contract_core::Evidence> for Evidence {
     fn from(evidence: &contract_core::Evidence) -> Self {
-        Self { path: evidence.path().to_string(), span: evidence.span() }
+        let transcript = evidence.rests_on_transcript();
+        Self { path: evidence.path().to_string(), span: evidence.span(), transcript }
     }
 }

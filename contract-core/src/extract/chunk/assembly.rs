@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::find::{Content, Find};
-use super::leave::{Clerk, forget_faults};
+use super::leave::{forget_faults, leave_out_items, leave_out_values};
 use super::write::{Written, write};
 use crate::extract::case::Case;
 use crate::extract::model::Cause;
@@ -38,9 +38,8 @@ pub(in crate::extract) struct Assembly {
 
 impl Assembly {
     pub(super) fn new<T>(case: &Case<T>, mut harvest: Harvest) -> Self {
-        let clerk = Clerk { source: &case.source };
-        clerk.leave_out_items(&mut harvest.answer);
-        clerk.leave_out_values(&mut harvest.answer);
+        leave_out_items(&mut harvest.answer, &case.source);
+        leave_out_values(&mut harvest.answer, &case.source);
         let (written, source) = (Written::default(), case.source.clone());
         let mut assembly = Self { harvest, written, source, checks: 0 };
         assembly.write(case);
@@ -96,10 +95,10 @@ impl Assembly {
         let answer = &mut self.harvest.answer;
         // A set has each value once, however often the source says it, so nothing is lost here.
         answer.attach(faults(|code| code == Code::Unique), 0);
-        let mut has_changed = drop_faulty_items(answer);
+        let mut has_changed = drop_repeats(answer);
         if !has_changed {
             answer.attach(faults(|code| code != Code::Undecided), 0);
-            has_changed = Clerk { source: &case.source }.leave_out_items(answer);
+            has_changed = leave_out_items(answer, &case.source);
         }
         if has_changed {
             self.write(case);
@@ -154,12 +153,13 @@ fn inform(reading: &mut Reading, written: Written, failed: &[FailedChunk]) {
     reading.left_out = written.left_out;
 }
 
-fn drop_faulty_items(find: &mut Find) -> bool {
+/// The repeats are the items that have been marked as faults.
+fn drop_repeats(find: &mut Find) -> bool {
     let mut has_changed = false;
     if let Content::List(items) = &mut find.content {
         has_changed = items.extract_if(.., |item| item.own_fault().is_some()).count() > 0;
     }
-    find.inner_mut().into_iter().fold(has_changed, |any, inner| drop_faulty_items(inner) | any)
+    find.inner_mut().into_iter().fold(has_changed, |any, inner| drop_repeats(inner) | any)
 }
 
 fn failure_of(rejection: Rejection) -> Failure {
@@ -177,4 +177,5 @@ fn failure_of(rejection: Rejection) -> Failure {
         _ => FailureKind::Exhausted,
     };
     Failure { missing, verdict: Some(rejection), ..Failure::new(kind, None) }
+        .with_chunks(Vec::new())
 }

@@ -5,13 +5,28 @@ use std::ops::Range;
 /// A shorter chunk without a line break or a full stop is not split again.
 const SHORTEST_RUN: usize = 400;
 
-/// A longer line is running text, and heads no table.
-const LONGEST_HEADING: usize = 400;
+/// In percent of its size: how long a chunk is at least, so that the cut can take a strong boundary.
+const SHORTEST_CHUNK: usize = 60;
+
+/// In percent of a chunk: where it is split, and where else if no sentence or line ends there.
+const MIDDLE: Range<usize> = 40..65;
+const WIDE_MIDDLE: Range<usize> = 15..85;
+
+/// In percent of a chunk: how much of it the next one repeats.
+const USUAL_OVERLAP: usize = 15;
+const LONGEST_OVERLAP: usize = 55;
+
+/// In bytes: a record of a few lines, which even a short chunk repeats if that is at most so many
+/// percent of it.
+const RECORD: usize = 300;
+const RECORD_SHARE: usize = 35;
 
 /// What ends before a byte. A later case is the better place for a cut.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Boundary {
     Character,
+    /// A comma or the like with no space after it, which may be inside a number.
+    Mark,
     Word,
     Sentence,
     Line,
@@ -29,59 +44,60 @@ pub(super) fn chunks(text: &str, size: usize) -> Vec<Range<usize>> {
             chunks.push(start..text.len());
             return chunks;
         }
-        let longest = start..limit;
-        let end = best(text, share(text, &longest, 60)..limit).0;
-        chunks.push(start..end);
-        start = overlap(text, &(start..end));
+        let chunk = start..best(text, share(text, &(start..limit), SHORTEST_CHUNK)..limit).0;
+        start = next_start(text, &chunk, RECORD.min(chunk.len() * RECORD_SHARE / 100));
+        chunks.push(chunk);
     }
 }
 
 /// Two shorter chunks in place of one. `None` if it is too short to hold two items.
 pub(super) fn halves(text: &str, chunk: &Range<usize>) -> Option<[Range<usize>; 2]> {
-    let content = text[chunk.clone()].trim();
-    let start = chunk.start + text[chunk.clone()].len() - text[chunk.clone()].trim_start().len();
-    let trimmed = start..start + content.len();
-    let middle = best(text, share(text, &trimmed, 40)..share(text, &trimmed, 65));
-    let wider = || best(text, share(text, &trimmed, 15)..share(text, &trimmed, 85));
-    let (end, boundary) = if middle.1 >= Boundary::Sentence { middle } else { wider() };
-    let end = match boundary {
-        Boundary::Character | Boundary::Word if content.len() < SHORTEST_RUN => return None,
-        Boundary::Character | Boundary::Word => middle.0,
-        _ => end,
+    let start = chunk.end - text[chunk.clone()].trim_start().len();
+    let content = start..start + text[start..chunk.end].trim_end().len();
+    let best_in = |part: Range<usize>| {
+        best(text, share(text, &content, part.start)..share(text, &content, part.end))
     };
-    (trimmed.start < end && end < trimmed.end)
-        .then(|| [chunk.start..end, overlap(text, &(trimmed.start..end))..chunk.end])
+    let cuts = [best_in(MIDDLE), best_in(WIDE_MIDDLE)];
+    let clean = cuts.into_iter().find(|(_, boundary)| *boundary >= Boundary::Sentence);
+    let (end, _) = clean.or((content.len() >= SHORTEST_RUN).then_some(cuts[0]))?;
+    (content.start < end && end < content.end)
+        .then(|| [chunk.start..end, next_start(text, &(content.start..end), 0)..chunk.end])
 }
 
-/// Where the chunk after this one starts: a tenth to a fifth before its end, or further back if that
-/// would be inside a sentence.
-fn overlap(text: &str, chunk: &Range<usize>) -> usize {
-    let late = share(text, chunk, 90);
-    let usual = best(text, share(text, chunk, 80)..late);
-    let wider = best(text, share(text, chunk, 55)..late);
-    let start = match (usual, wider) {
-        ((start, Boundary::Sentence), (_, Boundary::Sentence)) => start,
-        ((start, Boundary::Line), (_, Boundary::Line | Boundary::Heading | Boundary::Page)) => {
-            start
-        }
-        ((start, boundary), _) if boundary >= Boundary::Paragraph => start,
-        (_, (start, boundary)) if boundary >= Boundary::Sentence => start,
-        // The chunk ends with a whole line, too long to be said again.
-        _ if boundary_at(text, chunk.end) >= Boundary::Line => chunk.end,
-        ((start, _), _) => start,
-    };
+/// Where the chunk after this one starts, so that it repeats `least` bytes or the usual share, and
+/// more or less if it can then start with a sentence, a line or a paragraph.
+fn next_start(text: &str, chunk: &Range<usize>, least: usize) -> usize {
+    let wanted = least.max(chunk.len() * USUAL_OVERLAP / 100).max(1);
+    let back = |bytes: usize| text.floor_char_boundary(chunk.end.saturating_sub(bytes));
+    let earliest = share(text, chunk, 100 - LONGEST_OVERLAP);
+    let latest = back(wanted).max(earliest);
+    // A record goes on across the end of a page, so that is no better a start than any line.
+    let rank = |boundary| if boundary == Boundary::Page { Boundary::Line } else { boundary };
+    let starts =
+        [back(2 * wanted).max(earliest)..latest, earliest..latest, latest..back(1).max(latest)]
+            .map(|bytes| best_by(text, bytes, rank));
+    let strong = [Boundary::Line, Boundary::Sentence]
+        .into_iter()
+        .find_map(|least| starts.into_iter().find(|(_, boundary)| *boundary >= least));
+    let ends_line = boundary_at(text, chunk.end) >= Boundary::Line;
+    // The piece of a line with no sentence in it would only be taken for another item.
+    let start = strong.map_or(if ends_line { chunk.end } else { starts[0].0 }, |(start, _)| start);
     if start > chunk.start { start } else { chunk.end }
 }
 
-/// The byte so many percent into `bytes`.
+/// The first character that starts at least so many percent into `bytes`.
 fn share(text: &str, bytes: &Range<usize>, percent: usize) -> usize {
-    text.ceil_char_boundary(bytes.start + bytes.len() * percent / 100)
+    text.ceil_char_boundary(bytes.start + (bytes.len() * percent).div_ceil(100))
 }
 
 /// The last of the strongest boundaries from the start of `bytes` to their end.
 fn best(text: &str, bytes: Range<usize>) -> (usize, Boundary) {
+    best_by(text, bytes, |boundary| boundary)
+}
+
+fn best_by(text: &str, bytes: Range<usize>, rank: fn(Boundary) -> Boundary) -> (usize, Boundary) {
     let places = (bytes.start..=bytes.end).filter(|at| text.is_char_boundary(*at));
-    let ranked = places.map(|at| (at, boundary_at(text, at)));
+    let ranked = places.map(|at| (at, rank(boundary_at(text, at))));
     ranked.max_by_key(|(_, boundary)| *boundary).unwrap_or((bytes.end, Boundary::Character))
 }
 
@@ -103,7 +119,7 @@ fn boundary_at(text: &str, at: usize) -> Boundary {
         }
         '。' | '！' | '？' | '；' => Boundary::Sentence,
         ' ' if before[..at - 1].ends_with(['.', '!', '?', ';']) => Boundary::Sentence,
-        // A comma between digits is inside a number.
+        ',' | ';' | '|' => Boundary::Mark,
         '，' | '、' => Boundary::Word,
         _ if last.is_whitespace() => Boundary::Word,
         _ => Boundary::Character,
@@ -115,57 +131,6 @@ fn is_heading(text: &str) -> bool {
     const OPENINGS: [&str; 6] = ["#", "Chapter ", "Section ", "Article ", "Part ", "Appendix "];
     let is_chapter = text.starts_with('第') && text.chars().take(8).any(|it| "章节条".contains(it));
     is_chapter || OPENINGS.iter().any(|opening| text.starts_with(opening))
-}
-
-/// The line that heads each table, so that a chunk that starts among the rows can show it.
-pub(super) struct Tables(Vec<Table>);
-
-struct Table {
-    heading: Range<usize>,
-    end: usize,
-}
-
-impl Tables {
-    /// A heading is a line of several cells and no digits, and the next such line has digits. Its
-    /// table goes on across a few other lines, such as the footer of a page.
-    pub(super) fn of(text: &str) -> Self {
-        const MOST_STRAYS: usize = 4;
-        let (mut tables, mut heading) = (Vec::<Table>::new(), None);
-        let (mut start, mut strays) = (0, MOST_STRAYS);
-        for line in text.split_inclusive('\n') {
-            let bytes = start..start + line.len();
-            start = bytes.end;
-            if !line.contains(char::is_alphanumeric) {
-                continue;
-            }
-            let is_row = line.len() <= LONGEST_HEADING && has_cells(line);
-            if is_row && !line.contains(|it: char| it.is_ascii_digit()) {
-                heading = Some(bytes);
-            } else if let Some(heading) = heading.take().filter(|_| is_row) {
-                tables.push(Table { heading, end: bytes.end });
-                strays = 0;
-            } else if let Some(table) = tables.last_mut().filter(|_| is_row && strays < MOST_STRAYS)
-            {
-                (table.end, strays) = (bytes.end, 0);
-            } else {
-                strays += 1;
-            }
-        }
-        Self(tables)
-    }
-
-    /// Empty, unless `byte` is among the rows of a table.
-    pub(super) fn heading_over(&self, byte: usize) -> Range<usize> {
-        let before = self.0.partition_point(|table| table.heading.end <= byte);
-        let table = before.checked_sub(1).map(|last| &self.0[last]);
-        table.filter(|table| byte < table.end).map_or(0..0, |table| table.heading.clone())
-    }
-}
-
-fn has_cells(line: &str) -> bool {
-    let line = line.trim();
-    let is_tight_list = |mark: char| line.contains(mark) && !line.contains(&format!("{mark} "));
-    line.contains(['|', '\t']) || line.contains("  ") || is_tight_list(',') || is_tight_list(';')
 }
 
 #[cfg(test)]
@@ -215,13 +180,5 @@ mod tests {
         let chunks = chunks(&text, 200);
         assert!(chunks.windows(2).all(|pair| pair[1].start < pair[0].end));
         assert!(chunks.iter().all(|chunk| text[chunk.clone()].starts_with("Name")));
-    }
-
-    #[test]
-    fn a_table_lends_its_heading_to_its_rows_only() {
-        let text =
-            "Stock, by shelf\nItem | Count\n--- | ---\nBolt | 4\nPage 1\nNut | 9\nThat is all.";
-        let heading = |word| &text[Tables::of(text).heading_over(text.find(word).unwrap())];
-        assert_eq!([heading("Item"), heading("Nut"), heading("That")], ["", "Item | Count\n", ""]);
     }
 }

@@ -7,8 +7,8 @@ use crate::ground::{Inquiry, Source, Spot};
 use crate::guard::Reading;
 use crate::json::{Canonical, Kind, Node};
 use crate::outcome::{Doubt, DoubtReason, LeftOut};
-use crate::shape::{Form, Part};
-use crate::text::{Path, Segment};
+use crate::shape::{Absence, Field, Form, Part};
+use crate::text::{Path, Segment, pointer_token};
 use crate::validate::{Visit, visit};
 
 /// One value, from one reply or merged from several.
@@ -45,6 +45,8 @@ pub(super) struct Record {
     /// Tells the variants of a union apart.
     pub(super) variant: String,
     pub(super) members: Vec<Member>,
+    /// Whether it lacks a required field, and has a list or an object under a name that is no field.
+    pub(super) is_misnamed: bool,
 }
 
 pub(super) struct Member {
@@ -63,9 +65,10 @@ pub(super) struct Witness {
 }
 
 /// What the contract says of a node.
-struct Role {
+struct Description {
     form: Arrangement,
     variant: String,
+    is_misnamed: bool,
     step: Option<Segment>,
 }
 
@@ -76,6 +79,12 @@ enum Arrangement {
     Tuple,
     Any,
     Scalar,
+}
+
+impl Record {
+    pub(super) fn is_map(&self) -> bool {
+        self.variant.is_empty()
+    }
 }
 
 impl Find {
@@ -92,12 +101,12 @@ impl Find {
     pub(super) fn of(reading: &Reading, source: &Source, witness: Witness) -> Self {
         let shape = &reading.shape;
         let mut find = reading.with_answer(|answer| {
-            let mut roles = HashMap::new();
+            let mut descriptions = HashMap::new();
             visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
-                roles.insert(visit.node.index(), Role::of(visit));
+                descriptions.insert(visit.node.index(), Description::of(visit));
             });
             let spots = Inquiry { shape, answer, source, today: None, is_item: true }.spots();
-            Planter { roles, spots, witness }.plant(answer)
+            Converter { descriptions, spots, witness }.convert(answer)
         });
         let is_kept = |doubt: &&Doubt| doubt.reason() == DoubtReason::Fault || doubt.is_of_reply();
         find.attach(reading.doubts().iter().filter(is_kept).cloned().collect(), 0);
@@ -148,7 +157,7 @@ impl Find {
     }
 
     /// Itself, or in a conflict the value that goes into the answer.
-    fn chosen_mut(&mut self) -> &mut Self {
+    pub(super) fn chosen_mut(&mut self) -> &mut Self {
         if let Content::Conflict(ref mut rivals) = self.content {
             rivals[0].chosen_mut()
         } else {
@@ -199,12 +208,40 @@ impl Find {
         self.spot.as_ref().or_else(|| self.inner().into_iter().find_map(Self::any_spot))
     }
 
+    pub(super) fn is_null(&self) -> bool {
+        matches!(&self.content, Content::Leaf(leaf) if leaf.json == "null")
+    }
+
+    /// Whether it is an object of which no chunk has any value.
+    pub(super) fn is_empty_record(&self) -> bool {
+        matches!(self.content, Content::Record(_)) && self.says_nothing()
+    }
+
+    pub(super) fn holds_list(&self) -> bool {
+        matches!(self.content, Content::List(_)) || self.inner().into_iter().any(Self::holds_list)
+    }
+
+    /// The key of each value of an object that is given and not at fault, by its pointer.
+    pub(super) fn sound_values(&self) -> HashMap<String, String> {
+        let Content::Record(record) = &self.content else {
+            let is_sound = !self.says_nothing() && !self.has_fault();
+            return is_sound.then(|| (String::new(), self.key())).into_iter().collect();
+        };
+        let under = |member: &Member| {
+            let (step, values) = (pointer_token(&member.name), member.value.sound_values());
+            values.into_iter().map(move |(rest, key)| (format!("/{step}{rest}"), key))
+        };
+        record.members.iter().flat_map(under).collect()
+    }
+
     /// Whether the reply has something else where a list or an object of the answer should be, so
     /// that nobody knows what the chunk holds.
     pub(super) fn lacks_frame(&self) -> bool {
         match &self.content {
-            Content::Leaf(leaf) => leaf.is_misplaced && !self.says_nothing(),
-            Content::Record(record) => record.members.iter().any(|it| it.value.lacks_frame()),
+            Content::Leaf(leaf) => leaf.is_misplaced && !self.is_null(),
+            Content::Record(record) => {
+                record.is_misnamed || record.members.iter().any(|it| it.value.lacks_frame())
+            }
             Content::List(_) | Content::Tuple(_) | Content::Conflict(_) => false,
         }
     }
@@ -228,7 +265,7 @@ impl Find {
     }
 }
 
-impl Role {
+impl Description {
     fn of(visit: &Visit<'_>) -> Self {
         let part = visit.part;
         let form = match &part.form {
@@ -246,8 +283,18 @@ impl Role {
             | Form::Union(_)
             | Form::Reference(_) => Arrangement::Scalar,
         };
-        Self { form, variant: variant(part), step: visit.trail.last_step() }
+        let is_misnamed = is_misnamed(part, visit.node);
+        Self { form, variant: variant(part), is_misnamed, step: visit.trail.last_step() }
     }
+}
+
+fn is_misnamed(part: &Part, node: Node<'_>) -> bool {
+    let Some(object) = part.as_object().filter(|_| node.kind() == Kind::Object) else {
+        return false;
+    };
+    let is_given = |field: &Field| node.members().any(|(key, _)| field.answers_to(key.text()));
+    node.members().any(|(key, value)| !value.is_leaf() && object.field(key.text()).is_none())
+        && object.fields.iter().any(|field| field.absence == Absence::Refused && !is_given(field))
 }
 
 /// The names of the fields, each with its value if it can have only one.
@@ -262,25 +309,27 @@ fn variant(part: &Part) -> String {
     fields.join(",")
 }
 
-struct Planter {
-    roles: HashMap<usize, Role>,
+struct Converter {
+    descriptions: HashMap<usize, Description>,
     spots: HashMap<usize, Spot>,
     witness: Witness,
 }
 
-impl Planter {
-    fn plant(&mut self, node: Node<'_>) -> Find {
+impl Converter {
+    fn convert(&mut self, node: Node<'_>) -> Find {
         use Arrangement::{Any, List, Object, Scalar, Tuple};
         let spot = self.spots.remove(&node.index());
-        let role = self.roles.remove(&node.index());
-        let (form, variant) = role.map_or((Scalar, String::new()), |it| (it.form, it.variant));
-        let mut items = || node.items().map(|item| self.plant(item)).collect();
+        let description = self.descriptions.remove(&node.index());
+        let is_misnamed = description.as_ref().is_some_and(|it| it.is_misnamed);
+        let (form, variant) =
+            description.map_or((Scalar, String::new()), |it| (it.form, it.variant));
+        let mut items = || node.items().map(|item| self.convert(item)).collect();
         let content = match (node.kind(), &form) {
             (Kind::List, List | Any) => Content::List(items()),
             (Kind::List, Tuple) => Content::Tuple(items()),
             // An object with a place of its own is one value, as a duration is.
             (Kind::Object, Object | Any) if spot.is_none() => {
-                Content::Record(Record { variant, members: self.members(node) })
+                Content::Record(Record { variant, members: self.members(node), is_misnamed })
             }
             _ => Content::Leaf(Leaf {
                 json: node.to_json(),
@@ -293,9 +342,9 @@ impl Planter {
 
     fn members(&mut self, object: Node<'_>) -> Vec<Member> {
         let member = |(key, value): (Node<'_>, Node<'_>)| {
-            let step = self.roles.get_mut(&value.index()).and_then(|role| role.step.take());
+            let step = self.descriptions.get_mut(&value.index()).and_then(|it| it.step.take());
             let step = step.unwrap_or_else(|| Segment::Key(key.shown_key().to_owned()));
-            Member { name: key.text().to_owned(), step, value: self.plant(value) }
+            Member { name: key.text().to_owned(), step, value: self.convert(value) }
         };
         object.kept_members().map(member).collect()
     }

@@ -1,53 +1,58 @@
 //! Takes what is at fault out of a merged answer, and lists it.
 
-use super::find::{Content, Find};
+use super::find::{Content, Find, Member};
 use super::write::plain_json;
 use crate::ground::Source;
 use crate::outcome::{Doubt, DoubtReason, LeftOut, labelled};
 use crate::text::{Path, Phrase, Segment};
 
-/// Writes the entries of the list of what is left out.
-#[derive(Clone, Copy)]
-pub(super) struct Clerk<'a> {
-    pub(super) source: &'a Source,
+pub(super) fn entry(find: &Find, source: &Source) -> LeftOut {
+    let byte = find.any_spot().map_or(find.witness.chunk.start, |spot| spot.bytes.start);
+    let location = source.location(byte, None);
+    let fault = Phrase::from_fn(|language| {
+        let words =
+            |(path, fault): (Path, &Doubt)| labelled(&path, fault.message(language), language);
+        first_fault(find, Path::default()).map(words).unwrap_or_default()
+    });
+    let json = plain_json(find);
+    LeftOut { path: Path::default(), json, line: location.line, page: location.page, fault }
 }
 
-impl Clerk<'_> {
-    pub(super) fn entry(self, find: &Find) -> LeftOut {
-        let byte = find.any_spot().map_or(find.witness.chunk.start, |spot| spot.bytes.start);
-        let location = self.source.location(byte, None);
-        let fault = Phrase::from_fn(|language| {
-            let words =
-                |(path, fault): (Path, &Doubt)| labelled(&path, fault.message(language), language);
-            first_fault(find, Path::default()).map(words).unwrap_or_default()
-        });
-        let json = plain_json(find);
-        LeftOut { path: Path::default(), json, line: location.line, page: location.page, fault }
+/// Removes the innermost item around each fault, and says whether there was any.
+pub(super) fn leave_out_items(find: &mut Find, source: &Source) -> bool {
+    let mut has_changed = false;
+    for inner in find.inner_mut() {
+        has_changed |= leave_out_items(inner, source);
     }
-
-    /// Removes the innermost item around each fault, and says whether there was any.
-    pub(super) fn leave_out_items(self, find: &mut Find) -> bool {
-        let mut has_changed = false;
-        for inner in find.inner_mut() {
-            has_changed |= self.leave_out_items(inner);
-        }
-        let Content::List(items) = &mut find.content else { return has_changed };
-        for mut item in items.extract_if(.., |item| item.has_fault()) {
-            find.left_out.push(self.entry(&item));
-            take_entries(&mut item, &mut find.left_out);
-            has_changed = true;
-        }
-        has_changed
+    let Content::List(items) = &mut find.content else { return has_changed };
+    for mut item in items.extract_if(.., |item| item.has_fault()) {
+        find.left_out.push(entry(&item, source));
+        take_entries(&mut item, &mut find.left_out);
+        has_changed = true;
     }
+    has_changed
+}
 
-    /// Puts `null` for each faulty value that is in no list.
-    pub(super) fn leave_out_values(self, find: &mut Find) {
-        if let Content::Record(record) = &mut find.content {
-            record.members.iter_mut().for_each(|member| self.leave_out_values(&mut member.value));
-        } else if !find.says_nothing() && find.has_fault() {
-            let left_out = vec![self.entry(find)];
-            *find = Find { left_out, ..Find::nothing(find.witness.clone()) };
+/// Puts `null` for each faulty value that is in no list. An entry of a map goes as a whole.
+pub(super) fn leave_out_values(find: &mut Find, source: &Source) {
+    let find = find.chosen_mut();
+    if let Content::Record(record) = &mut find.content {
+        let is_map = record.is_map();
+        for Member { value, .. } in &mut record.members {
+            if is_map && !value.holds_list() {
+                replace_if_faulty(value, source);
+            }
+            leave_out_values(value, source);
         }
+    } else {
+        replace_if_faulty(find, source);
+    }
+}
+
+fn replace_if_faulty(find: &mut Find, source: &Source) {
+    if !find.says_nothing() && find.has_fault() {
+        let left_out = vec![entry(find, source)];
+        *find = Find { left_out, ..Find::nothing(find.witness.clone()) };
     }
 }
 

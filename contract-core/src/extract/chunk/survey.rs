@@ -2,17 +2,14 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
-use std::sync::Arc;
-
-use serde_json::Value;
 
 use super::assembly::{Assembly, Harvest};
 use super::conflict::Dispute;
-use super::cut::{self, Tables};
+use super::cut;
 use super::find::{Find, Witness};
-use super::leave::Clerk;
-use super::merge::Merger;
-use super::visit::{Progress, Report, Visit};
+use super::merge::merge;
+use super::query::{Outcome, Progress, Query};
+use super::table::Tables;
 use crate::extract::allowance::Allowance;
 use crate::extract::brief::Brief;
 use crate::extract::case::Case;
@@ -21,37 +18,57 @@ use crate::extract::model::Cause;
 use crate::extract::{FailedChunk, Failure, FailureKind, Response};
 use crate::outcome::Attempt;
 
-/// If so many calls fail before any reply, the others would too, as with a wrong key.
-const MOST_OUTAGES: usize = 4;
+/// If so many chunks in a row fail in their calls, the others would too, as with a wrong key.
+const MOST_OUTAGES: usize = 8;
 
-/// If so many of a chunk's smallest pieces are too long and none is read, its length is not the cause.
+/// If so many smallest pieces are too long and none is read, length is not the cause. That goes for
+/// the pieces of one chunk, and for those of all.
 const MOST_DEAD_ENDS: usize = 2;
+const MOST_DEAD_ENDS_IN_ALL: usize = 6;
 
 pub(in crate::extract) struct Survey {
     waiting: VecDeque<Chunk>,
     /// By their tickets.
-    open: HashMap<usize, (Chunk, Box<Visit>)>,
-    /// The tickets of the open visits that have a request to send.
+    open: HashMap<usize, (Subject, Box<Query>)>,
+    /// The tickets of the open queries that have a request to send.
     ready: VecDeque<usize>,
     tickets: usize,
     tables: Tables,
-    /// For each chunk of the first cut, how many of its smallest pieces were too long. `None` once
-    /// one of its pieces has been read.
-    dead_ends: Vec<Option<usize>>,
-    reports: Vec<(Range<usize>, Report)>,
-    has_had_reply: bool,
+    /// For each chunk of the first cut.
+    dead_ends: Vec<DeadEnds>,
+    dead_ends_in_all: DeadEnds,
+    outages: usize,
+    outcomes: Vec<(Range<usize>, Outcome)>,
     /// Once all chunks are in.
     merged: Option<Find>,
-    dispute: Option<Dispute>,
+    /// The attempts of the call about conflicts.
     settling: Vec<Attempt>,
 }
 
-#[derive(Clone)]
+/// What a query is about.
+enum Subject {
+    Chunk(Chunk),
+    Conflicts(Dispute),
+}
+
 struct Chunk {
     bytes: Range<usize>,
     /// The number of the chunk of the first cut that it is, or is a piece of.
     origin: usize,
     halves: Option<[Range<usize>; 2]>,
+}
+
+/// The pieces that were too long, and could not be split.
+#[derive(Clone, Copy, Default)]
+struct DeadEnds {
+    count: usize,
+    has_success: bool,
+}
+
+impl DeadEnds {
+    fn reach(self, most: usize) -> bool {
+        !self.has_success && self.count >= most
+    }
 }
 
 impl Survey {
@@ -61,26 +78,26 @@ impl Survey {
         let waiting: VecDeque<_> =
             chunks.map(|(origin, bytes)| Chunk { bytes, origin, halves: None }).collect();
         Self {
-            dead_ends: vec![Some(0); waiting.len()],
+            dead_ends: vec![DeadEnds::default(); waiting.len()],
+            dead_ends_in_all: DeadEnds::default(),
             waiting,
             open: HashMap::new(),
             ready: VecDeque::new(),
             tickets: 0,
             tables: Tables::of(text),
-            reports: Vec::new(),
-            has_had_reply: false,
+            outages: 0,
+            outcomes: Vec::new(),
             merged: None,
-            dispute: None,
             settling: Vec::new(),
         }
     }
 
     /// A call that can be made now. With none in flight, `None` means that it has ended.
     pub(in crate::extract) fn next_errand<T>(&mut self, case: &Case<T>) -> Option<Errand> {
-        if self.ready.is_empty() {
+        if self.ready.is_empty() && self.merged.is_none() {
             match self.next_chunk(case) {
                 Some(chunk) => self.begin(case, chunk),
-                None if self.open.is_empty() && self.merged.is_none() => self.merge(case),
+                None if self.open.is_empty() => self.merge(case),
                 None => {}
             }
         }
@@ -90,7 +107,7 @@ impl Survey {
 
     /// A stretch of blank pages is not worth a call.
     fn next_chunk<T>(&mut self, case: &Case<T>) -> Option<Chunk> {
-        if !self.has_had_reply && self.reports.len() >= MOST_OUTAGES {
+        if self.outages >= MOST_OUTAGES {
             return None;
         }
         let text = case.source.text();
@@ -102,9 +119,9 @@ impl Survey {
 
     fn begin<T>(&mut self, case: &Case<T>, mut chunk: Chunk) {
         let (whole, bytes) = (&case.source, chunk.bytes.clone());
-        if self.dead_ends[chunk.origin].is_none_or(|count| count < MOST_DEAD_ENDS) {
-            chunk.halves = cut::halves(whole.text(), &bytes);
-        }
+        let is_hopeless = self.dead_ends[chunk.origin].reach(MOST_DEAD_ENDS)
+            || self.dead_ends_in_all.reach(MOST_DEAD_ENDS_IN_ALL);
+        chunk.halves = cut::halves(whole.text(), &bytes).filter(|_| !is_hopeless);
         let allowance = Allowance { can_split: chunk.halves.is_some(), ..case.allowance };
         let case = if bytes.len() == whole.text().len() {
             case.within(allowance, whole.clone(), Brief::for_only_chunk)
@@ -113,107 +130,101 @@ impl Survey {
             let source = whole.without_pictures().chunk(bytes.clone(), heading);
             case.within(allowance, source, Brief::for_chunk)
         };
-        self.open_visit(chunk, case);
+        self.open(Subject::Chunk(chunk), Query::new(case, bytes));
     }
 
-    fn open_visit(&mut self, chunk: Chunk, case: Case<Value>) {
+    fn open(&mut self, subject: Subject, query: Query) {
         self.tickets += 1;
-        let visit = Box::new(Visit::new(case, chunk.bytes.clone()));
-        self.open.insert(self.tickets, (chunk, visit));
+        self.open.insert(self.tickets, (subject, Box::new(query)));
         self.ready.push_back(self.tickets);
     }
 
     pub(in crate::extract) fn hear(&mut self, ticket: usize, response: Result<Response, Cause>) {
-        let Some((chunk, visit)) = self.open.remove(&ticket) else { return };
-        self.has_had_reply |= response.is_ok();
-        match visit.receive(response) {
-            Progress::Waiting(visit) => {
-                self.open.insert(ticket, (chunk, visit));
+        let Some((subject, query)) = self.open.remove(&ticket) else { return };
+        match (query.receive(response), subject) {
+            (Progress::Waiting(query), subject) => {
+                self.open.insert(ticket, (subject, query));
                 self.ready.push_back(ticket);
             }
-            Progress::Ended(report) if self.merged.is_some() => self.settle(*report),
-            Progress::Ended(report) => self.file(chunk, *report),
+            (Progress::Ended(outcome), Subject::Chunk(chunk)) => self.file(chunk, *outcome),
+            // Where the call fails or names no rival, the conflict stays, and becomes a doubt.
+            (Progress::Ended(outcome), Subject::Conflicts(dispute)) => {
+                if let Some((merged, verdict)) = self.merged.as_mut().zip(outcome.finds.first()) {
+                    dispute.settle(merged, verdict);
+                }
+                self.settling = outcome.attempts;
+            }
         }
     }
 
-    fn file(&mut self, Chunk { bytes, origin, halves }: Chunk, mut report: Report) {
-        let dead_ends = &mut self.dead_ends[origin];
-        match halves.filter(|_| report.is_too_long) {
-            Some(halves) => {
-                // The server has answered, if only to say that the chunk is too long.
-                self.has_had_reply = true;
-                (report.finds, report.failure) = (Vec::new(), None);
-                for bytes in halves.into_iter().rev() {
-                    self.waiting.push_front(Chunk { bytes, origin, halves: None });
-                }
+    fn file(&mut self, Chunk { bytes, origin, halves }: Chunk, mut outcome: Outcome) {
+        if let Some(halves) = halves.filter(|_| outcome.is_too_long) {
+            (outcome.finds, outcome.failure) = (Vec::new(), None);
+            for bytes in halves.into_iter().rev() {
+                self.waiting.push_front(Chunk { bytes, origin, halves: None });
             }
-            None if report.is_too_long => *dead_ends = dead_ends.map(|count| count + 1),
-            None if report.failure.is_none() => *dead_ends = None,
-            None => {}
+        } else {
+            let kind = outcome.failure.as_ref().map(Failure::kind);
+            let is_outage = kind == Some(FailureKind::Transport) && !outcome.is_too_long;
+            self.outages = if is_outage { self.outages + 1 } else { 0 };
+            for dead_ends in [&mut self.dead_ends[origin], &mut self.dead_ends_in_all] {
+                dead_ends.count += usize::from(outcome.is_too_long);
+                dead_ends.has_success |= kind.is_none();
+            }
         }
-        self.reports.push((bytes, report));
+        self.outcomes.push((bytes, outcome));
     }
 
     /// The order in which the replies came must not show in the answer.
     fn merge<T>(&mut self, case: &Case<T>) {
-        self.reports.sort_by_key(|(bytes, _)| (bytes.start, std::cmp::Reverse(bytes.end)));
-        let reports = self.reports.iter_mut();
-        let mut finds: Vec<_> = reports.flat_map(|(_, it)| std::mem::take(&mut it.finds)).collect();
+        self.outcomes.sort_by_key(|(bytes, _)| (bytes.start, std::cmp::Reverse(bytes.end)));
+        let outcomes = self.outcomes.iter_mut();
+        let mut finds: Vec<_> =
+            outcomes.flat_map(|(_, it)| std::mem::take(&mut it.finds)).collect();
         if finds.is_empty() {
             finds.push(Find::nothing(Witness { chunk: 0..0, is_superseded: false }));
         }
-        let merged = Merger::new(Clerk { source: &case.source }).merge(finds);
-        self.dispute = Dispute::of(&merged, case.source.text());
-        self.merged = Some(merged);
-        if let Some(dispute) = &self.dispute {
+        let merged = merge(finds, &case.source);
+        if let Some(dispute) = Dispute::of(&merged, case.source.text()) {
             let source = case.source.passages(&dispute.passages);
+            let bytes = 0..source.text().len();
             let allowance = Allowance { corrections: 0, ..case.allowance };
             let brief = |brief: &Brief<T>| brief.for_conflicts(&dispute.members);
             let case = case.within(allowance, source, brief).without_consultations();
-            self.open_visit(Chunk { bytes: 0..0, origin: 0, halves: None }, case);
+            self.open(Subject::Conflicts(dispute), Query::new(case, bytes));
         }
-    }
-
-    /// Where the call fails or names no rival, the conflict stays, and becomes a doubt.
-    fn settle(&mut self, report: Report) {
-        if let (Some(dispute), Some(merged)) = (&self.dispute, &mut self.merged)
-            && let Some(verdict) = report.finds.first()
-        {
-            dispute.settle(merged, verdict);
-        }
-        self.settling = report.attempts;
+        self.merged = Some(merged);
     }
 
     /// # Errors
     /// No call got a reply. That is the failure of the first.
     pub(in crate::extract) fn finish<T>(self, case: &Case<T>) -> Result<Assembly, Failure> {
-        let Self { waiting, mut reports, merged, settling, .. } = self;
-        if reports.iter().all(|(_, report)| report.attempts.is_empty())
-            && let Some(failure) = reports.iter_mut().find_map(|(_, report)| report.failure.take())
+        let Self { waiting, mut outcomes, merged, settling, .. } = self;
+        if outcomes.iter().all(|(_, outcome)| outcome.attempts.is_empty())
+            && let Some(failure) = outcomes.iter_mut().find_map(|(_, it)| it.failure.take())
         {
             return Err(failure);
         }
-        let answer = merged.ok_or_else(|| Failure::new(FailureKind::Incomplete, None))?;
-        let (attempts, failed) = (Vec::new(), Vec::new());
-        let mut harvest =
-            Harvest { answer, attempts, consultations: Vec::new(), failed, cause: None };
-        for (bytes, mut report) in reports {
-            harvest.attempts.append(&mut report.attempts);
-            harvest.consultations.append(&mut report.consultations);
-            if let Some(failure) = report.failure {
-                let is_call = failure.kind == FailureKind::Transport;
-                harvest.cause =
-                    failure.cause.as_ref().filter(|_| is_call).map(Arc::clone).or(harvest.cause);
-                harvest.failed.push(FailedChunk::new(&case.source, bytes, &failure));
+        let mut harvest = Harvest {
+            answer: merged.ok_or_else(|| Failure::new(FailureKind::Incomplete, None))?,
+            attempts: Vec::new(),
+            consultations: Vec::new(),
+            failed: Vec::new(),
+            cause: None,
+        };
+        for (bytes, mut outcome) in outcomes {
+            harvest.attempts.append(&mut outcome.attempts);
+            harvest.consultations.append(&mut outcome.consultations);
+            let Some(failure) = outcome.failure else { continue };
+            harvest.failed.push(FailedChunk::new(&case.source, bytes, &failure));
+            if failure.kind == FailureKind::Transport {
+                harvest.cause = failure.cause;
             }
         }
-        let unasked = Failure::new(
-            FailureKind::Transport,
-            harvest.cause.is_some().then(|| "the chunks before it got no reply".into()),
-        );
-        harvest.failed.extend(
-            waiting.into_iter().map(|it| FailedChunk::new(&case.source, it.bytes, &unasked)),
-        );
+        let unasked = "it was not asked about, since the calls before it had failed";
+        let unasked =
+            waiting.into_iter().map(|it| FailedChunk::new(&case.source, it.bytes, &unasked));
+        harvest.failed.extend(unasked);
         harvest.consultations.extend(settling);
         Ok(Assembly::new(case, harvest))
     }

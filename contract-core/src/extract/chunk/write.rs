@@ -57,13 +57,12 @@ impl<'a> Writer<'a> {
     fn value(&mut self, find: &Find, part: &'a Part, trail: &Trail<'_>) {
         self.note(find, trail);
         let inner = self.shape.resolve(part);
-        let is_emptied = matches!(find.content, Content::Record(_)) && find.says_nothing();
         match &find.content {
-            _ if is_emptied && !inner.fields().is_empty() && self.takes_null(part) => {
+            _ if find.is_empty_record() && !inner.fields().is_empty() && self.takes_null(part) => {
                 self.note_within(find, trail);
                 self.written.json += "null";
             }
-            Content::Leaf(leaf) if leaf.json == "null" => self.nothing(part, trail),
+            _ if find.is_null() => self.nothing(part, trail),
             Content::Leaf(leaf) => self.written.json += &leaf.json,
             Content::Record(record) => self.object(&record.members, inner.as_object(), trail),
             Content::List(items) | Content::Tuple(items) => {
@@ -114,7 +113,8 @@ impl<'a> Writer<'a> {
         for member in members.iter().filter(|it| object.is_none_or(|o| o.field(&it.name).is_none()))
         {
             let (name, path) = (&member.name, trail.path().child(member.step.clone()));
-            let is_stray = object.is_some_and(|it| it.refuses(name)) && member.value.says_nothing();
+            let is_refused = object.is_some_and(|it| it.refuses(name)) || !self.takes_null(part);
+            let is_stray = is_refused && member.value.is_null();
             if is_stray {
                 self.note(&member.value, &Trail::From(&path));
             } else {
@@ -128,10 +128,7 @@ impl<'a> Writer<'a> {
     /// A field that was optional only in the chunks gets its `null`, and one with a default does not.
     fn field(&mut self, field: &'a Field, value: Option<&Find>, trail: &Trail<'_>) {
         let is_required = field.absence == Absence::Refused;
-        let is_blank = |find: &Find| match &find.content {
-            Content::Leaf(leaf) => leaf.json == "null",
-            _ => matches!(find.content, Content::Record(_)) && find.says_nothing(),
-        };
+        let is_blank = |find: &Find| find.is_null() || find.is_empty_record();
         match value {
             Some(value) if is_required || !is_blank(value) || self.takes_null(&field.part) => {
                 self.key(&field.name);

@@ -294,11 +294,12 @@ impl Speech for Chinese {
                 let place = line.map(|line| format!("（第 {line} 行）")).unwrap_or_default();
                 format!("另一片段给出的是{}{place}", or_other(other))
             }
-            Misgiving::GivenTwice => "模型对原文的同一处给出了两次".into(),
+            Misgiving::GivenTwice => "模型对原文的同一处给出了不止一次".into(),
             Misgiving::DroppedInCorrection => {
                 "一次回复有此值而另一次没有，反馈并未要求这样改".into()
             }
-            Misgiving::Unplaced => "它的各个值都不在原文中，可能重复或次序有误".into(),
+            Misgiving::Unplaced => "它在原文中没有自己的位置，可能重复、代表两项或次序有误".into(),
+            Misgiving::MayBeCut => "有字段为空，而所在片段可能在这一项中间结束".into(),
             Misgiving::NoSecondOpinion => "未能得到复核结果".into(),
             Misgiving::Repeat => "对话中已有相同或相近的操作".into(),
             Misgiving::UnlistedFaults => "还有未列出的错误".into(),

@@ -300,12 +300,19 @@ Expected::ValidValue => "the value is not valid here".into(),
                 let place = line.map(|line| format!(", on line {line}")).unwrap_or_default();
                 format!("another chunk gave {}{place}", or_other(other))
             }
-            Misgiving::GivenTwice => "the model gave it twice for one place in the source".into(),
+            Misgiving::GivenTwice => {
+                "the model gave it more than once for one place in the source".into()
+            }
             Misgiving::DroppedInCorrection => {
                 "one reply gave it and another did not, and no feedback asked for that".into()
             }
             Misgiving::Unplaced => {
-                "none of its values is in the source, so it may be a repeat or out of order".into()
+                "it has no place of its own in the source, so it may be a repeat, stand for two \
+                 items, or be out of order"
+                    .into()
+            }
+            Misgiving::MayBeCut => {
+                "a field is empty, and its chunk may end before the item does".into()
             }
             Misgiving::NoSecondOpinion => "no second opinion could be had".into(),
             Misgiving::Repeat => {

@@ -399,6 +399,7 @@ pub(crate) enum Misgiving<'a> {
     GivenTwice,
     DroppedInCorrection,
     Unplaced,
+    MayBeCut,
     NoSecondOpinion,
     UnlistedFaults,
     Repeat,

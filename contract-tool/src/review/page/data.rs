@@ -25,6 +25,7 @@ pub(super) fn of(records: &[Record]) -> Vec<Value> {
             "model": record.model,
             "source": record.source,
             "value": value,
+            "is_transcript": record.evidence.iter().any(|evidence| evidence.transcript),
             "hidden": record.hidden,
             "notes": notes,
             "evidence": evidence(record),

@@ -11,7 +11,7 @@ use super::record::Record;
 use crate::output::{Stop, acts_on_terminal};
 
 /// The browser refuses every request, and every way to turn a string into markup.
-const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
+pub(super) const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
     img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
 const STYLE: &str = include_str!("../../../page/style.css");
@@ -149,7 +149,7 @@ fn workplace(words: &Words) -> Markup {
                 div #notes {}
                 div #panes {
                     section {
-                        h3 { (words.get("source")) }
+                        h3 { (words.get("source")) span #transcript hidden { " · " (words.get("transcript")) } }
                         div #source tabindex="0" translate="no" {}
                     }
                     section {

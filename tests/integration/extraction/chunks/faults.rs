@@ -139,3 +139,20 @@ fn no_message_quotes_an_item_of_a_contract_with_secrets() {
     assert!(stock.left_out()[0].json_text().contains("hunter2"));
     assert!(!format!("{:?} {:?} {stock:?}", stock.doubts(), stock.left_out()).contains("hunter2"));
 }
+
+#[test]
+fn a_misread_item_that_a_correction_drops_is_listed_though_the_list_stays_as_long() {
+    let stock = extract("Keeper: Ana\nBolt | 12\nNut | 13\n", 500, |reply, request| {
+        let item = if is_correction(request) { ("Nut", 13) } else { ("Blot", 12) };
+        reply["items"] = json!([{"name": item.0, "count": item.1}]);
+    });
+    assert_eq!(stock.unwrap().left_out()[0].line(), 2);
+}
+
+#[test]
+fn an_invented_entry_of_a_map_costs_only_itself() {
+    let guard = Guard::<std::collections::BTreeMap<String, u32>>::new().ground("/*");
+    let model = |_: Request| r#"{"Bolt": 12, "Ghost": 99}"#;
+    let counts = Extractor::new(guard).chunks(20).extract(model, "Bolt | 12\n".repeat(6)).unwrap();
+    assert!(counts.keys().eq(["Bolt"]) && counts.left_out()[0].path() == "/Ghost");
+}

@@ -157,3 +157,19 @@ fn a_second_opinion_on_a_chunk_doubts_the_value_in_its_merged_place() {
     let stock = extractor.extract(model, stock::text_of(&stock::items(40))).unwrap();
     assert_eq!(listed(stock.doubts()), ["/items/39/count second_opinion"]);
 }
+
+#[test]
+fn two_objects_that_disagree_are_never_mixed() {
+    let text = json!({"type": ["string", "null"]});
+    let buyer = json!({"type": "object", "properties": {"name": text, "town": text}});
+    let shape =
+        Shape::from_schema(&json!({"type": "object", "properties": {"buyer": buyer}})).unwrap();
+    let source = format!("Buyer Ann\n{}Buyer Bob of Paris\n", "Some other words.\n".repeat(20));
+    let model = |request: Request| match stock::shown(&request) {
+        shown if shown.contains("Ann") => r#"{"buyer": {"name": "Ann", "town": null}}"#,
+        shown if shown.contains("Bob") => r#"{"buyer": {"name": "Bob", "town": "Paris"}}"#,
+        _ => "{}",
+    };
+    let merged = Extractor::new(Guard::from_shape(shape)).chunks(150).extract(model, source);
+    assert_eq!(*merged.unwrap(), json!({"buyer": {"name": "Ann", "town": null}}));
+}

@@ -3,6 +3,7 @@
 mod faults;
 mod fields;
 mod lists;
+mod places;
 mod trouble;
 
 use contract_core::{Accepted, Doubt, Extractor, Failure, Request, Source, Value};

@@ -39,20 +39,27 @@ fn a_chunk_that_fails_is_named_and_the_rest_is_only_a_draft() {
     let text = stock::text_of(&stock::items(59));
     let lines: Vec<_> = text.lines().collect();
     let source = Source::from_pages(lines.chunks(20).map(|page| page.join("\n")));
-    let replies = [Err("no route"), Ok("I cannot say."), Ok(r#"{"items": "many"}"#), Ok("[1]")];
+    let replies = [
+        Err("no route"),
+        Ok("I cannot say."),
+        Ok(r#"{"items": "many"}"#),
+        Ok("[1]"),
+        Ok(r#"{"items": ""}"#),
+        Ok(r#"{"rows": [{"name": "Partcf"}]}"#),
+    ];
     for bad in replies {
         let model = |request: Request| match stock::shown(&request) {
-            shown if shown.contains("Partda |") => bad.map(str::to_owned),
+            shown if shown.contains("Partcf |") => bad.map(str::to_owned),
             shown => Ok(stock::read(shown).to_string()),
         };
         let failure =
             Extractor::<Stock>::default().chunks(300).extract(model, &source).unwrap_err();
         assert_eq!(failure.kind(), FailureKind::Incomplete, "{bad:?}");
         let [chunk] = failure.failed_chunks() else { panic!("{failure}") };
-        assert!(chunk.lines().contains(&32) && chunk.pages() == Some(1..=2), "{chunk}");
+        assert!(chunk.lines().contains(&27) && chunk.pages() == Some(1..=2), "{chunk}");
         assert!(failure.to_string().contains("on pages 1 to 2: "), "{failure}");
         let draft = failure.draft().unwrap();
-        assert!(draft.json()["items"].as_array().unwrap().len() >= 39);
+        assert!(draft.json()["items"].as_array().unwrap().len() >= 35);
         assert_eq!(listed(draft.doubts())[0], "left_out");
     }
 }
@@ -66,7 +73,7 @@ fn a_model_that_cannot_be_reached_fails_as_without_chunks_and_is_not_asked_about
     };
     let extractor = Extractor::<Stock>::default().chunks(100);
     let failure = extractor.extract(model, stock::text_of(&stock::items(500))).unwrap_err();
-    assert_eq!((failure.kind(), calls), (FailureKind::Transport, 4));
+    assert_eq!((failure.kind(), calls), (FailureKind::Transport, 8));
 }
 
 #[test]

@@ -51,6 +51,18 @@ fn one_pdf_gives_its_value_and_evidence_with_a_page() {
 }
 
 #[test]
+fn a_mail_with_no_extension_and_a_pdf_on_standard_input_are_read_as_what_they_are() {
+    let (folder, server) = (folder().with("1700.M1P2", sample("inbox/northgate.eml")), reader());
+    folder.extract(&server, "1700.M1P2");
+    run(&mut folder.command(&line(&server, "-")), sample("inbox/millbrook.pdf"));
+    let requests = server.received();
+    assert!(
+        shown(&requests[0]).contains("Overnight parcel | 8")
+            && shown(&requests[1]).contains("MC-0883")
+    );
+}
+
+#[test]
 fn a_column_gives_a_text_for_each_row_and_a_wrong_name_is_a_wrong_call() {
     let table = "\u{feff}Export\r\n\r\nRef;NOTE\r\nA-1;\"Keeper: Ann\nBolt | 2\"\r\n;\r\nA-2;Keeper: 王芳\r\n";
     let (folder, server) = (folder().with("notes.CSV", table), reader());

@@ -9,9 +9,10 @@ use contract_core::json;
 
 use super::{STOCK, batch, folder, ids, line, reader, right, shown, sorted};
 use crate::programs::folder::Folder;
+use crate::programs::run;
 use crate::providers::server::{Server, error, stall, wait_until};
 use crate::stock;
-use crate::support::text;
+use crate::support::{file, text};
 
 fn numbers(count: usize) -> Vec<String> {
     sorted((0..count).map(|id| id.to_string()).collect())
@@ -107,6 +108,41 @@ fn a_changed_source_and_a_failed_call_are_asked_about_again_and_replace_their_li
 }
 
 #[test]
+fn rows_that_move_keep_their_results_and_a_file_that_breaks_loses_its_own() {
+    let server = reader();
+    let folder = folder().with("rows.csv", "note\nKeeper: Ann\nKeeper: Bo\nKeeper: Cy\n");
+    let flags = "rows.csv --column note --out out.jsonl --resume";
+    folder.extract(&server, flags);
+    let folder = folder.with("rows.csv", "note\nKeeper: Bo\nKeeper: Cy\n");
+    folder.extract(&server, flags);
+    let results = folder.results("out.jsonl");
+    let rows: Vec<_> =
+        results.iter().map(|it| format!("{} {}", it["id"], it["accepted"]["keeper"])).collect();
+    assert_eq!(
+        (sorted(rows), server.received().len()),
+        (vec!["2 \"Bo\"".into(), "3 \"Cy\"".into()], 3)
+    );
+
+    let folder = folder.with("in/a.txt", "Keeper: Ann");
+    folder.extract(&server, "in --out files.jsonl");
+    let folder = folder.with("in/a.txt", " ");
+    folder.extract(&server, "in --out files.jsonl --resume");
+    assert!(matches!(&folder.results("files.jsonl")[..], [only] if only["error"] == "empty"));
+}
+
+#[cfg(unix)]
+#[test]
+fn results_are_written_while_an_ocr_program_runs() {
+    let server = reader();
+    let folder = folder()
+        .with("in/a.txt", "Keeper: Ann")
+        .with("in/b.png", std::fs::read(file("fixtures/documents/receipt.png")).unwrap());
+    let waits = "sh -c 'until grep -q Ann out.jsonl; do sleep 0.05; done; echo Keeper: Bo'";
+    let mut command = folder.command(&line(&server, "in --out out.jsonl --read-timeout 30"));
+    assert_eq!(run(command.args(["--ocr", waits]), "").status, 0);
+}
+
+#[test]
 fn texts_that_share_an_id_each_keep_their_result() {
     let server = reader();
     let folder = folder().with("texts.jsonl", batch(2).repeat(2).replace("\"id\":1", "\"id\":0"));
@@ -134,6 +170,16 @@ fn a_changed_schema_and_a_file_with_other_content_stop_the_run_and_stay_as_they_
     refused(&folder, "notes.txt", " --resume", "something other");
     refused(&folder, "mine.csv", " --resume", "cannot be resumed");
     refused(&folder, "texts.jsonl", " --resume", "overwrite an input");
+    for page in ["./out.jsonl", "notes.txt"] {
+        refused(&folder, "out.jsonl", &format!(" --resume --review {page}"), "no review page");
+    }
+    refused(&folder, "out.jsonl", " --resume --review none/page.html", "none/page.html");
+    assert!(
+        folder
+            .extract(&server, "texts.jsonl --out new --review ./new")
+            .notes
+            .contains("no review page")
+    );
     refused(&folder, "out.jsonl", " --resume --near /keeper=Keeper", "schema has changed");
     let described = STOCK.replace(r#""keeper": {"#, r#""keeper": {"description": "Who signs", "#);
     refused(&folder.with("stock.json", described), "out.jsonl", " --resume", "schema has changed");

@@ -67,18 +67,23 @@ fn no_cell_is_a_formula_or_loses_a_digit() {
         "+1",
         "-2+3",
         "@SUM(A1)",
-        "\t=1",
         " =1",
         "＝1",
         "007",
         "110101199003070011",
         "12E3",
+        "1.5E3",
+        "00.5",
+        "3/4",
+        "(12)",
     ];
     let plain = ["a=1", "0", "0.5", "2027-03-05", "123456"];
     let answer = json!([&marked[..], &plain].concat()).to_string();
     let table = table(&json!({"type": "array", "items": {"type": "string"}}), &answer, "");
     let cells: Vec<_> = table.lines().skip(1).map(|row| row.split(',').nth(2).unwrap()).collect();
     assert_eq!(cells, [&marked.map(|it| format!("'{it}"))[..], &plain.map(str::to_owned)].concat());
+    let inner = self::table(&json!({"type": "string"}), r#""x;=1+1\t@A1\n- item""#, "");
+    assert!(inner.contains("\"x;'=1+1\t'@A1\n- item\""), "{inner}");
     // The id of standard input starts with a minus, and a field's name is a cell too.
     let schema = object(&json!({"=x": {"type": "number"}, "big": {"type": "integer"}}));
     let table = self::table(&schema, r#"{"=x": -1.50, "big": 12345678901234567891}"#, "");

@@ -77,17 +77,13 @@ fn with_checkpoints_a_second_run_asks_only_what_got_no_reply() {
     let client = client("openai/m", &server).checkpoints(folder.path());
     let (items, mut outcomes) = (stock::items(100), Vec::new());
     let mut run = || {
+        let mut source = Some(stock::text_of(&items).into());
+        let next = || std::future::ready(source.take());
         let keep = |_, outcome| {
             outcomes.push(outcome);
             ControlFlow::Continue(())
         };
-        block_on(client.extract_unordered(
-            &extractor(),
-            [stock::text_of(&items)],
-            &Interrupt::new(),
-            keep,
-        ))
-        .unwrap();
+        block_on(client.extract_unordered(&extractor(), next, &Interrupt::new(), keep)).unwrap();
         (server.received().len(), std::fs::read_dir(folder.path()).unwrap().count())
     };
     let (calls, files) = run();

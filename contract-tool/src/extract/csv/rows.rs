@@ -20,6 +20,14 @@ pub(super) struct Verdict {
     message: Option<String>,
     #[serde(default)]
     doubts: Vec<Doubt>,
+    #[serde(default)]
+    evidence: Vec<Evidence>,
+}
+
+#[derive(Deserialize)]
+struct Evidence {
+    #[serde(default)]
+    transcript: bool,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +66,7 @@ impl Verdict {
             |it: &&Doubt| it.reason == "left_out" && is_list_of_rows(&it.path, layout);
         let (lost, doubts): (Vec<_>, Vec<_>) = self.doubts.iter().partition(is_lost_row);
         let by_owner = by_owner(&doubts, layout);
+        let is_transcribed = self.evidence.iter().any(|evidence| evidence.transcript);
         let of_item = |item: &Item<'_>| {
             let owners: Vec<_> =
                 pointer::lineage(&item.pointer).filter_map(|owner| by_owner.get(owner)).collect();
@@ -66,6 +75,7 @@ impl Verdict {
                 owners.into_iter().flatten().take(MOST_DOUBTS).map(|it| it.line()).collect();
             lines
                 .extend((count > MOST_DOUBTS).then(|| format!("and {} more", count - MOST_DOUBTS)));
+            lines.extend(is_transcribed.then(|| "its values rest on a transcript".to_owned()));
             let value =
                 |steps: &Vec<String>| value_at(answer, steps, &item.items).map(cell::of_value);
             let cells = layout.columns.iter().map(|steps| value(steps).unwrap_or_default());

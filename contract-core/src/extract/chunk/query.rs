@@ -13,7 +13,7 @@ use crate::guard::{Accepted, Reading};
 use crate::outcome::{Attempt, Purpose};
 
 /// An extraction from one chunk that waits for a reply.
-pub(super) struct Visit {
+pub(super) struct Query {
     course: Course<Value>,
     log: Log,
 }
@@ -27,11 +27,11 @@ struct Log {
 }
 
 pub(super) enum Progress {
-    Waiting(Box<Visit>),
-    Ended(Box<Report>),
+    Waiting(Box<Query>),
+    Ended(Box<Outcome>),
 }
 
-pub(super) struct Report {
+pub(super) struct Outcome {
     /// That of the reply that counts, and then those of the others.
     pub(super) finds: Vec<Find>,
     pub(super) attempts: Vec<Attempt>,
@@ -41,7 +41,7 @@ pub(super) struct Report {
     pub(super) is_too_long: bool,
 }
 
-impl Visit {
+impl Query {
     pub(super) fn new(case: Case<Value>, bytes: Range<usize>) -> Self {
         Self { course: Course::new(case.clone()), log: Log { case, bytes, models: Vec::new() } }
     }
@@ -64,7 +64,7 @@ impl Visit {
 }
 
 impl Log {
-    fn report(&self, outcome: Result<Accepted<Value>, Failure>) -> Report {
+    fn report(&self, outcome: Result<Accepted<Value>, Failure>) -> Outcome {
         let (reading, attempts, consultations, failure) = match outcome {
             Ok(Accepted { mut reading, .. }) => {
                 let attempts = std::mem::take(&mut reading.attempts);
@@ -85,7 +85,7 @@ impl Log {
             use FailureKind::{OutputLimit, Refused, Transport};
             !is_read || matches!(failure.kind, Transport | Refused | OutputLimit)
         };
-        Report { finds, attempts, consultations, failure: failure.filter(is_lost), is_too_long }
+        Outcome { finds, attempts, consultations, failure: failure.filter(is_lost), is_too_long }
     }
 
     /// A model that is told of one faulty item may drop it, and sound ones with it, so every reply

@@ -19,13 +19,13 @@ use rows::Verdict;
 /// Without it, Excel reads the file in the system's code page, and garbles Chinese.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub(super) struct Sheet<'a> {
+pub(super) struct Table<'a> {
     layout: &'a Layout,
     /// `None` for standard output.
     file: Option<(&'a Path, File)>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Table<'a> {
     /// Writes the header, and the rows of the results so far. So whatever a kill did to the table, it
     /// is whole again.
     pub(super) fn begin(
@@ -35,13 +35,13 @@ impl<'a> Sheet<'a> {
     ) -> Result<Self, Stop> {
         let create =
             |path| File::create(path).map(|it| (path, it)).map_err(|it| input::about(path, it));
-        let mut sheet = Self { layout, file: path.map(create).transpose()? };
+        let mut table = Self { layout, file: path.map(create).transpose()? };
         let header = layout.header().iter().map(|name| cell::of_text(name)).collect();
-        _ = sheet.write(BYTE_ORDER_MARK, &[header])?;
+        _ = table.write(BYTE_ORDER_MARK, &[header])?;
         if let Some(results) = results {
-            results.each_line(|_, line| sheet.add(line).map(drop))?;
+            results.each_line(|_, line| table.add(line).map(drop))?;
         }
-        Ok(sheet)
+        Ok(table)
     }
 
     pub(super) fn add(&mut self, line: &str) -> Result<ControlFlow<()>, Stop> {
@@ -49,11 +49,11 @@ impl<'a> Sheet<'a> {
     }
 
     fn write(&mut self, opening: &str, rows: &[Vec<String>]) -> Result<ControlFlow<()>, Stop> {
-        let mut writer = csv::WriterBuilder::new()
-            .terminator(csv::Terminator::CRLF)
+        let mut writer = ::csv::WriterBuilder::new()
+            .terminator(::csv::Terminator::CRLF)
             .from_writer(Vec::from(opening));
         rows.iter().try_for_each(|row| writer.write_record(row))?;
-        let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        let bytes = writer.into_inner().map_err(::csv::IntoInnerError::into_error)?;
         match &mut self.file {
             Some((path, file)) => {
                 file.write_all(&bytes).map_err(|error| input::about(path, error))?;

@@ -1,0 +1,101 @@
+//! Items whose values also stand elsewhere.
+
+use contract_core::{Extractor, Guard, Request, Value, json};
+use proptest::collection::vec;
+
+use super::{extract, items_of, listed};
+use crate::stock::{self, Item};
+use crate::support::for_all;
+
+/// Each line after `Name`, up to the next, belongs to its record.
+fn records(text: &str) -> Vec<Value> {
+    let record = |record: &str| {
+        let count = record.lines().find_map(|line| line.strip_prefix("Count "))?;
+        Some(json!({"name": record.lines().next()?, "count": count.parse::<u32>().ok()?}))
+    };
+    text.split("Name ").skip(1).filter_map(record).collect()
+}
+
+#[test]
+fn repeated_records_keep_their_order_though_the_model_reverses_or_invents() {
+    for_all(40, (vec((0..3_usize, 11..14_u32), 5..40), 120..400_usize), |(rows, size)| {
+        let item =
+            |(number, count): &(usize, u32)| Item { name: stock::name(*number), count: *count };
+        let items: Vec<_> = rows.iter().map(item).collect();
+        let lines = items.iter().map(|it| format!("Name {}\nCount {}\n", it.name, it.count));
+        let text = format!("Keeper: Ana Silva\n{}", lines.collect::<Vec<_>>().concat());
+        let slips: [fn(&mut Vec<Value>); 3] = [
+            |_| {},
+            |items| items.reverse(),
+            |items| items.insert(0, json!({"name": "Ghost", "count": 11})),
+        ];
+        for slip in slips {
+            let stock = extract(&text, size, |reply, request| {
+                reply["items"] = records(stock::shown(request)).into();
+                slip(items_of(reply));
+            });
+            assert_eq!(stock.unwrap().items, items);
+        }
+    });
+}
+
+#[test]
+fn a_record_of_several_lines_is_whole_in_some_chunk() {
+    let record = |at| {
+        format!(
+            "Name {}\n{}Count {}\n",
+            stock::name(at),
+            "It is kept dry, on a shelf.\n".repeat(3),
+            100 + at
+        )
+    };
+    let text = format!("Keeper: Ana Silva\n{}", (0..30).map(record).collect::<Vec<_>>().concat());
+    for size in (450..1200).step_by(37) {
+        let stock = extract(&text, size, |reply, request| {
+            reply["items"] = records(stock::shown(request)).into()
+        });
+        assert!(stock.unwrap().items.iter().map(|item| item.count).eq(100..130), "{size}");
+    }
+}
+
+#[test]
+fn any_list_of_few_values_keeps_each_repeat() {
+    for_all(40, (vec(11..14_u8, 1..200), 60..3000_usize), |(scores, size)| {
+        let text: Vec<_> = scores.iter().map(|score| format!("Score {score}\n")).collect();
+        let model = |request: Request| {
+            let lines =
+                stock::shown(&request).lines().filter_map(|line| line.strip_prefix("Score "));
+            format!("[{}]", lines.collect::<Vec<_>>().join(","))
+        };
+        let extractor = Extractor::new(Guard::<Vec<u8>>::new().ground("/*")).chunks(size);
+        assert_eq!(*extractor.extract(model, text.concat()).unwrap(), scores);
+    });
+}
+
+#[test]
+fn a_name_that_is_also_mentioned_is_one_item() {
+    let line = |at| format!("{} spoke. Next is {}.\n", stock::name(at), stock::name(at + 1));
+    let text = (0..40).map(line).collect::<Vec<_>>().concat();
+    let model = |request: Request| {
+        let lines = stock::shown(&request).lines();
+        json!(lines.filter_map(|line| Some(line.split_once(" spoke")?.0)).collect::<Vec<_>>())
+            .to_string()
+    };
+    for size in (100..400).step_by(23) {
+        let names = Extractor::new(Guard::<Vec<String>>::new().ground("/*"))
+            .chunks(size)
+            .extract(model, &text);
+        assert_eq!(*names.unwrap(), (0..40).map(stock::name).collect::<Vec<_>>(), "{size}");
+    }
+}
+
+#[test]
+fn equal_items_with_no_place_are_kept_and_doubted() {
+    let model =
+        |request: Request| json!(vec![true; stock::shown(&request).lines().count()]).to_string();
+    let verdicts = Extractor::<Vec<bool>>::default()
+        .chunks(200)
+        .extract(model, "It works well.\n".repeat(40))
+        .unwrap();
+    assert!(verdicts.len() >= 40 && listed(verdicts.doubts()).len() == verdicts.len());
+}

@@ -32,15 +32,15 @@ pub(super) struct Placement {
     pub(super) occurrences: Vec<usize>,
     /// Which of the values is the anchor.
     pub(super) anchor: usize,
+    misfit: Misfit,
 }
 
-/// The lower, the better. Earlier fields count for more.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cost {
+/// How badly an item's other values fit one occurrence of its anchor. Earlier fields count for more.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Misfit {
     values_on_other_lines: usize,
-    /// Those that stand on the wrong side of the anchor, or beyond its next occurrence.
+    /// Those that stand on the wrong side of the anchor, or beyond that of another item.
     values_astray: usize,
-    is_out_of_order: bool,
 }
 
 /// How well a value serves as the anchor. An earlier case is the better.
@@ -67,6 +67,8 @@ struct Row<'i, 'a> {
 
 struct Aligner<'i> {
     index: &'i Index,
+    /// Each token at which the anchor of any sound item occurs, in order.
+    anchors: &'i [usize],
     /// Whether the source has the fields in the order of the answer, or the other way round.
     is_forward: bool,
     taken: HashSet<usize>,
@@ -84,14 +86,16 @@ struct Flaws {
 /// A placement for each of these items, which are of one list or of the same list in several items.
 pub(super) fn align(index: &Index, items: &[Item<'_>]) -> Vec<Placement> {
     let rows = rows(items);
+    let mut seen = HashSet::new();
+    let anchors = rows.iter().filter(|row| !row.item.is_unproved).map(|row| (row, row.anchor()));
+    let distinct = anchors.filter(|(row, anchor)| seen.insert(&row.demands[*anchor]));
+    let occurrences = distinct.flat_map(|(row, anchor)| row.item.values[anchor].occurrences.iter());
+    let mut anchors: Vec<_> = occurrences.map(|occurrence| occurrence.tokens.start).collect();
+    anchors.sort_unstable();
+    let anchors = &anchors[..];
     let [forward, backward] = [true, false].map(|is_forward| {
-        let mut aligner = Aligner {
-            index,
-            is_forward,
-            taken: HashSet::new(),
-            cursor: 0,
-            flaws: Flaws::default(),
-        };
+        let (taken, flaws) = (HashSet::new(), Flaws::default());
+        let mut aligner = Aligner { index, anchors, is_forward, taken, cursor: 0, flaws };
         (aligner.place_all(&rows), aligner.flaws)
     });
     if backward.1 < forward.1 { backward.0 } else { forward.0 }
@@ -150,31 +154,52 @@ impl Aligner<'_> {
             if row.item.is_unproved {
                 continue;
             }
-            let repeated = || Some(Placement::clone(&placements[*last_equal.get(&row.demands)?]));
-            placements[at] = (self.place(row, true).or_else(repeated))
-                .or_else(|| self.place(row, false))
-                .unwrap_or_default();
-            last_equal.insert(&row.demands, at);
+            let equal = last_equal.insert(&row.demands, at).map(|earlier| &placements[earlier]);
+            let free = self.best(row, true);
+            // An item that is given twice must not take the row of another with its name.
+            let is_repeat =
+                |equal: &&Placement| free.is_none_or(|(_, misfit)| misfit > equal.misfit);
+            placements[at] = match (equal.filter(is_repeat), free.or_else(|| self.best(row, false)))
+            {
+                (Some(equal), _) => equal.clone(),
+                (None, best) => best.map(|best| self.take(row, best)).unwrap_or_default(),
+            };
         }
         for (at, row) in rows.iter().enumerate().filter(|(_, row)| row.item.is_unproved) {
             self.cursor = cursors[at];
-            placements[at] = self.place(row, true).unwrap_or_default();
+            placements[at] =
+                self.best(row, true).map(|best| self.take(row, best)).unwrap_or_default();
         }
         placements
     }
 
-    fn place(&mut self, row: &Row<'_, '_>, must_be_free: bool) -> Option<Placement> {
+    /// Which occurrence of its anchor suits the item best.
+    fn best(&self, row: &Row<'_, '_>, must_be_free: bool) -> Option<(usize, Misfit)> {
         let anchor = row.anchor();
         let all = &row.item.values[anchor].occurrences;
         let next = all.partition_point(|it| it.tokens.start < self.cursor);
         let is_open = |at: &usize| !must_be_free || !self.taken.contains(&all[*at].tokens.start);
-        let near = next.saturating_sub(NEIGHBOURS)..all.len().min(next + NEIGHBOURS);
-        let best = near.filter(is_open).min_by_key(|at| self.cost(row, anchor, *at));
-        let chosen = best.or_else(|| (0..all.len().min(NEIGHBOURS * NEIGHBOURS)).find(is_open))?;
-        let cost = self.cost(row, anchor, chosen);
-        self.flaws.values_astray += cost.values_astray;
-        self.flaws.items_out_of_order += usize::from(cost.is_out_of_order);
-        let token = all[chosen].tokens.start;
+        let weighed = |at: usize| (at, self.misfit(row, anchor, all[at].tokens.start));
+        // Of equal ones the first counts, so those after the item before come first.
+        let near =
+            (next..all.len().min(next + NEIGHBOURS)).chain(next.saturating_sub(NEIGHBOURS)..next);
+        let mut best: Option<(usize, Misfit)> = None;
+        for (at, misfit) in near.filter(is_open).map(weighed) {
+            if best.is_none_or(|(_, least)| misfit < least) {
+                best = Some((at, misfit));
+            }
+            if misfit == Misfit::default() {
+                break;
+            }
+        }
+        best.or_else(|| (0..all.len().min(NEIGHBOURS * NEIGHBOURS)).find(is_open).map(weighed))
+    }
+
+    fn take(&mut self, row: &Row<'_, '_>, (chosen, misfit): (usize, Misfit)) -> Placement {
+        let anchor = row.anchor();
+        let token = row.item.values[anchor].occurrences[chosen].tokens.start;
+        self.flaws.values_astray += misfit.values_astray;
+        self.flaws.items_out_of_order += usize::from(token < self.cursor);
         self.cursor = token + 1;
         self.taken.insert(token);
         let mut occurrences = Vec::new();
@@ -185,37 +210,28 @@ impl Aligner<'_> {
             }
             occurrences.push(own);
         }
-        Some(Placement { occurrences, anchor })
+        Placement { occurrences, anchor, misfit }
     }
 
-    /// Of placing the item at that occurrence of its anchor.
-    fn cost(&self, row: &Row<'_, '_>, anchor: usize, chosen: usize) -> Cost {
-        let all = &row.item.values[anchor].occurrences;
-        let token = all[chosen].tokens.start;
-        let start_of = |at: Option<usize>| Some(all.get(at?)?.tokens.start);
-        let record = start_of(chosen.checked_sub(1)).unwrap_or(0)
-            ..start_of(Some(chosen + 1)).unwrap_or(usize::MAX);
-        let mut cost = Cost {
-            values_on_other_lines: 0,
-            values_astray: 0,
-            is_out_of_order: token < self.cursor,
-        };
-        for (at, value) in row.item.values.iter().enumerate() {
+    fn misfit(&self, row: &Row<'_, '_>, anchor: usize, token: usize) -> Misfit {
+        let before = self.anchors.partition_point(|other| *other < token);
+        let after = self.anchors.partition_point(|other| *other <= token);
+        let record = before.checked_sub(1).map_or(0, |last| self.anchors[last])
+            ..self.anchors.get(after).copied().unwrap_or(usize::MAX);
+        let mut misfit = Misfit::default();
+        for (at, value) in row.item.values.iter().enumerate().filter(|(at, _)| *at != anchor) {
             let [before, after] = around(&value.occurrences, token);
-            if at == anchor
-                || [before, after].iter().flatten().any(|it| self.are_together(token, *it))
-            {
+            let expected = if self.follows(at, anchor) { after } else { before };
+            let is_near = |other: &usize| self.are_together(token, *other);
+            if row.fitness[at] == Fitness::Shared && !expected.iter().any(is_near) {
+                misfit.values_astray += usize::from(before.is_none());
                 continue;
             }
-            let expected = if self.follows(at, anchor) { after } else { before };
-            let is_astray = match row.fitness[at] {
-                Fitness::Shared => before.is_none(),
-                _ => !expected.is_some_and(|it| record.contains(&it)),
-            };
-            cost.values_on_other_lines += 1;
-            cost.values_astray += usize::from(is_astray);
+            misfit.values_on_other_lines +=
+                usize::from(![before, after].iter().flatten().any(is_near));
+            misfit.values_astray += usize::from(!expected.is_some_and(|it| record.contains(&it)));
         }
-        cost
+        misfit
     }
 
     /// The occurrence of the value `at` that belongs to the anchor at `token`.

@@ -1,6 +1,7 @@
 //! Finds where each value of an answer stands, whether or not it needs evidence.
 
-use std::collections::{BTreeMap, HashMap};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::align::{Item, align};
@@ -76,6 +77,7 @@ fn place_list(
 ) {
     let (paths, mut items): (Vec<_>, Vec<_>) =
         list.into_iter().filter(|(_, item)| !item.values.is_empty()).unzip();
+    drop_parts_of_longer(&mut items);
     let mut last_outer = None;
     for (path, item) in paths.iter().zip(&mut items) {
         let list: Path = path.segments()[..path.segments().len() - 1].iter().cloned().collect();
@@ -94,6 +96,36 @@ fn place_list(
                 first_tokens.insert(path.to_string(), occurrence.tokens.start);
             }
         }
+    }
+}
+
+/// Where a list has both, the "Bolt" of "Steel Bolt" is no place for the item "Bolt".
+fn drop_parts_of_longer(items: &mut [Item<'_>]) {
+    let mut by_value = HashMap::new();
+    for found in items.iter().flat_map(|item| &item.values) {
+        let (claim, occurrences) = (found.claim, &found.occurrences);
+        by_value.entry((&claim.wanted, &claim.labels)).or_insert_with(|| occurrences.clone());
+    }
+    let mut all: Vec<_> =
+        by_value.values().flat_map(|it| it.iter()).map(|it| it.tokens.clone()).collect();
+    all.sort_by_key(|tokens| (tokens.start, Reverse(tokens.end)));
+    let (mut parts, mut widest) = (HashSet::new(), 0..0);
+    for tokens in all {
+        if tokens.end > widest.end {
+            widest = tokens;
+        } else if tokens != widest {
+            parts.insert(tokens);
+        }
+    }
+    for occurrences in by_value.values_mut().filter(|_| !parts.is_empty()) {
+        let whole: Vec<_> =
+            occurrences.iter().filter(|it| !parts.contains(&it.tokens)).cloned().collect();
+        if !whole.is_empty() {
+            *occurrences = whole.into();
+        }
+    }
+    for Found { claim, occurrences } in items.iter_mut().flat_map(|item| &mut item.values) {
+        *occurrences = by_value[&(&claim.wanted, &claim.labels)].clone();
     }
 }
 

@@ -40,6 +40,18 @@ fn repeated_records_keep_their_order_though_the_model_reverses_or_invents() {
 }
 
 #[test]
+fn a_name_inside_a_longer_one_and_an_item_given_twice_take_no_other_row() {
+    let text = "Keeper: Ana\nSteel Bolt | 12\nNut | 13\nBolt | 12\nNut | 14\n";
+    let stock = extract(text, 500, |reply, _| {
+        items_of(reply).reverse();
+        items_of(reply).insert(0, json!({"name": "Nut", "count": 14}));
+    });
+    let stock = stock.unwrap();
+    let rows: Vec<_> = stock.items.iter().map(|item| (&*item.name, item.count)).collect();
+    assert_eq!(rows, [("Steel Bolt", 12), ("Nut", 13), ("Bolt", 12), ("Nut", 14)]);
+}
+
+#[test]
 fn a_record_of_several_lines_is_whole_in_some_chunk() {
     let record = |at| {
         format!(

@@ -6,7 +6,7 @@ use crate::format::Format;
 use crate::limits::Budget;
 use crate::{picture, plain};
 
-/// A spreadsheet comes here only as an attachment, so all of it is one document.
+/// All of a spreadsheet is one document here.
 pub(crate) fn convert(format: Format, bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
     match format {
         Format::Text => plain::read(bytes, &budget.limits),
@@ -29,9 +29,9 @@ pub(crate) fn convert(format: Format, bytes: &[u8], budget: &mut Budget) -> Resu
             "a mailbox inside a mail is not read; save it as a file of its own",
         )),
         #[cfg(feature = "csv")]
-        Format::Csv => crate::sheet::csv::as_table(bytes, budget),
+        Format::Csv => crate::sheet::csv::as_table(bytes, None, budget),
         #[cfg(feature = "xlsx")]
-        Format::Xlsx => crate::sheet::xlsx::as_tables(bytes, budget),
+        Format::Xlsx => crate::sheet::xlsx::as_tables(bytes, None, budget),
         #[allow(unreachable_patterns, reason = "only a build that lacks a feature gets here")]
         _ => Err(needs_feature(format)),
     }

@@ -57,7 +57,7 @@ impl Format {
         })
     }
 
-    /// Whether such a file holds many documents, so that only [`open`](crate::Reader::open) reads it.
+    /// Whether [`open`](crate::Reader::open) gives a document for each message or row of such a file.
     pub fn holds_many(self) -> bool {
         matches!(self, Self::Mailbox | Self::Csv | Self::Xlsx)
     }

@@ -11,8 +11,8 @@
 //! # Ok::<(), contract_document::Error>(())
 //! ```
 //!
-//! [`read`] reads a file that is one [`Document`]. [`Reader::open`] also reads those that hold
-//! many, which are mailboxes and spreadsheets.
+//! [`read`] reads a file as one [`Document`]. [`Reader::open`] gives one for each message of a
+//! mailbox, and for each row of a spreadsheet.
 //!
 //! Plain text and pictures are always read. Each other [`Format`] has a feature, and all are on by
 //! default: `pdf`, `html`, `mail`, `docx`, `markdown`, `csv` and `xlsx`.

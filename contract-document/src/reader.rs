@@ -17,7 +17,7 @@ use crate::{sniff, worker};
 /// Reads a file that is one document, within the default limits of a [`Reader`].
 ///
 /// # Errors
-/// The file cannot be read, or it is a mailbox or a spreadsheet, which need [`Reader::open`].
+/// The file cannot be read, or it is a mailbox, which needs [`Reader::open`].
 pub fn read(path: impl AsRef<Path>) -> Result<Document, Error> {
     Reader::new().read(path)
 }
@@ -46,8 +46,8 @@ impl Reader {
         Self::default()
     }
 
-    /// The most bytes of a file, 64 MiB by default. A mailbox or a CSV file may have any size, and
-    /// the limit holds for each of its messages or rows.
+    /// The most bytes of a file, 64 MiB by default. For [`open`](Self::open), a mailbox or a CSV
+    /// file may have any size, and the limit holds for each of its messages or rows.
     #[must_use]
     pub fn max_bytes(mut self, bytes: usize) -> Self {
         self.limits.file = bytes;
@@ -90,21 +90,23 @@ impl Reader {
         self
     }
 
-    /// The sheet of a workbook to read. Without it, that is the only visible one with the column.
+    /// The sheet of a workbook to read. Without it, rows come from the only visible sheet with the
+    /// column, and a workbook that is one document has all its visible sheets.
     #[must_use]
     pub fn sheet(mut self, name: impl Into<String>) -> Self {
         self.choice.sheet = Some(name.into());
         self
     }
 
-    /// Reads a file that is one document.
+    /// Reads a file as one document. A spreadsheet is a table, with a page for each visible sheet.
     ///
     /// # Errors
-    /// The file cannot be read, or it is a mailbox or a spreadsheet, which need [`open`](Self::open).
+    /// The file cannot be read, or it needs [`open`](Self::open): it is a mailbox, or it is a
+    /// spreadsheet and a column is named.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Document, Error> {
         let origin = Origin::file(&path.as_ref().to_string_lossy());
         let opened = Opened::new(path.as_ref(), &self.limits)
-            .and_then(|opened| Ok((single(opened.format)?, opened.whole(&self.limits)?)));
+            .and_then(|opened| Ok((self.single(opened.format)?, opened.whole(&self.limits)?)));
         let (format, bytes) = opened.map_err(|fault| origin.error(fault))?;
         self.document(&origin, format, bytes)
     }
@@ -119,8 +121,8 @@ impl Reader {
         if bytes.len() > self.limits.file {
             return Err(origin.error(self.limits.past_file()));
         }
-        let format =
-            sniff::format(name, bytes).and_then(single).map_err(|fault| origin.error(fault))?;
+        let format = sniff::format(name, bytes).and_then(|format| self.single(format));
+        let format = format.map_err(|fault| origin.error(fault))?;
         self.document(&origin, format, bytes.to_vec())
     }
 
@@ -159,19 +161,25 @@ impl Reader {
     }
 
     fn document(&self, origin: &Origin, format: Format, bytes: Vec<u8>) -> Result<Document, Error> {
-        Document::new(
-            origin,
-            worker::run(self.limits, move |budget| convert(format, &bytes, budget)),
-        )
+        let sheet = self.choice.sheet.clone();
+        let content = worker::run(self.limits, move |budget| match (format, sheet.as_deref()) {
+            #[cfg(feature = "csv")]
+            (Format::Csv, sheet) => crate::sheet::csv::as_table(&bytes, sheet, budget),
+            #[cfg(feature = "xlsx")]
+            (Format::Xlsx, sheet) => crate::sheet::xlsx::as_tables(&bytes, sheet, budget),
+            _ => convert(format, &bytes, budget),
+        });
+        Document::new(origin, content)
     }
-}
 
-fn single(format: Format) -> Result<Format, Fault> {
-    if format.holds_many() {
-        let cause = "holds many documents; read it with `Reader::open`";
-        return Err(Fault::new(ErrorKind::Unsupported, cause));
+    fn single(&self, format: Format) -> Result<Format, Fault> {
+        let names_column = self.choice.column.is_some() || self.choice.id_column.is_some();
+        if format == Format::Mailbox || (format.holds_many() && names_column) {
+            let cause = "holds many documents; read it with `Reader::open`";
+            return Err(Fault::new(ErrorKind::Unsupported, cause));
+        }
+        Ok(format)
     }
-    Ok(format)
 }
 
 /// A file of which enough was read to tell its format. It may be a pipe, which cannot go back.

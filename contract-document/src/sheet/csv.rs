@@ -4,13 +4,14 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 
 use contract_io::files;
 
-use super::heading::{Choice, Heading, row_with};
+use super::heading::{self, Choice, Heading, row_with};
 use super::record::{Record, SAMPLE};
-use super::rows;
+
 use super::scanner::Scanner;
+use super::{rows, table};
 use crate::content::Content;
 use crate::documents::Items;
-use crate::error::{ErrorKind, Fault, Origin};
+use crate::error::{ErrorKind, Fault, Origin, quoted};
 use crate::limits::{Budget, Limits};
 
 /// The last of equally good ones is taken, since text has commas more often than tabs.
@@ -28,6 +29,7 @@ pub(crate) fn open(
     origin: Origin,
     limits: Limits,
 ) -> Result<Items, Fault> {
+    refuse_sheet(choice.sheet.as_deref())?;
     let Table { sample, records } = Table::new(input, choice.column.as_deref(), limits)?;
     let heading = Heading::find(&sample, choice)?;
     let widths = Widths::new(&sample[heading.at..]);
@@ -35,10 +37,25 @@ pub(crate) fn open(
     Ok(Box::new(rows::documents(records, heading, origin)))
 }
 
-pub(crate) fn as_table(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
-    let (table, mut left_out) = (Table::new(bytes, None, budget.limits)?, Vec::new());
-    let text = rows::table(table.records, &mut left_out, budget)?;
+pub(crate) fn as_table(
+    bytes: &[u8],
+    sheet: Option<&str>,
+    budget: &mut Budget,
+) -> Result<Content, Fault> {
+    refuse_sheet(sheet)?;
+    let records = Table::new(bytes, None, budget.limits)?.records;
+    let mut left_out = Vec::new();
+    let text = table::text(records, &mut left_out, budget)?;
     Ok(Content { left_out, ..Content::of_text(text) })
+}
+
+/// Whoever names a sheet expects a workbook, and this file may be the export of another sheet.
+fn refuse_sheet(sheet: Option<&str>) -> Result<(), Fault> {
+    let Some(name) = sheet else { return Ok(()) };
+    Err(heading::fault(format!(
+        "has no sheet {}, since a CSV file has none; name no sheet",
+        quoted(name)
+    )))
 }
 
 struct Table<'a> {

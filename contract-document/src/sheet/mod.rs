@@ -9,6 +9,7 @@ mod record;
 mod rows;
 #[cfg(feature = "csv")]
 mod scanner;
+mod table;
 #[cfg(feature = "xlsx")]
 pub(crate) mod xlsx;
 

@@ -1,12 +1,10 @@
-//! A spreadsheet's rows as documents, or as one table of text.
+//! A spreadsheet's rows as documents.
 
 use super::heading::Heading;
 use super::record::Record;
 use crate::content::Content;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Fault, Origin, Place, quoted};
-use crate::limits::Budget;
-use crate::row;
 
 /// The documents in the rows below the heading. A sheet with none gives an error.
 pub(super) fn documents(
@@ -45,31 +43,4 @@ fn document(record: Record, heading: &Heading, file: &Origin) -> Result<Document
         text.map(Content::of_text).ok_or_else(|| Fault::new(ErrorKind::Empty, cause()))
     });
     Document::new(&origin, content)
-}
-
-/// Each row on one line, for a sheet that is attached to a mail.
-pub(super) fn table(
-    records: impl Iterator<Item = Record>,
-    left_out: &mut Vec<Fault>,
-    budget: &mut Budget,
-) -> Result<String, Fault> {
-    let (mut text, mut width) = (String::new(), 0);
-    for Record { number, cells } in records {
-        match cells {
-            Ok(mut cells) => {
-                // A workbook does not store the empty cells at the end of a row.
-                width = width.max(cells.len());
-                cells.resize(width, String::new());
-                let cells: Vec<_> = cells
-                    .iter()
-                    .map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" "))
-                    .collect();
-                let line = row::line(cells.iter().map(String::as_str));
-                budget.spend(line.len())?;
-                text.extend([&line, "\n"]);
-            }
-            Err(fault) => left_out.push(fault.within(&format!("row {number}"))),
-        }
-    }
-    Ok(text.trim_end().to_owned())
 }

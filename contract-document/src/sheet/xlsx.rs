@@ -8,7 +8,7 @@ use ssfmt::DateSystem;
 
 use super::heading::{self, Choice, Heading, is_same, row_with};
 use super::record::{Record, SAMPLE};
-use super::{cell, rows};
+use super::{cell, rows, table};
 use crate::archive::Archive;
 use crate::content::{Content, Leaf};
 use crate::documents::Items;
@@ -47,11 +47,22 @@ pub(crate) fn open(
     Ok(Box::new(receiver.into_iter()))
 }
 
-/// A page for each visible sheet.
-pub(crate) fn as_tables(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
+/// A page for the named sheet, or else for each visible one.
+pub(crate) fn as_tables(
+    bytes: &[u8],
+    sheet: Option<&str>,
+    budget: &mut Budget,
+) -> Result<Content, Fault> {
     let (mut workbook, mut content) = (Workbook::new(bytes, budget)?, Content::default());
-    for sheet in workbook.visible() {
-        let table = rows::table(workbook.records(&sheet)?, &mut content.left_out, budget)?;
+    let sheets = match sheet {
+        Some(name) => vec![workbook.named(name)?],
+        None => workbook.visible(),
+    };
+    for sheet in sheets {
+        let mut left_out = Vec::new();
+        let table = table::text(workbook.records(&sheet)?, &mut left_out, budget)?;
+        let part = format!("sheet {}", quoted(&sheet));
+        content.left_out.extend(left_out.into_iter().map(|fault| fault.within(&part)));
         if !table.is_empty() {
             content.leaves.push(Leaf::Written(format!("# {sheet}\n\n{table}")));
         }
@@ -80,20 +91,23 @@ impl<'a> Workbook<'a> {
         sheets.map(|sheet| sheet.name.clone()).collect()
     }
 
+    fn named(&self, name: &str) -> Result<String, Fault> {
+        let sheets = self.file.sheet_names();
+        let exact = sheets.iter().find(|sheet| *sheet == name);
+        match exact.or(sheets.iter().find(|sheet| is_same(sheet, name))) {
+            Some(sheet) => Ok(sheet.clone()),
+            None => Err(heading::fault(format!(
+                "has no sheet {}; name one of {}",
+                quoted(name),
+                names(&sheets)
+            ))),
+        }
+    }
+
+    /// The sheet whose rows are the documents.
     fn chosen(&mut self, choice: &Choice) -> Result<String, Fault> {
-        let names = |sheets: &[String]| listed(sheets.iter().map(String::as_str));
         if let Some(name) = &choice.sheet {
-            let sheets = self.file.sheet_names();
-            let exact = sheets.iter().find(|sheet| *sheet == name);
-            return exact.or(sheets.iter().find(|sheet| is_same(sheet, name))).cloned().ok_or_else(
-                || {
-                    heading::fault(format!(
-                        "has no sheet {}; name one of {}",
-                        quoted(name),
-                        names(&sheets)
-                    ))
-                },
-            );
+            return self.named(name);
         }
         let (mut filled, mut fitting) = (Vec::new(), Vec::new());
         for sheet in self.visible() {
@@ -137,6 +151,10 @@ impl<'a> Workbook<'a> {
             number: 0,
         })
     }
+}
+
+fn names(sheets: &[String]) -> String {
+    listed(sheets.iter().map(String::as_str))
 }
 
 /// The rows that are not empty.

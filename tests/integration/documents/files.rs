@@ -53,7 +53,7 @@ fn a_format_that_is_not_read_says_what_to_save_it_as() {
         ("fax", b"II*\0", "save it as PDF, JPEG or PNG"),
         ("all.zip", b"PK\x03\x04", "unpack it first"),
         ("program", b"\x7fELF\0\0", "not known"),
-        ("rows.csv", b"a,b", "Reader::open"),
+        ("all.mbox", b"From -\n", "Reader::open"),
     ] {
         let error = read(name, content).unwrap_err();
         assert_error(&error, ErrorKind::Unsupported, remedy);

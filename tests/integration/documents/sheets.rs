@@ -3,7 +3,7 @@
 use contract_document::{Document, Error, ErrorKind, Reader};
 
 use super::written::{repacked, utf16};
-use super::{assert_error, bytes, opened};
+use super::{assert_error, assert_near, bytes, document, opened, read, texts};
 
 /// Each item as its row's number, and its text or the kind of its error.
 fn listed(items: Vec<Result<Document, Error>>) -> Vec<String> {
@@ -168,4 +168,31 @@ fn a_broken_or_huge_workbook_says_so() {
         ErrorKind::Encrypted,
         "password",
     );
+}
+
+#[test]
+fn with_no_column_named_a_spreadsheet_is_read_as_one_table() {
+    let workbook = document("office/tickets.xlsx");
+    let titles: Vec<_> = texts(&workbook).iter().filter_map(|page| page.lines().next()).collect();
+    assert_eq!(titles, ["# Notes", "# Tickets", "# March", "# April"]);
+    let april = Reader::new().sheet("april").read_bytes("a.xlsx", bytes("office/tickets.xlsx"));
+    assert_eq!(texts(&april.unwrap()), ["# April\n\nReview\nGood in April"]);
+
+    let statement = read("a.csv", "Item,,Debit,Credit\nA,,,400\nB,,500,,late\nC,,100,200").unwrap();
+    assert_near(&statement, "Debit", 500, 400);
+    assert_near(&statement, "Credit", 200, 100);
+    let broken = read("a.csv", "Item,Sum\nA,\"1\nB,2").unwrap();
+    assert_error(&broken.left_out()[0], ErrorKind::Damaged, "a.csv: row 2");
+
+    let rows = Reader::new().column("Item").read_bytes("a.csv", "Item\nA");
+    assert_error(&rows.unwrap_err(), ErrorKind::Unsupported, "Reader::open");
+}
+
+#[test]
+fn a_csv_file_has_no_sheet_to_name() {
+    let reader = Reader::new().sheet("May");
+    let rows = only_error(opened(&reader, "a.csv", "note\na"));
+    for error in [rows, reader.read_bytes("a.csv", "note\na").unwrap_err()] {
+        assert_error(&error, ErrorKind::Column, "no sheet \"May\"");
+    }
 }

@@ -1,0 +1,42 @@
+//! A whole sheet as one table of text.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::record::Record;
+use crate::error::Fault;
+use crate::limits::Budget;
+use crate::row;
+
+/// Each row is one line. All have the same number of cells, or `near` would not find their columns.
+pub(super) fn text(
+    records: impl Iterator<Item = Record>,
+    left_out: &mut Vec<Fault>,
+    budget: &mut Budget,
+) -> Result<String, Fault> {
+    let (mut rows, mut used_columns) = (Vec::new(), BTreeSet::new());
+    for record in records {
+        if let Err(fault) = &record.cells {
+            left_out.push(fault.clone().within(&format!("row {}", record.number)));
+        }
+        let cells = record.cells().iter().map(|cell| on_one_line(cell));
+        let filled: Vec<_> = cells.enumerate().filter(|(_, cell)| !cell.is_empty()).collect();
+        budget.spend(filled.iter().map(|(_, cell)| cell.len()).sum())?;
+        if !filled.is_empty() {
+            used_columns.extend(filled.iter().map(|(column, _)| *column));
+            rows.push(filled);
+        }
+    }
+    let mut text = String::new();
+    for filled in rows {
+        budget.spend(used_columns.len() * " | ".len())?;
+        let filled = BTreeMap::from_iter(filled);
+        let cells = used_columns.iter().map(|column| filled.get(column).map_or("", String::as_str));
+        text.extend([&row::line(cells), "\n"]);
+    }
+    text.pop();
+    Ok(text)
+}
+
+fn on_one_line(cell: &str) -> String {
+    cell.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -5,7 +5,7 @@ use std::fmt;
 use contract_core::{Date, Page, Picture, Source};
 
 use crate::content::Content;
-use crate::error::{Error, Fault, Origin};
+use crate::error::{Error, Fault, Whereabouts};
 
 /// One file, one message of a mailbox, or one row of a spreadsheet. It is never empty: at least one
 /// of its pages has text or a picture.
@@ -21,22 +21,25 @@ pub struct Document {
 }
 
 impl Document {
-    pub(crate) fn new(origin: &Origin, read: Result<Content, Fault>) -> Result<Self, Error> {
-        let content = read.map_err(|fault| origin.error(fault))?;
+    pub(crate) fn new(
+        whereabouts: &Whereabouts,
+        read: Result<Content, Fault>,
+    ) -> Result<Self, Error> {
+        let content = read.map_err(|fault| whereabouts.error(fault))?;
         if content.is_blank() {
             // What could not be read is the reason why there is nothing.
             let cause = content.left_out.into_iter().next().unwrap_or_else(Fault::empty);
-            return Err(origin.error(cause));
+            return Err(whereabouts.error(cause));
         }
         let Content { leaves, is_paged, day, left_out, original } = content;
         let pages = leaves.into_iter().map(Page::from).collect();
-        let left_out = left_out.into_iter().map(|fault| origin.error(fault)).collect();
+        let left_out = left_out.into_iter().map(|fault| whereabouts.error(fault)).collect();
         Ok(Self {
             pages,
             is_paged,
             day,
-            place: origin.number(),
-            id: origin.id.clone(),
+            place: whereabouts.number(),
+            id: whereabouts.id.clone(),
             left_out,
             original,
         })

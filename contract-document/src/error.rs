@@ -83,9 +83,9 @@ impl Display for ErrorKind {
     }
 }
 
-/// Where a document comes from.
+/// The file, and the row or message in it, that a document or an error is about.
 #[derive(Debug, Clone)]
-pub(crate) struct Origin {
+pub(crate) struct Whereabouts {
     pub(crate) file: String,
     pub(crate) place: Option<Place>,
     pub(crate) id: Option<String>,
@@ -97,7 +97,7 @@ pub(crate) enum Place {
     Message(usize),
 }
 
-impl Origin {
+impl Whereabouts {
     pub(crate) fn file(name: &str) -> Self {
         Self { file: escaped(name, usize::MAX), place: None, id: None }
     }

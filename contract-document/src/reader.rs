@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::convert::{convert, needs_feature};
 use crate::document::Document;
 use crate::documents::{Documents, Items, only};
-use crate::error::{Error, ErrorKind, Fault, Origin};
+use crate::error::{Error, ErrorKind, Fault, Whereabouts};
 use crate::format::Format;
 use crate::limits::Limits;
 use crate::sheet::Choice;
@@ -104,11 +104,11 @@ impl Reader {
     /// The file cannot be read, or it needs [`open`](Self::open): it is a mailbox, or it is a
     /// spreadsheet and a column is named.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Document, Error> {
-        let origin = Origin::file(&path.as_ref().to_string_lossy());
+        let whereabouts = Whereabouts::file(&path.as_ref().to_string_lossy());
         let opened = Opened::new(path.as_ref(), &self.limits)
             .and_then(|opened| Ok((self.single(opened.format)?, opened.whole(&self.limits)?)));
-        let (format, bytes) = opened.map_err(|fault| origin.error(fault))?;
-        self.document(&origin, format, bytes)
+        let (format, bytes) = opened.map_err(|fault| whereabouts.error(fault))?;
+        self.document(&whereabouts, format, bytes)
     }
 
     /// Reads a file that is already in memory. The name stands in errors, and its extension tells
@@ -117,13 +117,13 @@ impl Reader {
     /// # Errors
     /// As for [`read`](Self::read).
     pub fn read_bytes(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<Document, Error> {
-        let (origin, bytes) = (Origin::file(name), bytes.as_ref());
+        let (whereabouts, bytes) = (Whereabouts::file(name), bytes.as_ref());
         if bytes.len() > self.limits.file {
-            return Err(origin.error(self.limits.past_file()));
+            return Err(whereabouts.error(self.limits.past_file()));
         }
         let format = sniff::format(name, bytes).and_then(|format| self.single(format));
-        let format = format.map_err(|fault| origin.error(fault))?;
-        self.document(&origin, format, bytes.to_vec())
+        let format = format.map_err(|fault| whereabouts.error(fault))?;
+        self.document(&whereabouts, format, bytes.to_vec())
     }
 
     /// The documents of any file: one for each message of a mailbox, one for each row of a
@@ -131,36 +131,50 @@ impl Reader {
     pub fn open(&self, path: impl AsRef<Path>) -> Documents {
         let (reader, path) = (self.clone(), path.as_ref().to_owned());
         Documents::new(move || {
-            let origin = Origin::file(&path.to_string_lossy());
-            reader.items(&path, &origin).map_err(|fault| origin.error(fault))
+            let whereabouts = Whereabouts::file(&path.to_string_lossy());
+            reader.items(&path, &whereabouts).map_err(|fault| whereabouts.error(fault))
         })
     }
 
-    fn items(&self, path: &Path, origin: &Origin) -> Result<Items, Fault> {
+    fn items(&self, path: &Path, whereabouts: &Whereabouts) -> Result<Items, Fault> {
         let opened = Opened::new(path, &self.limits)?;
         match opened.format {
             #[cfg(feature = "mail")]
             Format::Mailbox => {
                 let reader = self.clone();
-                let read =
-                    move |origin: &Origin, bytes| reader.document(origin, Format::Mail, bytes);
-                crate::mail::mailbox::open(opened.stream(), origin.clone(), self.limits, read)
+                let read = move |whereabouts: &Whereabouts, bytes| {
+                    reader.document(whereabouts, Format::Mail, bytes)
+                };
+                crate::mail::mailbox::open(opened.stream(), whereabouts.clone(), self.limits, read)
             }
             #[cfg(feature = "csv")]
-            Format::Csv => {
-                crate::sheet::csv::open(opened.stream(), &self.choice, origin.clone(), self.limits)
-            }
+            Format::Csv => crate::sheet::csv::open(
+                opened.stream(),
+                &self.choice,
+                whereabouts.clone(),
+                self.limits,
+            ),
             #[cfg(feature = "xlsx")]
             Format::Xlsx => {
                 let bytes = opened.whole(&self.limits)?;
-                crate::sheet::xlsx::open(bytes, self.choice.clone(), origin.clone(), self.limits)
+                crate::sheet::xlsx::open(
+                    bytes,
+                    self.choice.clone(),
+                    whereabouts.clone(),
+                    self.limits,
+                )
             }
             format if format.holds_many() => Err(needs_feature(format)),
-            format => Ok(only(self.document(origin, format, opened.whole(&self.limits)?))),
+            format => Ok(only(self.document(whereabouts, format, opened.whole(&self.limits)?))),
         }
     }
 
-    fn document(&self, origin: &Origin, format: Format, bytes: Vec<u8>) -> Result<Document, Error> {
+    fn document(
+        &self,
+        whereabouts: &Whereabouts,
+        format: Format,
+        bytes: Vec<u8>,
+    ) -> Result<Document, Error> {
         let sheet = self.choice.sheet.clone();
         let content = worker::run(self.limits, move |budget| match (format, sheet.as_deref()) {
             #[cfg(feature = "csv")]
@@ -169,7 +183,7 @@ impl Reader {
             (Format::Xlsx, sheet) => crate::sheet::xlsx::as_tables(&bytes, sheet, budget),
             _ => convert(format, &bytes, budget),
         });
-        Document::new(origin, content)
+        Document::new(whereabouts, content)
     }
 
     fn single(&self, format: Format) -> Result<Format, Fault> {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use crate::document::Document;
 use crate::documents::Items;
-use crate::error::{Error, Fault, Origin, Place};
+use crate::error::{Error, Fault, Place, Whereabouts};
 use crate::limits::Limits;
 use crate::sniff::starts_message;
 
@@ -14,9 +14,9 @@ const PIECE: u64 = 64 << 10;
 /// `read` turns the bytes of one message into its document.
 pub(crate) fn open(
     input: impl Read + Send + 'static,
-    origin: Origin,
+    whereabouts: Whereabouts,
     limits: Limits,
-    read: impl Fn(&Origin, Vec<u8>) -> Result<Document, Error> + Send + 'static,
+    read: impl Fn(&Whereabouts, Vec<u8>) -> Result<Document, Error> + Send + 'static,
 ) -> Result<Items, Fault> {
     let mut input = BufReader::new(input);
     let mut first = Vec::new();
@@ -31,8 +31,8 @@ pub(crate) fn open(
     }
     let messages = Messages { input, limits, is_done: false };
     Ok(Box::new(messages.zip(1..).map(move |(message, number)| {
-        let origin = origin.at(Place::Message(number));
-        read(&origin, message.map_err(|fault| origin.error(fault))?)
+        let whereabouts = whereabouts.at(Place::Message(number));
+        read(&whereabouts, message.map_err(|fault| whereabouts.error(fault))?)
     })))
 }
 

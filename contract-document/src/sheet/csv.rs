@@ -11,7 +11,7 @@ use super::scanner::Scanner;
 use super::{rows, table};
 use crate::content::Content;
 use crate::documents::Items;
-use crate::error::{ErrorKind, Fault, Origin, quoted};
+use crate::error::{ErrorKind, Fault, Whereabouts, quoted};
 use crate::limits::{Budget, Limits};
 
 /// The last of equally good ones is taken, since text has commas more often than tabs.
@@ -26,7 +26,7 @@ const HEAD: u64 = 1 << 20;
 pub(crate) fn open(
     input: impl Read + Send + 'static,
     choice: &Choice,
-    origin: Origin,
+    whereabouts: Whereabouts,
     limits: Limits,
 ) -> Result<Items, Fault> {
     refuse_sheet(choice.sheet.as_deref())?;
@@ -34,7 +34,7 @@ pub(crate) fn open(
     let heading = Heading::find(&sample, choice)?;
     let widths = Widths::new(&sample[heading.at..]);
     let records = records.skip(heading.at + 1).map(move |record| widths.checked(record));
-    Ok(Box::new(rows::documents(records, heading, origin)))
+    Ok(Box::new(rows::documents(records, heading, whereabouts)))
 }
 
 pub(crate) fn as_table(

@@ -4,34 +4,34 @@ use super::heading::Heading;
 use super::record::Record;
 use crate::content::Content;
 use crate::document::Document;
-use crate::error::{Error, ErrorKind, Fault, Origin, Place, quoted};
+use crate::error::{Error, ErrorKind, Fault, Place, Whereabouts, quoted};
 
 /// The documents in the rows below the heading. A sheet with none gives an error.
 pub(super) fn documents(
     mut records: impl Iterator<Item = Record>,
     heading: Heading,
-    origin: Origin,
+    whereabouts: Whereabouts,
 ) -> impl Iterator<Item = Result<Document, Error>> {
     let mut is_first = true;
     std::iter::from_fn(move || match (records.next(), std::mem::take(&mut is_first)) {
-        (Some(record), _) => Some(document(record, &heading, &origin)),
+        (Some(record), _) => Some(document(record, &heading, &whereabouts)),
         (None, true) => {
             let cause = format!(
                 "has no rows under the heading {}; check that it is the right file",
                 quoted(&heading.name)
             );
-            Some(Err(origin.error(Fault::new(ErrorKind::Empty, cause))))
+            Some(Err(whereabouts.error(Fault::new(ErrorKind::Empty, cause))))
         }
         (None, false) => None,
     })
 }
 
-fn document(record: Record, heading: &Heading, file: &Origin) -> Result<Document, Error> {
+fn document(record: Record, heading: &Heading, file: &Whereabouts) -> Result<Document, Error> {
     let cell = |column: usize| {
         record.cells().get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
     };
     let id = heading.id_column.and_then(cell).map(str::to_owned);
-    let origin = Origin { id, ..file.at(Place::Row(record.number)) };
+    let whereabouts = Whereabouts { id, ..file.at(Place::Row(record.number)) };
     let text = cell(heading.column).map(|text| text.replace("\r\n", "\n"));
     let content = record.cells.and_then(|_| {
         let cause = || {
@@ -42,5 +42,5 @@ fn document(record: Record, heading: &Heading, file: &Origin) -> Result<Document
         };
         text.map(Content::of_text).ok_or_else(|| Fault::new(ErrorKind::Empty, cause()))
     });
-    Document::new(&origin, content)
+    Document::new(&whereabouts, content)
 }

@@ -12,7 +12,7 @@ use super::{cell, rows, table};
 use crate::archive::Archive;
 use crate::content::{Content, Leaf};
 use crate::documents::Items;
-use crate::error::{Fault, Origin, listed, quoted};
+use crate::error::{Fault, Whereabouts, listed, quoted};
 use crate::limits::{Budget, Limits};
 use crate::worker;
 
@@ -26,7 +26,7 @@ const AHEAD: usize = 16;
 pub(crate) fn open(
     bytes: Vec<u8>,
     choice: Choice,
-    origin: Origin,
+    whereabouts: Whereabouts,
     limits: Limits,
 ) -> Result<Items, Fault> {
     let (sender, receiver) = mpsc::sync_channel(AHEAD);
@@ -36,12 +36,12 @@ pub(crate) fn open(
             let sheet = workbook.chosen(&choice)?;
             let heading = Heading::find(&workbook.sample(&sheet)?, &choice)?;
             let records = workbook.records(&sheet)?.skip(heading.at + 1);
-            let _ = rows::documents(records, heading, origin.clone())
+            let _ = rows::documents(records, heading, whereabouts.clone())
                 .try_for_each(|item| sender.send(item).ok());
             Ok(())
         });
         if let Err(fault) = outcome {
-            let _ = sender.send(Err(origin.error(fault)));
+            let _ = sender.send(Err(whereabouts.error(fault)));
         }
     })?;
     Ok(Box::new(receiver.into_iter()))

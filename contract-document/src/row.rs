@@ -1,5 +1,8 @@
 //! The rows of a table as lines, in the form in which `near` finds a column.
 
+/// Stands before and after text that is struck out, as in Markdown.
+pub(crate) const STRUCK: &str = "~~";
+
 /// Bars, and not tabs, because an empty cell at the end of a row must still count.
 pub(crate) fn line<'a>(cells: impl IntoIterator<Item = &'a str>) -> String {
     let mut line = String::new();

@@ -37,7 +37,7 @@ pub(super) fn filled_in(page: &Page<'_>, transform: Affine, mut drawn: Vec<Glyph
         .take(MOST_FIELDS)
     {
         let (Some(value), Some([left, bottom, right, top])) =
-            (value(&field), field.get::<[f64; 4]>("Rect"))
+            (value(&field).or_else(|| typed_note(&field)), field.get::<[f64; 4]>("Rect"))
         else {
             continue;
         };
@@ -70,28 +70,31 @@ fn is_formatted(shown: &str, value: &str) -> bool {
     number.is_some() && [read_with('.'), read_with(',')].contains(&number)
 }
 
+/// What was typed onto the page, if the file leaves it to the viewer to draw.
+fn typed_note(annotation: &Dict<'_>) -> Option<String> {
+    let is_undrawn = annotation.get::<Name<'_>>("Subtype").as_deref() == Some(b"FreeText")
+        && !annotation.contains_key("AP");
+    annotation.get("Contents").filter(|_| is_undrawn).as_ref().map(text)
+}
+
+fn text(string: &object::String<'_>) -> String {
+    glyph::text_string(string.as_bytes()).chars().take(LONGEST_VALUE).collect()
+}
+
 fn value(field: &Dict<'_>) -> Option<String> {
     let lineage =
         std::iter::successors(Some(field.clone()), |field| field.get("Parent")).take(MOST_PARENTS);
     let lineage: Vec<_> = lineage.collect();
     let inherited = |key| lineage.iter().find_map(|field| field.get::<Object<'_>>(key));
     let flags = lineage.iter().find_map(|field| field.get::<u32>("Ff")).unwrap_or(0);
-    let text = |text: object::String<'_>| {
-        glyph::text_string(text.as_bytes()).chars().take(LONGEST_VALUE).collect::<String>()
-    };
+
     match &*inherited("FT")?.into_name()? {
         b"Btn" if flags & PUSH_BUTTON == 0 => {
             let state = field.get::<Name<'_>>("AS").or_else(|| inherited("V")?.into_name());
-            Some(
-                if state.is_some_and(|state| !matches!(&*state, b"Off" | b"")) {
-                    "☒"
-                } else {
-                    "☐"
-                }
-                .to_owned(),
-            )
+            let is_ticked = state.is_some_and(|state| !matches!(&*state, b"Off" | b""));
+            Some(if is_ticked { "☒" } else { "☐" }.to_owned())
         }
-        b"Tx" if flags & PASSWORD == 0 => inherited("V")?.into_string().map(text),
+        b"Tx" if flags & PASSWORD == 0 => inherited("V")?.into_string().as_ref().map(text),
         b"Ch" => {
             let chosen = inherited("V")?.into_string()?;
             // An option is a text, or a pair of a stored value and the text that is shown for it.
@@ -107,7 +110,7 @@ fn value(field: &Dict<'_>) -> Option<String> {
                     }
                     _ => None,
                 });
-            Some(text(shown.unwrap_or(chosen)))
+            Some(text(&shown.unwrap_or(chosen)))
         }
         _ => None,
     }
@@ -124,6 +127,7 @@ fn laid_out(value: &str, area: Rect) -> impl Iterator<Item = Glyph> + use<> {
         turn: 0,
         width,
         size: SIZE,
+        tag: None,
     }
     .spelling(value)
 }

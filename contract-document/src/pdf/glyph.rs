@@ -16,6 +16,8 @@ pub(super) struct Glyph {
     pub(super) turn: i16,
     pub(super) width: f64,
     pub(super) size: f64,
+    /// In a tagged PDF, the number of its stretch of text. Each cell of a table starts a new one.
+    pub(super) tag: Option<u32>,
 }
 
 impl Glyph {
@@ -57,6 +59,7 @@ pub(super) fn turn(direction: Vec2) -> i16 {
 fn plain(character: char) -> Vec<char> {
     match character {
         '\u{fb00}'..='\u{fb06}' | '\u{2f00}'..='\u{2fdf}' => character.nfkc().collect(),
+        '\u{2e80}'..='\u{2eff}' => vec![simplified(character)],
         '\u{ad}' => vec!['-'],
         // The bullets of Symbol and Wingdings.
         '\u{f0b7}' | '\u{f0a7}' => vec!['•'],
@@ -65,6 +68,14 @@ fn plain(character: char) -> Vec<char> {
         _ if character.is_control() => vec![UNKNOWN],
         _ => vec![character],
     }
+}
+
+/// Unicode gives these radicals no equivalent, though each is a whole simplified character.
+fn simplified(radical: char) -> char {
+    const RADICALS: &str = "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳";
+    const CHARACTERS: &str = "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟";
+    let mut pairs = RADICALS.chars().zip(CHARACTERS.chars());
+    pairs.find(|(own, _)| *own == radical).map_or(radical, |(_, character)| character)
 }
 
 /// A string of a PDF that is meant for people.

@@ -112,9 +112,15 @@ struct Span {
     first_glyph: usize,
     /// What its glyphs stand for, if the file says so.
     text: Option<String>,
+    /// Its own, or that of the span around it.
+    tag: Option<u32>,
 }
 
 impl Recorder<'_> {
+    fn tag(&self) -> Option<u32> {
+        self.spans.last()?.tag
+    }
+
     fn step(&mut self, count: usize) {
         self.steps = self.steps.saturating_add(count);
         if self.steps > MOST_STEPS {
@@ -140,6 +146,7 @@ impl<'a> Device<'a> for Recorder<'_> {
             self.step(text.len().max(1));
             let is_on_page = self.marks.page.inflate(place.size, place.size).contains(place.origin);
             if is_on_page && place.size.is_normal() && place.width.is_finite() {
+                let place = Glyph { tag: self.tag(), ..place };
                 let glyphs = if is_unseen { &mut self.marks.unseen } else { &mut self.marks.seen };
                 glyphs.extend(place.spelling(&text));
             }
@@ -208,11 +215,12 @@ impl<'a> Device<'a> for Recorder<'_> {
             properties.and_then(|properties| properties.get::<object::String<'_>>("ActualText"));
         let text = text.map(|text| glyph::text_string(text.as_bytes()));
         self.step(1 + text.as_ref().map_or(0, String::len));
-        self.spans.push(Span { first_glyph: self.marks.seen.len(), text });
+        let tag = properties.and_then(|properties| properties.get("MCID")).or(self.tag());
+        self.spans.push(Span { first_glyph: self.marks.seen.len(), text, tag });
     }
 
     fn end_marked_content(&mut self) {
-        let Some(Span { first_glyph, text: Some(text) }) = self.spans.pop() else { return };
+        let Some(Span { first_glyph, text: Some(text), .. }) = self.spans.pop() else { return };
         let seen = &mut self.marks.seen;
         let Some((&first, &last)) = seen.get(first_glyph).zip(seen.last()) else { return };
         let reach = last.upright() - first.upright();
@@ -274,7 +282,7 @@ fn places(run: &GlyphRun<'_, '_>, page: Affine) -> impl Iterator<Item = Glyph> {
         let size = up.length() * em;
         let (direction, width) =
             if is_vertical { (-up, size) } else { (along, along.length() * advance(drawn)) };
-        Glyph { character: UNKNOWN, origin, turn: glyph::turn(direction), width, size }
+        Glyph { character: UNKNOWN, origin, turn: glyph::turn(direction), width, size, tag: None }
     })
 }
 

@@ -1,5 +1,7 @@
 //! The straight lines on a page, which part the cells of a table.
 
+use std::ops::Range;
+
 use hayro::kurbo::{Line, Point};
 
 use super::glyph::leveller;
@@ -44,18 +46,23 @@ impl Rules {
 
     /// Whether a line stands between this point and `right`.
     pub(super) fn stands_between(&self, left: Point, right: f64) -> bool {
-        crosses(&self.upright, left.x, right, left.y)
+        crossing(&self.upright, left.x, right, left.y).is_some()
     }
 
     /// Whether a line lies between this point and `bottom`.
     pub(super) fn lies_between(&self, top: Point, bottom: f64) -> bool {
-        crosses(&self.level, top.y, bottom, top.x)
+        self.lying_between(top, bottom).is_some()
+    }
+
+    /// Where the highest such line starts and ends.
+    pub(super) fn lying_between(&self, top: Point, bottom: f64) -> Option<Range<f64>> {
+        crossing(&self.level, top.y, bottom, top.x).map(|rule| rule.from..rule.to)
     }
 }
 
-fn crosses(rules: &[Rule], low: f64, high: f64, across: f64) -> bool {
+fn crossing(rules: &[Rule], low: f64, high: f64, across: f64) -> Option<&Rule> {
     let between = rules[rules.partition_point(|rule| rule.position < low)..]
         .iter()
         .take_while(|rule| rule.position <= high);
-    between.take(MOST_TRIED).any(|rule| (rule.from..=rule.to).contains(&across))
+    between.take(MOST_TRIED).find(|rule| (rule.from..=rule.to).contains(&across))
 }

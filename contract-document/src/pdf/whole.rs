@@ -1,7 +1,8 @@
 //! Whether all of a PDF is there. The library mends what it can, and would lose pages without a word.
 
 use hayro::hayro_syntax::Pdf;
-use hayro::hayro_syntax::object::{Array, Dict, Object};
+use hayro::hayro_syntax::object::{Array, Dict, Name, Object};
+use hayro::hayro_syntax::page::Page;
 use memchr::memmem;
 
 use crate::error::{ErrorKind, Fault};
@@ -51,7 +52,16 @@ pub(super) fn not_read(pdf: &Pdf) -> Result<Option<Fault>, Fault> {
             .any(|list| list.iter::<Object<'_>>().next().is_some())
     };
     let cause = "the files that are attached to the PDF are not read; if they hold values, save them on their own";
-    Ok(files.filter(lists_any).map(|_| Fault::new(ErrorKind::Unsupported, cause)))
+    let has_files =
+        files.as_ref().is_some_and(lists_any) || pdf.pages().iter().any(has_pinned_file);
+    Ok(has_files.then(|| Fault::new(ErrorKind::Unsupported, cause)))
+}
+
+fn has_pinned_file(page: &Page<'_>) -> bool {
+    let is_file = |annotation: Dict<'_>| {
+        annotation.get::<Name<'_>>("Subtype").as_deref() == Some(b"FileAttachment")
+    };
+    page.raw().get::<Array<'_>>("Annots").is_some_and(|list| list.filter_iter().any(is_file))
 }
 
 fn catalog(pdf: &Pdf) -> Dict<'_> {

@@ -5,6 +5,7 @@ mod files;
 mod html;
 mod mail;
 mod pdf;
+mod pdf_columns;
 mod pdf_limits;
 mod sheets;
 mod written;

@@ -1,6 +1,8 @@
 //! Gathers the pieces that share a baseline.
 
-use super::piece::{Piece, is_unspaced};
+use super::neighbours::Neighbours;
+use super::piece::{Piece, Start, is_unspaced};
+use super::seam::{LEAST_GAP, Seam};
 use crate::pdf::rules::Rules;
 use crate::row;
 
@@ -20,7 +22,7 @@ impl Line {
 }
 
 /// From top to bottom.
-pub(super) fn lines(mut pieces: Vec<Piece>, rules: &Rules) -> Vec<Line> {
+pub(super) fn lines(mut pieces: Vec<Piece>, rules: &Rules, neighbours: &Neighbours) -> Vec<Line> {
     pieces.sort_by(|one, other| one.baseline.total_cmp(&other.baseline));
     let mut lines = Vec::<Line>::new();
     for piece in pieces {
@@ -38,24 +40,31 @@ pub(super) fn lines(mut pieces: Vec<Piece>, rules: &Rules) -> Vec<Line> {
     }
     for line in &mut lines {
         line.cells.sort_by(|one, other| one.left.total_cmp(&other.left));
-        line.cells.dedup_by(|next, last| join(last, next, rules));
+        line.cells.dedup_by(|next, last| join(last, next, rules, neighbours));
     }
     lines
 }
 
 /// Joins what is one cell though it was drawn apart, and says whether it did.
-fn join(last: &mut Piece, next: &Piece, rules: &Rules) -> bool {
+fn join(last: &mut Piece, next: &Piece, rules: &Rules, neighbours: &Neighbours) -> bool {
     let gap = (next.left - last.right) / last.size.max(next.size);
     // Accountants put the currency at the left edge of its cell.
     let is_currency =
         matches!(last.text.as_str(), "$" | "€" | "£" | "¥" | "￥") && row::is_amount(&next.text);
     let is_bullet =
         matches!(last.text.as_str(), "•" | "◦" | "▪" | "●" | "■" | "☐" | "☒") && gap < 3.0;
-    let is_one =
-        (gap < 0.45 || is_currency || is_bullet) && !rules.stands_between(last.end(), next.left);
+    let is_column = || {
+        let has_amount = row::is_amount(&last.text) || row::is_amount(&next.text);
+        next.start == Start::Column
+            || (has_amount && gap > LEAST_GAP && neighbours.show_columns(last, next, Seam::Gap))
+    };
+    let is_one = ((gap < 0.45 && !is_column()) || is_currency || is_bullet)
+        && !rules.stands_between(last.end(), next.left);
     if is_one {
         let is_chinese = last.text.ends_with(is_unspaced) && next.text.starts_with(is_unspaced);
-        last.append(next, gap.abs() > 0.14 && !is_chinese);
+        let parts_numbers = last.meets_in_digits(next)
+            && (gap.abs() > LEAST_GAP || (last.baseline - next.baseline).abs() > last.size / 5.0);
+        last.append(next, parts_numbers || (gap.abs() > 0.14 && !is_chinese));
     }
     is_one
 }

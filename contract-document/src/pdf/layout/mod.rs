@@ -7,7 +7,11 @@
 mod block;
 mod columns;
 mod line;
+mod neighbours;
+mod overlaid;
 mod piece;
+mod seam;
+mod struck;
 mod table;
 mod wrapped;
 
@@ -15,6 +19,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use hayro::kurbo::Line;
+
+use neighbours::Neighbours;
 
 use super::glyph::Glyph;
 use super::rules::Rules;
@@ -30,9 +36,14 @@ pub(super) fn text(glyphs: &[Glyph], lines: &[Line]) -> String {
     let mut parts = Vec::new();
     for (turn, glyphs) in by_turn {
         let rules = Rules::new(lines, turn);
-        let pieces = wrapped::joined(&piece::pieces(glyphs, &rules), &rules);
+        let glyphs = struck::marked(&overlaid::cleaned(glyphs), &rules);
+
+        let pieces = piece::pieces(&glyphs, &seam::seams(&glyphs), &rules);
+        let neighbours = Neighbours::new(&pieces);
+
+        let pieces = wrapped::joined(&neighbours.rejoined(pieces), &rules);
         for region in columns::regions(pieces, &rules) {
-            parts.push(table::text(&line::lines(region, &rules), &rules));
+            parts.push(table::text(&line::lines(region, &rules, &neighbours), &rules));
         }
     }
     parts.retain(|part| !part.is_empty());

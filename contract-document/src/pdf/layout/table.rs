@@ -180,6 +180,6 @@ fn heads(heading: &Line, row: &Line) -> bool {
 
 /// The columns that the cell overlaps. If there are none, the range is empty and at its place.
 fn met(columns: &[Range<f64>], cell: &Piece) -> Range<usize> {
-    let first = columns.partition_point(|column| column.end <= cell.left);
-    first..columns.partition_point(|column| column.start < cell.right).max(first)
+    let first = columns.partition_point(|column| column.end <= cell.left + cell.slack());
+    first..columns.partition_point(|column| column.start < cell.right - cell.slack()).max(first)
 }

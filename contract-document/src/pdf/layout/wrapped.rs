@@ -31,7 +31,7 @@ pub(super) fn joined(pieces: &[Piece], rules: &Rules) -> Vec<Piece> {
 fn row_length(blocks: &[Block<'_>]) -> usize {
     let mut area = blocks[0].area;
     let beside = blocks[1..].iter().take_while(|next| {
-        let is_beside = next.area.x0 >= area.x1 && next.is_level_with(area);
+        let is_beside = next.area.x0 >= area.x1 - next.lines[0].slack() && next.is_level_with(area);
         area = area.union(next.area);
         is_beside
     });

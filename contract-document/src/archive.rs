@@ -29,6 +29,16 @@ impl<'a> Archive<'a> {
         Ok(Some(bytes))
     }
 
+    /// The names of the parts in this folder.
+    pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
+        self.0
+            .file_names()
+            .flatten()
+            .filter(|name| name.starts_with(folder))
+            .map(Into::into)
+            .collect()
+    }
+
     /// Unpacks every part and keeps none, before a library that has no limit does the same.
     pub(crate) fn measure(&mut self, budget: &mut Budget) -> Result<(), Fault> {
         (0..self.0.len()).try_for_each(|index| self.unpack(index, &mut io::sink(), budget))

@@ -12,11 +12,9 @@ pub(crate) fn convert(format: Format, bytes: &[u8], budget: &mut Budget) -> Resu
         Format::Text => plain::read(bytes, &budget.limits),
         Format::Picture => picture::read(bytes),
         #[cfg(feature = "markdown")]
-        Format::Markdown => crate::markdown::text(bytes, budget).map(Content::of_text),
+        Format::Markdown => crate::markdown::read(bytes, budget),
         #[cfg(feature = "html")]
-        Format::Html => {
-            crate::html::text(&crate::html::decoded(bytes)?, budget).map(Content::of_text)
-        }
+        Format::Html => crate::html::read(&crate::html::decoded(bytes)?, budget),
         #[cfg(feature = "pdf")]
         Format::Pdf => crate::pdf::read(bytes, budget),
         #[cfg(feature = "docx")]

@@ -122,7 +122,7 @@ impl Whereabouts {
 }
 
 /// An error that does not know its file yet.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Fault {
     pub(crate) kind: ErrorKind,
     cause: String,

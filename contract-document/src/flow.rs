@@ -1,4 +1,4 @@
-//! Lays paragraphs and tables out as text. HTML, Markdown, DOCX and attached sheets all end here.
+//! Lays paragraphs and tables out as text. HTML, Markdown and DOCX all end here.
 
 use crate::row;
 
@@ -11,13 +11,28 @@ const WIDEST: usize = 64;
 /// A cell with more lines is a part of the page, as in a mail that is laid out with tables.
 const TALLEST_CELL: usize = 12;
 
+/// Parts the items of a row that is no table. The wide gap ends the value of a label.
+const BAR: &str = "  | ";
+
 #[derive(Default)]
 pub(crate) struct Flow {
     body: String,
     tables: Vec<Table>,
     /// The open tables that are past [`DEEPEST`].
     ignored: usize,
-    is_at_seam: bool,
+    seam: Option<Seam>,
+    is_struck: bool,
+    /// Whether the last text was struck out, so that the next can go inside its marks.
+    follows_struck: bool,
+}
+
+/// A place that only a style sets apart, and where two numbers must not become one.
+#[derive(Clone, Copy)]
+pub(crate) enum Seam {
+    /// A digit does not join the word before it, as a raised 1 must not.
+    Word,
+    /// A digit does not join a digit.
+    Digits,
 }
 
 #[derive(Default)]
@@ -40,13 +55,27 @@ struct Cell {
 impl Flow {
     /// Adds text with its white space as it is.
     pub(crate) fn text(&mut self, text: &str) {
-        let Some(first) = text.chars().next() else { return };
-        let is_at_seam = std::mem::take(&mut self.is_at_seam);
-        let out = self.out();
-        if is_at_seam && first.is_ascii_digit() && out.ends_with(char::is_alphanumeric) {
-            out.push(' ');
+        let text = text.replace(is_unseen, "");
+        let words = text.trim();
+        if words.is_empty() {
+            self.out().push_str(&text);
+            return;
         }
-        out.extend(text.chars().filter(|character| !is_unseen(*character)));
+        let (before, after) =
+            (&text[..text.len() - text.trim_start().len()], &text[text.trim_end().len()..]);
+        let (seam, is_struck) = (self.seam.take(), self.is_struck);
+        let follows_struck = std::mem::replace(&mut self.follows_struck, is_struck);
+        let out = self.out();
+        let is_reopened = is_struck && follows_struck && remove_closing_mark(out);
+        out.push_str(before);
+        join_or_part(out, words, seam);
+        let mark = if is_struck { row::STRUCK } else { "" };
+        out.extend([if is_reopened { "" } else { mark }, words, mark, after]);
+    }
+
+    /// Says whether the text from here on is struck out.
+    pub(crate) fn strike(&mut self, is_struck: bool) {
+        self.is_struck = is_struck;
     }
 
     /// Adds text in which any run of white space is one space.
@@ -60,9 +89,18 @@ impl Flow {
         }
     }
 
-    /// Marks a place that only a style sets apart, so that 100 with a raised 1 is not 1001.
-    pub(crate) fn seam(&mut self) {
-        self.is_at_seam = true;
+    pub(crate) fn seam(&mut self, seam: Seam) {
+        if !matches!(self.seam, Some(Seam::Word)) {
+            self.seam = Some(seam);
+        }
+    }
+
+    /// Parts two things that stand side by side. In a cell, a bar would shift the row's later cells.
+    pub(crate) fn gap(&mut self) {
+        let gap = if self.is_in_table() { "  " } else { BAR };
+        let out = self.out();
+        out.truncate(out.trim_end_matches(' ').len());
+        out.push_str(if out.is_empty() || out.ends_with('\n') { gap.trim_start() } else { gap });
     }
 
     /// Ends the line, even if it is empty.
@@ -82,7 +120,7 @@ impl Flow {
     pub(crate) fn start_heading(&mut self, level: usize) {
         self.end_paragraph();
         if !self.is_in_table() {
-            self.text(&format!("{} ", "#".repeat(level)));
+            self.out().extend(["#".repeat(level), " ".to_owned()]);
         }
     }
 
@@ -162,6 +200,37 @@ impl Flow {
     /// Text between the rows of a table, such as its caption, comes before the table.
     fn out(&mut self) -> &mut String {
         open_cell(&mut self.tables).map_or(&mut self.body, |cell| &mut cell.text)
+    }
+}
+
+/// Says whether the text ended in a mark, with at most a space after it.
+fn remove_closing_mark(text: &mut String) -> bool {
+    let Some(inside) = text.strip_suffix(' ').unwrap_or(text).strip_suffix(row::STRUCK) else {
+        return false;
+    };
+    text.replace_range(inside.len()..inside.len() + row::STRUCK.len(), "");
+    true
+}
+
+/// Makes the end of `text` ready for `next`, so that numbers are neither joined nor cut.
+fn join_or_part(text: &mut String, next: &str, seam: Option<Seam>) {
+    let is_digit = |character: char| character.is_ascii_digit();
+    match seam {
+        Some(Seam::Word) if next.starts_with(is_digit) && text.ends_with(char::is_alphanumeric) => {
+            text.push(' ')
+        }
+        // With one space, 2 and 150 would still be 2 150.
+        Some(Seam::Digits) if next.starts_with(is_digit) && text.ends_with(is_digit) => {
+            text.push_str("  ")
+        }
+        // Shops put the cents of a price into an item of their own.
+        Some(_) if next.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(is_digit)) => {
+            let number = text.strip_suffix(BAR).or(text.strip_suffix("  "));
+            if let Some(number) = number.filter(|number| number.ends_with(is_digit)) {
+                text.truncate(number.len());
+            }
+        }
+        _ => {}
     }
 }
 

@@ -43,6 +43,7 @@ mod format;
 #[cfg(feature = "html")]
 mod html;
 mod limits;
+mod logo;
 #[cfg(feature = "mail")]
 mod mail;
 #[cfg(feature = "markdown")]

@@ -28,9 +28,3 @@ fn has_jpeg_end(bytes: &[u8]) -> bool {
     }
     memmem::rfind(rest, b"\xff\xd9").is_some()
 }
-
-/// The width and the height in pixels, if the bytes are a picture that says them.
-#[cfg(any(feature = "docx", feature = "mail"))]
-pub(crate) fn size(bytes: &[u8]) -> Option<(usize, usize)> {
-    imagesize::blob_size(bytes).ok().map(|size| (size.width, size.height))
-}

@@ -10,18 +10,20 @@ use std::collections::HashSet;
 
 use numbering::Numbering;
 use package::Package;
-use story::Stories;
+use story::{Placed, Stories};
+use xml::Step;
 
 use crate::content::{Content, Leaf};
 use crate::error::{ErrorKind, Fault, quoted};
 use crate::limits::Budget;
+use crate::logo::{self, Size};
 use crate::{picture, plain, sniff};
 
 /// With fewer bytes of text, a file is only a wrapper around its pictures, such as pasted scans.
 const LEAST_TEXT: usize = 80;
 
-/// In pixels. A picture with a shorter side is a logo or a signature.
-const LEAST_SIDE: usize = 400;
+/// In pixels. A picture with a shorter side is no scan of a page.
+const LEAST_SIDE: f64 = 400.0;
 
 pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
     let mut package = Package::new(bytes, budget)?;
@@ -36,10 +38,7 @@ pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> 
     let mut ending = stories.read(&package.of_kind("footnotes")?)?;
     ending.extend(stories.read(&package.of_kind("endnotes")?)?);
     ending.extend(footers);
-    let first = if pages.is_empty() { None } else { Some(pages.remove(0)) };
-    pages.insert(0, headers.into_iter().chain(first).collect::<Vec<_>>().join("\n\n"));
-    let last = pages.pop().filter(|page| !page.is_empty());
-    pages.push(last.into_iter().chain(ending).collect::<Vec<_>>().join("\n\n"));
+    surround(&mut pages, headers, ending);
 
     let leaves = pages.into_iter().filter(|page| !page.is_empty()).map(Leaf::Written).collect();
     let left_out =
@@ -50,6 +49,15 @@ pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> 
     Ok(content)
 }
 
+/// Puts texts before the first page's own, and after the last page's.
+fn surround(pages: &mut Vec<String>, mut before: Vec<String>, after: Vec<String>) {
+    before.extend(pages.drain(..pages.len().min(1)));
+    pages.insert(0, before.join("\n\n"));
+    let last = pages.pop().filter(|page| !page.is_empty());
+    let texts: Vec<_> = last.into_iter().chain(after).collect();
+    pages.push(texts.join("\n\n"));
+}
+
 #[derive(Default)]
 struct Margins {
     headers: Vec<String>,
@@ -58,7 +66,12 @@ struct Margins {
 
 /// Each header and footer that is shown, once. Word also keeps those that are switched off.
 fn margins(package: &mut Package<'_>, stories: &mut Stories) -> Result<Margins, Fault> {
-    let has_even_pages = package.of_kind("settings")?.contains("evenAndOddHeaders");
+    let mut has_even_pages = false;
+    xml::walk(&package.of_kind("settings")?, |step| {
+        if let Step::Open("evenAndOddHeaders", switch) = step {
+            has_even_pages = switch.is_on();
+        }
+    })?;
     let (mut margins, mut seen) = (Margins::default(), HashSet::new());
     for margin in std::mem::take(&mut stories.margins) {
         let is_shown = match margin.pages.as_str() {
@@ -77,22 +90,23 @@ fn margins(package: &mut Package<'_>, stories: &mut Stories) -> Result<Margins, 
 
 fn add_pictures(
     package: &mut Package<'_>,
-    ids: &[String],
+    pictures: &[Placed],
     body_length: usize,
     content: &mut Content,
 ) -> Result<(), Fault> {
     let mut seen = HashSet::new();
-    for id in ids.iter().filter(|id| seen.insert(*id)) {
+    for Placed { id, shown } in pictures.iter().filter(|picture| seen.insert(&picture.id)) {
         let Some((name, bytes)) = package.linked(id)? else { continue };
-        let is_large =
-            picture::size(&bytes).is_some_and(|(width, height)| width.min(height) >= LEAST_SIDE);
+        let size = Size::of(&bytes);
+        let is_logo = logo::is_logo(size, *shown);
+        let is_scan = !is_logo && size.is_some_and(|size| size.shorter_side() >= LEAST_SIDE);
         let part = format!("the picture {}", quoted(name.rsplit('/').next().unwrap_or_default()));
-        if body_length == 0 || (is_large && body_length < LEAST_TEXT) {
+        if body_length == 0 || (is_scan && body_length < LEAST_TEXT) {
             match sniff::format(&name, &bytes).and_then(|_| picture::read(&bytes)) {
                 Ok(picture) => content.leaves.extend(picture.leaves),
                 Err(fault) => content.left_out.push(fault.within(&part)),
             }
-        } else if is_large {
+        } else if !is_logo {
             content.left_out.push(not_read(&part, "save it as a file of its own"));
         }
     }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::numbering::Numbering;
-use super::styles::Style;
+use super::styles::{Letters, Style};
 use super::xml::{self, Attributes, Step};
 use crate::error::Fault;
-use crate::flow::Flow;
+use crate::flow::{Flow, Seam};
+use crate::logo::Size;
 
 /// What the stories of one file share, and what they refer to.
 #[derive(Default)]
@@ -17,10 +18,15 @@ pub(super) struct Stories {
     notes: HashMap<(String, String), usize>,
     pub(super) margins: Vec<Margin>,
     pub(super) has_title_page: bool,
-    /// The ids of the pictures, in order.
-    pub(super) pictures: Vec<String>,
+    pub(super) pictures: Vec<Placed>,
     /// The kinds of things whose text is kept in another format.
     pub(super) embedded: BTreeSet<&'static str>,
+}
+
+/// A picture in the text.
+pub(super) struct Placed {
+    pub(super) id: String,
+    pub(super) shown: Option<Size>,
 }
 
 /// A header or a footer.
@@ -36,16 +42,16 @@ struct Story {
     flow: Flow,
     pages: Vec<String>,
     paragraph: Style,
-    run: Run,
+    /// Those of the paragraph's style, which its runs start with.
+    paragraph_letters: Letters,
+    letters: Letters,
+    is_in_text: bool,
+    /// The size of the drawing that is open.
+    extent: Option<Size>,
+    /// Whether the box of a form that is open is ticked.
+    is_ticked: bool,
     /// Whether this is a note that the body does not refer to, such as the line above the notes.
     is_unused: bool,
-}
-
-#[derive(Default)]
-struct Run {
-    is_in_text: bool,
-    is_hidden: bool,
-    is_raised: bool,
 }
 
 impl Stories {
@@ -63,11 +69,13 @@ impl Stories {
             }
             _ if story.is_unused => {}
             Step::Open(name, attributes) => self.open(&mut story, name, attributes),
-            Step::Text(text) if story.run.is_in_text && !story.run.is_hidden => {
-                story.flow.text(text)
-            }
-            Step::Close("t") => story.run.is_in_text = false,
-            Step::Close("r") if story.run.is_raised => story.flow.seam(),
+            Step::Text(text) if story.is_in_text => story.write(text),
+            Step::Close("t") => story.is_in_text = false,
+            Step::Close("r") => story.mark_run_edge(),
+            Step::Close("drawing") => story.extent = None,
+            Step::Close("checkBox") => story.write(if story.is_ticked { "☒" } else { "☐" }),
+            // The parts of a formula, such as a power and its base.
+            Step::Close("e" | "sub" | "sup" | "deg" | "den") => story.flow.seam(Seam::Digits),
             Step::Close("pPr") => self.start_paragraph(&mut story),
             Step::Close("sectPr") => ends_section = true,
             Step::Close("p") => {
@@ -87,20 +95,24 @@ impl Stories {
     fn open(&mut self, story: &mut Story, name: &str, attributes: Attributes<'_>) {
         let flow = &mut story.flow;
         match name {
-            "p" => story.paragraph = Style::default(),
+            "p" => (story.paragraph, story.paragraph_letters) = Default::default(),
             "pStyle" => {
-                story.paragraph = self.styles.get(&attributes.value()).cloned().unwrap_or_default()
+                story.paragraph = self.style(attributes);
+                story.paragraph_letters = story.paragraph.letters;
             }
-            "r" => story.run = Run::default(),
-            "t" => story.run.is_in_text = true,
-            "vanish" => story.run.is_hidden = attributes.is_on(),
-            "vertAlign" if attributes.value() == "superscript" => {
-                story.run.is_raised = true;
-                flow.seam();
+            "r" => story.letters = story.paragraph_letters,
+            "rStyle" => story.letters = self.style(attributes).letters.over(story.letters),
+            "t" => {
+                story.is_in_text = true;
+                story.mark_run_edge();
             }
-            "tab" | "ptab" => flow.text("\t"),
-            "noBreakHyphen" => flow.text("-"),
-            "sym" => flow.text(symbol(attributes)),
+            "tab" | "ptab" => story.write("\t"),
+            "noBreakHyphen" => story.write("-"),
+            "sym" => story.write(symbol(attributes)),
+            "checkBox" => story.is_ticked = false,
+            "default" | "checked" => story.is_ticked = attributes.is_on(),
+            "f" => flow.seam(Seam::Digits),
+            "den" => flow.text("/"),
             "br" if attributes.get("type").is_some_and(|kind| kind == "page") => story.end_page(),
             "pageBreakBefore" if attributes.is_on() => story.end_page(),
             "br" | "cr" => flow.line_break(),
@@ -124,16 +136,26 @@ impl Stories {
                 pages: attributes.get("type").unwrap_or_default(),
             }),
             "titlePg" => self.has_title_page |= attributes.is_on(),
-            "blip" => self.pictures.extend(attributes.get("embed")),
-            "imagedata" => self.pictures.extend(attributes.get("id")),
+            "extent" => story.extent = extent(attributes),
+            "blip" | "imagedata" => {
+                let id = attributes.get("embed").or_else(|| attributes.get("id"));
+                self.pictures.extend(id.map(|id| Placed { id, shown: story.extent }));
+            }
             "OLEObject" | "altChunk" => _ = self.embedded.insert("an embedded file"),
             "chart" | "relIds" => _ = self.embedded.insert("a chart or a diagram"),
-            property => story.paragraph.set(property, attributes),
+            property => {
+                story.paragraph.set(property, attributes);
+                story.letters.set(property, attributes);
+            }
         }
     }
 
+    fn style(&self, reference: Attributes<'_>) -> Style {
+        self.styles.get(&reference.value()).cloned().unwrap_or_default()
+    }
+
     fn start_paragraph(&mut self, story: &mut Story) {
-        let Style { heading, list, list_level } = std::mem::take(&mut story.paragraph);
+        let Style { heading, list, list_level, .. } = std::mem::take(&mut story.paragraph);
         if let Some(level) = heading {
             story.flow.start_heading(level);
         }
@@ -152,6 +174,23 @@ impl Stories {
 }
 
 impl Story {
+    fn write(&mut self, text: &str) {
+        if self.letters.hidden != Some(true) {
+            self.flow.strike(self.letters.struck == Some(true));
+            self.flow.text(text);
+            self.flow.strike(false);
+        }
+    }
+
+    /// Word cuts runs anywhere, even inside a number, so only those at another height stand apart.
+    fn mark_run_edge(&mut self) {
+        if self.letters.raised == Some(true) {
+            self.flow.seam(Seam::Word);
+        } else if self.letters.lowered == Some(true) {
+            self.flow.seam(Seam::Digits);
+        }
+    }
+
     /// A table stays on one page, so that its rows stay under their headings.
     fn end_page(&mut self) {
         if self.flow.is_in_table() {
@@ -175,6 +214,12 @@ fn section_starts(xml: &str) -> Result<Vec<bool>, Fault> {
         _ => {}
     })?;
     Ok(starts)
+}
+
+fn extent(attributes: Attributes<'_>) -> Option<Size> {
+    const UNITS_IN_A_POINT: f64 = 12_700.0;
+    let side = |name| Some(attributes.get(name)?.parse::<f64>().ok()? / UNITS_IN_A_POINT);
+    Some(Size::of_points(side("cx")?, side("cy")?))
 }
 
 /// Of the signs in symbol fonts, only the boxes of a form mean something.

@@ -1,4 +1,4 @@
-//! What a paragraph's style says about headings and lists.
+//! What a style says about headings, lists and letters.
 
 use std::collections::HashMap;
 
@@ -12,6 +12,41 @@ pub(super) struct Style {
     pub(super) heading: Option<usize>,
     pub(super) list: Option<usize>,
     pub(super) list_level: usize,
+    pub(super) letters: Letters,
+}
+
+/// How the text of a run is shown. What is not set comes from the style beneath.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Letters {
+    pub(super) hidden: Option<bool>,
+    pub(super) struck: Option<bool>,
+    pub(super) raised: Option<bool>,
+    pub(super) lowered: Option<bool>,
+}
+
+impl Letters {
+    pub(super) fn set(&mut self, property: &str, attributes: Attributes<'_>) {
+        match property {
+            "vanish" => self.hidden = Some(attributes.is_on()),
+            "strike" => self.struck = Some(attributes.is_on()),
+            // Without the double line, there may still be a single one.
+            "dstrike" if attributes.is_on() => self.struck = Some(true),
+            "vertAlign" => {
+                self.raised = Some(attributes.value() == "superscript");
+                self.lowered = Some(attributes.value() == "subscript");
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn over(self, beneath: Self) -> Self {
+        Self {
+            hidden: self.hidden.or(beneath.hidden),
+            struck: self.struck.or(beneath.struck),
+            raised: self.raised.or(beneath.raised),
+            lowered: self.lowered.or(beneath.lowered),
+        }
+    }
 }
 
 impl Style {
@@ -27,7 +62,7 @@ impl Style {
             }
             "numId" => self.list = attributes.number(),
             "ilvl" => self.list_level = attributes.number().unwrap_or(0),
-            _ => {}
+            _ => self.letters.set(property, attributes),
         }
     }
 }

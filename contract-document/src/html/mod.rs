@@ -1,9 +1,12 @@
 //! Web pages. Only the tokens are read, since building a tree takes quadratic time on deep nesting.
 
 mod charset;
+mod image;
 mod page;
+mod tag;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use html5ever::TokenizerResult;
 use html5ever::tendril::StrTendril;
@@ -13,16 +16,33 @@ use html5ever::tokenizer::{
 };
 
 pub(crate) use charset::decoded;
+pub(crate) use image::Image;
 use page::Page;
+#[cfg(feature = "markdown")]
+pub(crate) use tag::is_void;
 
+use crate::content::Content;
 use crate::error::Fault;
 use crate::limits::Budget;
 
 /// The time is checked after each piece of this many bytes.
 const PIECE: usize = 16 << 10;
 
-/// The text that a browser shows.
-pub(crate) fn text(html: &str, budget: &Budget) -> Result<String, Fault> {
+/// What a browser shows.
+#[derive(Default)]
+pub(crate) struct Shown {
+    pub(crate) text: String,
+    pub(crate) left_out: Vec<Fault>,
+    /// The pictures that are other parts of a mail, by their content ids.
+    pub(crate) images: HashMap<String, Image>,
+}
+
+pub(crate) fn read(html: &str, budget: &Budget) -> Result<Content, Fault> {
+    let Shown { text, left_out, .. } = shown(html, budget)?;
+    Ok(Content { left_out, ..Content::of_text(text) })
+}
+
+pub(crate) fn shown(html: &str, budget: &Budget) -> Result<Shown, Fault> {
     let tokenizer = Tokenizer::new(Sink::default(), TokenizerOpts::default());
     let (queue, mut rest) = (BufferQueue::default(), html);
     while !rest.is_empty() {
@@ -33,7 +53,7 @@ pub(crate) fn text(html: &str, budget: &Budget) -> Result<String, Fault> {
         rest = later;
     }
     tokenizer.end();
-    Ok(tokenizer.sink.0.take().into_text())
+    Ok(tokenizer.sink.0.take().into_shown())
 }
 
 #[derive(Default)]

@@ -1,14 +1,16 @@
 //! Sorts the parts of a mail into its body and its attachments.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::charsets::map::charset_decoder;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{ContentType, Encoding, Message, MessagePart, MimeHeaders, PartType};
 
+use super::plain_part::{self, Says, Terms};
 use crate::error::{ErrorKind, Fault};
+use crate::html::Image;
 use crate::limits::Budget;
 use crate::{html, plain};
 
@@ -19,8 +21,8 @@ const DEEPEST: usize = 32;
 pub(super) struct Body<'a> {
     pub(super) texts: Vec<String>,
     pub(super) attachments: Vec<&'a MessagePart<'a>>,
-    /// The content ids of the pictures that the HTML shows.
-    pub(super) shown: HashSet<String>,
+    /// The pictures that the HTML shows, by their content ids.
+    pub(super) shown: HashMap<String, Image>,
     pub(super) left_out: Vec<Fault>,
     has_html: bool,
 }
@@ -50,7 +52,7 @@ impl<'a> Body<'a> {
                 let parts = ids.iter().map(|id| Self::of_part(message, *id, depth + 1, budget));
                 let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
                 if part.is_content_type("multipart", "alternative") {
-                    keep_one_text(&mut parts);
+                    drop_copies(&mut parts);
                 }
                 for part in parts {
                     body.add(part);
@@ -97,8 +99,12 @@ impl<'a> Body<'a> {
                 .split("cid:")
                 .skip(1)
                 .filter_map(|rest| rest.split(['"', '\'', ')', '>', ' ']).next());
-            self.shown.extend(ids.map(str::to_owned));
-            self.texts.push(html::text(&text, budget)?);
+            // Backgrounds are shown too, and have no tag of their own.
+            self.shown.extend(ids.map(|id| (id.to_owned(), Image::default())));
+            let page = html::shown(&text, budget)?;
+            self.shown.extend(page.images);
+            self.left_out.extend(page.left_out);
+            self.texts.push(page.text);
         } else {
             self.texts.push(unfolded(part, &text));
         }
@@ -111,16 +117,25 @@ impl<'a> Body<'a> {
     }
 }
 
-/// HTML keeps the tables, and the plain text beside it is often only a stub.
-fn keep_one_text(alternatives: &mut [Body<'_>]) {
+/// HTML keeps the tables, so another form of the text stays only if it says something else.
+fn drop_copies(alternatives: &mut [Body<'_>]) {
     let is_html = |body: &Body<'_>| body.has_html && body.length() > 0;
-    let best = alternatives
-        .iter()
-        .rposition(is_html)
-        .or(alternatives.iter().position(|body| body.length() > 0));
-    for (_, body) in alternatives.iter_mut().enumerate().filter(|(at, _)| Some(*at) != best) {
-        body.texts.clear();
-        body.left_out.clear();
+    let best = alternatives.iter().rposition(is_html);
+    let Some(best) = best.or(alternatives.iter().position(|body| body.length() > 0)) else {
+        return;
+    };
+    let kept = Terms::of(&alternatives[best].texts.join("\n"));
+    for (_, body) in alternatives.iter_mut().enumerate().filter(|(at, _)| *at != best) {
+        let says = plain_part::says(&body.texts.join("\n"), &kept);
+        // HTML with no text is no copy, and may hold a picture.
+        if says != Says::SomethingElse && body.length() > 0 {
+            body.texts.clear();
+            body.left_out.clear();
+        }
+        if says == Says::OtherNumbers {
+            let cause = "its plain text has numbers that its HTML lacks, and only the HTML is read; compare the two";
+            body.left_out.push(Fault::new(ErrorKind::Unsupported, cause));
+        }
     }
 }
 

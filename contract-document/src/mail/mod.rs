@@ -3,6 +3,7 @@
 mod body;
 mod headers;
 pub(crate) mod mailbox;
+mod plain_part;
 
 use mail_parser::{ContentType, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 use memchr::memchr_iter;
@@ -13,7 +14,8 @@ use crate::content::{Content, Leaf};
 use crate::error::{ErrorKind, Fault, quoted};
 use crate::format::Format;
 use crate::limits::Budget;
-use crate::{html, picture, sniff, worker};
+use crate::logo::{self, Size};
+use crate::{html, sniff, worker};
 
 /// How deep mails may stand inside mails.
 const DEEPEST: usize = 8;
@@ -76,10 +78,7 @@ impl Reading<'_> {
             let name = name(part, number);
             let read = match role(part, &body) {
                 Role::Decoration => continue,
-                Role::Illustration => Err(Fault::new(
-                    ErrorKind::Unsupported,
-                    "a picture inside the text is not read; if it holds values, save it as a file of its own",
-                )),
+                Role::Illustration => Err(logo::picture_not_read()),
                 Role::Attachment => worker::caught(|| self.attachment(message, part, &name)),
             };
             append(&mut content, &name, read);
@@ -105,7 +104,7 @@ impl Reading<'_> {
             Format::Mail => self.deeper()?.mail(&bytes),
             // The mail's charset was applied, so the page's own no longer holds.
             Format::Html if part.is_text() && body::has_charset(part) => {
-                html::text(&String::from_utf8_lossy(&bytes), self.budget).map(Content::of_text)
+                html::read(&String::from_utf8_lossy(&bytes), self.budget)
             }
             format => (self.convert)(format, &bytes, self.budget),
         }
@@ -164,22 +163,26 @@ enum Role {
 
 /// Phones send photos inline too, so the size must tell them from logos.
 fn role(part: &MessagePart<'_>, body: &Body<'_>) -> Role {
-    // The shorter side of a picture, in pixels.
-    const ICON: usize = 100;
-    const LOGO: usize = 300;
-    const PHOTO: usize = 1000;
+    /// The longer side of an icon, in pixels.
+    const ICON: f64 = 100.0;
+    /// The shorter side of a banner, which must not make a mail need a model with vision.
+    const BANNER: f64 = 300.0;
     /// The bytes of a body that only says "see below".
     const SHORT_BODY: usize = 200;
-    let Some((width, height)) = picture::size(part.contents()) else { return Role::Attachment };
-    let is_shown = part.content_id().is_some_and(|id| body.shown.contains(id))
-        || part.content_location().is_some();
+    let Some(size) = Size::of(part.contents()) else { return Role::Attachment };
+    let image = part.content_id().and_then(|id| body.shown.get(id));
+    let is_shown = image.is_some() || part.content_location().is_some();
     let is_attached =
         !is_shown && part.content_disposition().is_some_and(ContentType::is_attachment);
-    match width.min(height) {
-        _ if width.max(height) < ICON => Role::Decoration,
-        _ if is_attached => Role::Attachment,
-        ..LOGO => Role::Decoration,
-        ..PHOTO if is_shown && body.length() > SHORT_BODY => Role::Illustration,
-        _ => Role::Attachment,
+    if size.width.max(size.height) < ICON {
+        Role::Decoration
+    } else if is_attached || size.is_photo() {
+        Role::Attachment
+    } else if image.map_or(size.fits_logo(), |image| image.is_logo(Some(size))) {
+        Role::Decoration
+    } else if size.shorter_side() < BANNER || (is_shown && body.length() > SHORT_BODY) {
+        Role::Illustration
+    } else {
+        Role::Attachment
     }
 }

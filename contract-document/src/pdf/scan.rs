@@ -1,7 +1,10 @@
 //! Whether a page's text is what a person reads on it.
 
+use hayro::kurbo::Rect;
+
 use super::glyph::{Glyph, UNKNOWN};
 use super::marks::Marks;
+use crate::logo::Size;
 
 /// With fewer letters and digits, the text is only a page number or a scanner's stamp.
 const STRAY: usize = 40;
@@ -44,14 +47,36 @@ pub(super) fn kind(marks: &Marks) -> Kind {
     }
 }
 
-/// Whether a quarter of the page is an image that is no background, as a pasted receipt is.
+/// Whether an image is no logo, letterhead or background, as a pasted receipt or screenshot is.
 pub(super) fn has_large_picture(marks: &Marks) -> bool {
     const MOST_TRIED: usize = 8;
-    let mut large =
-        marks.images.iter().filter(|image| marks.share(**image) > 0.25).take(MOST_TRIED);
-    large.any(|image| {
-        !marks.seen.iter().any(|glyph| glyph.character != ' ' && image.contains(glyph.origin))
-    })
+    let margin = marks.page.height() / 6.0;
+    let is_large = |image: &Rect| {
+        let image = image.intersect(marks.page);
+        let is_letterhead = image.y1 < margin || image.y0 > marks.page.y1 - margin;
+        let is_logo = Size::of_points(image.width(), image.height()).fits_logo();
+        marks.share(image) > 0.25 || !(is_logo || is_letterhead)
+    };
+    let is_background = |image: &Rect| {
+        marks.seen.iter().any(|glyph| glyph.character != ' ' && image.contains(glyph.origin))
+    };
+    let large = whole_images(&marks.images).into_iter().filter(is_large);
+    large.take(MOST_TRIED).any(|image| !is_background(&image))
+}
+
+/// Printer drivers cut an image into bands.
+fn whole_images(images: &[Rect]) -> Vec<Rect> {
+    let mut images = images.to_vec();
+    images.dedup_by(|band, whole| {
+        let goes_on = (band.x0 - whole.x0).abs() < 1.0
+            && (band.x1 - whole.x1).abs() < 1.0
+            && band.inflate(0.0, 1.0).overlaps(*whole);
+        if goes_on {
+            *whole = whole.union(*band);
+        }
+        goes_on
+    });
+    images
 }
 
 /// A Chinese character says about as much as three letters.

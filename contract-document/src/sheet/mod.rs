@@ -4,6 +4,8 @@
 mod cell;
 #[cfg(feature = "csv")]
 pub(crate) mod csv;
+#[cfg(feature = "xlsx")]
+mod grid;
 mod heading;
 mod record;
 mod rows;

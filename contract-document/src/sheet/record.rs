@@ -1,6 +1,6 @@
 //! One row of a spreadsheet, in either format.
 
-use crate::error::Fault;
+use crate::error::{ErrorKind, Fault};
 
 /// The heading is looked for among so many rows that are not empty.
 pub(crate) const SAMPLE: usize = 50;
@@ -9,9 +9,22 @@ pub(crate) struct Record {
     /// As a spreadsheet shows it, where empty rows count too.
     pub(crate) number: usize,
     pub(crate) cells: Result<Vec<String>, Fault>,
+    /// The columns of the formulas whose results the file does not store. Their cells are empty.
+    pub(crate) unsolved: Vec<usize>,
+}
+
+pub(crate) fn unsolved(which: &str) -> Fault {
+    let cause = format!(
+        "{which} has a formula whose result is not stored; recalculate the file in a spreadsheet program, and save it"
+    );
+    Fault::new(ErrorKind::Unsupported, cause)
 }
 
 impl Record {
+    pub(crate) fn new(number: usize, cells: Result<Vec<String>, Fault>) -> Self {
+        Self { number, cells, unsolved: Vec::new() }
+    }
+
     /// None if the row could not be read.
     pub(crate) fn cells(&self) -> &[String] {
         self.cells.as_deref().unwrap_or_default()

@@ -1,7 +1,7 @@
 //! A spreadsheet's rows as documents.
 
 use super::heading::Heading;
-use super::record::Record;
+use super::record::{self, Record};
 use crate::content::Content;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Fault, Place, Whereabouts, quoted};
@@ -34,6 +34,9 @@ fn document(record: Record, heading: &Heading, file: &Whereabouts) -> Result<Doc
     let whereabouts = Whereabouts { id, ..file.at(Place::Row(record.number)) };
     let text = cell(heading.column).map(|text| text.replace("\r\n", "\n"));
     let content = record.cells.and_then(|_| {
+        if record.unsolved.contains(&heading.column) {
+            return Err(record::unsolved(&format!("its cell under {}", quoted(&heading.name))));
+        }
         let cause = || {
             format!(
                 "its cell under {} is empty; fill it in, or remove the row",

@@ -128,7 +128,7 @@ impl<R: BufRead> Iterator for Scanner<R> {
                 }
             };
             self.number += 1;
-            let record = Record { number: self.number, cells };
+            let record = Record::new(self.number, cells);
             if !record.is_empty() {
                 return Some(record);
             }

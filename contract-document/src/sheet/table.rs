@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::record::Record;
+use super::record::{self, Record};
 use crate::error::Fault;
 use crate::limits::Budget;
 use crate::row;
@@ -14,7 +14,9 @@ pub(super) fn text(
     budget: &mut Budget,
 ) -> Result<String, Fault> {
     let (mut rows, mut used_columns) = (Vec::new(), BTreeSet::new());
+    let mut unsolved_rows = Vec::new();
     for record in records {
+        unsolved_rows.extend((!record.unsolved.is_empty()).then_some(record.number));
         if let Err(fault) = &record.cells {
             left_out.push(fault.clone().within(&format!("row {}", record.number)));
         }
@@ -25,6 +27,14 @@ pub(super) fn text(
             used_columns.extend(filled.iter().map(|(column, _)| *column));
             rows.push(filled);
         }
+    }
+    match unsolved_rows[..] {
+        [] => {}
+        [only] => left_out.push(record::unsolved(&format!("row {only}"))),
+        [first, ..] => left_out.push(record::unsolved(&format!(
+            "each of {} rows, from row {first} on,",
+            unsolved_rows.len()
+        ))),
     }
     let mut text = String::new();
     for filled in rows {

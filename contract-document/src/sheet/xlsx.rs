@@ -3,21 +3,21 @@
 use std::io::Cursor;
 use std::sync::mpsc;
 
-use calamine::{Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
+use calamine::{Reader, SheetType, SheetVisible, Xlsx};
+use memchr::memmem;
 use ssfmt::DateSystem;
 
+use super::grid::{self, Places, Records};
 use super::heading::{self, Choice, Heading, is_same, row_with};
 use super::record::{Record, SAMPLE};
-use super::{cell, rows, table};
+use super::{rows, table};
 use crate::archive::Archive;
 use crate::content::{Content, Leaf};
 use crate::documents::Items;
 use crate::error::{Fault, Whereabouts, listed, quoted};
 use crate::limits::{Budget, Limits};
+use crate::logo::{self, Size};
 use crate::worker;
-
-/// As many as a sheet has.
-const MOST_COLUMNS: usize = 16_384;
 
 /// So many rows are read before they are asked for.
 const AHEAD: usize = 16;
@@ -34,8 +34,11 @@ pub(crate) fn open(
         let outcome = worker::caught(|| {
             let mut workbook = Workbook::new(&bytes, &mut Budget::new(limits))?;
             let sheet = workbook.chosen(&choice)?;
-            let heading = Heading::find(&workbook.sample(&sheet)?, &choice)?;
-            let records = workbook.records(&sheet)?.skip(heading.at + 1);
+            let sample = workbook.sample(&sheet)?;
+            let heading = Heading::find(&sample, &choice)?;
+            let heading_row = sample[heading.at].number;
+            let records =
+                workbook.records(&sheet)?.skip_while(|row| row.number != heading_row).skip(1);
             let _ = rows::documents(records, heading, whereabouts.clone())
                 .try_for_each(|item| sender.send(item).ok());
             Ok(())
@@ -67,20 +70,40 @@ pub(crate) fn as_tables(
             content.leaves.push(Leaf::Written(format!("# {sheet}\n\n{table}")));
         }
     }
+    if has_picture(bytes, budget)? {
+        content.left_out.push(logo::picture_not_read());
+    }
     Ok(content)
+}
+
+/// Whether any sheet has a picture that is no logo.
+fn has_picture(bytes: &[u8], budget: &mut Budget) -> Result<bool, Fault> {
+    let mut archive = Archive::new(bytes)?;
+    for name in archive.names_in("xl/media/") {
+        let size = archive.part(&name, budget)?.and_then(|picture| Size::of(&picture));
+        if !logo::is_logo(size, None) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 struct Workbook<'a> {
     file: Xlsx<Cursor<&'a [u8]>>,
     limits: Limits,
+    /// Libraries that write formulas leave it to the program that opens the file.
+    is_calculated: bool,
 }
 
 impl<'a> Workbook<'a> {
     fn new(bytes: &'a [u8], budget: &mut Budget) -> Result<Self, Fault> {
-        Archive::new(bytes)?.measure(budget)?;
+        let mut archive = Archive::new(bytes)?;
+        archive.measure(budget)?;
+        let settings = archive.part("xl/workbook.xml", budget)?.unwrap_or_default();
+        let is_calculated = memmem::find(&settings, b"fullCalcOnLoad=\"1\"").is_none();
         let file = Xlsx::new(Cursor::new(bytes)).map_err(Fault::damaged)?;
         budget.limits.check_pages(file.sheets_metadata().len())?;
-        Ok(Self { file, limits: budget.limits })
+        Ok(Self { file, limits: budget.limits, is_calculated })
     }
 
     fn visible(&self) -> Vec<String> {
@@ -136,88 +159,24 @@ impl<'a> Workbook<'a> {
     }
 
     fn sample(&mut self, sheet: &str) -> Result<Vec<Record>, Fault> {
-        Ok(self.records(sheet)?.take(SAMPLE).collect())
+        Ok(self.records_with(sheet, Places::new())?.take(SAMPLE).collect())
     }
 
+    /// The library gives either a cell's formula or its format, so the sheet is read twice.
     fn records(&mut self, sheet: &str) -> Result<Records<'_, 'a>, Fault> {
+        let cells = self.file.worksheet_cells_reader(sheet).map_err(Fault::damaged)?;
+        let unsolved = grid::unsolved(cells, self.is_calculated);
+        self.records_with(sheet, unsolved)
+    }
+
+    fn records_with(&mut self, sheet: &str, unsolved: Places) -> Result<Records<'_, 'a>, Fault> {
         let date_system =
             if self.file.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
         let cells = self.file.worksheet_cells_reader(sheet).map_err(Fault::damaged)?;
-        Ok(Records {
-            cells: Some(cells),
-            waiting: None,
-            date_system,
-            limits: self.limits,
-            number: 0,
-        })
+        Ok(Records::new(cells, unsolved, date_system, self.limits))
     }
 }
 
 fn names(sheets: &[String]) -> String {
     listed(sheets.iter().map(String::as_str))
-}
-
-/// The rows that are not empty.
-struct Records<'w, 'a> {
-    /// `None` after the end or a fault.
-    cells: Option<XlsxCellReader<'w, Cursor<&'a [u8]>>>,
-    /// The first cell of the next row.
-    waiting: Option<Result<Filled, Fault>>,
-    date_system: DateSystem,
-    limits: Limits,
-    number: usize,
-}
-
-struct Filled {
-    row: usize,
-    column: usize,
-    text: String,
-}
-
-impl Records<'_, '_> {
-    fn next_cell(&mut self) -> Option<Result<Filled, Fault>> {
-        let mut cells = self.cells.take()?;
-        loop {
-            let (cell, style) = match cells.next_cell_with_style_id().transpose()? {
-                Ok(found) => found,
-                Err(error) => {
-                    return Some(Err(Fault::damaged(format!("no later row can be read: {error}"))));
-                }
-            };
-            let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-            let text = cell::shown(cell.get_value(), format, self.date_system);
-            if !text.trim().is_empty() {
-                self.cells = Some(cells);
-                let (row, column) = cell.get_position();
-                return Some(Ok(Filled { row: row as usize + 1, column: column as usize, text }));
-            }
-        }
-    }
-}
-
-impl Iterator for Records<'_, '_> {
-    type Item = Record;
-
-    fn next(&mut self) -> Option<Record> {
-        let first = match self.waiting.take().or_else(|| self.next_cell())? {
-            Ok(first) => first,
-            Err(fault) => return Some(Record { number: self.number + 1, cells: Err(fault) }),
-        };
-        self.number = first.row;
-        let (mut cells, mut size, mut next) = (Ok(Vec::new()), 0_usize, Some(Ok(first)));
-        while let Some(Ok(Filled { column, text, .. })) =
-            next.take_if(|next| next.as_ref().is_ok_and(|cell| cell.row == self.number))
-        {
-            size = size.saturating_add(text.len());
-            if size > self.limits.file || column >= MOST_COLUMNS {
-                cells = Err(self.limits.past_file());
-            } else if let Ok(cells) = &mut cells {
-                cells.resize(cells.len().max(column + 1), String::new());
-                cells[column] = text;
-            }
-            next = self.next_cell();
-        }
-        self.waiting = next;
-        Some(Record { number: self.number, cells })
-    }
 }

@@ -2,7 +2,7 @@
 
 use contract_document::{ErrorKind, Reader};
 
-use super::written::{repacked, understated};
+use super::written::{changed, repacked, understated};
 use super::{assert_error, assert_near, bytes, document, read, text, texts};
 
 fn with_body(body: &str) -> Vec<u8> {
@@ -89,4 +89,43 @@ fn a_bomb_is_refused_whatever_its_header_claims() {
 fn deep_nesting_is_safe() {
     let body = "<tbl><tr><tc>".repeat(5000) + &run("deep") + &"</tc></tr></tbl>".repeat(5000);
     assert_eq!(text("a.docx", with_body(&body)), "deep");
+}
+
+#[test]
+fn text_that_is_struck_out_is_marked_whether_a_run_or_its_style_says_so() {
+    let styled = |properties, text| format!("<r><rPr>{properties}</rPr><t>{text}</t></r>");
+    let runs = [
+        styled("<strike/><dstrike val='0'/>", "9"),
+        styled("<dstrike/>", "9.00 "),
+        styled("<strike val='false'/>", "79 "),
+        styled("<rStyle val='Old'/>", "5"),
+    ];
+    let file = with_body(&format!("<p>{}</p>", runs.concat()));
+    let file = changed(file, "word/styles.xml", |_| {
+        "<style styleId='Old'><rPr><strike/></rPr></style>".to_owned()
+    });
+    assert_eq!(text("a.docx", file), "~~99.00~~ 79 ~~5~~");
+}
+
+#[test]
+fn the_numbers_of_a_formula_stay_apart_and_a_box_shows_its_tick() {
+    let half = format!("<f><num>{}</num><den>{}</den></f>", run("1"), run("2"));
+    let power = format!("<sSup><e>{}</e><sup>{}</sup></sSup>", run("10"), run("3"));
+    let boxes = "<r><checkBox><default val='0'/><checked/></checkBox></r><r><checkBox/></r>";
+    let body = format!("<p>{}{half}</p><p>{power}</p><p>{boxes}</p>", run("3"));
+    assert_eq!(text("a.docx", with_body(&body)), "3  1/2\n\n10  3\n\n☒☐");
+}
+
+#[test]
+fn a_picture_is_a_logo_by_the_size_that_it_is_shown_at() {
+    let left_out = |width: u32, height: u32| {
+        let file = repacked("office/pasted-scan.docx", "word/document.xml", |xml| {
+            let id = xml.split("r:embed=\"").nth(1).unwrap().split('"').next().unwrap();
+            let extent = format!("<extent cx='{}' cy='{}'/>", width * 12_700, height * 12_700);
+            let words = run(&"Some words. ".repeat(20));
+            format!("<p>{words}<drawing>{extent}<blip embed='{id}'/></drawing></p>")
+        });
+        read("a.docx", file).unwrap().left_out().len()
+    };
+    assert_eq!((left_out(450, 125), left_out(120, 60)), (1, 0));
 }

@@ -3,6 +3,7 @@
 use contract_core::{Date, DoubtReason, Guard, Page};
 use contract_document::{Document, ErrorKind, Reader};
 
+use super::written::png;
 use super::{assert_error, assert_near, bytes, document, opened, proves, read, text, texts};
 
 const HEAD: &str = "From: ada@a.example\r\nSubject: Hi\r\n";
@@ -29,12 +30,6 @@ fn multipart(kind: &str, parts: &[Vec<u8>]) -> Vec<u8> {
 #[track_caller]
 fn mixed(parts: &[Vec<u8>]) -> Document {
     read("a.eml", multipart("mixed", parts)).unwrap()
-}
-
-/// The start and the end of a PNG, which is all that is looked at.
-fn png(width: u32, height: u32) -> Vec<u8> {
-    [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &width.to_be_bytes(), &height.to_be_bytes(), b"IEND"]
-        .concat()
 }
 
 #[test]
@@ -127,6 +122,7 @@ fn a_logo_needs_no_vision_but_an_inline_photo_does() {
     };
     assert_eq!(with_picture(1, 1), (false, 0));
     assert_eq!(with_picture(600, 120), (false, 0));
+    assert_eq!(with_picture(900, 250), (false, 1));
     assert_eq!(with_picture(1200, 600), (false, 1));
     assert_eq!(with_picture(3000, 4000), (true, 0));
 }
@@ -177,4 +173,35 @@ fn a_bad_message_of_a_mailbox_costs_only_itself() {
     assert_error(large, ErrorKind::TooLarge, "Inbox, message 2: larger");
     assert_eq!((broken.place(), broken.kind()), (Some(3), ErrorKind::Damaged));
     assert_eq!(last.place(), Some(4));
+}
+
+#[test]
+fn a_screenshot_is_named_unless_it_is_shown_as_small_as_a_logo() {
+    let left_out = |html: &str| {
+        let picture = part("Content-Type: image/png\r\nContent-ID: <p>", png(900, 250));
+        mixed(&[part("Content-Type: text/html", html), picture]).left_out().len()
+    };
+    assert_eq!(left_out("Please pay this: <img src='cid:p'>"), 1);
+    assert_eq!(left_out("Please pay this:"), 1);
+    assert_eq!(left_out("Regards <img src='cid:p' width=180 height=50>"), 0);
+}
+
+#[test]
+fn plain_text_that_says_more_than_the_html_is_read_or_named() {
+    let with_both = |plain: &str, html: &str| {
+        let parts =
+            [part("Content-Type: text/plain", plain), part("Content-Type: text/html", html)];
+        read("a.eml", multipart("alternative", &parts)).unwrap()
+    };
+    let stub = with_both("Invoice A1\nTotal 12.50", "Please view this mail in your browser.");
+    assert_near(&stub, "Total", 12.5, 1.0);
+    assert!(texts(&with_both("请把发票寄到公司前台", "请看网页"))[0].contains("公司前台"));
+
+    let html = "<ul><li>Your order has shipped</ul><a href=x>Total</a> 12.50";
+    let plain =
+        "[image: 77.png]\n1. Your order has shipped\nTotal <https://a.example/88> 12.50 [3]";
+    let copy = with_both(plain, html);
+    assert_eq!((texts(&copy)[0].matches("12.50").count(), copy.left_out().len()), (1, 0));
+    let other = with_both("Your order has shipped\nTotal 15.50", html);
+    assert_error(&other.left_out()[0], ErrorKind::Unsupported, "numbers that its HTML lacks");
 }

@@ -192,3 +192,28 @@ fn a_blank_page_stays_blank_and_a_blank_file_is_an_error() {
     let blank = page("", stream("", "1 g 0 0 600 800 re f"), &[]);
     assert_error(&read("a.pdf", blank).unwrap_err(), ErrorKind::Empty, "a.pdf");
 }
+
+#[test]
+fn a_screenshot_is_named_as_left_out_but_a_logo_or_a_letterhead_is_not() {
+    let left_out = |places: &[&str]| {
+        let image = "/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8";
+        let images = places.iter().map(|place| ["q ", place, " cm /X Do Q "].concat());
+        let lines = [650, 638, 626, 614].map(|y| words(50, y, SENTENCE));
+        let content: String = images.chain(lines).collect();
+        let file = page("", stream("", content), &[stream(image, [128])]);
+        read("a.pdf", file).unwrap().left_out().len()
+    };
+    assert_eq!(left_out(&["500 0 0 140 50 400"]), 1);
+    assert_eq!(left_out(&["500 0 0 70 50 470", "500 0 0 70 50 400"]), 1);
+    assert_eq!(left_out(&["200 0 0 90 50 400"]), 0);
+    assert_eq!(left_out(&["600 0 0 110 0 690"]), 0);
+}
+
+#[test]
+fn a_typed_note_is_read_and_a_pinned_file_is_named() {
+    let notes = "/Annots[<</Subtype/FreeText/Contents(Now 14.00)/Rect[50 600 200 616]>>\
+        <</Subtype/FileAttachment/Rect[0 0 9 9]>>]";
+    let file = read("a.pdf", page(notes, stream("", words(50, 700, SENTENCE)), &[])).unwrap();
+    assert!(texts(&file)[0].ends_with("\nNow 14.00"));
+    assert_error(&file.left_out()[0], ErrorKind::Unsupported, "attached to the PDF");
+}

@@ -196,3 +196,25 @@ fn a_csv_file_has_no_sheet_to_name() {
         assert_error(&error, ErrorKind::Column, "no sheet \"May\"");
     }
 }
+
+#[test]
+fn a_formula_with_no_stored_result_is_named_and_is_never_empty_or_zero() {
+    let name = "office/uncalculated.xlsx";
+    let with_zero = repacked(name, "xl/worksheets/sheet1.xml", |xml| {
+        assert!(xml.contains("</f><v></v>"));
+        xml.replace("</f><v></v>", "</f><v>0</v>")
+    });
+    for file in [bytes(name), with_zero] {
+        let rows = opened(&Reader::new().column("Price"), "a.xlsx", &file);
+        assert_error(
+            rows[2].as_ref().unwrap_err(),
+            ErrorKind::Unsupported,
+            "row 4: its cell under \"Price\" has a formula",
+        );
+        let table = read("a.xlsx", file).unwrap();
+        assert_eq!(texts(&table), ["# Sheet\n\nItem | Price\nPen | 4\nInk | ~~9~~\nSum |"]);
+        let [formula, picture] = table.left_out() else { panic!("{table:?}") };
+        assert_error(formula, ErrorKind::Unsupported, "row 4 has a formula");
+        assert_error(picture, ErrorKind::Unsupported, "a picture");
+    }
+}

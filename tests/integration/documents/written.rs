@@ -51,7 +51,11 @@ pub fn words(x: u32, y: u32, text: &str) -> String {
 
 /// An archive of the fixtures with one part changed.
 pub fn repacked(fixture: &str, part: &str, change: impl Fn(String) -> String) -> Vec<u8> {
-    let mut archive = ZipArchive::new(Cursor::new(super::bytes(fixture))).unwrap();
+    changed(super::bytes(fixture), part, change)
+}
+
+pub fn changed(archive: Vec<u8>, part: &str, change: impl Fn(String) -> String) -> Vec<u8> {
+    let mut archive = ZipArchive::new(Cursor::new(archive)).unwrap();
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     let changed = archive.index_for_name(part).unwrap();
     for index in (0..archive.len()).filter(|index| *index != changed) {
@@ -75,4 +79,23 @@ pub fn understated(mut archive: Vec<u8>) -> Vec<u8> {
 
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+/// The start and the end of a PNG, which is all that is looked at.
+pub fn png(width: u32, height: u32) -> Vec<u8> {
+    [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &width.to_be_bytes(), &height.to_be_bytes(), b"IEND"]
+        .concat()
+}
+
+/// Without the last one or two bytes, which would need padding.
+pub fn base64(bytes: &[u8]) -> String {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let groups = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[high, middle, low]| u32::from_be_bytes([0, high, middle, low]));
+    let digits =
+        groups.flat_map(|group| [18, 12, 6, 0].map(|shift| (group >> shift) as usize % 64));
+    digits.map(|digit| char::from(DIGITS[digit])).collect()
 }

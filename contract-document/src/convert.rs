@@ -6,17 +6,15 @@ use crate::format::Format;
 use crate::limits::Budget;
 use crate::{picture, plain};
 
-/// A spreadsheet comes here only as an attachment, so all of it is one document.
+/// All of a spreadsheet is one document here.
 pub(crate) fn convert(format: Format, bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
     match format {
         Format::Text => plain::read(bytes, &budget.limits),
         Format::Picture => picture::read(bytes),
         #[cfg(feature = "markdown")]
-        Format::Markdown => crate::markdown::text(bytes, budget).map(Content::of_text),
+        Format::Markdown => crate::markdown::read(bytes, budget),
         #[cfg(feature = "html")]
-        Format::Html => {
-            crate::html::text(&crate::html::decoded(bytes)?, budget).map(Content::of_text)
-        }
+        Format::Html => crate::html::read(&crate::html::decoded(bytes)?, budget),
         #[cfg(feature = "pdf")]
         Format::Pdf => crate::pdf::read(bytes, budget),
         #[cfg(feature = "docx")]
@@ -29,9 +27,9 @@ pub(crate) fn convert(format: Format, bytes: &[u8], budget: &mut Budget) -> Resu
             "a mailbox inside a mail is not read; save it as a file of its own",
         )),
         #[cfg(feature = "csv")]
-        Format::Csv => crate::sheet::csv::as_table(bytes, budget),
+        Format::Csv => crate::sheet::csv::as_table(bytes, None, budget),
         #[cfg(feature = "xlsx")]
-        Format::Xlsx => crate::sheet::xlsx::as_tables(bytes, budget),
+        Format::Xlsx => crate::sheet::xlsx::as_tables(bytes, None, budget),
         #[allow(unreachable_patterns, reason = "only a build that lacks a feature gets here")]
         _ => Err(needs_feature(format)),
     }

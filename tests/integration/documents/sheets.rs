@@ -3,7 +3,7 @@
 use contract_document::{Document, Error, ErrorKind, Reader};
 
 use super::written::{repacked, utf16};
-use super::{assert_error, bytes, opened};
+use super::{assert_error, assert_near, bytes, document, opened, read, texts};
 
 /// Each item as its row's number, and its text or the kind of its error.
 fn listed(items: Vec<Result<Document, Error>>) -> Vec<String> {
@@ -168,4 +168,53 @@ fn a_broken_or_huge_workbook_says_so() {
         ErrorKind::Encrypted,
         "password",
     );
+}
+
+#[test]
+fn with_no_column_named_a_spreadsheet_is_read_as_one_table() {
+    let workbook = document("office/tickets.xlsx");
+    let titles: Vec<_> = texts(&workbook).iter().filter_map(|page| page.lines().next()).collect();
+    assert_eq!(titles, ["# Notes", "# Tickets", "# March", "# April"]);
+    let april = Reader::new().sheet("april").read_bytes("a.xlsx", bytes("office/tickets.xlsx"));
+    assert_eq!(texts(&april.unwrap()), ["# April\n\nReview\nGood in April"]);
+
+    let statement = read("a.csv", "Item,,Debit,Credit\nA,,,400\nB,,500,,late\nC,,100,200").unwrap();
+    assert_near(&statement, "Debit", 500, 400);
+    assert_near(&statement, "Credit", 200, 100);
+    let broken = read("a.csv", "Item,Sum\nA,\"1\nB,2").unwrap();
+    assert_error(&broken.left_out()[0], ErrorKind::Damaged, "a.csv: row 2");
+
+    let rows = Reader::new().column("Item").read_bytes("a.csv", "Item\nA");
+    assert_error(&rows.unwrap_err(), ErrorKind::Unsupported, "Reader::open");
+}
+
+#[test]
+fn a_csv_file_has_no_sheet_to_name() {
+    let reader = Reader::new().sheet("May");
+    let rows = only_error(opened(&reader, "a.csv", "note\na"));
+    for error in [rows, reader.read_bytes("a.csv", "note\na").unwrap_err()] {
+        assert_error(&error, ErrorKind::Column, "no sheet \"May\"");
+    }
+}
+
+#[test]
+fn a_formula_with_no_stored_result_is_named_and_is_never_empty_or_zero() {
+    let name = "office/uncalculated.xlsx";
+    let with_zero = repacked(name, "xl/worksheets/sheet1.xml", |xml| {
+        assert!(xml.contains("</f><v></v>"));
+        xml.replace("</f><v></v>", "</f><v>0</v>")
+    });
+    for file in [bytes(name), with_zero] {
+        let rows = opened(&Reader::new().column("Price"), "a.xlsx", &file);
+        assert_error(
+            rows[2].as_ref().unwrap_err(),
+            ErrorKind::Unsupported,
+            "row 4: its cell under \"Price\" has a formula",
+        );
+        let table = read("a.xlsx", file).unwrap();
+        assert_eq!(texts(&table), ["# Sheet\n\nItem | Price\nPen | 4\nInk | ~~9~~\nSum |"]);
+        let [formula, picture] = table.left_out() else { panic!("{table:?}") };
+        assert_error(formula, ErrorKind::Unsupported, "row 4 has a formula");
+        assert_error(picture, ErrorKind::Unsupported, "a picture");
+    }
 }

@@ -76,11 +76,12 @@ struct Aligner<'i> {
     flaws: Flaws,
 }
 
-/// How badly a whole list fits the source. Earlier fields count for more.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// How badly a whole list fits the source.
+#[derive(Clone, Copy, Default)]
 struct Flaws {
+    /// With all those of an item that has to count as a repeat.
     values_astray: usize,
-    items_out_of_order: usize,
+    is_out_of_order: bool,
 }
 
 /// A placement for each of these items, which are of one list or of the same list in several items.
@@ -93,12 +94,17 @@ pub(super) fn align(index: &Index, items: &[Item<'_>]) -> Vec<Placement> {
     let mut anchors: Vec<_> = occurrences.map(|occurrence| occurrence.tokens.start).collect();
     anchors.sort_unstable();
     let anchors = &anchors[..];
-    let [forward, backward] = [true, false].map(|is_forward| {
+    let [(forward, its), (backward, other)] = [true, false].map(|is_forward| {
         let (taken, flaws) = (HashSet::new(), Flaws::default());
         let mut aligner = Aligner { index, anchors, is_forward, taken, cursor: 0, flaws };
         (aligner.place_all(&rows), aligner.flaws)
     });
-    if backward.1 < forward.1 { backward.0 } else { forward.0 }
+    // Among few values, each pairs with the row before by luck, but hardly in perfect order.
+    let is_backward = other.values_astray < its.values_astray
+        || (other.values_astray == its.values_astray
+            && its.is_out_of_order
+            && !other.is_out_of_order);
+    if is_backward { backward } else { forward }
 }
 
 fn rows<'i, 'a>(items: &'i [Item<'a>]) -> Vec<Row<'i, 'a>> {
@@ -161,7 +167,10 @@ impl Aligner<'_> {
                 |equal: &&Placement| free.is_none_or(|(_, misfit)| misfit > equal.misfit);
             placements[at] = match (equal.filter(is_repeat), free.or_else(|| self.best(row, false)))
             {
-                (Some(equal), _) => equal.clone(),
+                (Some(equal), _) => {
+                    self.flaws.values_astray += row.item.values.len();
+                    equal.clone()
+                }
                 (None, best) => best.map(|best| self.take(row, best)).unwrap_or_default(),
             };
         }
@@ -199,7 +208,7 @@ impl Aligner<'_> {
         let anchor = row.anchor();
         let token = row.item.values[anchor].occurrences[chosen].tokens.start;
         self.flaws.values_astray += misfit.values_astray;
-        self.flaws.items_out_of_order += usize::from(token < self.cursor);
+        self.flaws.is_out_of_order |= token < self.cursor;
         self.cursor = token + 1;
         self.taken.insert(token);
         let mut occurrences = Vec::new();

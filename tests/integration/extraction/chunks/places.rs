@@ -24,18 +24,17 @@ fn repeated_records_keep_their_order_though_the_model_reverses_or_invents() {
         let items: Vec<_> = rows.iter().map(item).collect();
         let lines = items.iter().map(|it| format!("Name {}\nCount {}\n", it.name, it.count));
         let text = format!("Keeper: Ana Silva\n{}", lines.collect::<Vec<_>>().concat());
-        let slips: [fn(&mut Vec<Value>); 3] = [
-            |_| {},
-            |items| items.reverse(),
-            |items| items.insert(0, json!({"name": "Ghost", "count": 11})),
-        ];
-        for slip in slips {
-            let stock = extract(&text, size, |reply, request| {
-                reply["items"] = records(stock::shown(request)).into();
-                slip(items_of(reply));
-            });
-            assert_eq!(stock.unwrap().items, items);
-        }
+        let ghost = json!({"name": "Ghost", "count": 11});
+        let in_records = extract(&text, size, |reply, request| {
+            reply["items"] =
+                [ghost.clone()].into_iter().chain(records(stock::shown(request))).collect();
+        });
+        assert_eq!(in_records.unwrap().items, items);
+        let in_rows = extract(stock::text_of(&items), size, |reply, _| {
+            items_of(reply).push(ghost.clone());
+            items_of(reply).reverse();
+        });
+        assert_eq!(in_rows.unwrap().items, items);
     });
 }
 

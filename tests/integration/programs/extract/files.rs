@@ -189,3 +189,20 @@ fn one_command_gives_a_table_and_a_review_page_and_reads_neither_as_input() {
     }
     assert!(folder.text("in/all.html").contains("Keeper: Ann") && server.received().len() == 1);
 }
+
+#[test]
+#[ignore = "needs Ollama"]
+fn a_real_model_turns_the_readmes_folder_into_a_table_and_a_page() {
+    let (folder, url) = (folder(), crate::support::setting("CONTRACT_OLLAMA_URL"));
+    let flags =
+        "--grounded /supplier,/number,/date,/total --out invoices.csv --review invoices.html";
+    let mut command =
+        folder.command(&format!("extract --model ollama/granite-350m --base-url {url} {flags}"));
+    command.arg("--schema").arg(file("../contract-examples/schemas/invoice.json"));
+    let outcome = run(command.arg(file("fixtures/documents/inbox")), "");
+    let table = folder.text("invoices.csv");
+    let numbers = ["HL-20417", "BH-3094", "NC-77120", "MC-0883", "QH-270312", "TP-5521"];
+    let found = numbers.iter().filter(|number| table.contains(&format!(",{number},"))).count();
+    assert!(table.lines().count() == 7 && found >= 3, "{table}\n{}", outcome.notes);
+    assert!(numbers.iter().all(|number| folder.text("invoices.html").contains(number)));
+}

@@ -45,9 +45,13 @@ struct Finished<T> {
 }
 
 impl<T> Finished<T> {
-    /// A text whose call failed may be tried again, and then needs the replies that it did get.
+    /// A text that failed for a call, for its length or for a picture may be tried again, and then needs the replies that it did get.
     fn hand_to(self, take: impl FnOnce(usize, Outcome<T>) -> ControlFlow<()>) -> ControlFlow<()> {
-        let is_settled = self.outcome.as_ref().err().and_then(Error::of).is_none();
+        use FailureKind::{Incomplete, NoTranscript, OutputLimit};
+        let is_settled = self.outcome.as_ref().err().is_none_or(|failure| {
+            Error::of(failure).is_none()
+                && !matches!(failure.kind(), Incomplete | NoTranscript | OutputLimit)
+        });
         take(self.index, self.outcome)?;
         if let Some(checkpoint) = self.checkpoint.filter(|_| is_settled) {
             checkpoint.discard();

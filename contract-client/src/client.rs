@@ -171,7 +171,7 @@ impl Client {
 
     /// Keeps the replies about each unfinished text of a batch in this folder, so that a run after a
     /// kill pays for none of them again. A text's file is deleted when its outcome has been handed over,
-    /// unless a call failed. The files hold prompts and replies, as a [`Recording`] does.
+    /// unless it failed for a call, for its length or for a picture. The files hold prompts and replies, as a [`Recording`] does.
     #[must_use]
     pub fn checkpoints(mut self, folder: impl Into<PathBuf>) -> Self {
         self.checkpoints = Some(folder.into());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use contract_client::{Error, ErrorKind, Interrupt, block_on};
-use contract_core::{Failure, Source, Usage};
+use contract_core::{Failure, FailureKind, Source, Usage};
 use indicatif::ProgressBar;
 
 use crate::feed::{Entry, Feed, Text};
@@ -30,6 +30,8 @@ struct Writer<'a, W> {
     /// Lines that wait for their turn, each with the index of the text after it.
     held: Vec<(usize, String, Standing)>,
     entries: usize,
+    /// The texts whose line says that chunks are missing.
+    incomplete: usize,
     write: W,
     progress: ProgressBar,
     interrupt: &'a Interrupt,
@@ -57,6 +59,7 @@ pub(crate) fn run(
         begun: 0,
         held: Vec::new(),
         entries: 0,
+        incomplete: 0,
         write,
         progress: tally::progress_bar(expected)?,
         interrupt,
@@ -87,7 +90,7 @@ pub(crate) fn run(
     })?;
     let mut writer = writer.into_inner();
     _ = writer.release(usize::MAX);
-    let Writer { progress, tally, stop, entries, .. } = writer;
+    let Writer { progress, tally, stop, entries, incomplete, .. } = writer;
     progress.finish_and_clear();
     if client.spent() != Usage::default() {
         output::note(format_args!("used {}", client.spent()));
@@ -95,7 +98,7 @@ pub(crate) fn run(
     match stop.or(ending.err().map(Stop::from)) {
         Some(Stop(cause)) => Err(Stop(format!(
             "{cause}\n{} of {} texts are done",
-            tally.done,
+            tally.done.saturating_sub(incomplete),
             expected.max(entries)
         ))),
         None => Ok(tally),
@@ -176,6 +179,8 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
             line.add_source(verdict::text_of(outcome, &text.source));
         }
         line.add_stamp(text.stamp.as_ref());
+        self.incomplete +=
+            usize::from(outcome.as_ref().is_err_and(|it| it.kind() == FailureKind::Incomplete));
         self.release(index)?;
         self.put(index, &line.finish(), Standing::of(outcome))
     }

@@ -2,20 +2,21 @@
 //!
 //! An item is placed by one of its values, the anchor, and its other values are looked for beside that.
 //! Of the anchor's occurrences it gets a free one that has those values around it, and else the next
-//! after the item before, since a model mostly keeps the order of the source.
+//! after the item before, since a model mostly keeps the order of the source. On which side of the
+//! anchor each field stands is found by trying both.
 
 use std::collections::{HashMap, HashSet};
 
 use super::choice::Found;
+use super::distance::{Distance, distance};
 use super::index::{Index, Occurrence, Wanted};
 use super::label::Sought;
-use super::token::Gap;
 
 /// So many occurrences on each side of the item before are weighed, which keeps the time linear.
 const NEIGHBOURS: usize = 64;
 
-/// In tokens: how far apart two values of one row or sentence may stand.
-const REACH: usize = 96;
+/// For so many fields the other side of the anchor is tried. Each try places the whole list.
+const MOST_TRIES: usize = 12;
 
 pub(super) struct Item<'a> {
     /// In the order of the answer. There is at least one.
@@ -38,7 +39,9 @@ pub(super) struct Placement {
 /// How badly an item's other values fit one occurrence of its anchor. Earlier fields count for more.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Misfit {
+    values_in_other_paragraphs: usize,
     values_on_other_lines: usize,
+    values_in_other_clauses: usize,
     /// Those that stand on the wrong side of the anchor, or beyond that of another item.
     values_astray: usize,
 }
@@ -69,18 +72,19 @@ struct Aligner<'i> {
     index: &'i Index,
     /// Each token at which the anchor of any sound item occurs, in order.
     anchors: &'i [usize],
-    /// Whether the source has the fields in the order of the answer, or the other way round.
-    is_forward: bool,
+    /// The fields that stand on the other side of the anchor in the source than in the answer.
+    turned: &'i [&'i str],
     taken: HashSet<usize>,
     cursor: usize,
     flaws: Flaws,
 }
 
-/// How badly a whole list fits the source.
-#[derive(Clone, Copy, Default)]
+/// How badly a whole list fits the source. Earlier fields count for more.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Flaws {
     /// With all those of an item that has to count as a repeat.
     values_astray: usize,
+    /// Not a count: among few values, each pairs with the row before by luck, but hardly in perfect order.
     is_out_of_order: bool,
 }
 
@@ -94,17 +98,29 @@ pub(super) fn align(index: &Index, items: &[Item<'_>]) -> Vec<Placement> {
     let mut anchors: Vec<_> = occurrences.map(|occurrence| occurrence.tokens.start).collect();
     anchors.sort_unstable();
     let anchors = &anchors[..];
-    let [(forward, its), (backward, other)] = [true, false].map(|is_forward| {
+    let try_with = |turned: &[&str]| {
         let (taken, flaws) = (HashSet::new(), Flaws::default());
-        let mut aligner = Aligner { index, anchors, is_forward, taken, cursor: 0, flaws };
+        let mut aligner = Aligner { index, anchors, turned, taken, cursor: 0, flaws };
         (aligner.place_all(&rows), aligner.flaws)
+    };
+    let (mut turned, mut tried) = (Vec::new(), HashSet::new());
+    let (mut placements, mut flaws) = try_with(&turned);
+    let fields = rows.iter().flat_map(|row| {
+        let anchor = row.anchor();
+        let others = row.demands.iter().enumerate().filter(move |(at, _)| *at != anchor);
+        others.map(|(_, (field, _))| field.as_str())
     });
-    // Among few values, each pairs with the row before by luck, but hardly in perfect order.
-    let is_backward = other.values_astray < its.values_astray
-        || (other.values_astray == its.values_astray
-            && its.is_out_of_order
-            && !other.is_out_of_order);
-    if is_backward { backward } else { forward }
+    for field in fields.filter(|field| tried.insert(*field)).take(MOST_TRIES) {
+        if flaws == Flaws::default() {
+            break;
+        }
+        turned.push(field);
+        match try_with(&turned) {
+            (better, fewer) if fewer < flaws => (placements, flaws) = (better, fewer),
+            _ => _ = turned.pop(),
+        }
+    }
+    placements
 }
 
 fn rows<'i, 'a>(items: &'i [Item<'a>]) -> Vec<Row<'i, 'a>> {
@@ -139,7 +155,34 @@ fn rows<'i, 'a>(items: &'i [Item<'a>]) -> Vec<Row<'i, 'a>> {
     rows
 }
 
+impl Misfit {
+    /// Where the anchor may be a mere mention, a comma is too weak a sign to break the order for: "Bob spoke of the budget" would win over a
+    /// later "Action: Bob, budget".
+    fn coarse(self) -> Self {
+        Self { values_in_other_clauses: 0, ..self }
+    }
+}
+
+impl Fitness {
+    /// Whether each item that has the value can have an occurrence of its own.
+    fn suffices(self) -> bool {
+        matches!(self, Self::Words | Self::Figure)
+    }
+}
+
 impl Row<'_, '_> {
+    /// Whether an item that equals an earlier one may have a place that fits it so. Otherwise it was
+    /// given twice. One value may be further off, as a date is that only a day's first row has. But where
+    /// the source has too few rows, a worse one is another item's.
+    fn may_stand_again(&self, earlier: Misfit, own: Misfit) -> bool {
+        let anchor = self.anchor();
+        if !self.fitness[anchor].suffices() {
+            return own <= earlier;
+        }
+        let (others, off) = (self.fitness.len() - 1, own.values_on_other_lines);
+        off <= earlier.values_on_other_lines + usize::from(off < others)
+    }
+
     fn anchor(&self) -> usize {
         let rank = |at: &usize| {
             let Found { claim, occurrences } = &self.item.values[*at];
@@ -162,9 +205,9 @@ impl Aligner<'_> {
             }
             let equal = last_equal.insert(&row.demands, at).map(|earlier| &placements[earlier]);
             let free = self.best(row, true);
-            // An item that is given twice must not take the row of another with its name.
-            let is_repeat =
-                |equal: &&Placement| free.is_none_or(|(_, misfit)| misfit > equal.misfit);
+            let is_repeat = |equal: &&Placement| {
+                free.is_none_or(|(_, misfit)| !row.may_stand_again(equal.misfit, misfit))
+            };
             placements[at] = match (equal.filter(is_repeat), free.or_else(|| self.best(row, false)))
             {
                 (Some(equal), _) => {
@@ -192,12 +235,14 @@ impl Aligner<'_> {
         // Of equal ones the first counts, so those after the item before come first.
         let near =
             (next..all.len().min(next + NEIGHBOURS)).chain(next.saturating_sub(NEIGHBOURS)..next);
+        let has_spare = row.fitness[anchor].suffices();
+        let weight = |misfit: Misfit| if has_spare { misfit.coarse() } else { misfit };
         let mut best: Option<(usize, Misfit)> = None;
         for (at, misfit) in near.filter(is_open).map(weighed) {
-            if best.is_none_or(|(_, least)| misfit < least) {
+            if best.is_none_or(|(_, least)| weight(misfit) < weight(least)) {
                 best = Some((at, misfit));
             }
-            if misfit == Misfit::default() {
+            if weight(misfit) == Misfit::default() {
                 break;
             }
         }
@@ -230,14 +275,18 @@ impl Aligner<'_> {
         let mut misfit = Misfit::default();
         for (at, value) in row.item.values.iter().enumerate().filter(|(at, _)| *at != anchor) {
             let [before, after] = around(&value.occurrences, token);
-            let expected = if self.follows(at, anchor) { after } else { before };
-            let is_near = |other: &usize| self.are_together(token, *other);
-            if row.fitness[at] == Fitness::Shared && !expected.iter().any(is_near) {
+            let expected = if self.follows(row, at, anchor) { after } else { before };
+            let distance = |other: Option<usize>| {
+                other.map_or(Distance::Far, |it| distance(self.index, token, it))
+            };
+            if row.fitness[at] == Fitness::Shared && distance(expected) > Distance::Line {
                 misfit.values_astray += usize::from(before.is_none());
                 continue;
             }
-            misfit.values_on_other_lines +=
-                usize::from(![before, after].iter().flatten().any(is_near));
+            let nearest = distance(before).min(distance(after));
+            misfit.values_in_other_paragraphs += usize::from(nearest > Distance::Paragraph);
+            misfit.values_on_other_lines += usize::from(nearest > Distance::Line);
+            misfit.values_in_other_clauses += usize::from(nearest > Distance::Clause);
             misfit.values_astray += usize::from(!expected.is_some_and(|it| record.contains(&it)));
         }
         misfit
@@ -249,25 +298,18 @@ impl Aligner<'_> {
         let all = &row.item.values[at].occurrences;
         let next = all.partition_point(|it| it.tokens.start < token);
         // A heading stands before its items.
-        let follows = row.fitness[at] != Fitness::Shared && self.follows(at, anchor);
+        let follows = row.fitness[at] != Fitness::Shared && self.follows(row, at, anchor);
         let rank = |near: &usize| {
             let start = all[*near].tokens.start;
             let is_on_wrong_side = follows != (start > token);
-            let is_apart = !self.are_together(token, start);
-            (is_apart, self.taken.contains(&start), is_on_wrong_side, start.abs_diff(token))
+            let distance = distance(self.index, token, start);
+            (distance, self.taken.contains(&start), is_on_wrong_side, start.abs_diff(token))
         };
         (next.saturating_sub(FEW)..all.len().min(next + FEW)).min_by_key(rank).unwrap_or(0)
     }
 
-    fn follows(&self, value: usize, anchor: usize) -> bool {
-        (value > anchor) == self.is_forward
-    }
-
-    /// Whether two tokens are in one row or one sentence.
-    fn are_together(&self, one: usize, other: usize) -> bool {
-        let (tokens, mut between) = (self.index.tokens(), one.min(other)..one.max(other));
-        between.len() <= REACH
-            && !between.any(|at| tokens.gap(at + 1) >= Gap::Line || tokens.ends_sentence(at))
+    fn follows(&self, row: &Row<'_, '_>, value: usize, anchor: usize) -> bool {
+        (value > anchor) != self.turned.contains(&row.demands[value].0.as_str())
     }
 }
 

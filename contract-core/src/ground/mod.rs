@@ -7,6 +7,7 @@ mod align;
 mod briefing;
 mod choice;
 mod claim;
+mod distance;
 mod doubt;
 mod evidence;
 mod finder;

@@ -26,6 +26,7 @@ pub(super) enum Found {
     Line {
         id: Value,
         text: String,
+        is_numbered: bool,
     },
     /// A text that is all of a file.
     Text {
@@ -214,7 +215,12 @@ fn lines<'a>(file: Listed) -> Finds<'a> {
             text.map_err(|error| error.to_string()).and_then(|it| input::parse(&it, MEMBERS));
         Ok(match item {
             Ok(Item { id, source }) => {
-                Found::Line { id: file.within(id.unwrap_or(number.into())), text: source }
+                let is_numbered = id.is_none();
+                Found::Line {
+                    id: file.within(id.unwrap_or(number.into())),
+                    text: source,
+                    is_numbered,
+                }
             }
             Err(error) => {
                 Found::Complaint(input::about(&file.path, format!("line {number}: {error}")).0)

@@ -18,8 +18,18 @@ pub(super) struct Intake<'a> {
     /// Only results in a file are stamped.
     pub(super) stamper: Option<Stamper>,
     pub(super) earlier: Earlier,
+    /// Whether the run sees only some of the input, so that a row that it lacks need not be gone.
+    pub(super) is_shard: bool,
     /// The lines of a batch that were no texts.
     pub(super) complaints: usize,
+}
+
+/// What is known of a text beside its source.
+struct Heading {
+    id: Value,
+    /// Whether the id is only its place in a file.
+    is_numbered: bool,
+    repeats_source: bool,
 }
 
 impl Intake<'_> {
@@ -31,21 +41,28 @@ impl Intake<'_> {
                 Ok(Entry::Complaint(message))
             }
             Found::Unread { id, kind, message } => {
-                // A file that cannot be opened today keeps the result that it had.
-                self.earlier.outdate(&id, kind == "io");
+                // A file that cannot be read today, or under these limits, keeps the result that it had.
+                self.earlier.outdate(&id, matches!(kind, "io" | "too_large"));
                 Ok(self.unread(&id, kind, message))
             }
             // A review page needs every source, and is made from a file of results.
-            Found::Line { id, text } => {
+            Found::Line { id, text, is_numbered } => {
                 let source = origin.source(text);
-                self.text(id, &source, self.stamper.is_some(), || Ok(source.clone()))
+                let repeats_source = self.stamper.is_some();
+                self.text(Heading { id, is_numbered, repeats_source }, &source, || {
+                    Ok(source.clone())
+                })
             }
             Found::Text { id, text } => {
                 let source = origin.source(text);
-                self.text(id, &source, true, || Ok(source.clone()))
+                self.text(Heading { id, is_numbered: false, repeats_source: true }, &source, || {
+                    Ok(source.clone())
+                })
             }
             Found::Document { id, document } => {
-                self.text(id, &document.source(), true, || documents.source(document, origin))
+                let is_numbered = document.place().is_some() && document.id().is_none();
+                let heading = Heading { id, is_numbered, repeats_source: true };
+                self.text(heading, &document.source(), || documents.source(document, origin))
             }
         }
     }
@@ -53,14 +70,18 @@ impl Intake<'_> {
     /// `raw` is the source before any OCR, which a text that is done does not need.
     fn text(
         &mut self,
-        id: Value,
+        Heading { id, is_numbered, repeats_source }: Heading,
         raw: &Source,
-        repeats_source: bool,
         source: impl FnOnce() -> Result<Source, NoText>,
     ) -> Result<Entry, Stop> {
+        let is_numbered = is_numbered && !self.is_shard;
         let skips_pictures = self.documents.skips_pictures();
         let digest = self.stamper.as_ref().map(|_| digest::of_source(raw, skips_pictures));
-        match digest.map(|digest| self.earlier.reuse(&id, digest)).transpose()?.flatten() {
+        match digest
+            .map(|digest| self.earlier.reuse(&id, digest, is_numbered))
+            .transpose()?
+            .flatten()
+        {
             Some(Reuse::Kept(standing)) => return Ok(Entry::Done(standing)),
             Some(Reuse::Copied(standing, line)) => {
                 return Ok(Entry::Known { line, standing, complaint: None });

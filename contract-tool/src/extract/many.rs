@@ -49,7 +49,14 @@ pub(super) fn run(
 
     let shard = flags.shard.unwrap_or(Shard::WHOLE);
     let own = [flags.written_files(), job.files()].concat();
-    let mut intake = Intake { origin: &job.origin, documents, stamper, earlier, complaints: 0 };
+    let mut intake = Intake {
+        origin: &job.origin,
+        documents,
+        stamper,
+        earlier,
+        is_shard: flags.shard.is_some(),
+        complaints: 0,
+    };
     let (feed, reader) = Feed::new(inputs.estimate(shard, &own), move |send| {
         let is_whole =
             inputs.read(shard, &own).all(|found| send(found.and_then(|it| intake.entry(it))));

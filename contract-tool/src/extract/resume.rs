@@ -166,9 +166,12 @@ impl Earlier {
             (None, Some(_)) => Standing::Draft,
             (None, None) => Standing::Failed,
         };
-        // A call that failed says nothing about the text, and nor does a picture that was not read.
-        let is_settled =
-            stored.error.is_none() && stored.failure.as_deref() != Some("no_transcript");
+        // A call that failed says nothing about the text, and other flags may mend these failures.
+        let is_open = matches!(
+            stored.failure.as_deref(),
+            Some("no_transcript" | "output_limit" | "incomplete")
+        );
+        let is_settled = stored.error.is_none() && !is_open;
         let source = stamp.source.filter(|_| is_settled);
         let source = source.and_then(|digest| u64::from_str_radix(&digest, 16).ok());
         let place = self.records.len();
@@ -192,7 +195,13 @@ impl Earlier {
     }
 
     /// The result for this text, if there is one. Each line stands for one text, also where ids repeat.
-    pub(super) fn reuse(&mut self, id: &Value, source: u64) -> Result<Option<Reuse>, Stop> {
+    /// If the id is only a row's number, a copy takes the place of its original.
+    pub(super) fn reuse(
+        &mut self,
+        id: &Value,
+        source: u64,
+        is_numbered: bool,
+    ) -> Result<Option<Reuse>, Stop> {
         self.outdate(id, false);
         let namesakes = self.by_id.get(&digest::of_json(id)).into_iter().flatten().copied();
         let mut free = namesakes.filter(|place| self.records[*place].state != State::Kept);
@@ -206,7 +215,7 @@ impl Earlier {
             self.changed += usize::from(has_result);
             return Ok(None);
         };
-        if moved.state == State::Unseen {
+        if is_numbered && moved.state == State::Unseen {
             moved.state = State::Outdated;
         }
         let line =

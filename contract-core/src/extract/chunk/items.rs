@@ -19,6 +19,8 @@ pub(super) struct Item {
     /// Whether it has a place that is no other item's too.
     pub(super) is_placed: bool,
     pub(super) was_given_twice: bool,
+    /// Whether two chunks gave it for different places.
+    pub(super) may_be_two: bool,
     /// Whether the first reply that gave it has no item after it.
     pub(super) ends_reply: bool,
     /// Whether that reply has no equal item.
@@ -107,20 +109,28 @@ impl Matcher {
         candidates.find(is_same).map(|(_, item)| item)
     }
 
-    /// An item of one value, such as a name, may have been placed at a mere mention of it. If one of
-    /// two chunks holds both places and gives only one item, the two are the same.
+    /// An item may have been placed at a mere mention of its values, or on a like row that the model
+    /// rightly passed over. If one of two chunks holds both places and gives only one item, the two are
+    /// the same.
     fn namesake(&mut self, account: &Account) -> Option<usize> {
-        let [mark] = &account.marks[..] else { return None };
+        let own: Vec<_> =
+            account.marks.iter().filter(|mark| mark.is_own && !mark.is_listed).collect();
+        let chunk = &own.first()?.chunk;
         let is_same = |item: &usize| {
             let item = &self.items[*item];
-            let holds_both = |known: &Mark| {
-                meet(&known.spot.bytes, &mark.chunk)
-                    || item.witnesses().any(|it| meet(&mark.spot.bytes, &it.chunk))
+            let known: Option<Vec<_>> = own.iter().map(|it| item.marks.get(&it.field)).collect();
+            let holds = |chunk, marks: &[&Mark]| marks.iter().all(|it| meet(&it.spot.bytes, chunk));
+            let holds_both = |known: Vec<&Mark>| {
+                holds(chunk, &known) || item.witnesses().any(|it| holds(&it.chunk, &own))
             };
-            item.last_reply != self.reply && item.marks.get(&mark.field).is_some_and(holds_both)
+            item.last_reply != self.reply && known.is_some_and(holds_both)
         };
         let namesakes = self.by_value.get(&account.signature.value)?;
-        namesakes.iter().rev().take(MOST_NAMESAKES).copied().find(is_same)
+        let found = namesakes.iter().rev().take(MOST_NAMESAKES).copied().find(is_same)?;
+        // A lone name is often mentioned. Several values seldom are, and one chunk may have skipped a row.
+        let is_of_other_chunk = self.items[found].witnesses().all(|it| it.chunk != *chunk);
+        self.items[found].may_be_two |= own.len() > 1 && is_of_other_chunk;
+        Some(found)
     }
 
     /// An item that this reply has already given for the same places.
@@ -137,6 +147,7 @@ impl Matcher {
             position,
             is_placed: false,
             was_given_twice: false,
+            may_be_two: false,
             ends_reply,
             is_alone: account.is_alone,
             marks: HashMap::new(),

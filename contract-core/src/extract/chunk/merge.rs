@@ -166,6 +166,7 @@ impl Merger<'_> {
                     .then(|| doubt(DoubtReason::Changed, Misgiving::DroppedInCorrection)),
                 (is_outermost && !item.is_placed && chunks > 1)
                     .then(|| doubt(DoubtReason::Unplaced, Misgiving::Unplaced)),
+                item.may_be_two.then(|| doubt(DoubtReason::Conflict, Misgiving::MayBeTwo)),
                 self.may_be_cut(&item).then(|| doubt(DoubtReason::Omitted, Misgiving::MayBeCut)),
             ];
             // A chunk that ends in the middle of an item sees only a part of it.

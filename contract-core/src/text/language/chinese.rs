@@ -299,6 +299,7 @@ impl Speech for Chinese {
                 "一次回复有此值而另一次没有，反馈并未要求这样改".into()
             }
             Misgiving::Unplaced => "它在原文中没有自己的位置，可能重复、代表两项或次序有误".into(),
+            Misgiving::MayBeTwo => "两个片段给出的位置不同，它可能是两项".into(),
             Misgiving::MayBeCut => "有字段为空，而所在片段可能在这一项中间结束".into(),
             Misgiving::NoSecondOpinion => "未能得到复核结果".into(),
             Misgiving::Repeat => "对话中已有相同或相近的操作".into(),

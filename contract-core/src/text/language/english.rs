@@ -311,6 +311,9 @@ Expected::ValidValue => "the value is not valid here".into(),
                  items, or be out of order"
                     .into()
             }
+            Misgiving::MayBeTwo => {
+                "two chunks gave it for different places, so it may be two items".into()
+            }
             Misgiving::MayBeCut => {
                 "a field is empty, and its chunk may end before the item does".into()
             }

@@ -400,6 +400,7 @@ pub(crate) enum Misgiving<'a> {
     DroppedInCorrection,
     Unplaced,
     MayBeCut,
+    MayBeTwo,
     NoSecondOpinion,
     UnlistedFaults,
     Repeat,

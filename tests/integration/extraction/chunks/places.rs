@@ -110,3 +110,88 @@ fn equal_items_with_no_place_are_kept_and_doubted() {
         .unwrap();
     assert!(verdicts.len() >= 40 && listed(verdicts.doubts()).len() == verdicts.len());
 }
+
+/// `layout` writes a row of a name, a count and a price, and `fields` is the order of the schema.
+fn assert_whole(
+    rows: &[(usize, u32, u32)],
+    size: usize,
+    layout: fn(&str, u32, u32) -> String,
+    fields: [&str; 3],
+) {
+    let texts: Vec<_> =
+        rows.iter().map(|(at, count, price)| layout(&stock::name(*at), *count, *price)).collect();
+    let item = |(at, count, price): &(usize, u32, u32)| {
+        let all = json!({"name": stock::name(*at), "count": count, "price": price});
+        fields.iter().map(|field| (*field, all[field].clone())).collect::<Value>()
+    };
+    let model = |request: Request| {
+        let (mut rest, mut items) = (stock::shown(&request), Vec::new());
+        let first_in = |rest: &str| {
+            (0..rows.len()).filter_map(|at| Some((rest.find(texts[at].trim())?, at))).min()
+        };
+        while let Some((start, at)) = first_in(rest) {
+            items.push(item(&rows[at]));
+            rest = &rest[start + texts[at].trim().len()..];
+        }
+        json!(items).to_string()
+    };
+    let guard = Guard::<Vec<Value>>::new().ground("/*");
+    let list = Extractor::new(guard).chunks(size).extract(model, texts.concat()).unwrap();
+    assert_eq!(*list, rows.iter().map(item).collect::<Vec<_>>(), "{fields:?}");
+}
+
+#[test]
+fn the_order_of_the_schemas_fields_need_not_be_the_sources() {
+    for_all(
+        30,
+        (vec((0..3_usize, 11..13_u32, 71..74_u32), 3..30), 200..900_usize),
+        |(rows, size)| {
+            for fields in
+                [["name", "count", "price"], ["count", "name", "price"], ["price", "count", "name"]]
+            {
+                assert_whole(
+                    &rows,
+                    size,
+                    |name, count, price| format!("{price}  {name}  {count}\n"),
+                    fields,
+                );
+                assert_whole(
+                    &rows,
+                    size,
+                    |name, count, price| format!("Is {name}\nHas {count}\nAt {price}\n\n"),
+                    fields,
+                );
+            }
+        },
+    );
+}
+
+#[test]
+fn equal_rows_under_one_heading_stay_two() {
+    let row = r#"{"date": "2027-03-06", "payee": "Pret", "sum": 3.5}"#;
+    let extractor = Extractor::new(Guard::<Vec<Value>>::new().ground("/*")).chunks(4000);
+    let rows = extractor.extract(
+        |_: Request| format!("[{row}, {row}]"),
+        "2027-03-06\n  Pret  3.50\n  Pret  3.50\n",
+    );
+    assert_eq!(rows.unwrap().len(), 2);
+}
+
+#[test]
+fn a_like_row_that_the_model_rightly_passes_over_doubles_no_item() {
+    let row = |at: usize| {
+        format!(
+            "{} | 12{}\n",
+            stock::name(at / 2),
+            if at.is_multiple_of(2) { " refunded" } else { "" }
+        )
+    };
+    let text = format!("Keeper: Ana\n{}", (0..60).map(row).collect::<Vec<_>>().concat());
+    for size in (100..400).step_by(19) {
+        let stock = extract(&text, size, |_, _| {}).unwrap();
+        assert!(
+            stock.items.iter().map(|item| item.name.clone()).eq((0..30).map(stock::name)),
+            "{size}"
+        );
+    }
+}

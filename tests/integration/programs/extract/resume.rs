@@ -10,7 +10,7 @@ use contract_core::json;
 use super::{STOCK, batch, folder, ids, line, reader, right, shown, sorted};
 use crate::programs::folder::Folder;
 use crate::programs::run;
-use crate::providers::server::{Server, error, stall, wait_until};
+use crate::providers::server::{Server, error, response, stall, wait_until};
 use crate::stock;
 use crate::support::{file, text};
 
@@ -140,6 +140,37 @@ fn results_are_written_while_an_ocr_program_runs() {
     let waits = "sh -c 'until grep -q Ann out.jsonl; do sleep 0.05; done; echo Keeper: Bo'";
     let mut command = folder.command(&line(&server, "in --out out.jsonl --read-timeout 30"));
     assert_eq!(run(command.args(["--ocr", waits]), "").status, 0);
+}
+
+#[test]
+fn a_result_stays_when_another_file_has_its_text_or_its_own_is_past_a_limit() {
+    let server = reader();
+    let folder = folder().with("jan.txt", "Keeper: Ann").with("feb.txt", "Keeper: Ann");
+    for flags in ["jan.txt", "feb.txt", "feb.txt --max-file-size 0", "feb.txt"] {
+        folder.extract(&server, &format!("{flags} --out out.jsonl --resume"));
+    }
+    assert_eq!(
+        (ids(&folder.results("out.jsonl")), server.received().len()),
+        (vec!["jan.txt".into(), "feb.txt".into()], 1)
+    );
+}
+
+#[test]
+fn a_text_that_was_too_long_costs_nothing_until_it_is_resumed_in_chunks() {
+    let server = Server::answering(|_, request| match shown(request).len() {
+        ..400 => right(request),
+        _ => response(
+            200,
+            "",
+            json!({"choices": [{"message": {"content": "{\"keeper\":"}, "finish_reason": "length"}]}),
+        ),
+    });
+    let folder = folder().with("long.txt", stock::text_of(&stock::items(60)));
+    let flags = "long.txt --out out.jsonl --resume";
+    folder.extract(&server, flags);
+    let calls = server.received().len();
+    assert_eq!((folder.extract(&server, flags).status, server.received().len()), (1, calls));
+    assert_eq!(folder.extract(&server, &format!("{flags} --chunk 300")).status, 0);
 }
 
 #[test]

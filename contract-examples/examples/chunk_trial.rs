@@ -86,11 +86,12 @@ fn deliveries() -> Document {
         let number = place - usize::from(place % 20 == 19);
         let customer = format!("{} {}", PLACES[number % 16], TRADES[number % 15]);
         let crates = 10 + (number as u64 * 37) % 89;
-        text += &match place % 3 {
+        let sentence = match place % 3 {
             0 => format!("{customer} received {crates} crates. "),
             1 => format!("The van left {crates} crates with {customer}. "),
             _ => format!("Later, {customer} signed for {crates} crates. "),
         };
+        text += &sentence;
         if place % 6 == 5 {
             text += "The roads were clear.\n\n";
         }

@@ -36,14 +36,14 @@ pub(super) struct Placement {
     misfit: Misfit,
 }
 
-/// How badly an item's other values fit one occurrence of its anchor. Earlier fields count for more.
+/// How many of an item's other values fit one occurrence of its anchor badly. Earlier fields count for more.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Misfit {
-    values_in_other_paragraphs: usize,
-    values_on_other_lines: usize,
-    values_in_other_clauses: usize,
+    in_other_paragraphs: usize,
+    on_other_lines: usize,
+    in_other_clauses: usize,
     /// Those that stand on the wrong side of the anchor, or beyond that of another item.
-    values_astray: usize,
+    astray: usize,
 }
 
 /// How well a value serves as the anchor. An earlier case is the better.
@@ -156,10 +156,10 @@ fn rows<'i, 'a>(items: &'i [Item<'a>]) -> Vec<Row<'i, 'a>> {
 }
 
 impl Misfit {
-    /// Where the anchor may be a mere mention, a comma is too weak a sign to break the order for: "Bob spoke of the budget" would win over a
-    /// later "Action: Bob, budget".
+    /// Where the anchor may be a mere mention, a comma is too weak a sign to break the order for.
+    /// "Bob spoke of the budget" would win over a later "Action: Bob, budget".
     fn coarse(self) -> Self {
-        Self { values_in_other_clauses: 0, ..self }
+        Self { in_other_clauses: 0, ..self }
     }
 }
 
@@ -179,14 +179,18 @@ impl Row<'_, '_> {
         if !self.fitness[anchor].suffices() {
             return own <= earlier;
         }
-        let (others, off) = (self.fitness.len() - 1, own.values_on_other_lines);
-        off <= earlier.values_on_other_lines + usize::from(off < others)
+        let (others, off) = (self.fitness.len() - 1, own.on_other_lines);
+        off <= earlier.on_other_lines + usize::from(off < others)
     }
 
+    /// The first fit field, so that the items of a list have the same one as far as they can. Words that
+    /// equal items share may be a heading if they occur only once.
     fn anchor(&self) -> usize {
         let rank = |at: &usize| {
             let Found { claim, occurrences } = &self.item.values[*at];
-            (self.fitness[*at], !claim.is_grounded, occurrences.len())
+            let is_no_heading =
+                self.fitness[*at] == Fitness::WordsOfRepeat && occurrences.len() > 1;
+            (if is_no_heading { Fitness::Words } else { self.fitness[*at] }, !claim.is_grounded)
         };
         (0..self.fitness.len()).min_by_key(rank).unwrap_or(0)
     }
@@ -252,7 +256,7 @@ impl Aligner<'_> {
     fn take(&mut self, row: &Row<'_, '_>, (chosen, misfit): (usize, Misfit)) -> Placement {
         let anchor = row.anchor();
         let token = row.item.values[anchor].occurrences[chosen].tokens.start;
-        self.flaws.values_astray += misfit.values_astray;
+        self.flaws.values_astray += misfit.astray;
         self.flaws.is_out_of_order |= token < self.cursor;
         self.cursor = token + 1;
         self.taken.insert(token);
@@ -280,14 +284,14 @@ impl Aligner<'_> {
                 other.map_or(Distance::Far, |it| distance(self.index, token, it))
             };
             if row.fitness[at] == Fitness::Shared && distance(expected) > Distance::Line {
-                misfit.values_astray += usize::from(before.is_none());
+                misfit.astray += usize::from(before.is_none());
                 continue;
             }
             let nearest = distance(before).min(distance(after));
-            misfit.values_in_other_paragraphs += usize::from(nearest > Distance::Paragraph);
-            misfit.values_on_other_lines += usize::from(nearest > Distance::Line);
-            misfit.values_in_other_clauses += usize::from(nearest > Distance::Clause);
-            misfit.values_astray += usize::from(!expected.is_some_and(|it| record.contains(&it)));
+            misfit.in_other_paragraphs += usize::from(nearest > Distance::Paragraph);
+            misfit.on_other_lines += usize::from(nearest > Distance::Line);
+            misfit.in_other_clauses += usize::from(nearest > Distance::Clause);
+            misfit.astray += usize::from(!expected.is_some_and(|it| record.contains(&it)));
         }
         misfit
     }

@@ -319,7 +319,7 @@ impl Speech for Chinese {
                 "原文是同一份长文档的几个段落，它们对某个字段给出了不同的值。请给出适用于整份文档的值。".into()
             }
             Cue::SourceHasPictures => "所附图片是原文的一部分。".into(),
-            Cue::Transcribe => "请逐行转写这张图片中的全部文字。".into(),
+            Cue::Transcribe => "请原样写出这张图片中的全部文字，表格的每一行写成一行。不要描述图片。".into(),
             Cue::HowToCall { tools } => format!(
                 "你可以调用以下工具：\n<tools>\n{tools}\n</tools>\n\n\
                  调用时只写：\n<tool_call>\n\

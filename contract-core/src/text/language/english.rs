@@ -337,7 +337,10 @@ Expected::ValidValue => "the value is not valid here".into(),
                 different values for a field. Give the value that holds for the whole document."
                 .into(),
             Cue::SourceHasPictures => "The attached pictures are part of the source.".into(),
-            Cue::Transcribe => "Transcribe all the text in this picture, line by line.".into(),
+            // Asked only to transcribe, a small model describes the picture, and invents values.
+            Cue::Transcribe => "Type out all the text in this image, exactly as written. \
+                                Keep each row on one line. Do not describe it."
+                .into(),
             Cue::HowToCall { tools } => format!(
                 "You can call these tools:\n<tools>\n{tools}\n</tools>\n\n\
                  To call one, write only this:\n<tool_call>\n\

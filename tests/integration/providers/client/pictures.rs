@@ -83,7 +83,7 @@ fn each_wire_has_a_picture_in_its_own_form_and_asks_for_no_format() {
         let body = sent(model, picture);
         assert_eq!(body.pointer(place), Some(&expected), "{model}");
         let text = body.to_string();
-        assert!(text.contains("Transcribe") && !text.to_lowercase().contains("schema"), "{text}");
+        assert!(text.contains("Type out") && !text.to_lowercase().contains("schema"), "{text}");
         assert!(body["format"].is_null());
     }
 }
@@ -156,12 +156,13 @@ fn a_real_model_reads_a_receipt_and_one_that_is_blind_is_refused() {
     let local = |model| Client::new(model).unwrap().base_url(setting("CONTRACT_OLLAMA_URL"));
     let receipt =
         Picture::new(std::fs::read(file("fixtures/documents/receipt.png")).unwrap()).unwrap();
-    let extractor = Extractor::new(Guard::<f64>::new().near("", ["Total"]))
-        .task("Give the total.")
+    let extractor = Extractor::new(Guard::<u32>::new().near("", ["Receipt number"]))
+        .task("Give the receipt number.")
         .output_tokens(200, 400);
     let blind = block_on(local("ollama/granite-350m").extract(&extractor, receipt.clone()));
     assert_eq!(kind_of(&blind.unwrap_err()), ErrorKind::Setup);
     let client = local("ollama/granite-350m").transcriber(local("ollama/smolvlm-256m"));
-    let total = block_on(client.extract(&extractor, receipt)).unwrap();
-    assert!(total.evidence()[0].rests_on_transcript(), "{:?}", total.transcript());
+    let number = block_on(client.extract(&extractor, receipt)).unwrap();
+    assert_eq!(*number, 4821, "{:?}", number.transcript());
+    assert!(number.evidence()[0].rests_on_transcript());
 }

@@ -175,6 +175,7 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
             self.progress.suspend(|| output::note(advice));
         }
         let mut line = Line::about(Some(&text.id), outcome, job.contract.language());
+        line.mark_transcript(outcome, &text.source);
         if text.repeats_source {
             line.add_source(verdict::text_of(outcome, &text.source));
         }

@@ -46,6 +46,13 @@ impl Line {
         self.add("source", json!(text));
     }
 
+    /// Evidence says so only of the values that are grounded.
+    pub(crate) fn mark_transcript(&mut self, outcome: &Outcome, source: &Source) {
+        if source.has_transcript() || transcript_of(outcome).is_some() {
+            self.add("transcript", true);
+        }
+    }
+
     pub(crate) fn add_stamp(&mut self, stamp: Option<&Value>) {
         if let Some(stamp) = stamp {
             self.add("stamp", stamp);
@@ -84,11 +91,14 @@ impl Line {
 
 /// The text that the evidence points into.
 pub(crate) fn text_of<'a>(outcome: &'a Outcome, source: &'a Source) -> &'a str {
-    let transcript = match outcome {
+    transcript_of(outcome).unwrap_or(source.text())
+}
+
+fn transcript_of(outcome: &Outcome) -> Option<&str> {
+    match outcome {
         Ok(accepted) => accepted.transcript(),
         Err(failure) => failure.draft().and_then(Draft::transcript),
-    };
-    transcript.unwrap_or(source.text())
+    }
 }
 
 impl Line {

@@ -6,11 +6,14 @@
 //! anchor each field stands is found by trying both.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::choice::Found;
 use super::distance::{Distance, distance};
 use super::index::{Index, Occurrence, Wanted};
 use super::label::Sought;
+use super::sides;
+use crate::text::Path;
 
 /// So many occurrences on each side of the item before are weighed, which keeps the time linear.
 const NEIGHBOURS: usize = 64;
@@ -59,7 +62,7 @@ enum Fitness {
     Shared,
 }
 
-/// A field, by the pattern of its path, with a value.
+/// A field with a value.
 type Demand<'a> = (String, &'a Wanted);
 
 struct Row<'i, 'a> {
@@ -97,35 +100,39 @@ pub(super) fn align(index: &Index, items: &[Item<'_>]) -> Vec<Placement> {
     let occurrences = distinct.flat_map(|(row, anchor)| row.item.values[anchor].occurrences.iter());
     let mut anchors: Vec<_> = occurrences.map(|occurrence| occurrence.tokens.start).collect();
     anchors.sort_unstable();
+    anchors.dedup();
     let anchors = &anchors[..];
     let try_with = |turned: &[&str]| {
         let (taken, flaws) = (HashSet::new(), Flaws::default());
         let mut aligner = Aligner { index, anchors, turned, taken, cursor: 0, flaws };
         (aligner.place_all(&rows), aligner.flaws)
     };
-    let (mut turned, mut tried) = (Vec::new(), HashSet::new());
-    let (mut placements, mut flaws) = try_with(&turned);
+    let (placements, flaws) = try_with(&[]);
+    if flaws == Flaws::default() {
+        return placements;
+    }
+    try_with(&sides::turned(&fields_beside_anchors(&rows), |turned| try_with(turned).1)).0
+}
+
+fn fields_beside_anchors<'r>(rows: &'r [Row<'_, '_>]) -> Vec<&'r str> {
     let fields = rows.iter().flat_map(|row| {
         let anchor = row.anchor();
         let others = row.demands.iter().enumerate().filter(move |(at, _)| *at != anchor);
         others.map(|(_, (field, _))| field.as_str())
     });
-    for field in fields.filter(|field| tried.insert(*field)).take(MOST_TRIES) {
-        if flaws == Flaws::default() {
-            break;
-        }
-        turned.push(field);
-        match try_with(&turned) {
-            (better, fewer) if fewer < flaws => (placements, flaws) = (better, fewer),
-            _ => _ = turned.pop(),
-        }
-    }
-    placements
+    let mut seen = HashSet::new();
+    fields.filter(|field| seen.insert(*field)).take(MOST_TRIES).collect()
+}
+
+/// The path inside the item. The keys of an object with no schema count as its fields.
+fn field(path: &Path) -> String {
+    let outside = path.item().map_or(0, |item| item.segments().len());
+    path.segments()[outside..].iter().cloned().collect::<Path>().to_string()
 }
 
 fn rows<'i, 'a>(items: &'i [Item<'a>]) -> Vec<Row<'i, 'a>> {
     let row = |item: &'i Item<'a>| {
-        let demands = item.values.iter().map(|it| (it.claim.path.pattern(), &it.claim.wanted));
+        let demands = item.values.iter().map(|it| (field(&it.claim.path), &it.claim.wanted));
         Row { item, demands: demands.collect(), fitness: Vec::new() }
     };
     let mut rows: Vec<_> = items.iter().map(row).collect();
@@ -272,17 +279,13 @@ impl Aligner<'_> {
     }
 
     fn misfit(&self, row: &Row<'_, '_>, anchor: usize, token: usize) -> Misfit {
-        let before = self.anchors.partition_point(|other| *other < token);
-        let after = self.anchors.partition_point(|other| *other <= token);
-        let record = before.checked_sub(1).map_or(0, |last| self.anchors[last])
-            ..self.anchors.get(after).copied().unwrap_or(usize::MAX);
-        let mut misfit = Misfit::default();
+        let distance = |other: Option<usize>| {
+            other.map_or(Distance::Far, |it| distance(self.index, token, it))
+        };
+        let (mut misfit, mut own) = (Misfit::default(), Vec::new());
         for (at, value) in row.item.values.iter().enumerate().filter(|(at, _)| *at != anchor) {
             let [before, after] = around(&value.occurrences, token);
             let expected = if self.follows(row, at, anchor) { after } else { before };
-            let distance = |other: Option<usize>| {
-                other.map_or(Distance::Far, |it| distance(self.index, token, it))
-            };
             if row.fitness[at] == Fitness::Shared && distance(expected) > Distance::Line {
                 misfit.astray += usize::from(before.is_none());
                 continue;
@@ -291,9 +294,23 @@ impl Aligner<'_> {
             misfit.in_other_paragraphs += usize::from(nearest > Distance::Paragraph);
             misfit.on_other_lines += usize::from(nearest > Distance::Line);
             misfit.in_other_clauses += usize::from(nearest > Distance::Clause);
-            misfit.astray += usize::from(!expected.is_some_and(|it| record.contains(&it)));
+            match expected.filter(|_| distance(expected) <= nearest.max(Distance::Line)) {
+                Some(expected) => own.push(expected),
+                None => misfit.astray += 1,
+            }
         }
+        let record = self.record(token, &own);
+        misfit.astray += own.iter().filter(|it| !record.contains(it)).count();
         misfit
+    }
+
+    /// The tokens between the anchors of the items before and after. A value of the item itself is no
+    /// other item's anchor, as the "Rome" of "Oslo to Rome" is not that of "Rome to Oslo".
+    fn record(&self, token: usize, own: &[usize]) -> Range<usize> {
+        let (before, after) = self.anchors.split_at(self.anchors.partition_point(|it| *it < token));
+        let is_foreign = |other: &&usize| **other != token && !own.contains(other);
+        before.iter().rfind(is_foreign).map_or(0, |last| last + 1)
+            ..after.iter().find(is_foreign).copied().unwrap_or(usize::MAX)
     }
 
     /// The occurrence of the value `at` that belongs to the anchor at `token`.

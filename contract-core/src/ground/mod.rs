@@ -23,6 +23,7 @@ mod objection;
 mod page;
 mod phrase;
 mod picture;
+mod sides;
 mod source;
 mod spot;
 mod token;

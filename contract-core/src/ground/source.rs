@@ -149,6 +149,12 @@ impl Source {
         self.scans.iter().filter_map(|scan| scan.picture.as_ref())
     }
 
+    /// Whether some of its text is the [transcript](Page::from_transcript) of a picture.
+    pub fn has_transcript(&self) -> bool {
+        let is_text = |scan: &Scan| !self.text()[scan.bytes.clone()].trim().is_empty();
+        self.scans.iter().any(|scan| scan.origin == Origin::Transcript && is_text(scan))
+    }
+
     pub(super) fn is_transcript_at(&self, byte: usize) -> bool {
         let scan = self.scans.get(self.scans.partition_point(|scan| scan.bytes.end <= byte));
         scan.is_some_and(|scan| scan.bytes.start <= byte && scan.origin == Origin::Transcript)

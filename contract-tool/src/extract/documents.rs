@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use clap::Args;
 use contract_client::Client;
-use contract_core::{Page, Source};
+use contract_core::{Page, Source, json};
 use contract_document::{Document, ErrorKind, Format, Reader};
 use contract_io::files;
 
+use super::digest;
 use super::ocr::Ocr;
 use crate::arguments::Origin;
 use crate::input::{self, MOST_MEBIBYTES};
@@ -32,14 +33,14 @@ pub(super) struct DocumentFlags {
     /// as for --fallback
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["ocr", "transcript", "send_pictures"])]
     transcriber: Option<String>,
-    /// A program that prints the text of each picture and scan, such as 'tesseract {} -'; without {}
-    /// it gets the picture as its input
+    /// A program that prints the text of each picture and scan, such as 'tesseract {} - --psm 6';
+    /// without {} it gets the picture as its input
     #[arg(long, value_name = "COMMAND", conflicts_with = "transcript")]
     ocr: Option<Ocr>,
-    /// The text of the one picture or scan, from your own OCR; a form feed ends a page
+    /// The text of the one input, or of only its scans, from your own OCR; a form feed ends a page
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
-    /// Send --model the pictures though they have a transcript, and PDFs though they have text
+    /// Send --model the pictures though they have a transcript, and PDF files though they have text
     #[arg(long)]
     send_pictures: bool,
     /// Go on without the pictures and scans of a document that also has text, and doubt its answer
@@ -154,6 +155,12 @@ impl DocumentFlags {
         self.transcriber.as_ref().map(|words| models.other("--transcriber", words)).transpose()
     }
 
+    /// The digest of the flags that say how pictures are read.
+    pub(super) fn way_with_pictures(&self) -> u64 {
+        let ocr = self.ocr.as_ref().map(Ocr::words);
+        digest::of_json(&json!([self.transcriber, ocr, self.send_pictures, self.skip_pictures]))
+    }
+
     pub(super) fn has_transcript(&self) -> bool {
         self.transcript.is_some()
     }
@@ -223,9 +230,15 @@ impl DocumentFlags {
         let Some(path) = &self.transcript else { return Ok(Vec::new()) };
         let text = input::text(path).map_err(NoText::Setup)?;
         let pages: Vec<_> = text.trim_end().split('\u{c}').map(str::to_owned).collect();
-        match document.pages().iter().filter(|page| page.needs_transcript()).count() {
-            1 => Ok(vec![text]),
+        let are_scans = || document.pages().iter().map(Page::needs_transcript);
+        match are_scans().filter(|is_scan| *is_scan).count() {
+            1 if document.pages().len() == 1 => Ok(vec![text]),
             scans if scans == pages.len() => Ok(pages),
+            // OCR of a whole file also gives the pages that have text of their own.
+            1.. if document.pages().len() == pages.len() => Ok(are_scans()
+                .zip(pages)
+                .filter_map(|(is_scan, it)| is_scan.then_some(it))
+                .collect()),
             scans => {
                 let trouble = format!(
                     "the input has {scans} pictures or scanned pages, and this has text for {}",

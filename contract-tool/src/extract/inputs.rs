@@ -70,8 +70,9 @@ type Finds<'a> = Box<dyn Iterator<Item = Result<Found, Stop>> + 'a>;
 impl Inputs<'_> {
     /// A mistyped name must not first show after hours.
     pub(super) fn check(&self) -> Result<(), Stop> {
-        if self.documents.has_transcript() {
-            return Err(Stop("--transcript is for one picture; for many, use --ocr".to_owned()));
+        let is_one = matches!(self.paths, [path] if !self.documents.holds_many(path));
+        if self.documents.has_transcript() && (self.are_lines || !is_one) {
+            return Err(Stop("--transcript is for one document; for many, use --ocr".to_owned()));
         }
         if self.documents.has_column() && self.paths.iter().any(|path| path == "-") {
             return Err(Stop(

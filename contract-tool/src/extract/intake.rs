@@ -62,7 +62,11 @@ impl Intake<'_> {
             Found::Document { id, document } => {
                 let is_numbered = document.place().is_some() && document.id().is_none();
                 let heading = Heading { id, is_numbered, repeats_source: true };
-                self.text(heading, &document.source(), || documents.source(document, origin))
+                // A transcript that the user gives is a part of the source, and may have changed.
+                let transcribed =
+                    documents.has_transcript().then(|| documents.source(document.clone(), origin));
+                let raw = transcribed.and_then(Result::ok).unwrap_or_else(|| document.source());
+                self.text(heading, &raw, || documents.source(document, origin))
             }
         }
     }
@@ -75,8 +79,7 @@ impl Intake<'_> {
         source: impl FnOnce() -> Result<Source, NoText>,
     ) -> Result<Entry, Stop> {
         let is_numbered = is_numbered && !self.is_shard;
-        let skips_pictures = self.documents.skips_pictures();
-        let digest = self.stamper.as_ref().map(|_| digest::of_source(raw, skips_pictures));
+        let digest = self.stamper.as_ref().map(|_| self.digest(raw));
         match digest
             .map(|digest| self.earlier.reuse(&id, digest, is_numbered))
             .transpose()?
@@ -88,7 +91,8 @@ impl Intake<'_> {
             }
             None => {}
         }
-        let stamp = self.stamper.as_ref().map(|stamper| stamper.stamp(digest));
+        let has_pictures = raw.pictures().next().is_some();
+        let stamp = self.stamper.as_ref().map(|stamper| stamper.stamp(digest, has_pictures));
         match source() {
             Ok(source) => Ok(Entry::Text(Text { id, source, repeats_source, stamp })),
             Err(NoText::Setup(cause)) => Err(cause),
@@ -99,9 +103,18 @@ impl Intake<'_> {
         }
     }
 
+    /// A result with the pictures also serves a run that skips them.
+    fn digest(&self, raw: &Source) -> u64 {
+        let whole = digest::of_source(raw, false);
+        if self.documents.skips_pictures() && !self.earlier.has_result(whole) {
+            return digest::of_source(raw, true);
+        }
+        whole
+    }
+
     fn unread(&self, id: &Value, kind: &str, message: String) -> Entry {
         let mut line = Line::of_unread(id, kind, &message);
-        line.add_stamp(self.stamper.as_ref().map(|stamper| stamper.stamp(None)).as_ref());
+        line.add_stamp(self.stamper.as_ref().map(|stamper| stamper.stamp(None, false)).as_ref());
         Entry::Known { line: line.finish(), standing: Standing::Failed, complaint: Some(message) }
     }
 }

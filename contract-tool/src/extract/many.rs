@@ -39,7 +39,9 @@ pub(super) fn run(
     let layout = flags.is_csv().then(|| Layout::new(guard.shape(), flags.rows.as_deref()));
     let layout = layout.transpose()?;
     let mut results = flags.results_path().as_deref().map(Results::open).transpose()?;
-    let stamper = results.as_ref().map(|_| Stamper::new(guard.shape(), schema_file));
+    let stamper = results
+        .as_ref()
+        .map(|_| Stamper::new(guard.shape(), schema_file, documents.way_with_pictures()));
     let earlier =
         results.as_mut().zip(stamper.as_ref()).map(|(it, stamper)| Earlier::mended(it, stamper));
     let earlier = earlier.transpose()?.unwrap_or_default();

@@ -27,12 +27,16 @@ impl FromStr for Ocr {
 
     fn from_str(command: &str) -> Result<Self, Self::Err> {
         let mut words = shlex::split(command).ok_or("a quote is not closed")?.into_iter();
-        let program = words.next().ok_or("name a program, as in 'tesseract {} -'")?;
+        let program = words.next().ok_or("name a program, as in 'tesseract {} - --psm 6'")?;
         Ok(Self { program, arguments: words.collect() })
     }
 }
 
 impl Ocr {
+    pub(super) fn words(&self) -> Vec<&String> {
+        std::iter::once(&self.program).chain(&self.arguments).collect()
+    }
+
     /// The text, or why this picture gave none.
     ///
     /// # Errors

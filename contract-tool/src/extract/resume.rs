@@ -26,17 +26,26 @@ const OPENING: &str = "{\"id\":";
 /// Makes the stamps of one run.
 pub(super) struct Stamper {
     contract: String,
+    /// How pictures are read.
+    pictures: String,
 }
 
 impl Stamper {
     /// The fingerprint has what the flags add, and the file has the descriptions.
-    pub(super) fn new(shape: &Shape, schema_file: &Value) -> Self {
-        Self { contract: format!("{}-{:016x}", shape.fingerprint(), digest::of_json(schema_file)) }
+    pub(super) fn new(shape: &Shape, schema_file: &Value, way_with_pictures: u64) -> Self {
+        Self {
+            contract: format!("{}-{:016x}", shape.fingerprint(), digest::of_json(schema_file)),
+            pictures: format!("{way_with_pictures:016x}"),
+        }
     }
 
-    pub(super) fn stamp(&self, source: Option<u64>) -> Value {
+    pub(super) fn stamp(&self, source: Option<u64>, has_pictures: bool) -> Value {
         let source = source.map(|digest| format!("{digest:016x}"));
-        json!({"format": FORMAT, "contract": self.contract, "source": source})
+        let mut stamp = json!({"format": FORMAT, "contract": self.contract, "source": source});
+        if has_pictures {
+            stamp["pictures"] = json!(self.pictures);
+        }
+        stamp
     }
 }
 
@@ -60,6 +69,7 @@ struct Stamp {
     #[serde(default)]
     contract: String,
     source: Option<String>,
+    pictures: Option<String>,
 }
 
 /// One line of the file, in a few bytes, since a run may have millions.
@@ -171,7 +181,9 @@ impl Earlier {
             stored.failure.as_deref(),
             Some("no_transcript" | "output_limit" | "incomplete")
         );
-        let is_settled = stored.error.is_none() && !is_open;
+        let may_be_misread =
+            stored.failure.is_some() && stamp.pictures.is_some_and(|way| way != stamper.pictures);
+        let is_settled = stored.error.is_none() && !is_open && !may_be_misread;
         let source = stamp.source.filter(|_| is_settled);
         let source = source.and_then(|digest| u64::from_str_radix(&digest, 16).ok());
         let place = self.records.len();
@@ -182,6 +194,10 @@ impl Earlier {
         self.by_source.extend(source.map(|source| (source, place)));
         self.records.push(Record { number, offset, source, standing, state: State::Unseen });
         Ok(())
+    }
+
+    pub(super) fn has_result(&self, source: u64) -> bool {
+        self.by_source.contains_key(&source)
     }
 
     /// Marks the lines with this id that stand for no text yet.

@@ -52,6 +52,7 @@ pub(super) fn run(
     let language = job.contract.language();
     if wants_json {
         let mut line = Line::about(None, &outcome, language);
+        line.mark_transcript(&outcome, &source);
         if is_converted {
             line.add_source(verdict::text_of(&outcome, &source));
         }

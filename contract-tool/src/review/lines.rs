@@ -49,6 +49,8 @@ struct Line {
     violations: Option<Vec<Note>>,
     doubts: Option<Vec<Note>>,
     evidence: Option<Vec<Evidence>>,
+    /// A user's own lines may use the name for something else.
+    transcript: Option<Value>,
 }
 
 struct File<'p> {
@@ -258,6 +260,7 @@ impl Line {
         let (id, source, notes) = (self.id(), source.map(str::to_owned), self.take_notes());
         let unscored = self.unscored.unwrap_or_default();
         Record {
+            has_transcript: self.transcript == Some(Value::Bool(true)),
             id,
             line: self.number,
             status,

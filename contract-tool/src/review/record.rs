@@ -20,6 +20,8 @@ pub(super) struct Record {
     pub(super) model: Option<String>,
     /// `None` if it is withheld, since a sensitive value in it could not be found.
     pub(super) source: Option<String>,
+    /// Whether some of the source was read from a picture.
+    pub(super) has_transcript: bool,
     pub(super) value: Option<Json>,
     /// An earlier label, to hold `value` against.
     pub(super) gold: Option<Json>,
@@ -59,8 +61,6 @@ pub(super) struct Evidence {
     pub(super) path: String,
     /// In bytes.
     pub(super) span: Range<usize>,
-    #[serde(default)]
-    pub(super) transcript: bool,
 }
 
 impl Note {
@@ -75,7 +75,6 @@ impl Note {
 
 impl From<&contract_core::Evidence> for Evidence {
     fn from(evidence: &contract_core::Evidence) -> Self {
-        let transcript = evidence.rests_on_transcript();
-        Self { path: evidence.path().to_string(), span: evidence.span(), transcript }
+        Self { path: evidence.path().to_string(), span: evidence.span() }
     }
 }

@@ -21,12 +21,6 @@ pub(super) struct Verdict {
     #[serde(default)]
     doubts: Vec<Doubt>,
     #[serde(default)]
-    evidence: Vec<Evidence>,
-}
-
-#[derive(Deserialize)]
-struct Evidence {
-    #[serde(default)]
     transcript: bool,
 }
 
@@ -53,7 +47,7 @@ impl Verdict {
         let blank = || vec![String::new(); layout.columns.len()];
         // A draft has passed no check, so its values stay out of the table.
         let Some(answer) = &self.accepted else {
-            return vec![row("failed", blank(), self.message.as_deref().unwrap_or_default())];
+            return vec![row("failed", blank(), &self.cause())];
         };
         let mut items = Vec::new();
         find_items(
@@ -66,7 +60,6 @@ impl Verdict {
             |it: &&Doubt| it.reason == "left_out" && is_list_of_rows(&it.path, layout);
         let (lost, doubts): (Vec<_>, Vec<_>) = self.doubts.iter().partition(is_lost_row);
         let by_owner = by_owner(&doubts, layout);
-        let is_transcribed = self.evidence.iter().any(|evidence| evidence.transcript);
         let of_item = |item: &Item<'_>| {
             let owners: Vec<_> =
                 pointer::lineage(&item.pointer).filter_map(|owner| by_owner.get(owner)).collect();
@@ -75,7 +68,7 @@ impl Verdict {
                 owners.into_iter().flatten().take(MOST_DOUBTS).map(|it| it.line()).collect();
             lines
                 .extend((count > MOST_DOUBTS).then(|| format!("and {} more", count - MOST_DOUBTS)));
-            lines.extend(is_transcribed.then(|| "its values rest on a transcript".to_owned()));
+            lines.extend(self.transcript.then(|| "its source holds a transcript".to_owned()));
             let value =
                 |steps: &Vec<String>| value_at(answer, steps, &item.items).map(cell::of_value);
             let cells = layout.columns.iter().map(|steps| value(steps).unwrap_or_default());
@@ -87,6 +80,13 @@ impl Verdict {
         };
         let lost = lost.iter().map(|doubt| row("left_out", blank(), &doubt.line()));
         items.iter().map(of_item).chain(lost).collect()
+    }
+
+    /// With the parts of the source that were not read, since a missing value may stand in one.
+    fn cause(&self) -> String {
+        let gaps = self.doubts.iter().filter(|it| it.reason == "left_out" && it.path.is_empty());
+        let lines = self.message.iter().cloned().chain(gaps.take(MOST_DOUBTS).map(Doubt::line));
+        lines.collect::<Vec<_>>().join(" | ")
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) fn of(records: &[Record]) -> Vec<Value> {
             "model": record.model,
             "source": record.source,
             "value": value,
-            "is_transcript": record.evidence.iter().any(|evidence| evidence.transcript),
+            "is_transcript": record.has_transcript,
             "hidden": record.hidden,
             "notes": notes,
             "evidence": evidence(record),

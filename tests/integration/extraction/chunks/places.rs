@@ -195,3 +195,55 @@ fn a_like_row_that_the_model_rightly_passes_over_doubles_no_item() {
         );
     }
 }
+
+/// `layout` writes a record of these three values, and `fields` is the order of the schema.
+fn assert_read(rows: &[[Value; 3]], size: usize, layout: &str, fields: [usize; 3]) {
+    let written = |row: &[Value; 3]| {
+        let plain = |at: usize| row[at].to_string().replace('"', "");
+        (0..3).fold(layout.to_owned(), |text, at| text.replace(&format!("<{at}>"), &plain(at)))
+    };
+    let texts: Vec<_> = rows.iter().map(written).collect();
+    let item = |row: &[Value; 3]| -> Value {
+        fields.iter().map(|at| (format!("f{at}"), row[*at].clone())).collect()
+    };
+    let model = |request: Request| {
+        let shown = stock::shown(&request);
+        let row_at =
+            |start: usize| texts.iter().position(|it| shown[start..].starts_with(it.trim()));
+        let found = shown.char_indices().filter_map(|(start, _)| row_at(start));
+        json!(found.map(|at| item(&rows[at])).collect::<Vec<_>>()).to_string()
+    };
+    let guard = Guard::<Vec<Value>>::new().ground("/*");
+    let list = Extractor::new(guard).chunks(size).extract(model, texts.concat()).unwrap();
+    assert_eq!(*list, rows.iter().map(item).collect::<Vec<_>>(), "{layout:?} {fields:?}");
+}
+
+#[test]
+fn columns_that_share_their_values_keep_their_rows() {
+    const ORDERS: [[usize; 3]; 6] =
+        [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+    for_all(
+        12,
+        (vec((0..3_usize, 1..3_usize, 0..2_usize), 3..40), 250..900_usize),
+        |(rows, size)| {
+            let city = |at: usize| json!(["Oslo", "Rome", "Bern"][at % 3]);
+            let trip =
+                |&(from, step, fare): &_| [city(from), city(from + step), json!(fare + 71_usize)];
+            let sale = |&(one, step, name): &_| {
+                [json!(one + 11), city(name), json!((one + step) % 3 + 11_usize)]
+            };
+            let (trips, sales): (Vec<_>, Vec<_>) =
+                rows.iter().map(|it| (trip(it), sale(it))).unzip();
+            for fields in ORDERS {
+                for layout in [
+                    "<0> | <1> | <2>\n",
+                    "From <0> to <1> costs <2>. ",
+                    "From <0>\nTo <1>\nFare <2>\n\n",
+                ] {
+                    assert_read(&trips, size, layout, fields);
+                    assert_read(&sales, size, layout, fields);
+                }
+            }
+        },
+    );
+}

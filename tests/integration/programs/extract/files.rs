@@ -12,6 +12,14 @@ fn sample(name: &str) -> Vec<u8> {
     std::fs::read(file(&format!("fixtures/documents/{name}"))).unwrap()
 }
 
+fn mail_with_photo() -> String {
+    let photo = contract_core::Picture::new(sample("receipt.png")).unwrap().base64();
+    format!(
+        "From: a@example.com\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\nSee the photo.\n--B\n\
+         Content-Type: image/png\nContent-Disposition: attachment\nContent-Transfer-Encoding: base64\n\n{photo}\n--B--\n"
+    )
+}
+
 #[test]
 fn a_folder_gives_a_line_for_each_file_in_order_and_a_bad_file_costs_only_itself() {
     let folder = folder()
@@ -109,13 +117,8 @@ fn a_scan_goes_to_the_model_as_a_picture_or_fails_and_is_never_an_empty_text() {
 
 #[test]
 fn pictures_are_skipped_only_beside_text_and_with_a_doubt() {
-    let photo = contract_core::Picture::new(sample("receipt.png")).unwrap().base64();
-    let mail = format!(
-        "From: a@example.com\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\nSee the photo.\n--B\n\
-         Content-Type: image/png\nContent-Disposition: attachment\nContent-Transfer-Encoding: base64\n\n{photo}\n--B--\n"
-    );
     let folder = folder()
-        .with("in/order.eml", mail)
+        .with("in/order.eml", mail_with_photo())
         .with("in/scan.pdf", sample("receipt-scan.pdf"))
         .with("any.json", "{}");
     let server = Server::new([chat("{}")]);
@@ -134,6 +137,50 @@ fn a_transcript_of_the_users_own_takes_the_place_of_the_picture() {
     let outcome = folder.extract(&server, "--json --transcript photo.txt photo.png");
     assert_eq!(json_lines(&outcome.data)[0]["evidence"][0]["transcript"], true);
     assert_eq!(server.received().len(), 1);
+}
+
+#[test]
+fn a_transcript_of_a_whole_file_gives_only_its_scans() {
+    let folder = folder()
+        .with("order.eml", mail_with_photo())
+        .with("all.txt", "See the photo.\u{c}Keeper: Ann")
+        .with("more.txt", "a\u{c}b\u{c}c");
+    let server = reader();
+    let line =
+        &json_lines(&folder.extract(&server, "--json --transcript all.txt order.eml").data)[0];
+    assert_eq!(line["source"].as_str().unwrap().matches("See the photo").count(), 1);
+    assert_eq!(line["accepted"]["keeper"], "Ann");
+    assert_eq!(folder.extract(&server, "--transcript more.txt order.eml").status, 2);
+}
+
+#[test]
+fn a_table_and_a_page_name_a_transcript_though_nothing_is_grounded() {
+    let folder = folder().with("photo.png", sample("receipt.png")).with("photo.txt", "Keeper: Ann");
+    let server = reader();
+    let flags = "--transcript photo.txt photo.png --out all.csv --review all.html --resume";
+    let command = line(&server, flags).replace(" --grounded /keeper,/items", "");
+    folder.run(&command, "");
+    assert!(folder.text("all.csv").contains("Ann,[],its source holds a transcript"));
+    assert!(folder.text("all.html").contains(r#""is_transcript":true"#));
+    let folder = folder.with("photo.txt", "Keeper: Bo");
+    folder.run(&command, "");
+    assert!(folder.text("all.csv").contains("Bo,") && !folder.text("all.csv").contains("Ann"));
+}
+
+#[cfg(unix)]
+#[test]
+fn another_way_to_read_pictures_retries_a_failure_and_keeps_a_value() {
+    let (folder, server) = (folder().with("in/order.eml", mail_with_photo()), reader());
+    let resume = |flags: &[&str]| {
+        run(folder.command(&line(&server, "in --out all.csv --resume")).args(flags), "");
+        (folder.text("all.csv"), server.received().len())
+    };
+    let (blank, calls) = resume(&["--ocr", "true"]);
+    assert!(blank.contains("failed") && blank.contains("no text was read from it"), "{blank}");
+    assert_eq!(resume(&["--ocr", "true"]), (blank, calls));
+    let (mended, calls) = resume(&["--ocr", "echo Keeper: Ann"]);
+    assert!(mended.contains("accepted,Ann") && !mended.contains("failed"), "{mended}");
+    assert_eq!(resume(&["--skip-pictures"]), (mended, calls));
 }
 
 #[cfg(unix)]

@@ -78,6 +78,11 @@ fn simplified(radical: char) -> char {
     pairs.find(|(own, _)| *own == radical).map_or(radical, |(_, character)| character)
 }
 
+/// Chinese and Japanese, which put no spaces between words.
+pub(super) fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff60}' | '\u{20000}'..='\u{3ffff}')
+}
+
 /// A string of a PDF that is meant for people.
 pub(super) fn text_string(bytes: &[u8]) -> String {
     match bytes {

@@ -1,8 +1,9 @@
 //! Gathers the pieces that share a baseline.
 
 use super::neighbours::Neighbours;
-use super::piece::{Piece, Start, is_unspaced};
+use super::piece::{Piece, Start};
 use super::seam::{LEAST_GAP, Seam};
+use crate::pdf::glyph::is_unspaced;
 use crate::pdf::rules::Rules;
 use crate::row;
 

@@ -3,7 +3,7 @@
 use hayro::kurbo::Point;
 
 use super::seam::Seam;
-use crate::pdf::glyph::Glyph;
+use crate::pdf::glyph::{Glyph, is_unspaced};
 use crate::pdf::rules::Rules;
 
 #[derive(Clone)]
@@ -73,11 +73,6 @@ impl Piece {
             (self.size, self.baseline) = (next.size, next.baseline);
         }
     }
-}
-
-/// Chinese and Japanese, which put no spaces between words.
-pub(super) fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff60}' | '\u{20000}'..='\u{3ffff}')
 }
 
 /// From which width, in ems, a gap with no space drawn in it parts words and cells.

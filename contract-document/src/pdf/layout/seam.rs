@@ -1,7 +1,6 @@
 //! Finds the places in a line where one cell may end and the next begin, with hardly any room between.
 
-use super::piece::is_unspaced;
-use crate::pdf::glyph::Glyph;
+use crate::pdf::glyph::{Glyph, is_unspaced};
 
 /// A gap stands out if it is so many ems wider than those around it. Kerning and rounding make less.
 pub(super) const LEAST_GAP: f64 = 0.08;
@@ -103,7 +102,6 @@ impl Pair<'_> {
     /// The spacing of the letters here, or how far this line stretches its spaces.
     fn usual_gap(&self, around: &[Self]) -> f64 {
         // Word draws a space at the end of each cell, so a tight row looks like a justified line.
-
         if self.is_spaced && (self.is_tagged_apart || self.are_digits()) {
             return 0.0;
         }

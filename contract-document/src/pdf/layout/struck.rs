@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use hayro::kurbo::{Point, Vec2};
 
-use super::piece::is_unspaced;
-use crate::pdf::glyph::Glyph;
+use crate::pdf::glyph::{Glyph, is_unspaced};
 use crate::pdf::rules::Rules;
 use crate::row::STRUCK;
 

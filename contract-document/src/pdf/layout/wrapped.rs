@@ -3,7 +3,8 @@
 use hayro::kurbo::Point;
 
 use super::block::{Block, blocks};
-use super::piece::{Piece, is_unspaced};
+use super::piece::Piece;
+use crate::pdf::glyph::is_unspaced;
 use crate::pdf::rules::Rules;
 use crate::row;
 

@@ -6,8 +6,13 @@ use crate::format::Format;
 use crate::limits::Budget;
 use crate::{picture, plain};
 
-/// All of a spreadsheet is one document here.
-pub(crate) fn convert(format: Format, bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
+/// A spreadsheet is one document here: all of it, or the `sheet` that is named.
+pub(crate) fn convert(
+    format: Format,
+    bytes: &[u8],
+    sheet: Option<&str>,
+    budget: &mut Budget,
+) -> Result<Content, Fault> {
     match format {
         Format::Text => plain::read(bytes, &budget.limits),
         Format::Picture => picture::read(bytes),
@@ -20,16 +25,18 @@ pub(crate) fn convert(format: Format, bytes: &[u8], budget: &mut Budget) -> Resu
         #[cfg(feature = "docx")]
         Format::Docx => crate::docx::read(bytes, budget),
         #[cfg(feature = "mail")]
-        Format::Mail => crate::mail::read(bytes, budget, convert),
+        Format::Mail => crate::mail::read(bytes, budget, |format, bytes, budget| {
+            convert(format, bytes, None, budget)
+        }),
         #[cfg(feature = "mail")]
         Format::Mailbox => Err(Fault::new(
             ErrorKind::Unsupported,
             "a mailbox inside a mail is not read; save it as a file of its own",
         )),
         #[cfg(feature = "csv")]
-        Format::Csv => crate::sheet::csv::as_table(bytes, None, budget),
+        Format::Csv => crate::sheet::csv::as_table(bytes, sheet, budget),
         #[cfg(feature = "xlsx")]
-        Format::Xlsx => crate::sheet::xlsx::as_tables(bytes, None, budget),
+        Format::Xlsx => crate::sheet::xlsx::as_tables(bytes, sheet, budget),
         #[allow(unreachable_patterns, reason = "only a build that lacks a feature gets here")]
         _ => Err(needs_feature(format)),
     }

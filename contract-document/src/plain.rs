@@ -39,6 +39,10 @@ pub(crate) fn without_nul(text: String) -> Result<String, Fault> {
     Ok(text)
 }
 
+pub(crate) fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 pub(crate) fn not_utf8() -> Fault {
     Fault::new(ErrorKind::Encoding, "not UTF-8; save the file as UTF-8")
 }

@@ -176,12 +176,8 @@ impl Reader {
         bytes: Vec<u8>,
     ) -> Result<Document, Error> {
         let sheet = self.choice.sheet.clone();
-        let content = worker::run(self.limits, move |budget| match (format, sheet.as_deref()) {
-            #[cfg(feature = "csv")]
-            (Format::Csv, sheet) => crate::sheet::csv::as_table(&bytes, sheet, budget),
-            #[cfg(feature = "xlsx")]
-            (Format::Xlsx, sheet) => crate::sheet::xlsx::as_tables(&bytes, sheet, budget),
-            _ => convert(format, &bytes, budget),
+        let content = worker::run(self.limits, move |budget| {
+            convert(format, &bytes, sheet.as_deref(), budget)
         });
         Document::new(whereabouts, content)
     }

@@ -174,11 +174,9 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
         {
             self.progress.suspend(|| output::note(advice));
         }
-        let mut line = Line::about(Some(&text.id), outcome, job.contract.language());
-        line.mark_transcript(outcome, &text.source);
-        if text.repeats_source {
-            line.add_source(verdict::text_of(outcome, &text.source));
-        }
+        let language = job.contract.language();
+        let mut line =
+            Line::about(Some(&text.id), outcome, &text.source, text.repeats_source, language);
         line.add_stamp(text.stamp.as_ref());
         self.incomplete +=
             usize::from(outcome.as_ref().is_err_and(|it| it.kind() == FailureKind::Incomplete));

@@ -22,11 +22,29 @@ impl Line {
         line
     }
 
-    pub(crate) fn about(id: Option<&Value>, outcome: &Outcome, language: Language) -> Self {
-        match outcome {
-            Ok(value) => Self::of_accepted(id, value, language),
-            Err(failure) => Self::of_failure(id, failure, language),
+    pub(crate) fn about(
+        id: Option<&Value>,
+        outcome: &Outcome,
+        source: &Source,
+        repeats_source: bool,
+        language: Language,
+    ) -> Self {
+        let (mut line, transcript) = match outcome {
+            Ok(value) => (Self::of_accepted(id, value, language), value.transcript()),
+            Err(failure) => (
+                Self::of_failure(id, failure, language),
+                failure.draft().and_then(Draft::transcript),
+            ),
+        };
+        // Evidence says so only of the values that are grounded.
+        if source.has_transcript() || transcript.is_some() {
+            line.add("transcript", true);
         }
+        // It is the text that the evidence points into.
+        if repeats_source {
+            line.add("source", json!(transcript.unwrap_or(source.text())));
+        }
+        line
     }
 
     /// For a file, a row or a message that gave no source.
@@ -38,19 +56,8 @@ impl Line {
         line.add("message", json!(message));
         line.add("error", json!(kind));
         line.add("doubts", "[]");
-        line.add_source("");
+        line.add("source", json!(""));
         line
-    }
-
-    pub(crate) fn add_source(&mut self, text: &str) {
-        self.add("source", json!(text));
-    }
-
-    /// Evidence says so only of the values that are grounded.
-    pub(crate) fn mark_transcript(&mut self, outcome: &Outcome, source: &Source) {
-        if source.has_transcript() || transcript_of(outcome).is_some() {
-            self.add("transcript", true);
-        }
     }
 
     pub(crate) fn add_stamp(&mut self, stamp: Option<&Value>) {
@@ -87,21 +94,7 @@ impl Line {
     pub(crate) fn finish(self) -> String {
         format!("{{{}}}", self.0.join(","))
     }
-}
 
-/// The text that the evidence points into.
-pub(crate) fn text_of<'a>(outcome: &'a Outcome, source: &'a Source) -> &'a str {
-    transcript_of(outcome).unwrap_or(source.text())
-}
-
-fn transcript_of(outcome: &Outcome) -> Option<&str> {
-    match outcome {
-        Ok(accepted) => accepted.transcript(),
-        Err(failure) => failure.draft().and_then(Draft::transcript),
-    }
-}
-
-impl Line {
     pub(crate) fn of_accepted(
         id: Option<&Value>,
         accepted: &Accepted<Value>,

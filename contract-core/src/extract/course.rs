@@ -34,10 +34,10 @@ impl<T: DeserializeOwned> Course<T> {
         Self { stage: Stage::Answer(Box::new(Dialogue::new(&case))), case }
     }
 
-    pub(super) fn request(&self) -> Request {
+    pub(super) fn request(&self) -> &Request {
         match &self.stage {
-            Stage::Answer(dialogue) => dialogue.request.clone(),
-            Stage::Consultation(consultation) => consultation.request.clone(),
+            Stage::Answer(dialogue) => &dialogue.request,
+            Stage::Consultation(consultation) => &consultation.request,
         }
     }
 

@@ -140,7 +140,7 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
     pub fn request(&self) -> Request {
         match &self.phase {
             Phase::Errands(errands) => errands.1.request.clone(),
-            Phase::Course(course) => course.request(),
+            Phase::Course(course) => course.request().clone(),
         }
     }
 

@@ -23,7 +23,7 @@ impl FailedChunk {
     pub(super) fn new(source: &Source, span: Range<usize>, cause: &impl fmt::Display) -> Self {
         let text = &source.text()[span.clone()];
         let content = span.end - text.trim_start().len()..span.start + text.trim_end().len();
-        let [first, last] = [content.start, content.end].map(|byte| source.location(byte, None));
+        let [first, last] = [content.start, content.end].map(|byte| source.location(byte));
         Self { span, first, last, message: cause.to_string() }
     }
 

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use jiff::civil::Date;
-
 use super::page::{Binder, Origin, Page, Scan};
 use super::picture::Picture;
 use super::source::{LARGEST, Pins, Scope, Source};
@@ -104,8 +102,8 @@ impl Source {
         !self.is_conversation() && self.text().len() <= LARGEST
     }
 
-    pub(crate) fn location(&self, byte: usize, today: Option<Date>) -> Location {
-        let finder = self.finder(today);
+    pub(crate) fn location(&self, byte: usize) -> Location {
+        let finder = self.finder(None);
         let lines = finder.as_ref().map(|finder| &finder.index.document.lines);
         Location {
             line: lines.map_or(1, |lines| lines.line(byte)),

@@ -13,7 +13,6 @@ mod violation;
 
 pub use attempt::{Attempt, Layer, Purpose};
 pub use doubt::{Doubt, DoubtReason};
-pub(crate) use feedback::labelled;
 pub use left_out::LeftOut;
 pub(crate) use rejection::Grounds;
 pub use rejection::{Partial, Rejection, RejectionKind};

@@ -7,6 +7,7 @@ mod names;
 mod path;
 mod quote;
 mod redactor;
+mod stretch;
 mod unit;
 
 pub(crate) use character::{is_invisible, is_unspaced, is_word, whole_matches};
@@ -21,4 +22,5 @@ pub use path::Path;
 pub(crate) use path::{Segment, Trail, pointer_token};
 pub(crate) use quote::{MASK, excerpt, inert, literal, quote};
 pub use redactor::Redactor;
+pub(crate) use stretch::merged;
 pub use unit::Unit;

@@ -3,6 +3,8 @@
 use contract_core::Date;
 use mail_parser::{Addr, Address, Message};
 
+use crate::plain;
+
 /// Each as a line with its label.
 pub(super) fn lines(message: &Message<'_>) -> String {
     // The clock's time stays beside the day, without the offset that would be read as a number.
@@ -17,7 +19,7 @@ pub(super) fn lines(message: &Message<'_>) -> String {
         ("Subject", message.subject().map(str::to_owned)),
     ];
     let lines = headers.into_iter().filter_map(|(label, value)| {
-        let value = value?.split_whitespace().collect::<Vec<_>>().join(" ");
+        let value = plain::on_one_line(&value?);
         (!value.is_empty()).then(|| format!("{label}: {value}"))
     });
     lines.collect::<Vec<_>>().join("\n")

@@ -15,7 +15,7 @@ use crate::error::{ErrorKind, Fault, quoted};
 use crate::format::Format;
 use crate::limits::Budget;
 use crate::logo::{self, Size};
-use crate::{html, sniff, worker};
+use crate::{html, plain, sniff, worker};
 
 /// How deep mails may stand inside mails.
 const DEEPEST: usize = 8;
@@ -123,7 +123,7 @@ impl Reading<'_> {
 /// An attachment without a name gets one whose extension tells its format.
 fn name(part: &MessagePart<'_>, number: usize) -> String {
     match (part.attachment_name(), body::subtype(part)) {
-        (Some(name), _) => name.split_whitespace().collect::<Vec<_>>().join(" "),
+        (Some(name), _) => plain::on_one_line(name),
         (None, _) if part.is_message() => format!("part-{number}.eml"),
         (None, extension @ ("csv" | "html" | "markdown" | "pdf")) => {
             format!("part-{number}.{extension}")

@@ -7,13 +7,10 @@ use calamine::{DataRef, XlsxCellReader};
 use ssfmt::DateSystem;
 
 use super::cell;
-use super::record::Record;
+use super::record::{MOST_CELLS, Record};
 use crate::error::Fault;
 use crate::limits::Limits;
 use crate::row::STRUCK;
-
-/// As many as a sheet has.
-const MOST_COLUMNS: usize = 16_384;
 
 pub(super) type Cells<'w, 'a> = XlsxCellReader<'w, Cursor<&'a [u8]>>;
 
@@ -107,7 +104,7 @@ impl Iterator for Records<'_, '_> {
             record.unsolved.extend(text.is_none().then_some(column));
             let text = text.unwrap_or_default();
             size = size.saturating_add(text.len());
-            if size > self.limits.file || column >= MOST_COLUMNS {
+            if size > self.limits.file || column >= MOST_CELLS {
                 record.cells = Err(self.limits.past_file());
             } else if let Ok(cells) = &mut record.cells {
                 cells.resize(cells.len().max(column + 1), String::new());

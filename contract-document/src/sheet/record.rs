@@ -5,6 +5,9 @@ use crate::error::{ErrorKind, Fault};
 /// The heading is looked for among so many rows that are not empty.
 pub(crate) const SAMPLE: usize = 50;
 
+/// As many as a row of a spreadsheet has.
+pub(crate) const MOST_CELLS: usize = 16_384;
+
 pub(crate) struct Record {
     /// As a spreadsheet shows it, where empty rows count too.
     pub(crate) number: usize,

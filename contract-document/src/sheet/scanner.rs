@@ -6,13 +6,10 @@ use std::io::{self, BufRead};
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::record::Record;
+use super::record::{MOST_CELLS, Record};
 use crate::error::{ErrorKind, Fault};
 use crate::limits::Limits;
 use crate::plain;
-
-/// As many as a spreadsheet has.
-const MOST_CELLS: usize = 16_384;
 
 pub(super) struct Scanner<R> {
     input: R,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::record::{self, Record};
 use crate::error::Fault;
 use crate::limits::Budget;
-use crate::row;
+use crate::{plain, row};
 
 /// Each row is one line. All have the same number of cells, or `near` would not find their columns.
 pub(super) fn text(
@@ -20,7 +20,7 @@ pub(super) fn text(
         if let Err(fault) = &record.cells {
             left_out.push(fault.clone().within(&format!("row {}", record.number)));
         }
-        let cells = record.cells().iter().map(|cell| on_one_line(cell));
+        let cells = record.cells().iter().map(|cell| plain::on_one_line(cell));
         let filled: Vec<_> = cells.enumerate().filter(|(_, cell)| !cell.is_empty()).collect();
         budget.spend(filled.iter().map(|(_, cell)| cell.len()).sum())?;
         if !filled.is_empty() {
@@ -45,8 +45,4 @@ pub(super) fn text(
     }
     text.pop();
     Ok(text)
-}
-
-fn on_one_line(cell: &str) -> String {
-    cell.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -51,11 +51,7 @@ pub(super) fn run(
     }
     let language = job.contract.language();
     if wants_json {
-        let mut line = Line::about(None, &outcome, language);
-        line.mark_transcript(&outcome, &source);
-        if is_converted {
-            line.add_source(verdict::text_of(&outcome, &source));
-        }
+        let line = Line::about(None, &outcome, &source, is_converted, language);
         _ = output::data(&line.finish())?;
     }
     let failure = match outcome {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::find::{Content, Find};
+use crate::text::merged;
 
 /// More values than this are a figure that each page has, and no choice to put to a model.
 const MOST_RIVALS: usize = 8;
@@ -34,12 +35,7 @@ impl Dispute {
         } else {
             dispute.add(answer, text);
         }
-        dispute.passages.sort_by_key(|passage| passage.start);
-        dispute.passages.dedup_by(|next, kept| {
-            let meets = next.start <= kept.end;
-            kept.end = if meets { kept.end.max(next.end) } else { kept.end };
-            meets
-        });
+        dispute.passages = merged(dispute.passages);
         (!dispute.passages.is_empty()).then_some(dispute)
     }
 

@@ -3,12 +3,13 @@
 use super::find::{Content, Find, Member};
 use super::write::plain_json;
 use crate::ground::Source;
-use crate::outcome::{Doubt, DoubtReason, LeftOut, labelled};
+use crate::outcome::feedback::labelled;
+use crate::outcome::{Doubt, DoubtReason, LeftOut};
 use crate::text::{Path, Phrase, Segment};
 
 pub(super) fn entry(find: &Find, source: &Source) -> LeftOut {
     let byte = find.any_spot().map_or(find.witness.chunk.start, |spot| spot.bytes.start);
-    let location = source.location(byte, None);
+    let location = source.location(byte);
     let fault = Phrase::from_fn(|language| {
         let words =
             |(path, fault): (Path, &Doubt)| labelled(&path, fault.message(language), language);

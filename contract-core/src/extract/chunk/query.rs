@@ -47,7 +47,7 @@ impl Query {
     }
 
     pub(super) fn request(&self) -> Request {
-        self.course.request()
+        self.course.request().clone()
     }
 
     pub(super) fn receive(self, response: Result<Response, Cause>) -> Progress {

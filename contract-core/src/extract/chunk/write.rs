@@ -192,7 +192,7 @@ impl<'a> Writer<'a> {
 
     fn note_rivals(&mut self, rivals: &[Find], trail: &Trail<'_>) {
         for rival in rivals.iter().take(MOST_RIVALS) {
-            let line = rival.any_spot().map(|it| self.source.location(it.bytes.start, None).line);
+            let line = rival.any_spot().map(|it| self.source.location(it.bytes.start).line);
             let other = self.quoted(&plain_json(rival));
             let words = Misgiving::Conflict { other: other.as_deref(), line };
             self.doubt(trail.path(), DoubtReason::Conflict, words.into());

@@ -13,6 +13,7 @@ use sheet::Sheet;
 pub(super) use sheet::Sought;
 
 use super::index::Index;
+use crate::text::merged;
 
 /// The stretches of a source that belong to some labels.
 #[derive(Default)]
@@ -78,15 +79,4 @@ impl Zones {
             None => {}
         }
     }
-}
-
-fn merged(mut zones: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    zones.retain(|zone| !zone.is_empty());
-    zones.sort_unstable_by_key(|zone| zone.start);
-    zones.dedup_by(|next, kept| {
-        let overlaps = next.start <= kept.end;
-        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
-        overlaps
-    });
-    zones
 }

@@ -3,7 +3,6 @@
 use super::neighbours::Neighbours;
 use super::piece::{Piece, Start};
 use super::seam::{LEAST_GAP, Seam};
-use crate::pdf::glyph::is_unspaced;
 use crate::pdf::rules::Rules;
 use crate::row;
 
@@ -62,7 +61,7 @@ fn join(last: &mut Piece, next: &Piece, rules: &Rules, neighbours: &Neighbours) 
     let is_one = ((gap < 0.45 && !is_column()) || is_currency || is_bullet)
         && !rules.stands_between(last.end(), next.left);
     if is_one {
-        let is_chinese = last.text.ends_with(is_unspaced) && next.text.starts_with(is_unspaced);
+        let is_chinese = last.meets_in_chinese(next);
         let parts_numbers = last.meets_in_digits(next)
             && (gap.abs() > LEAST_GAP || (last.baseline - next.baseline).abs() > last.size / 5.0);
         last.append(next, parts_numbers || (gap.abs() > 0.14 && !is_chinese));

@@ -54,6 +54,10 @@ impl Piece {
         self.text.ends_with(is_digit) && next.text.starts_with(is_digit)
     }
 
+    pub(super) fn meets_in_chinese(&self, next: &Self) -> bool {
+        self.text.ends_with(is_unspaced) && next.text.starts_with(is_unspaced)
+    }
+
     pub(super) fn width(&self) -> f64 {
         self.right - self.left
     }
@@ -116,7 +120,7 @@ fn joint(last: &Piece, drawn: &[Glyph], next: &Piece, gaps: &Gaps, rules: &Rules
     let (before, spaces) = (drawn.first()?, drawn.len() - 1);
     let em = last.size.max(next.size);
     let (gap, rise) = ((next.left - last.right) / em, (last.baseline - next.baseline) / em);
-    let is_chinese = last.text.ends_with(is_unspaced) && next.text.starts_with(is_unspaced);
+    let is_chinese = last.meets_in_chinese(next);
     let widest = match spaces {
         // Forms spread a short label over its box, as in 合　　计.
         1.. if is_chinese && last.text.chars().nth(1).is_none() => 4.0,

@@ -101,7 +101,7 @@ fn fills(block: &Block<'_>, width: f64) -> bool {
 fn on_one_line(cell: &Block<'_>, baseline: f64) -> Piece {
     let mut piece = cell.lines[0].clone();
     for line in &cell.lines[1..] {
-        let is_chinese = piece.text.ends_with(is_unspaced) && line.text.starts_with(is_unspaced);
+        let is_chinese = piece.meets_in_chinese(line);
         let is_broken_code = piece
             .text
             .strip_suffix('-')

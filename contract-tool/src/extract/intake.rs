@@ -62,11 +62,14 @@ impl Intake<'_> {
             Found::Document { id, document } => {
                 let is_numbered = document.place().is_some() && document.id().is_none();
                 let heading = Heading { id, is_numbered, repeats_source: true };
+                if !documents.has_transcript() {
+                    return self
+                        .text(heading, &document.source(), || documents.source(document, origin));
+                }
                 // A transcript that the user gives is a part of the source, and may have changed.
-                let transcribed =
-                    documents.has_transcript().then(|| documents.source(document.clone(), origin));
-                let raw = transcribed.and_then(Result::ok).unwrap_or_else(|| document.source());
-                self.text(heading, &raw, || documents.source(document, origin))
+                let source = documents.source(document.clone(), origin);
+                let raw = source.as_ref().map_or_else(|_| document.source(), Source::clone);
+                self.text(heading, &raw, || source)
             }
         }
     }

@@ -140,6 +140,13 @@ fn a_transcript_of_the_users_own_takes_the_place_of_the_picture() {
 }
 
 #[test]
+fn a_transcript_from_a_pipe_reaches_a_file_of_results() {
+    let (folder, server) = (folder().with("photo.png", sample("receipt.png")), reader());
+    folder.run(&line(&server, "--transcript - photo.png --out all.jsonl"), "Keeper: Ann");
+    assert_eq!(folder.results("all.jsonl")[0]["accepted"]["keeper"], "Ann");
+}
+
+#[test]
 fn a_transcript_of_a_whole_file_gives_only_its_scans() {
     let folder = folder()
         .with("order.eml", mail_with_photo())

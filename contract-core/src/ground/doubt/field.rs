@@ -21,19 +21,29 @@ pub(super) fn labels(field: &Field) -> Labels {
 
 /// The part itself, or that of its items.
 pub(super) fn element<'a>(shape: &'a Shape, part: &'a Part) -> &'a Part {
-    let part = shape.resolve(part);
-    if let Form::List(item) = &part.form { shape.resolve(item) } else { part }
+    shape.resolve(item_or_itself(shape, part))
 }
 
-pub(super) fn is_duration(part: &Part) -> bool {
-    part.marks.unit.is_some()
-        || part.grammar() == Some(Grammar::Duration)
+fn item_or_itself<'a>(shape: &'a Shape, part: &'a Part) -> &'a Part {
+    if let Form::List(item) = &shape.resolve(part).form { item } else { part }
+}
+
+/// Whether the part, or each of its items, is a length of time.
+pub(super) fn is_duration(shape: &Shape, part: &Part) -> bool {
+    // The derive marks the unit on the field, which may be an `Option` or a reference.
+    let outer = item_or_itself(shape, part);
+    let layers = [outer, outer.value(), shape.resolve(outer)];
+    layers.iter().any(|layer| layer.marks.unit.is_some() || has_duration_type(layer))
+}
+
+fn has_duration_type(part: &Part) -> bool {
+    part.grammar() == Some(Grammar::Duration)
         || matches!(part.notation(), Some(Notation::Span | Notation::Duration))
 }
 
 pub(super) fn sought(part: &Part) -> Sought {
     let (format, notation) = (part.format(), part.notation());
-    if part.is_number() || is_duration(part) {
+    if part.is_number() || has_duration_type(part) {
         Sought::Number
     } else if matches!(format, Some(Format::Date | Format::DateTime))
         || notation.is_some_and(Notation::has_date)

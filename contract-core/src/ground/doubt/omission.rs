@@ -65,11 +65,12 @@ fn gaps<'a>(visit: &Visit<'a>) -> Vec<(&'a Field, usize)> {
 }
 
 impl Lack {
-    fn of(part: &Part) -> Self {
+    fn of(shape: &Shape, empty: &Part) -> Self {
+        let part = field::element(shape, empty);
         let words =
             part.choices().iter().take(MOST_NAMES).filter_map(|choice| choice.value.as_str());
         match field::sought(part) {
-            Sought::Number if field::is_duration(part) => Self::Duration,
+            Sought::Number if field::is_duration(shape, empty) => Self::Duration,
             Sought::Number if matches!(part.form, Form::Number(_)) => Self::Number,
             Sought::Number => Self::Count,
             Sought::Date => Self::Date,
@@ -113,7 +114,7 @@ pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
     let account = Account::new(scene);
     let doubt = |path, position, words| Doubt::new(path, position, DoubtReason::Omitted, words);
     if answer.says_nothing() {
-        let lack = Lack::of(field::element(shape, shape.answer()));
+        let lack = Lack::of(shape, shape.answer());
         let words = account.unclaimed(&lack).filter(|_| !scene.is_item);
         let words = words.map(|tokens| account.objection(&tokens));
         return Vec::from_iter(words.map(|it| doubt(Path::default(), answer.span().start, it)));
@@ -131,8 +132,7 @@ pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
         }
         for (field, position) in gaps(visit) {
             let key = std::ptr::from_ref(field).addr();
-            let lack =
-                lacks.entry(key).or_insert_with(|| Lack::of(field::element(shape, &field.part)));
+            let lack = lacks.entry(key).or_insert_with(|| Lack::of(shape, &field.part));
             let words = match line.clone().flatten() {
                 Some(line) => {
                     account.unclaimed_mention(lack, line).map(|it| account.objection(&it))

@@ -1,4 +1,4 @@
-use contract_core::{Guard, Source, Value, json};
+use contract_core::{Contract, Guard, Source, Value, json};
 
 use super::{guard, listed};
 
@@ -129,6 +129,28 @@ fn an_empty_value_is_doubted_where_the_source_may_have_it() {
         ("place:enum", "Book the spa.", json!({"place": null}), &["/place omitted"]),
         ("place:enum men:integer kids:integer", "We are 4.", json!({"men": 4}), &[]),
     ]);
+}
+
+#[test]
+fn an_empty_duration_is_doubted_wherever_its_unit_is_marked() {
+    #[derive(serde::Deserialize, Contract)]
+    struct Count(u32);
+
+    #[derive(serde::Deserialize, Contract)]
+    #[contract(grounded)]
+    struct Call {
+        #[contract(unit = "minutes")]
+        plain: Option<u32>,
+        #[contract(unit = "minutes")]
+        wrapped: Option<Count>,
+        #[contract(inner(unit = "minutes"))]
+        listed: Vec<u32>,
+        people: Option<u32>,
+    }
+
+    let source = Source::new("It takes half an hour.");
+    let call = Guard::<Call>::new().check_against(r#"{"listed": []}"#, &source).unwrap();
+    assert_eq!(listed(call.doubts()), ["/listed omitted", "/plain omitted", "/wrapped omitted"]);
 }
 
 #[test]

@@ -28,7 +28,7 @@ async fn run(address: &str, statements: &str) -> Outcome {
 /// each that are in doubt or expired. So a filter that walked the table would walk nearly all of it.
 async fn fill(address: &str, size: u32, overdue: u32) -> Outcome<Store> {
     Store::migrate(address).await?;
-    let store = Store::open(address).await?;
+    let store = Store::open_existing(address).await?;
     let gate = Gate::new(store.clone(), Guard::new(), |_| async { Ok::<_, String>(()) })
         .policy(|_| async { Decision::needs_approval(["finance"]) });
     gate.propose(&u32::from_reply("90000")?, "agent", "pattern").await?;

@@ -60,9 +60,9 @@ impl Client {
         let mut response = Response::new(Reply::new(text).finish(finish).with_tokens(tokens))
             .usage(usage)
             .model(endpoint.settings.name.to_string())
-            .with_calls(calls);
+            .calls(calls);
         if let Some(echo) = echo {
-            response = response.with_reasoning(echo);
+            response = response.reasoning(echo);
         }
         Ok(match refusal {
             Some(reason) => response.refused(reason),

@@ -1,7 +1,6 @@
 //! The client and its settings.
 
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,7 +41,6 @@ pub struct Client {
     pub(crate) transcriber: Option<Box<Endpoint>>,
     pub(crate) concurrency: usize,
     pub(crate) recording: Option<Recording>,
-    pub(crate) checkpoints: Option<PathBuf>,
 }
 
 /// Which model is asked, and where.
@@ -64,7 +62,6 @@ impl Client {
             transcriber: None,
             concurrency: 4,
             recording: None,
-            checkpoints: None,
         })
     }
 
@@ -109,7 +106,7 @@ impl Client {
     }
 
     /// Adds a model to ask when those before it have had an outage, or have given no valid reply
-    /// within their corrections. [`Accepted::model`](contract_core::Accepted::model) says who answered.
+    /// within their corrections. [`Accepted::answered_by`](contract_core::Accepted::answered_by) says who answered.
     ///
     /// `next` keeps its own key, mode, time-outs, prices and limits. It also draws on this client's
     /// budgets, and goes by this client's recording and concurrency.
@@ -132,15 +129,15 @@ impl Client {
         Self { second: Some(Box::new(other.first)), ..self }
     }
 
-    /// Sends the fields that are doubted or at fault [to `stronger`](contract_core::Extractor::escalate_doubts).
+    /// Sends the fields that are doubted or at fault [to `stronger`](contract_core::Extractor::escalate).
     /// It keeps its settings and shares this client's as a [`fallback`](Self::fallback) does. Its own
     /// fallbacks are not asked.
     #[must_use]
-    pub fn escalate_to(self, stronger: Self) -> Self {
+    pub fn escalate(self, stronger: Self) -> Self {
         Self { stronger: Some(Box::new(stronger.first)), ..self }
     }
 
-    /// Has `other` give the transcript of each [picture](contract_core::Page::from_picture), so that this
+    /// Has `other` give the transcript of each [picture](contract_core::SourcePage::from_picture), so that this
     /// model gets only text. It keeps its settings and shares this client's as a
     /// [`fallback`](Self::fallback) does. Its own fallbacks are not asked.
     #[must_use]
@@ -166,15 +163,6 @@ impl Client {
     #[must_use]
     pub fn recording(mut self, recording: Recording) -> Self {
         self.recording = Some(recording);
-        self
-    }
-
-    /// Keeps the replies about each unfinished text of a batch in this folder, so that a run after a
-    /// kill pays for none of them again. A text's file is deleted when its outcome has been handed over,
-    /// unless it failed for a call, for its length or for a picture. The files hold prompts and replies, as a [`Recording`] does.
-    #[must_use]
-    pub fn checkpoints(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.checkpoints = Some(folder.into());
         self
     }
 }

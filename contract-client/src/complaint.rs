@@ -225,7 +225,7 @@ impl Complaint {
             _ if matches!(code, Some(400..=408 | 410..=499 | 501))
                 || self.is_labelled(&["invalidrequest"]) =>
             {
-                (ErrorKind::Request, "mend the request, or try the prompt mode")
+                (ErrorKind::Request, "fix the request, or try the prompt mode")
             }
             _ => (ErrorKind::Server, "try again later"),
         }

@@ -147,7 +147,7 @@ impl Error {
     pub(crate) fn setback(&self) -> Setback {
         match self.reach {
             Reach::Withheld => Setback::Withheld,
-            _ if self.kind == ErrorKind::ContextOverflow => Setback::Overflow,
+            _ if self.kind == ErrorKind::ContextOverflow => Setback::ContextOverflow,
             _ if self.kind.is_outage() => Setback::Outage,
             _ => Setback::Final,
         }
@@ -155,7 +155,7 @@ impl Error {
 
     /// Whether the next model takes over.
     pub(crate) fn is_outage(&self) -> bool {
-        matches!(self.setback(), Setback::Outage | Setback::Overflow)
+        matches!(self.setback(), Setback::Outage | Setback::ContextOverflow)
     }
 
     /// Puts the place of the trouble before the message.

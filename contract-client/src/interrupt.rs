@@ -6,7 +6,7 @@ use tokio::sync::watch;
 
 use crate::error::{Error, Reach};
 
-/// Stops a batch from outside, as on Ctrl-C; see [`Client::extract_batch`](crate::Client::extract_batch).
+/// Stops a batch from outside, as on Ctrl-C; see [`Batch`](crate::Batch).
 /// Clones are one interrupt, and any thread may raise it.
 #[derive(Debug, Clone, Default)]
 pub struct Interrupt(watch::Sender<u8>);

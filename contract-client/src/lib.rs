@@ -49,6 +49,7 @@ mod span;
 mod spending;
 mod wire;
 
+pub use batch::Batch;
 pub use client::Client;
 use contract_core::{Accepted, Contract, Extractor, Failure, Source};
 pub use error::{Error, ErrorKind};

@@ -166,7 +166,7 @@ impl Client {
             lineup = lineup.second_opinion(check_as("the second opinion of", second)?);
         }
         if let Some(stronger) = &self.stronger {
-            lineup = lineup.escalation(check_as("the stronger model", stronger)?);
+            lineup = lineup.escalate(check_as("the stronger model", stronger)?);
         }
         if let Some(transcriber) = &self.transcriber {
             let named = |error: Error| {

@@ -42,7 +42,7 @@ fn parts(text: &str, calls: &[ToolCall], secrets: &Secrets) -> Value {
 }
 
 fn parts_of(message: &Message, secrets: &Secrets) -> Value {
-    let Some(call) = message.answers() else {
+    let Some(call) = message.result_of() else {
         return parts(message.content(), message.calls(), secrets);
     };
     json!([{"type": "tool_call_response", "id": call.id(), "response": secrets.without_keys(message.content())}])

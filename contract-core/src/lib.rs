@@ -33,7 +33,7 @@
 //! | check a reply | [`Guard`], which gives [`Accepted`] or a [`Rejection`] |
 //! | prove that values occur in a text | [`Source`], [`Guard::check_against`] |
 //! | ask, check and correct | [`Extractor`], over any [`Model`] |
-//! | read a long source, or a picture | [`Extractor::chunks`], [`Page`] |
+//! | read a long source, or a picture | [`Extractor::chunks`], [`SourcePage`] |
 //! | hold a conversation with tools | [`Conversation`], [`Toolbox`] |
 //! | find the values that deserve a second look | [`Doubt`], [`Draft`] |
 //! | follow a reply as it arrives | [`Guard::stream`] |
@@ -82,7 +82,7 @@ pub use extract::{
     Conversation, Extraction, Extractor, FailedChunk, Failure, FailureKind, IntoResponse, Lineup,
     Message, Model, Next, Request, Response, Role, Setback, ToolCall, ToolChoice,
 };
-pub use ground::{Evidence, Locale, Match, Page, Picture, Source, UnknownLocale, UnknownPicture};
+pub use ground::{Evidence, Locale, LocaleError, Match, Picture, PictureError, Source, SourcePage};
 pub use guard::{Accepted, Draft, Guard, Items, Preview, PreviewKind, Repaired, Stream, repair};
 pub use jiff::civil::Date;
 pub use outcome::{

@@ -1,6 +1,6 @@
 //! What each format's reader gives.
 
-use contract_core::{Date, Page, Picture};
+use contract_core::{Date, Picture, SourcePage};
 
 use crate::error::Fault;
 
@@ -10,7 +10,7 @@ pub(crate) struct Content {
     /// Whether even a single page has a number.
     pub(crate) is_paged: bool,
     pub(crate) day: Option<Date>,
-    pub(crate) left_out: Vec<Fault>,
+    pub(crate) unread: Vec<Fault>,
     pub(crate) original: Option<Picture>,
 }
 
@@ -39,7 +39,7 @@ impl Content {
     }
 }
 
-impl From<Leaf> for Page {
+impl From<Leaf> for SourcePage {
     fn from(leaf: Leaf) -> Self {
         match leaf {
             Leaf::Written(text) => Self::new(text),

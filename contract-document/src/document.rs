@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use contract_core::{Date, Page, Picture, Source};
+use contract_core::{Date, Picture, Source, SourcePage};
 
 use crate::content::Content;
 use crate::error::{Error, Fault, Whereabouts};
@@ -11,12 +11,12 @@ use crate::error::{Error, Fault, Whereabouts};
 /// of its pages has text or a picture.
 #[derive(Clone)]
 pub struct Document {
-    pages: Vec<Page>,
+    pages: Vec<SourcePage>,
     is_paged: bool,
     day: Option<Date>,
-    place: Option<usize>,
+    number: Option<usize>,
     id: Option<String>,
-    left_out: Vec<Error>,
+    unread: Vec<Error>,
     original: Option<Picture>,
 }
 
@@ -28,59 +28,59 @@ impl Document {
         let content = read.map_err(|fault| whereabouts.error(fault))?;
         if content.is_blank() {
             // What could not be read is the reason why there is nothing.
-            let cause = content.left_out.into_iter().next().unwrap_or_else(Fault::empty);
+            let cause = content.unread.into_iter().next().unwrap_or_else(Fault::empty);
             return Err(whereabouts.error(cause));
         }
-        let Content { leaves, is_paged, day, left_out, original } = content;
-        let pages = leaves.into_iter().map(Page::from).collect();
-        let left_out = left_out.into_iter().map(|fault| whereabouts.error(fault)).collect();
+        let Content { leaves, is_paged, day, unread, original } = content;
+        let pages = leaves.into_iter().map(SourcePage::from).collect();
+        let unread = unread.into_iter().map(|fault| whereabouts.error(fault)).collect();
         Ok(Self {
             pages,
             is_paged,
             day,
-            place: whereabouts.number(),
+            number: whereabouts.number(),
             id: whereabouts.id.clone(),
-            left_out,
+            unread,
             original,
         })
     }
 
     /// The pages. A format without pages has one. A photo or a scan is a page that
-    /// [needs a transcript](Page::needs_transcript).
-    pub fn pages(&self) -> &[Page] {
+    /// [needs a transcript](SourcePage::needs_transcript).
+    pub fn pages(&self) -> &[SourcePage] {
         &self.pages
     }
 
     /// The same document with other pages, such as transcripts in place of pictures.
     ///
     /// ```
-    /// use contract_core::Page;
+    /// use contract_core::SourcePage;
     /// use contract_document::Reader;
     ///
     /// let document = Reader::new().read_bytes("note.txt", b"Total 12.8O")?;
-    /// let mended = document.with_pages([Page::new("Total 12.80")]);
+    /// let mended = document.with_pages([SourcePage::new("Total 12.80")]);
     /// assert_eq!(mended.source().text(), "Total 12.80");
     /// # Ok::<(), contract_document::Error>(())
     /// ```
     #[must_use]
-    pub fn with_pages(self, pages: impl IntoIterator<Item = Page>) -> Self {
+    pub fn with_pages(self, pages: impl IntoIterator<Item = SourcePage>) -> Self {
         Self { pages: pages.into_iter().collect(), ..self }
     }
 
     /// The day on which a mail was written, by its sender's clock.
-    pub fn day(&self) -> Option<Date> {
+    pub fn written_on(&self) -> Option<Date> {
         self.day
     }
 
     /// The source with these pages and this day. Its evidence names the page if the document is a
-    /// PDF or has several pages, and each part that was [left out](Self::left_out) gives its answers
+    /// PDF or has several pages, and each part that is [unread](Self::unread) gives its answers
     /// a doubt. Each call makes a new source, so keep one for several checks.
     pub fn source(&self) -> Source {
         let source = match self.pages.as_slice() {
             [page] if !self.is_paged => Source::from(page.clone()),
-            pages => pages.iter().cloned().collect(),
+            pages => Source::from_pages(pages.iter().cloned()),
         };
-        let source = source.lacking(&self.left_out);
+        let source = source.with_unread(&self.unread);
         match self.day {
             Some(day) => source.written_on(day),
             None => source,
@@ -88,8 +88,8 @@ impl Document {
     }
 
     /// The number of the row as a spreadsheet shows it, or of the message in its mailbox, from 1.
-    pub fn place(&self) -> Option<usize> {
-        self.place
+    pub fn number(&self) -> Option<usize> {
+        self.number
     }
 
     /// The row's cell in the [column of ids](crate::Reader::id_column), unless that is empty.
@@ -98,8 +98,8 @@ impl Document {
     }
 
     /// Each attachment or other part that is not in the pages, with the reason.
-    pub fn left_out(&self) -> &[Error] {
-        &self.left_out
+    pub fn unread(&self) -> &[Error] {
+        &self.unread
     }
 
     /// The file itself if it is a PDF, for a model that reads those. An encrypted PDF has none,
@@ -109,14 +109,20 @@ impl Document {
     }
 }
 
+impl From<&Document> for Source {
+    fn from(document: &Document) -> Self {
+        document.source()
+    }
+}
+
 /// Leaves the text out.
 impl fmt::Debug for Document {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Document")
             .field("pages", &self.pages.len())
-            .field("place", &self.place)
-            .field("left_out", &self.left_out)
+            .field("number", &self.number)
+            .field("unread", &self.unread)
             .finish_non_exhaustive()
     }
 }

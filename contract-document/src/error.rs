@@ -29,7 +29,7 @@ impl Error {
     }
 
     /// The number of the row or the message, if the error is about only one.
-    pub fn place(&self) -> Option<usize> {
+    pub fn number(&self) -> Option<usize> {
         self.place
     }
 

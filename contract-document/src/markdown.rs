@@ -52,7 +52,7 @@ pub(crate) fn read(bytes: &[u8], budget: &Budget) -> Result<Content, Fault> {
     let mut content = html::read(&page, budget)?;
     if loses_cells {
         let cause = "the cells of a row that are past its table's heading are not read; add a heading for them";
-        content.left_out.push(Fault::new(ErrorKind::Damaged, cause));
+        content.unread.push(Fault::new(ErrorKind::Damaged, cause));
     }
     Ok(content)
 }

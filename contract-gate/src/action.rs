@@ -77,7 +77,7 @@ impl StoredAction {
 
     /// For the action's `sensitive` values, as they were marked when it was stored.
     pub(crate) fn redactor(&self, shape: &Shape) -> Redactor {
-        shape.redactor(&self.json, &self.masked)
+        shape.redactor(&self.json, &self.masked())
     }
 }
 

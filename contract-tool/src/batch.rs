@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use contract_client::{Error, ErrorKind, Interrupt, block_on};
 use contract_core::{Failure, FailureKind, Source, Usage};
@@ -48,6 +49,7 @@ pub(crate) fn run(
     worker: &Worker<'_>,
     feed: Feed,
     order: Order,
+    checkpoints: Option<PathBuf>,
     write: impl FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>,
 ) -> Result<Tally, Stop> {
     let Worker { job, client, extractor } = worker;
@@ -82,11 +84,14 @@ pub(crate) fn run(
     let ending = block_on(async {
         signals::forward_to(interrupt.clone())?;
         let take = |index, outcome| writer.borrow_mut().take(index, &outcome);
-        let in_turn = std::iter::from_fn(|| block_on(next()));
-        Ok::<_, Stop>(match order {
-            Order::OfInput => client.extract_batch(extractor, in_turn, interrupt, take).await,
-            Order::AsFinished => client.extract_unordered(extractor, next, interrupt, take).await,
-        })
+        let mut batch = client.batch(extractor).interrupt(interrupt);
+        if order == Order::AsFinished {
+            batch = batch.unordered();
+        }
+        if let Some(folder) = checkpoints {
+            batch = batch.checkpoints(folder);
+        }
+        Ok::<_, Stop>(batch.run_from_fn(next, take).await)
     })?;
     let mut writer = writer.into_inner();
     _ = writer.release(usize::MAX);

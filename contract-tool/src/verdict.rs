@@ -30,10 +30,10 @@ impl Line {
         language: Language,
     ) -> Self {
         let (mut line, transcript) = match outcome {
-            Ok(value) => (Self::of_accepted(id, value, language), value.transcript()),
+            Ok(value) => (Self::of_accepted(id, value, language), value.transcribed_source()),
             Err(failure) => (
                 Self::of_failure(id, failure, language),
-                failure.draft().and_then(Draft::transcript),
+                failure.draft().and_then(Draft::transcribed_source),
             ),
         };
         // Evidence says so only of the values that are grounded.

@@ -208,7 +208,7 @@ impl Outcome {
             // Without its cost, which a replay takes from its own prices.
             usage: Usage::new(usage.input_tokens(), usage.output_tokens())
                 .with_cache(usage.cached_tokens(), usage.cache_write_tokens())
-                .with_reasoning(usage.reasoning_tokens()),
+                .with_reasoning_tokens(usage.reasoning_tokens()),
             refusal: answer.refusal.clone(),
             calls: (answer.calls.iter())
                 .map(|it| {

@@ -57,7 +57,7 @@ fn message(question: &Question<'_>, message: &Message) -> Value {
     if !message.pictures().is_empty() {
         json["images"] = message.pictures().iter().map(Picture::base64).collect();
     }
-    if let Some(call) = message.answers() {
+    if let Some(call) = message.result_of() {
         (json["tool_name"], json["tool_call_id"]) = (call.name().into(), call.id().into());
     }
     if !message.calls().is_empty() {

@@ -120,7 +120,7 @@ impl Reading {
         let most = |count: fn(Usage) -> u64| count(self.usage).max(count(usage));
         self.usage = Usage::new(most(Usage::input_tokens), most(Usage::output_tokens))
             .with_cache(most(Usage::cached_tokens), most(Usage::cache_write_tokens))
-            .with_reasoning(most(Usage::reasoning_tokens));
+            .with_reasoning_tokens(most(Usage::reasoning_tokens));
     }
 
     pub(crate) fn calls(&self) -> Vec<ToolCall> {

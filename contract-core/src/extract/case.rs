@@ -117,7 +117,7 @@ impl<T> Case<T> {
     pub(super) fn is_too_long(&self, failure: &Failure) -> bool {
         let setback = failure.cause.as_ref().map(|cause| (self.panel.triage)(&***cause));
         failure.kind == FailureKind::OutputLimit
-            || (failure.kind == FailureKind::Transport && setback == Some(Setback::Overflow))
+            || (failure.kind == FailureKind::Transport && setback == Some(Setback::ContextOverflow))
     }
 
     pub(super) fn guard(&self, fallback: usize) -> &Guard<T> {

@@ -94,7 +94,7 @@ impl Dialogue {
 
     pub(super) fn abort<T>(&mut self, case: &Case<T>, error: Cause) -> Turn<T> {
         let setback = case.record_error(Purpose::Answer, self.next_call(), &error);
-        let is_split = setback == Setback::Overflow && case.allowance.can_split;
+        let is_split = setback == Setback::ContextOverflow && case.allowance.can_split;
         if setback.is_outage() && !is_split && self.falls_back(case, FailureKind::Transport) {
             return Turn::Again;
         }

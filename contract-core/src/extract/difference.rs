@@ -115,7 +115,7 @@ impl Comparison<'_> {
         is_loss: bool,
     ) {
         let absent = || Phrase::verbatim("null");
-        let quoted = || other.map_or_else(absent, |other| wording::found(other, Code::Doubt));
+        let quoted = || other.map_or_else(absent, |other| wording::found(other, Code::Doubted));
         self.found.push(Difference {
             path: own.trail.path(),
             position: own.node.span().start,

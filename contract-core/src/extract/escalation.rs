@@ -15,9 +15,9 @@ pub(super) fn doubted_members(reading: &Reading) -> Option<HashSet<String>> {
     members_of(reading.doubts().iter().filter(|doubt| can_be_settled(doubt)))
 }
 
-/// No model can read what the source lacks.
+/// A stronger model is shown neither what was never read, nor what was left out.
 pub(super) fn can_be_settled(doubt: &Doubt) -> bool {
-    doubt.reason() != DoubtReason::LeftOut
+    !matches!(doubt.reason(), DoubtReason::LeftOut | DoubtReason::Unread)
 }
 
 fn members_of<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> Option<HashSet<String>> {

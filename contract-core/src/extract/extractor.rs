@@ -117,7 +117,7 @@ impl<T> Extractor<T> {
     /// whole answer then passes. Send a request of [`Purpose::Escalation`](crate::Purpose) to a
     /// stronger model. Unless a [`Lineup`] names one, it is for the lineup's last.
     #[must_use]
-    pub fn escalate_doubts(mut self) -> Self {
+    pub fn escalate(mut self) -> Self {
         self.allowance.escalates = true;
         self
     }

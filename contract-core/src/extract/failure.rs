@@ -31,7 +31,9 @@ named_enum! {
         OutputLimit = "output_limit",
         /// The reply was past the guard's [`Limits`](crate::Limits).
         Limit = "limit",
-        /// The model could not be reached, or its provider answered with an error.
+        /// A call gave no reply: the model could not be reached, its provider answered with an error,
+        /// or the client held the call back, as at a spent budget. The failure's `source` says which,
+        /// and `contract_client::Error::of` returns the client's error.
         Transport = "transport",
         /// The contract, guard or client is set up wrongly. Nothing was sent.
         Setup = "setup",
@@ -44,7 +46,7 @@ named_enum! {
         Undecided = "undecided",
         /// A turn of a conversation has used up its [steps](crate::Toolbox::steps).
         StepLimit = "step_limit",
-        /// A turn of a conversation has used up its [tokens](crate::Toolbox::tokens).
+        /// A turn of a conversation has used up its [tokens](crate::Toolbox::total_tokens).
         TokenLimit = "token_limit",
         /// A gate could not be asked about a call that waits. The call still waits.
         Gate = "gate",
@@ -52,6 +54,23 @@ named_enum! {
         Incomplete = "incomplete",
         /// The transcript of a picture was empty or cut off.
         NoTranscript = "no_transcript",
+    }
+}
+
+impl FailureKind {
+    /// Whether the failure says nothing about the source or the model's answer, because a call, a
+    /// limit or a service was in the way. Once that cause is gone, another try may succeed.
+    pub fn is_inconclusive(self) -> bool {
+        matches!(
+            self,
+            Self::Transport
+                | Self::Setup
+                | Self::OutputLimit
+                | Self::Incomplete
+                | Self::NoTranscript
+                | Self::Undecided
+                | Self::Gate
+        )
     }
 }
 

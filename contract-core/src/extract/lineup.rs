@@ -21,13 +21,13 @@ pub enum Setback {
     Withheld,
     /// The prompt and the reply do not fit the model's context. A [chunk](crate::Extractor::chunks) is
     /// then split. For any other source it counts as an outage.
-    Overflow,
+    ContextOverflow,
 }
 
 impl Setback {
     /// Whether another model may well answer.
     pub(crate) fn is_outage(self) -> bool {
-        matches!(self, Self::Outage | Self::Overflow)
+        matches!(self, Self::Outage | Self::ContextOverflow)
     }
 }
 
@@ -100,14 +100,14 @@ impl Lineup {
         Self { second: Some(Seat { dialect }), ..self }
     }
 
-    /// Adds a stronger model, to which [doubts are escalated](crate::Extractor::escalate_doubts).
+    /// Adds a stronger model, to which [doubts are escalated](crate::Extractor::escalate).
     /// Its requests have that [`purpose`](crate::Request::purpose).
     #[must_use]
-    pub fn escalation(self, dialect: Option<Dialect>) -> Self {
+    pub fn escalate(self, dialect: Option<Dialect>) -> Self {
         Self { stronger: Some(Seat { dialect }), ..self }
     }
 
-    /// Adds a model that gives the transcript of each [picture](crate::Page::from_picture). The others
+    /// Adds a model that gives the transcript of each [picture](crate::SourcePage::from_picture). The others
     /// then get its text, and not the picture. Its requests have that
     /// [`purpose`](crate::Request::purpose).
     #[must_use]

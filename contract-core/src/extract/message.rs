@@ -72,13 +72,13 @@ impl Message {
         &self.calls
     }
 
-    /// What the model's [`Response`](crate::Response::with_reasoning) left to be given back with it.
+    /// What the model's [`Response`](crate::Response::reasoning) left to be given back with it.
     pub fn reasoning(&self) -> Option<&str> {
         self.reasoning.as_deref()
     }
 
     /// The call that it is the result of.
-    pub fn answers(&self) -> Option<&ToolCall> {
+    pub fn result_of(&self) -> Option<&ToolCall> {
         self.answers.as_ref()
     }
 

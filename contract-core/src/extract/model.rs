@@ -34,7 +34,7 @@ pub trait Model {
     /// Says, before a turn of a conversation, that this model takes tools. Each dialect of the lineup
     /// is that of a model's tool definitions, and [`JsonMode`](crate::Dialect::JsonMode) gives plain
     /// schemas. Such a model must send [`Request::tools`] and all that a [`Message`](crate::Message)
-    /// holds, and answer [with the calls](Response::with_calls). A model with no dialect gets tools
+    /// holds, and answer [with the calls](Response::calls). A model with no dialect gets tools
     /// and results as text.
     ///
     /// The default is `None`: the model is then handed no tools, and a turn that has any fails, unless
@@ -58,7 +58,7 @@ pub trait Model {
         picture: &Picture,
         purpose: Purpose,
     ) -> Result<(), Box<dyn Error + Send + Sync>> {
-        Err("this model takes no pictures; give it a transcript with `Page::from_transcript`, or \
+        Err("this model takes no pictures; give it a transcript with `SourcePage::from_transcript`, or \
             implement `Model::check_picture`"
             .into())
     }
@@ -115,14 +115,14 @@ impl Response {
     /// Adds the tool calls that the provider gave. If the reply [ran into its limit](Finish::Length),
     /// the last one counts as cut off.
     #[must_use]
-    pub fn with_calls(self, calls: impl IntoIterator<Item = ToolCall>) -> Self {
+    pub fn calls(self, calls: impl IntoIterator<Item = ToolCall>) -> Self {
         Self { calls: calls.into_iter().collect(), ..self }
     }
 
     /// Adds what the provider wants back with this reply, such as signed reasoning, in any form of
     /// your own. A conversation stores it, and returns it as [`Message::reasoning`](crate::Message::reasoning).
     #[must_use]
-    pub fn with_reasoning(self, reasoning: impl Into<String>) -> Self {
+    pub fn reasoning(self, reasoning: impl Into<String>) -> Self {
         Self { reasoning: Some(Hidden(reasoning.into())), ..self }
     }
 
@@ -163,7 +163,7 @@ impl IntoResponse for Response {
 /// A reply that is this one call.
 impl IntoResponse for ToolCall {
     fn into_response(self) -> Result<Response, Cause> {
-        Ok(Response::new(Reply::new("").finish(Finish::Stop)).with_calls([self]))
+        Ok(Response::new(Reply::new("").finish(Finish::Stop)).calls([self]))
     }
 }
 

@@ -115,7 +115,7 @@ impl Transcription {
         }
         let blanks = self.transcripts.iter().zip(1..).filter(|(text, _)| text.is_empty());
         let gaps = blanks.map(|(_, picture)| Misgiving::BlankTranscript { picture }.into());
-        let source = case.source.clone().with_gaps(gaps);
+        let source = case.source.clone().with_unread_phrases(gaps);
         case.source = source.transcribed(self.transcripts, !case.panel.has_transcriber);
         let text = case.source.text();
         let outcome =

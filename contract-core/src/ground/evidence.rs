@@ -50,7 +50,7 @@ pub struct Evidence {
     pub(super) page: Option<usize>,
     #[serde(rename = "ambiguous")]
     pub(super) is_ambiguous: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "message_index", skip_serializing_if = "Option::is_none")]
     pub(super) message: Option<usize>,
     #[serde(rename = "transcript", skip_serializing_if = "std::ops::Not::not")]
     pub(super) rests_on_transcript: bool,
@@ -62,10 +62,10 @@ impl Evidence {
         &self.path
     }
 
-    /// In a conversation, the place of its message among the
-    /// [`messages`](crate::Conversation::messages). The span, the characters, the line and the page
+    /// In a conversation, the index of its message among the
+    /// [`messages`](crate::Conversation::messages), counted from 0. The span, the characters, the line and the page
     /// are then those of that message.
-    pub fn message(&self) -> Option<usize> {
+    pub fn message_index(&self) -> Option<usize> {
         self.message
     }
 
@@ -90,7 +90,7 @@ impl Evidence {
         self.page
     }
 
-    /// Whether it stands in the [transcript](crate::Page) of a picture. It then proves only that the
+    /// Whether it stands in the [transcript](crate::SourcePage) of a picture. It then proves only that the
     /// transcript has the value, and the picture may say otherwise.
     pub fn rests_on_transcript(&self) -> bool {
         self.rests_on_transcript

@@ -14,7 +14,7 @@ use pure_rust_locales::{Locale as Table, locale_match};
 /// let source = Source::new("Gewicht: 4,800").locale("de-DE".parse()?);
 /// assert!(guard.check_against("[4.8]", &source).is_ok());
 /// assert!(guard.check_against("[4800]", &source).is_err());
-/// # Ok::<(), contract_core::UnknownLocale>(())
+/// # Ok::<(), contract_core::LocaleError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Locale {
@@ -39,17 +39,17 @@ pub(crate) enum DateOrder {
 /// A tag that names no language or region whose customs are known.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{tag:?} is no known locale; write a language and a region, such as `en-GB` or `zh-CN`")]
-pub struct UnknownLocale {
+pub struct LocaleError {
     tag: String,
 }
 
 impl FromStr for Locale {
-    type Err = UnknownLocale;
+    type Err = LocaleError;
 
     /// Reads `en-MY`, `zh-Hans-CN`, `de` or `de_DE.UTF-8`. A region that has no table in the
     /// language lends the customs of its other languages.
-    fn from_str(tag: &str) -> Result<Self, UnknownLocale> {
-        let unknown = || UnknownLocale { tag: tag.to_owned() };
+    fn from_str(tag: &str) -> Result<Self, LocaleError> {
+        let unknown = || LocaleError { tag: tag.to_owned() };
         let name = tag.trim().split(['.', '@']).next().unwrap_or_default();
         let mut parts = name.split(['-', '_']);
         let language = parts.next().unwrap_or_default().to_ascii_lowercase();

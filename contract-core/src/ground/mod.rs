@@ -34,12 +34,12 @@ use jiff::civil::Date;
 
 pub use evidence::{Evidence, Match};
 pub(crate) use history::{History, Statement, Voice};
-pub use locale::{Locale, UnknownLocale};
+pub use locale::{Locale, LocaleError};
 pub(crate) use mention::only_date;
 pub(crate) use objection::weigh_objections;
-pub use page::Page;
+pub use page::SourcePage;
 pub(crate) use phrase::is_same_text;
-pub use picture::{Picture, UnknownPicture};
+pub use picture::{Picture, PictureError};
 pub(crate) use source::Pins;
 pub use source::Source;
 pub(crate) use spot::Spot;
@@ -84,8 +84,8 @@ impl Inquiry<'_> {
     pub(crate) fn prove(self, cap: usize, is_at_fault: impl Fn(&Path) -> bool) -> Proof {
         let Self { shape, answer, source, today, .. } = self;
         let gap =
-            |words: &Phrase| Doubt::new(Path::default(), 0, DoubtReason::LeftOut, words.clone());
-        let doubts = source.gaps.iter().map(gap).collect();
+            |words: &Phrase| Doubt::new(Path::default(), 0, DoubtReason::Unread, words.clone());
+        let doubts = source.unread.iter().map(gap).collect();
         let mut proof = Proof { evidence: Vec::new(), doubts, violations: Violations::new(cap) };
         let mut claims = claim::claims(shape, answer);
         claims.retain(|claim| !is_at_fault(&claim.path));

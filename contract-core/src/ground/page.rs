@@ -5,21 +5,21 @@ use std::ops::Range;
 
 use super::picture::Picture;
 
-/// One page of a [`Source`](crate::Source). Collect pages into a source whose evidence names them, or
-/// turn a lone page into one with `into`.
+/// One page of a [`Source`](crate::Source). [`Source::from_pages`](crate::Source::from_pages) makes a
+/// source whose evidence names the page, and `Source::from` makes one of a lone page.
 ///
 /// ```
-/// use contract_core::{Guard, Page, Source};
+/// use contract_core::{Guard, SourcePage, Source};
 ///
-/// let pages = [Page::new("Receipt attached."), Page::from_transcript("TOTAL 12.50")];
-/// let source: Source = pages.into_iter().collect();
+/// let pages = [SourcePage::new("Receipt attached."), SourcePage::from_transcript("TOTAL 12.50")];
+/// let source = Source::from_pages(pages);
 /// let sums = Guard::<Vec<f64>>::new().ground("/*").check_against("[12.5]", &source)?;
 /// let evidence = &sums.evidence()[0];
 /// assert!(evidence.page() == Some(2) && evidence.rests_on_transcript());
 /// # Ok::<(), contract_core::Rejection>(())
 /// ```
 #[derive(Clone)]
-pub struct Page {
+pub struct SourcePage {
     pub(super) text: String,
     pub(super) origin: Origin,
     pub(super) picture: Option<Picture>,
@@ -49,7 +49,7 @@ impl Scan {
     }
 }
 
-impl Page {
+impl SourcePage {
     /// A page with this text.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), origin: Origin::Written, picture: None }
@@ -83,16 +83,34 @@ impl Page {
         self.picture.as_ref()
     }
 
-    /// Whether it is only a picture.
+    /// Whether the page is only a picture, so that no value can be proved in it without a transcript.
     pub fn needs_transcript(&self) -> bool {
         self.origin == Origin::Unread
     }
 }
 
+impl From<&str> for SourcePage {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<&String> for SourcePage {
+    fn from(text: &String) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<String> for SourcePage {
+    fn from(text: String) -> Self {
+        Self::new(text)
+    }
+}
+
 /// Leaves the text out.
-impl fmt::Debug for Page {
+impl fmt::Debug for SourcePage {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Page");
+        let mut fields = formatter.debug_struct("SourcePage");
         fields.field("bytes", &self.text.len()).field("origin", &self.origin);
         fields.field("picture", &self.picture).finish()
     }
@@ -106,7 +124,7 @@ pub(super) struct Binder {
 }
 
 impl Binder {
-    pub(super) fn add(&mut self, Page { text, origin, picture }: Page) {
+    pub(super) fn add(&mut self, SourcePage { text, origin, picture }: SourcePage) {
         let start = self.text.len();
         self.text += &text;
         if origin != Origin::Written || picture.is_some() {
@@ -115,8 +133,8 @@ impl Binder {
     }
 
     /// A form feed inside the page would shift the number of each later one.
-    pub(super) fn add_numbered(&mut self, page: Page) {
-        self.add(Page { text: page.text.replace('\u{c}', "\n"), ..page });
+    pub(super) fn add_numbered(&mut self, page: SourcePage) {
+        self.add(SourcePage { text: page.text.replace('\u{c}', "\n"), ..page });
         self.text += "\n\u{c}";
     }
 }

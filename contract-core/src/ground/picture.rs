@@ -14,7 +14,7 @@ const PDF: &str = "application/pdf";
 ///
 /// assert_eq!(Picture::new(*b"GIF89a..")?.media_type(), "image/gif");
 /// assert!(Picture::new(*b"Total: 12").is_err());
-/// # Ok::<(), contract_core::UnknownPicture>(())
+/// # Ok::<(), contract_core::PictureError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
@@ -26,16 +26,16 @@ pub struct Picture {
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("this is no PNG, JPEG, GIF, WebP or PDF; save the picture as one of those")]
 #[non_exhaustive]
-pub struct UnknownPicture;
+pub struct PictureError;
 
 impl Picture {
     /// Takes the content of a PNG, JPEG, GIF, WebP or PDF file.
     ///
     /// # Errors
     /// The first bytes are those of no such file.
-    pub fn new(bytes: impl Into<Arc<[u8]>>) -> Result<Self, UnknownPicture> {
+    pub fn new(bytes: impl Into<Arc<[u8]>>) -> Result<Self, PictureError> {
         let bytes = bytes.into();
-        Ok(Self { media_type: media_type(&bytes).ok_or(UnknownPicture)?, bytes })
+        Ok(Self { media_type: media_type(&bytes).ok_or(PictureError)?, bytes })
     }
 
     /// Such as `image/png` or `application/pdf`.

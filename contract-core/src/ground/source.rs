@@ -11,7 +11,7 @@ use super::finder::Finder;
 use super::history::History;
 use super::index::{Document, Index};
 use super::locale::Locale;
-use super::page::{Binder, Origin, Page, Scan};
+use super::page::{Binder, Origin, Scan, SourcePage};
 use super::picture::Picture;
 use crate::text::{Phrase, excerpt};
 
@@ -37,7 +37,7 @@ pub struct Source {
     pub(super) scans: Arc<[Scan]>,
     pub(super) scope: Scope,
     /// What the text lacks, each in words for a person.
-    pub(super) gaps: Arc<[Phrase]>,
+    pub(super) unread: Arc<[Phrase]>,
     /// Whether values are asked for as a tool's arguments, so that no prompt shows an example.
     pub(crate) is_for_tools: bool,
 }
@@ -73,10 +73,12 @@ impl Source {
         Self::of(text.into().into(), None, None)
     }
 
-    /// A source whose [`Evidence`](crate::Evidence) names the page. Its text is the pages, each
-    /// with a line break and a form feed after it.
-    pub fn from_pages(pages: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        pages.into_iter().map(|page| Page::new(page.as_ref())).collect()
+    /// A source whose [`Evidence`](crate::Evidence) names the page. Each page is a text or a
+    /// [`SourcePage`]. The source's text is the pages, each followed by a line break and a form feed.
+    pub fn from_pages(pages: impl IntoIterator<Item: Into<SourcePage>>) -> Self {
+        let mut binder = Binder::default();
+        pages.into_iter().for_each(|page| binder.add_numbered(page.into()));
+        Self::bound(binder)
     }
 
     fn bound(Binder { text, scans }: Binder) -> Self {
@@ -101,7 +103,7 @@ impl Source {
             day: None,
             scans: Arc::default(),
             scope: Scope::Whole,
-            gaps: Arc::default(),
+            unread: Arc::default(),
             is_for_tools: false,
         }
     }
@@ -125,31 +127,41 @@ impl Source {
         Self { shared: Self::of(Arc::clone(text), history.clone(), Some(locale)).shared, ..self }
     }
 
-    /// Says that the text lacks these parts, such as attachments that could not be read. Each answer
-    /// then has a doubt of [`LeftOut`](crate::DoubtReason::LeftOut) for each, with these words.
+    /// Names the parts that are missing from the text, such as attachments that could not be read.
+    /// Each answer then gets one doubt of the reason [`Unread`](crate::DoubtReason::Unread) for each
+    /// part. The doubt shows the first 400 characters of your words, unmasked.
+    ///
+    /// ```
+    /// use contract_core::{DoubtReason, Guard, Source};
+    ///
+    /// let source = Source::new("Seat 4, and see the annex.").with_unread(["annex.pdf is encrypted"]);
+    /// let seats = Guard::<Vec<u8>>::new().ground("/*").check_against("[4]", &source)?;
+    /// assert_eq!(seats.doubts()[0].reason(), DoubtReason::Unread);
+    /// # Ok::<(), contract_core::Rejection>(())
+    /// ```
     #[must_use]
-    pub fn lacking(self, parts: impl IntoIterator<Item: fmt::Display>) -> Self {
+    pub fn with_unread(self, parts: impl IntoIterator<Item: fmt::Display>) -> Self {
         const LONGEST: usize = 400;
         let words = |part| Phrase::verbatim(excerpt(&format!("{part}"), LONGEST));
-        self.with_gaps(parts.into_iter().map(words))
+        self.with_unread_phrases(parts.into_iter().map(words))
     }
 
-    pub(crate) fn with_gaps(self, gaps: impl Iterator<Item = Phrase>) -> Self {
-        Self { gaps: self.gaps.iter().cloned().chain(gaps).collect(), ..self }
+    pub(crate) fn with_unread_phrases(self, unread: impl Iterator<Item = Phrase>) -> Self {
+        Self { unread: self.unread.iter().cloned().chain(unread).collect(), ..self }
     }
 
-    /// The text. The spans of [`Evidence`](crate::Evidence) point into it, unless it is that of a
-    /// [`Conversation`](crate::Conversation).
+    /// The text. The [span](crate::Evidence::span) of a piece of evidence says when it points into
+    /// this text.
     pub fn text(&self) -> &str {
         &self.shared.text
     }
 
-    /// The pictures of its [pages](Page), in order.
+    /// The pictures of its [pages](SourcePage), in order.
     pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
         self.scans.iter().filter_map(|scan| scan.picture.as_ref())
     }
 
-    /// Whether some of its text is the [transcript](Page::from_transcript) of a picture.
+    /// Whether some of its text is the [transcript](SourcePage::from_transcript) of a picture.
     pub fn has_transcript(&self) -> bool {
         let is_text = |scan: &Scan| !self.text()[scan.bytes.clone()].trim().is_empty();
         self.scans.iter().any(|scan| scan.origin == Origin::Transcript && is_text(scan))
@@ -233,18 +245,9 @@ impl From<&Source> for Source {
     }
 }
 
-/// As [`Source::from_pages`].
-impl FromIterator<Page> for Source {
-    fn from_iter<I: IntoIterator<Item = Page>>(pages: I) -> Self {
-        let mut binder = Binder::default();
-        pages.into_iter().for_each(|page| binder.add_numbered(page));
-        Self::bound(binder)
-    }
-}
-
 /// Its evidence names no page, unless the text has form feeds.
-impl From<Page> for Source {
-    fn from(page: Page) -> Self {
+impl From<SourcePage> for Source {
+    fn from(page: SourcePage) -> Self {
         let mut binder = Binder::default();
         binder.add(page);
         Self::bound(binder)
@@ -253,6 +256,6 @@ impl From<Page> for Source {
 
 impl From<Picture> for Source {
     fn from(picture: Picture) -> Self {
-        Page::from_picture(picture).into()
+        SourcePage::from_picture(picture).into()
     }
 }

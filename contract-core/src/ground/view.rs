@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::page::{Binder, Origin, Page, Scan};
+use super::page::{Binder, Origin, Scan, SourcePage};
 use super::picture::Picture;
 use super::source::{LARGEST, Pins, Scope, Source};
 
@@ -19,7 +19,7 @@ impl Source {
     /// The same source, in which only `bytes` prove anything. It is still read as a whole, so a
     /// column keeps its heading and a number its customs. The model is shown `heading` too.
     pub(crate) fn chunk(&self, bytes: Range<usize>, heading: Range<usize>) -> Self {
-        Self { scope: Scope::Chunk { bytes, heading }, gaps: Arc::default(), ..self.clone() }
+        Self { scope: Scope::Chunk { bytes, heading }, unread: Arc::default(), ..self.clone() }
     }
 
     /// The same source, for an answer whose values have had their places chosen.
@@ -83,13 +83,20 @@ impl Source {
             let picture = scan.picture.clone();
             binder.add(if scan.origin == Origin::Unread {
                 let text = transcripts.next().unwrap_or_default().replace('\u{c}', "\n");
-                Page { picture: picture.filter(|_| keeps_pictures), ..Page::from_transcript(text) }
+                SourcePage {
+                    picture: picture.filter(|_| keeps_pictures),
+                    ..SourcePage::from_transcript(text)
+                }
             } else {
-                Page { text: self.text()[scan.bytes.clone()].into(), origin: scan.origin, picture }
+                SourcePage {
+                    text: self.text()[scan.bytes.clone()].into(),
+                    origin: scan.origin,
+                    picture,
+                }
             });
         }
         binder.text += &self.text()[copied..];
-        Self { gaps: Arc::clone(&self.gaps), ..self.rewritten(binder) }
+        Self { unread: Arc::clone(&self.unread), ..self.rewritten(binder) }
     }
 
     pub(crate) fn without_pictures(&self) -> Self {

@@ -80,7 +80,7 @@ impl<T> Accepted<T> {
 
     /// If the extraction asked for transcripts, the text of the source with them in the place of its
     /// pictures. The evidence then points into this.
-    pub fn transcript(&self) -> Option<&str> {
+    pub fn transcribed_source(&self) -> Option<&str> {
         self.reading.transcript.as_deref()
     }
 
@@ -103,7 +103,7 @@ impl<T> Accepted<T> {
     }
 
     /// The model that gave the value, if its [`Response`](crate::Response) named one.
-    pub fn model(&self) -> Option<&str> {
+    pub fn answered_by(&self) -> Option<&str> {
         self.attempts().last()?.model()
     }
 

@@ -66,8 +66,8 @@ impl Draft {
         &self.0.left_out
     }
 
-    /// As [`Accepted::transcript`].
-    pub fn transcript(&self) -> Option<&str> {
+    /// As [`Accepted::transcribed_source`].
+    pub fn transcribed_source(&self) -> Option<&str> {
         self.0.transcript.as_deref()
     }
 

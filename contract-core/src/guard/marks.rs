@@ -37,7 +37,9 @@ impl<T> Guard<T> {
         let shape = self.plain.clone();
         self.edit(pointer, &|part| {
             if labels.is_empty() || labels.iter().any(|label| is_blank(label)) {
-                return Effect::Refused("has no label or a blank one, so no value can stand by it");
+                return Effect::Refused(
+                    "has no label or a blank one, so no value can be next to it",
+                );
             }
             for label in &labels {
                 part.marks.add_label(label);

@@ -38,9 +38,11 @@ named_enum! {
         Warning = "warning",
         /// A gated call is much like an action that its conversation already has.
         Repeat = "repeat",
-        /// Something is missing here: a [faulty item or value](crate::LeftOut) of a chunk, or all
-        /// that a chunk, a picture or an attachment holds.
+        /// The model gave an item or a value here that stayed at fault, and it was
+        /// [left out](crate::LeftOut) of the answer.
         LeftOut = "left_out",
+        /// A part of the source was never read, such as an attachment, a picture or a failed chunk.
+        Unread = "unread",
         /// Two chunks give different values for it.
         Conflict = "conflict",
         /// The item has no place of its own in the source, so its chunk's neighbour may have it too.

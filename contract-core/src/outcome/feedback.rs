@@ -24,7 +24,7 @@ fn can_be_corrected(violation: &Violation) -> bool {
     !matches!(
         violation.code(),
         Code::Past
-            | Code::Doubt
+            | Code::Doubted
             | Code::Undecided
             | Code::NoSource
             | Code::AsyncRule
@@ -96,7 +96,7 @@ pub(crate) fn write_for_call(violations: &Violations, language: Language) -> Str
     let shown: Vec<_> = violations.stored.iter().take(MOST_FAULTS).collect();
     let mut lines = vec![language.say(Cue::NotRun)];
     lines.extend(listed(&shown, violations.count, language));
-    if shown.iter().any(|violation| violation.code() == Code::Doubt) {
+    if shown.iter().any(|violation| violation.code() == Code::Doubted) {
         lines.push(language.say(Cue::Confirm));
     } else if violations.stored.iter().any(is_refusal) {
         lines.push(language.say(Cue::TellUser));

@@ -10,7 +10,7 @@ use crate::text::{Language, Path, Phrase};
 /// An item or a value that the model gave for a [chunk](crate::Extractor::chunks), and that was still
 /// at fault after the corrections. It is not in the answer, and has passed no check.
 ///
-/// It serializes as `{"path", "value", "line", "page", "fault"}`, with the value unmasked. Its
+/// It serializes as `{"path", "value", "line", "page", "message"}`, with the value unmasked. Its
 /// `Debug` leaves the value out.
 #[derive(Clone)]
 pub struct LeftOut {
@@ -43,7 +43,7 @@ impl LeftOut {
     }
 
     /// What is wrong with it, in one line for a person.
-    pub fn fault(&self, language: Language) -> &str {
+    pub fn message(&self, language: Language) -> &str {
         self.fault.get(language)
     }
 }
@@ -52,7 +52,7 @@ impl fmt::Debug for LeftOut {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("LeftOut");
         fields.field("path", &self.path).field("line", &self.line);
-        fields.field("fault", &self.fault(Language::English)).finish_non_exhaustive()
+        fields.field("message", &self.message(Language::English)).finish_non_exhaustive()
     }
 }
 
@@ -64,7 +64,7 @@ impl Serialize for LeftOut {
         fields.serialize_field("value", value)?;
         fields.serialize_field("line", &self.line)?;
         fields.serialize_field("page", &self.page)?;
-        fields.serialize_field("fault", self.fault(Language::English))?;
+        fields.serialize_field("message", self.message(Language::English))?;
         fields.end()
     }
 }

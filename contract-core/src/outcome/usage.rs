@@ -14,7 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// ```
 /// use contract_core::Usage;
 ///
-/// let call = Usage::new(1200, 300).with_cache(1000, 0).with_reasoning(250).with_cost(0.1);
+/// let call = Usage::new(1200, 300).with_cache(1000, 0).with_reasoning_tokens(250).with_cost(0.1);
 /// let all: Usage = [call; 3].into_iter().sum();
 /// assert_eq!((all.input_tokens(), all.cached_tokens(), all.cost()), (3600, 3000, Some(0.3)));
 /// ```
@@ -89,7 +89,7 @@ impl Usage {
 
     /// Says how many of the output tokens were spent on reasoning.
     #[must_use]
-    pub fn with_reasoning(self, tokens: u64) -> Self {
+    pub fn with_reasoning_tokens(self, tokens: u64) -> Self {
         Self { reasoning_tokens: tokens, ..self }
     }
 
@@ -133,7 +133,7 @@ impl Usage {
         let add = |count: fn(Self) -> u64| count(self).saturating_add(count(other));
         let sum = Self::new(add(Self::input_tokens), add(Self::output_tokens))
             .with_cache(add(Self::cached_tokens), add(Self::cache_write_tokens))
-            .with_reasoning(add(Self::reasoning_tokens));
+            .with_reasoning_tokens(add(Self::reasoning_tokens));
         match (self.cost, other.cost) {
             (Some(own), Some(others)) => sum.with_cost(own + others),
             (Some(cost), None) if other == Self::default() => sum.with_cost(cost),

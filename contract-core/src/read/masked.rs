@@ -28,18 +28,19 @@ impl Shape {
         document.root().masked()
     }
 
-    /// A redactor for all in `json` that `masked_json` hides. They are the text of
+    /// A redactor for the values of `json` that `masked` hides. Pass what
     /// [`Accepted::json_text`](crate::Accepted::json_text) and
-    /// [`masked_json`](crate::Accepted::masked_json), which may be of an older version of the contract.
+    /// [`masked_json`](crate::Accepted::masked_json) returned, even for an older version of the contract.
     ///
     /// ```
     /// let guard = contract_core::Guard::<(String, f64)>::new().sensitive("/1");
     /// let pay = guard.check(r#"["Ana", 4111.00]"#)?;
-    /// let redactor = guard.shape().redactor(&pay.json_text(), &pay.masked_json().to_string());
+    /// let redactor = guard.shape().redactor(&pay.json_text(), &pay.masked_json());
     /// assert_eq!(redactor.redact(&format!("{:?}", *pay)), r#"("Ana", ***)"#);
     /// # Ok::<(), contract_core::Rejection>(())
     /// ```
-    pub fn redactor(&self, json: &str, masked_json: &str) -> Redactor {
+    pub fn redactor(&self, json: &str, masked: &Value) -> Redactor {
+        let masked_json = &masked.to_string();
         if json == masked_json {
             return Redactor::default();
         }

@@ -106,7 +106,7 @@ impl Report {
         let general = [
             (
                 self.cleaned,
-                "needed cleanup: mend the prompt, so that it asks for the JSON alone".to_owned(),
+                "needed cleanup: change the prompt, so that it asks for the JSON alone".to_owned(),
             ),
             (self.repaired, "needed repair: use the provider's schema or JSON mode".to_owned()),
             (
@@ -119,7 +119,7 @@ impl Report {
             (
                 count,
                 format!(
-                    "failed at {}: mend that field's description or example",
+                    "failed at {}: improve that field's description or example",
                     excerpt(field, 120)
                 ),
             )

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::error::Error;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,11 @@ pub struct Locked {
     listing: Vec<String>,
 }
 
+/// A text is no lock file that this release can read.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct LockError(String);
+
 impl Locked {
     /// Every contract in the text of a lock file, in the order of their names.
     ///
@@ -43,17 +48,16 @@ impl Locked {
     /// let text = r#"{"format": 1, "contracts": {
     ///     "Note": {"version": 2, "fingerprint": "..", "shape": ["$: text"]}
     /// }}"#;
-    /// let note = &Locked::all_in(text)?[0];
+    /// let note = &Locked::from_lock_file(text)?[0];
     /// assert_eq!((note.name(), note.version()), ("Note", 2));
     /// assert_eq!(note.listing(), ["$: text"]);
-    /// # Ok::<(), std::io::Error>(())
+    /// # Ok::<(), contract_core::testing::LockError>(())
     /// ```
     ///
     /// # Errors
     /// The text is no lock file, or has the format of a later release.
-    pub fn all_in(text: &str) -> io::Result<Vec<Self>> {
-        let contracts =
-            parse(text).map_err(|reason| io::Error::new(io::ErrorKind::InvalidData, reason))?;
+    pub fn from_lock_file(text: &str) -> Result<Vec<Self>, LockError> {
+        let contracts = parse(text).map_err(LockError)?;
         let locked =
             |(name, entry): (_, Entry)| Self { name, version: entry.version, listing: entry.shape };
         Ok(contracts.into_iter().map(locked).collect())

@@ -5,5 +5,5 @@ mod lock;
 mod scripted;
 
 pub use examples::assert_contract;
-pub use lock::{Locked, assert_locked};
+pub use lock::{LockError, Locked, assert_locked};
 pub use scripted::{ScriptedModel, ScriptedResponse};

@@ -207,7 +207,7 @@ impl<A> Toolbox<'_, A> {
     /// After this many tokens of input and output, no further request is made: a million by default.
     /// Where a model reports none, four bytes count as one.
     #[must_use]
-    pub fn tokens(mut self, count: u64) -> Self {
+    pub fn total_tokens(mut self, count: u64) -> Self {
         self.kit.limits.tokens = count;
         self
     }

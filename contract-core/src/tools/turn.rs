@@ -13,7 +13,7 @@ use crate::outcome::{Attempt, Usage};
 pub struct Turn<A = Value> {
     pub(super) text: String,
     pub(super) answer: Option<Accepted<A>>,
-    pub(super) waiting: Vec<String>,
+    pub(super) is_paused: bool,
     pub(super) attempts: Vec<Attempt>,
 }
 
@@ -34,10 +34,10 @@ impl<A> Turn<A> {
         self.answer
     }
 
-    /// The ids of the gate's records that have no outcome yet. If there are any, the turn is paused:
-    /// store the conversation, and run it again after the decision.
-    pub fn waiting(&self) -> &[String] {
-        &self.waiting
+    /// Whether a gated call has no outcome yet. If so, store the conversation, and run it again once
+    /// the records that it is [`waiting`](crate::Conversation::waiting) for have been decided.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
     }
 
     /// Each reply of this run, with its first fault if it had any.
@@ -54,7 +54,7 @@ impl<A> Turn<A> {
 impl<A> fmt::Debug for Turn<A> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Turn");
-        fields.field("answer", &self.answer).field("waiting", &self.waiting);
+        fields.field("answer", &self.answer).field("is_paused", &self.is_paused);
         fields.field("attempts", &self.attempts).finish_non_exhaustive()
     }
 }

@@ -41,9 +41,9 @@ pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> 
     surround(&mut pages, headers, ending);
 
     let leaves = pages.into_iter().filter(|page| !page.is_empty()).map(Leaf::Written).collect();
-    let left_out =
+    let unread =
         stories.embedded.iter().map(|thing| not_read(thing, "save the file as PDF")).collect();
-    let mut content = Content { leaves, left_out, ..Content::default() };
+    let mut content = Content { leaves, unread, ..Content::default() };
     add_pictures(&mut package, &pictures, body_length, &mut content)?;
     package.budget.limits.check_pages(content.leaves.len())?;
     Ok(content)
@@ -104,10 +104,10 @@ fn add_pictures(
         if body_length == 0 || (is_scan && body_length < LEAST_TEXT) {
             match sniff::format(&name, &bytes).and_then(|_| picture::read(&bytes)) {
                 Ok(picture) => content.leaves.extend(picture.leaves),
-                Err(fault) => content.left_out.push(fault.within(&part)),
+                Err(fault) => content.unread.push(fault.within(&part)),
             }
         } else if !is_logo {
-            content.left_out.push(not_read(&part, "save it as a file of its own"));
+            content.unread.push(not_read(&part, "save it as a file of its own"));
         }
     }
     Ok(())

@@ -32,14 +32,14 @@ const PIECE: usize = 16 << 10;
 #[derive(Default)]
 pub(crate) struct Shown {
     pub(crate) text: String,
-    pub(crate) left_out: Vec<Fault>,
+    pub(crate) unread: Vec<Fault>,
     /// The pictures that are other parts of a mail, by their content ids.
     pub(crate) images: HashMap<String, Image>,
 }
 
 pub(crate) fn read(html: &str, budget: &Budget) -> Result<Content, Fault> {
-    let Shown { text, left_out, .. } = shown(html, budget)?;
-    Ok(Content { left_out, ..Content::of_text(text) })
+    let Shown { text, unread, .. } = shown(html, budget)?;
+    Ok(Content { unread, ..Content::of_text(text) })
 }
 
 pub(crate) fn shown(html: &str, budget: &Budget) -> Result<Shown, Fault> {

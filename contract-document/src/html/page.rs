@@ -65,7 +65,7 @@ impl Page {
         let element = self.element(tag, &style);
         // A frame's own text is hidden, but what it holds is not.
         if !element.is_hidden || (name == "iframe" && !self.is_hidden()) {
-            self.shown.left_out.extend(image::not_read(tag, &style));
+            self.shown.unread.extend(image::not_read(tag, &style));
         }
         if !element.is_hidden {
             if let Some(id) = image::content_id(tag) {
@@ -101,7 +101,7 @@ impl Page {
     }
 
     pub(super) fn into_shown(mut self) -> Shown {
-        self.shown.left_out.dedup();
+        self.shown.unread.dedup();
         Shown { text: self.flow.take(), ..self.shown }
     }
 

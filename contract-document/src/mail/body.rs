@@ -23,7 +23,7 @@ pub(super) struct Body<'a> {
     pub(super) attachments: Vec<&'a MessagePart<'a>>,
     /// The pictures that the HTML shows, by their content ids.
     pub(super) shown: HashMap<String, Image>,
-    pub(super) left_out: Vec<Fault>,
+    pub(super) unread: Vec<Fault>,
     has_html: bool,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Body<'a> {
         self.texts.extend(other.texts);
         self.attachments.extend(other.attachments);
         self.shown.extend(other.shown);
-        self.left_out.extend(other.left_out);
+        self.unread.extend(other.unread);
         self.has_html |= other.has_html;
     }
 
@@ -92,7 +92,7 @@ impl<'a> Body<'a> {
         let text = text.unwrap_or_else(|_| lossy.to_owned());
         if text.contains('\u{fffd}') {
             let cause = "some characters of its text are in no encoding that it declares; save the mail again";
-            self.left_out.push(Fault::new(ErrorKind::Encoding, cause));
+            self.unread.push(Fault::new(ErrorKind::Encoding, cause));
         }
         if self.has_html {
             let ids = text
@@ -103,7 +103,7 @@ impl<'a> Body<'a> {
             self.shown.extend(ids.map(|id| (id.to_owned(), Image::default())));
             let page = html::shown(&text, budget)?;
             self.shown.extend(page.images);
-            self.left_out.extend(page.left_out);
+            self.unread.extend(page.unread);
             self.texts.push(page.text);
         } else {
             self.texts.push(unfolded(part, &text));
@@ -130,11 +130,11 @@ fn drop_copies(alternatives: &mut [Body<'_>]) {
         // HTML with no text is no copy, and may hold a picture.
         if says != Says::SomethingElse && body.length() > 0 {
             body.texts.clear();
-            body.left_out.clear();
+            body.unread.clear();
         }
         if says == Says::OtherNumbers {
             let cause = "its plain text has numbers that its HTML lacks, and only the HTML is read; compare the two";
-            body.left_out.push(Fault::new(ErrorKind::Unsupported, cause));
+            body.unread.push(Fault::new(ErrorKind::Unsupported, cause));
         }
     }
 }

@@ -68,10 +68,10 @@ impl Reading<'_> {
         let text = [&[headers::lines(message)], &body.texts[..]].concat().join("\n\n");
         let mut content = Content::of_text(text.trim_start_matches('\n').to_owned());
         content.day = headers::day(message);
-        content.left_out = std::mem::take(&mut body.left_out);
+        content.unread = std::mem::take(&mut body.unread);
         if message.parts.iter().any(|part| part.is_encoding_problem) {
             content
-                .left_out
+                .unread
                 .push(Fault::damaged("the mail is cut off, or a part of it is badly encoded"));
         }
         for (part, number) in body.attachments.iter().zip(1..) {
@@ -135,9 +135,9 @@ fn name(part: &MessagePart<'_>, number: usize) -> String {
 fn append(mail: &mut Content, name: &str, read: Result<Content, Fault>) {
     let part = format!("attachment {}", quoted(name));
     let mut attachment =
-        read.unwrap_or_else(|fault| Content { left_out: vec![fault], ..Content::default() });
+        read.unwrap_or_else(|fault| Content { unread: vec![fault], ..Content::default() });
     if attachment.is_blank() {
-        attachment.left_out.extend(attachment.left_out.is_empty().then(Fault::empty));
+        attachment.unread.extend(attachment.unread.is_empty().then(Fault::empty));
     } else {
         let heading = format!("Attachment: {name}");
         match (attachment.leaves.first_mut(), mail.leaves.last_mut()) {
@@ -150,7 +150,7 @@ fn append(mail: &mut Content, name: &str, read: Result<Content, Fault>) {
         }
         mail.leaves.extend(attachment.leaves);
     }
-    mail.left_out.extend(attachment.left_out.into_iter().map(|fault| fault.within(&part)));
+    mail.unread.extend(attachment.unread.into_iter().map(|fault| fault.within(&part)));
 }
 
 enum Role {

@@ -59,8 +59,7 @@ pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> 
         })?;
         content.leaves.push(leaf);
     }
-    content.left_out =
-        gaps.faults().chain(streams.damage()).chain(whole::not_read(&pdf)?).collect();
+    content.unread = gaps.faults().chain(streams.damage()).chain(whole::not_read(&pdf)?).collect();
     Ok(content)
 }
 

@@ -44,9 +44,9 @@ pub(crate) fn as_table(
 ) -> Result<Content, Fault> {
     refuse_sheet(sheet)?;
     let records = Table::new(bytes, None, budget.limits)?.records;
-    let mut left_out = Vec::new();
-    let text = table::text(records, &mut left_out, budget)?;
-    Ok(Content { left_out, ..Content::of_text(text) })
+    let mut unread = Vec::new();
+    let text = table::text(records, &mut unread, budget)?;
+    Ok(Content { unread, ..Content::of_text(text) })
 }
 
 /// Whoever names a sheet expects a workbook, and this file may be the export of another sheet.

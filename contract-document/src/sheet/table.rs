@@ -10,7 +10,7 @@ use crate::{plain, row};
 /// Each row is one line. All have the same number of cells, or `near` would not find their columns.
 pub(super) fn text(
     records: impl Iterator<Item = Record>,
-    left_out: &mut Vec<Fault>,
+    unread: &mut Vec<Fault>,
     budget: &mut Budget,
 ) -> Result<String, Fault> {
     let (mut rows, mut used_columns) = (Vec::new(), BTreeSet::new());
@@ -18,7 +18,7 @@ pub(super) fn text(
     for record in records {
         unsolved_rows.extend((!record.unsolved.is_empty()).then_some(record.number));
         if let Err(fault) = &record.cells {
-            left_out.push(fault.clone().within(&format!("row {}", record.number)));
+            unread.push(fault.clone().within(&format!("row {}", record.number)));
         }
         let cells = record.cells().iter().map(|cell| plain::on_one_line(cell));
         let filled: Vec<_> = cells.enumerate().filter(|(_, cell)| !cell.is_empty()).collect();
@@ -30,8 +30,8 @@ pub(super) fn text(
     }
     match unsolved_rows[..] {
         [] => {}
-        [only] => left_out.push(record::unsolved(&format!("row {only}"))),
-        [first, ..] => left_out.push(record::unsolved(&format!(
+        [only] => unread.push(record::unsolved(&format!("row {only}"))),
+        [first, ..] => unread.push(record::unsolved(&format!(
             "each of {} rows, from row {first} on,",
             unsolved_rows.len()
         ))),

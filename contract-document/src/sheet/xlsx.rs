@@ -62,16 +62,16 @@ pub(crate) fn as_tables(
         None => workbook.visible(),
     };
     for sheet in sheets {
-        let mut left_out = Vec::new();
-        let table = table::text(workbook.records(&sheet)?, &mut left_out, budget)?;
+        let mut unread = Vec::new();
+        let table = table::text(workbook.records(&sheet)?, &mut unread, budget)?;
         let part = format!("sheet {}", quoted(&sheet));
-        content.left_out.extend(left_out.into_iter().map(|fault| fault.within(&part)));
+        content.unread.extend(unread.into_iter().map(|fault| fault.within(&part)));
         if !table.is_empty() {
             content.leaves.push(Leaf::Written(format!("# {sheet}\n\n{table}")));
         }
     }
     if has_picture(bytes, budget)? {
-        content.left_out.push(logo::picture_not_read());
+        content.unread.push(logo::picture_not_read());
     }
     Ok(content)
 }

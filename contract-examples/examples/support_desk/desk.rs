@@ -50,7 +50,7 @@ impl Desk {
         std::fs::create_dir_all(&settings.folder)?;
         let shop = Shop::open(&settings.folder.join("shop.db")).await?;
         let store = match &settings.gate {
-            Some(address) => Store::open(address).await?,
+            Some(address) => Store::open_existing(address).await?,
             None => Store::sqlite(settings.folder.join("gate.db")).await?,
         };
         let gate = refunds(store, &shop);

@@ -72,7 +72,7 @@ async fn go_on(desk: &Desk, mut saved: Saved) -> Result<Value, Refusal> {
         return Err(Refusal(StatusCode::CONFLICT, "the conversation has changed meanwhile".into()));
     }
     let turn = outcome.map_err(|failure| Refusal(StatusCode::BAD_GATEWAY, failure.to_string()))?;
-    Ok(json!({"reply": turn.text(), "waiting": turn.waiting()}))
+    Ok(json!({"reply": turn.text(), "waiting": saved.chat.waiting()}))
 }
 
 async fn list_approvals(State(desk): State<Desk>) -> Answer {

@@ -28,7 +28,7 @@ fn say(words: &str) -> Response {
 }
 
 fn call(tool: &str, arguments: &Value) -> Response {
-    say("").with_calls([ToolCall::new("", tool, arguments.to_string())])
+    say("").calls([ToolCall::new("", tool, arguments.to_string())])
 }
 
 fn respond(messages: &[Message]) -> Response {
@@ -37,7 +37,8 @@ fn respond(messages: &[Message]) -> Response {
     let request = of_customer().next().unwrap_or_default().to_lowercase();
     let wants_refund = request.contains("refund")
         && !["n't ", "not ", "no "].iter().any(|it| request.contains(it));
-    let Some((last, tool)) = messages.last().and_then(|it| Some((it, it.answers()?.name()))) else {
+    let Some((last, tool)) = messages.last().and_then(|it| Some((it, it.result_of()?.name())))
+    else {
         let mut words = of_customer()
             .flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '-'));
         let is_order =

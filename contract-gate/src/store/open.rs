@@ -37,7 +37,7 @@ impl Store {
     ///
     /// # Errors
     /// The database cannot be opened, or its tables are missing or have another format.
-    pub async fn open(address: &str) -> Result<Self, Error> {
+    pub async fn open_existing(address: &str) -> Result<Self, Error> {
         let pool = either(address, false).await?;
         pool.require_format().await.map(|()| Self::on(pool))
     }

@@ -58,7 +58,8 @@ impl Content {
             Err(_) => path.extension().is_some_and(|ending| ending == "lock"),
         };
         if is_lock {
-            let locked = Locked::all_in(&text).map_err(|error| input::about(path, error))?;
+            let locked =
+                Locked::from_lock_file(&text).map_err(|error| input::about(path, error))?;
             let entry = |locked: &Locked| (locked.name().to_owned(), Contract::from(locked));
             return Ok(Self::Lock(locked.iter().map(entry).collect()));
         }

@@ -118,7 +118,7 @@ fn ask(
         let mut watches = eval.job.models.has_others();
         let texts: Vec<_> = tasks.iter().map(text).collect();
         let (feed, _) = Feed::new(tasks.len(), |send| texts.into_iter().all(send));
-        let ending = batch::run(worker, feed, Order::OfInput, |index, line| {
+        let ending = batch::run(worker, feed, Order::OfInput, None, |index, line| {
             let outage = worker.client.last_outage().filter(|_| std::mem::take(&mut watches));
             let line = tasks[index].added_to(line, outage.map(|it| it.to_string()));
             verdicts[index] = Some(serde_json::from_str(&line)?);

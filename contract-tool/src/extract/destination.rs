@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use contract_client::Client;
 
 use super::shard::Shard;
 use crate::output::Stop;
@@ -68,15 +67,8 @@ impl BatchFlags {
         if self.is_csv() { self.out_with(".jsonl") } else { self.out().map(Path::to_owned) }
     }
 
-    fn checkpoints(&self) -> Option<PathBuf> {
-        self.out_with(".calls")
-    }
-
-    pub(super) fn checkpointed(&self, client: Client) -> Client {
-        match self.checkpoints() {
-            Some(folder) => client.checkpoints(folder),
-            None => client,
-        }
+    pub(super) fn checkpoints(&self) -> Option<PathBuf> {
+        self.out_with(".checkpoints")
     }
 
     /// The folder stays only while a further run can use its replies. A kill may have left some of a

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use contract_client::Client;
-use contract_core::{Page, Source, json};
+use contract_core::{Source, SourcePage, json};
 use contract_document::{Document, ErrorKind, Format, Reader};
 use contract_io::files;
 
@@ -205,7 +205,7 @@ impl DocumentFlags {
             if transcript.as_ref().is_some_and(|text| text.trim().is_empty()) {
                 gaps.push(format!("page {number} is a picture, and no text was read from it"));
             }
-            pages.push(match transcript.map(Page::from_transcript) {
+            pages.push(match transcript.map(SourcePage::from_transcript) {
                 Some(read) if self.send_pictures => read.with_picture(picture.clone()),
                 read => read.unwrap_or_else(|| page.clone()),
             });
@@ -222,7 +222,7 @@ impl DocumentFlags {
         if let Some(pdf) = document.original().filter(|_| self.send_pictures && !has_pictures) {
             pages[0] = pages[0].clone().with_picture(pdf.clone());
         }
-        Ok(origin.applied_to(document.with_pages(pages).source().lacking(gaps)))
+        Ok(origin.applied_to(document.with_pages(pages).source().with_unread(gaps)))
     }
 
     /// One for each page that needs one, if `--transcript` names a file.
@@ -230,7 +230,7 @@ impl DocumentFlags {
         let Some(path) = &self.transcript else { return Ok(Vec::new()) };
         let text = input::text(path).map_err(NoText::Setup)?;
         let pages: Vec<_> = text.trim_end().split('\u{c}').map(str::to_owned).collect();
-        let are_scans = || document.pages().iter().map(Page::needs_transcript);
+        let are_scans = || document.pages().iter().map(SourcePage::needs_transcript);
         match are_scans().filter(|is_scan| *is_scan).count() {
             1 if document.pages().len() == 1 => Ok(vec![text]),
             scans if scans == pages.len() => Ok(pages),

@@ -167,12 +167,12 @@ impl Inputs<'_> {
         let documents = self.documents.reader().open(&file.path);
         Box::new(documents.map(move |document| match document {
             Ok(document) => {
-                Ok(Found::Document { id: file.id(document.id(), document.place()), document })
+                Ok(Found::Document { id: file.id(document.id(), document.number()), document })
             }
             // With one spreadsheet, a wrong column is a wrong call.
             Err(error)
                 if file.is_alone
-                    && error.place().is_none()
+                    && error.number().is_none()
                     && error.kind() == ErrorKind::Column =>
             {
                 Err(Stop(format!(
@@ -180,7 +180,7 @@ impl Inputs<'_> {
                 )))
             }
             Err(error) => Ok(Found::Unread {
-                id: file.id(error.id(), error.place()),
+                id: file.id(error.id(), error.number()),
                 kind: error.kind().as_str(),
                 message: error.to_string(),
             }),

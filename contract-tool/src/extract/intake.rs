@@ -60,7 +60,7 @@ impl Intake<'_> {
                 })
             }
             Found::Document { id, document } => {
-                let is_numbered = document.place().is_some() && document.id().is_none();
+                let is_numbered = document.number().is_some() && document.id().is_none();
                 let heading = Heading { id, is_numbered, repeats_source: true };
                 if !documents.has_transcript() {
                     return self

@@ -64,7 +64,7 @@ pub(super) fn run(
             inputs.read(shard, &own).all(|found| send(found.and_then(|it| intake.entry(it))));
         is_whole.then_some(intake)
     });
-    let ending = batch::run(worker, feed, order, |_, line| sink.add(line));
+    let ending = batch::run(worker, feed, order, flags.checkpoints(), |_, line| sink.add(line));
     flags.clear_checkpoints(
         ending.as_ref().is_ok_and(|tally| tally.has_read_all && tally.accepted == tally.done),
     );

@@ -53,8 +53,7 @@ pub(crate) fn run(mut extract: Extract) -> Result<bool, Stop> {
     let Extract { job, documents, flags, .. } = extract;
     let (guard, schema) = job.contract.guard_and_file()?;
     let transcriber = documents.transcriber(&job.models)?;
-    let adapt = |client| {
-        let client = flags.checkpointed(client);
+    let adapt = |client: contract_client::Client| {
         if let Some(transcriber) = transcriber { client.transcriber(transcriber) } else { client }
     };
     job.run_with(guard, adapt, |worker| match &extract.inputs[..] {

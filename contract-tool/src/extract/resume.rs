@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use contract_core::{Shape, Value, json};
+use contract_core::{FailureKind, Shape, Value, json};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -177,10 +177,9 @@ impl Earlier {
             (None, None) => Standing::Failed,
         };
         // A call that failed says nothing about the text, and other flags may mend these failures.
-        let is_open = matches!(
-            stored.failure.as_deref(),
-            Some("no_transcript" | "output_limit" | "incomplete")
-        );
+        let kind =
+            stored.failure.as_deref().and_then(|name| serde_json::from_value(name.into()).ok());
+        let is_open = kind.is_some_and(FailureKind::is_inconclusive);
         let may_be_misread =
             stored.failure.is_some() && stamp.pictures.is_some_and(|way| way != stamper.pictures);
         let is_settled = stored.error.is_none() && !is_open && !may_be_misread;

@@ -42,7 +42,7 @@ pub(super) fn run(
         output::outage(&outage);
     }
     if job.models.wants_account() {
-        let model = outcome.as_ref().ok().and_then(Accepted::model);
+        let model = outcome.as_ref().ok().and_then(Accepted::answered_by);
         let answerer = model.map(|model| format!("{model} answered; ")).unwrap_or_default();
         output::note(format_args!("{answerer}used {}", client.spent()));
     }

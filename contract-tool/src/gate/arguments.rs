@@ -152,7 +152,7 @@ fn hex<const DIGITS: usize>(text: &str) -> Result<String, String> {
     if text.len() == DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Ok(text.to_ascii_lowercase());
     }
-    Err(format!("expected all {DIGITS} hexadecimal digits, as `list` and `show` print them"))
+    Err(format!("expected all {DIGITS} hexadecimal digits, as `show` prints them"))
 }
 
 fn states(names: &'static [&'static str]) -> impl TypedValueParser<Value = State> {

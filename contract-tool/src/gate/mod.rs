@@ -52,7 +52,7 @@ async fn answer(address: &str, verb: Verb, as_json: bool) -> Result<String, Trou
         Verb::Migrate => return Ok(view::migration(Store::migrate(address).await?, as_json)),
         Verb::OnRecords(verb) => verb,
     };
-    let store = Store::open(address).await?;
+    let store = Store::open_existing(address).await?;
     let answer = answer_from(&store, verb, as_json).await;
     store.close().await;
     answer

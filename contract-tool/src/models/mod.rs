@@ -78,7 +78,7 @@ impl Models {
             client = client.second_opinion(self.other("--second-opinion", words)?);
         }
         if let Some(words) = &self.escalate {
-            client = client.escalate_to(self.other("--escalate", words)?);
+            client = client.escalate(self.other("--escalate", words)?);
         }
         if let Some(tokens) = self.budget_tokens {
             client = client.budget(Budget::tokens(tokens));

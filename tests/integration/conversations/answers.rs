@@ -24,7 +24,7 @@ fn an_answer_is_checked_against_what_tools_returned() {
     assert!(results(&model, 1)[0].contains("no other call"));
     let quote = turn.into_answer().unwrap();
     assert_eq!(
-        (quote.total, quote.evidence()[0].message(), quote.attempts().len()),
+        (quote.total, quote.evidence()[0].message_index(), quote.attempts().len()),
         (45.5, Some(2), 3)
     );
     assert_eq!(

@@ -72,7 +72,11 @@ fn a_bad_call_does_not_cost_its_siblings() {
     let ids: Vec<_> = sent[2].calls().iter().map(ToolCall::id).collect();
     assert_eq!(ids, ["call00001", "call00002", "call00003", "call00004"]);
     assert!(
-        sent[2].calls().iter().zip(&sent[3..]).all(|(call, result)| result.answers() == Some(call))
+        sent[2]
+            .calls()
+            .iter()
+            .zip(&sent[3..])
+            .all(|(call, result)| result.result_of() == Some(call))
     );
     assert_eq!(sent[2].calls()[2].arguments(), "{}");
     assert_eq!(
@@ -85,7 +89,7 @@ fn a_bad_call_does_not_cost_its_siblings() {
 fn a_cut_off_call_never_runs_even_if_it_looks_whole() {
     let cut = |arguments: &[&str]| {
         let calls = arguments.iter().map(|it| ToolCall::new("", "look_up", *it));
-        Response::new(Reply::new("").finish(Finish::Length)).with_calls(calls)
+        Response::new(Reply::new("").finish(Finish::Length)).calls(calls)
     };
     let ((tools, reached), model) = (shop(), script([cut(&[B22]), cut(&[A17, B22])]));
     asking("Where are A-17 and B-22?").run(&model, &tools).unwrap();

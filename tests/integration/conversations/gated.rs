@@ -83,10 +83,7 @@ async fn a_call_that_needs_approval_pauses_and_goes_on_in_another_process() {
         calls([("refund", &arguments("A-17", 250, "broken")), ("look_up", "{}"), ("look_up", A17)]);
     let (mut chat, model) = (asking("Refund 250 for A-17."), script([reply]));
     let turn = chat.run_async(&model, &tools).await.unwrap();
-    assert_eq!(
-        (turn.waiting().len(), chat.waiting()[0], model.requests().len()),
-        (1, turn.waiting()[0].as_str(), 1)
-    );
+    assert_eq!((turn.is_paused(), chat.waiting().len(), model.requests().len()), (true, 1, 1));
 
     chat.user("Any news?");
     assert!(
@@ -199,7 +196,7 @@ async fn an_action_that_outlasts_its_time_out_pauses_and_is_not_lost() {
         Toolbox::new().with(gate.as_tool("bot").timeout(Duration::from_secs(2))),
         asking("Refund 5 for A-17."),
     );
-    assert_eq!(chat.run_async(&script([refund(5)]), &tools).await.unwrap().waiting().len(), 1);
+    assert!(chat.run_async(&script([refund(5)]), &tools).await.unwrap().is_paused());
     release.add_permits(1);
     gate.store().drain().await;
     chat.run_async(&script([]), &tools).await.unwrap();
@@ -238,7 +235,7 @@ async fn a_call_waits_if_the_database_fails_while_its_action_runs() {
     );
     let (tools, mut chat) =
         (Toolbox::new().with(gate.as_tool("bot")), asking("Refund 5 for A-17."));
-    assert_eq!(chat.run_async(&script([refund(5)]), &tools).await.unwrap().waiting().len(), 1);
+    assert!(chat.run_async(&script([refund(5)]), &tools).await.unwrap().is_paused());
 }
 
 #[test]
@@ -259,8 +256,7 @@ async fn a_conversation_of_format_1_goes_on_under_the_key_that_it_had() {
         .locale("en-GB".parse().unwrap());
     again.user_on(contract_core::Date::constant(2027, 1, 2), "你好").assistant("Hello.");
     again.user_on(contract_core::Date::constant(2027, 1, 3), "Refund 5 and 250 for A-17.");
-    let replies =
-        [call("refund", "{}"), refund(5), refund(5), refund(250).with_reasoning("signed")];
+    let replies = [call("refund", "{}"), refund(5), refund(5), refund(250).reasoning("signed")];
     bank.run(&mut again, replies).await;
     let mut chat: Conversation =
         serde_json::from_str(&crate::support::text("fixtures/conversation-1.json")).unwrap();

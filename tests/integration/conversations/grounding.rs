@@ -38,7 +38,7 @@ fn what_a_tool_returned_proves_a_later_call_and_the_evidence_names_it() {
         let evidence = &call.evidence()[0];
         seen.note(format!(
             "{:?} {:?} {}",
-            evidence.message(),
+            evidence.message_index(),
             evidence.span(),
             call.doubts().len()
         ));
@@ -196,9 +196,11 @@ fn an_extraction_takes_a_history_and_its_evidence_names_the_message() {
     let extractor = Extractor::new(Guard::<Booking>::new().today(Date::constant(2027, 3, 3)));
     let booking = extractor.extract(&model, &chat).unwrap();
     let (messages, evidence) = (chat.messages(), booking.evidence());
-    let words: Vec<_> =
-        evidence.iter().map(|it| &messages[it.message().unwrap()].content()[it.span()]).collect();
-    assert_eq!((words, &json!(evidence[1])["message"]), (vec!["Birch", "Friday"], &json!(2)));
+    let words: Vec<_> = evidence
+        .iter()
+        .map(|it| &messages[it.message_index().unwrap()].content()[it.span()])
+        .collect();
+    assert_eq!((words, &json!(evidence[1])["message_index"]), (vec!["Birch", "Friday"], &json!(2)));
     assert_eq!(booking.attempts().len(), 2);
     insta::assert_snapshot!(model.requests()[0].messages()[1].content(), @r#"
     Extract the data from the source.

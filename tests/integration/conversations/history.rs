@@ -6,7 +6,7 @@ use super::{A17, LookUp, Reached, asking, call, calls, roles, says, script, shop
 
 fn busy() -> Conversation {
     let mut chat = asking("Where is A-17?").locale("de-DE".parse().unwrap());
-    let reply = calls([("look_up", "{}"), ("look_up", A17)]).with_reasoning("signed");
+    let reply = calls([("look_up", "{}"), ("look_up", A17)]).reasoning("signed");
     chat.run(&script([reply]), &shop().0).unwrap();
     chat
 }
@@ -46,7 +46,7 @@ fn corrections_before_a_signed_reply_are_kept_until_their_turn_ends() {
     let (mut chat, tools) = (asking("A-17"), shop().0.steps(3));
     let first = script([
         call("look_up", "{}"),
-        call("look_up", A17).with_reasoning("signed"),
+        call("look_up", A17).reasoning("signed"),
         call("look_up", "{}"),
     ]);
     assert_eq!(chat.run(&first, &tools).unwrap_err().kind(), FailureKind::StepLimit);
@@ -78,7 +78,7 @@ fn nothing_that_is_logged_shows_a_sensitive_value() {
     let logged = format!(
         "{chat:?} {turn:?} {tools:?} {:?} {:?}",
         model.requests(),
-        call("look_up", A17).with_reasoning("A-17")
+        call("look_up", A17).reasoning("A-17")
     );
     assert!(!logged.contains("A-17"), "{logged}");
     assert!(model.requests()[0].shape().has_sensitive_values());

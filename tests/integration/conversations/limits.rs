@@ -58,16 +58,16 @@ fn steps_and_tokens_end_a_turn_that_can_then_go_on() {
     let mut chat = asking("A-17");
     let failure = chat.run(&looping(Usage::default()), &shop().0).unwrap_err();
     assert_eq!((failure.kind(), failure.attempts().len()), (FailureKind::StepLimit, 12));
-    let failure = chat.run(&looping(Usage::new(40, 10)), &shop().0.tokens(120)).unwrap_err();
+    let failure = chat.run(&looping(Usage::new(40, 10)), &shop().0.total_tokens(120)).unwrap_err();
     assert_eq!((failure.kind(), failure.usage()), (FailureKind::TokenLimit, Usage::new(120, 30)));
-    let failure = chat.run(&looping(Usage::default()), &shop().0.tokens(10)).unwrap_err();
+    let failure = chat.run(&looping(Usage::default()), &shop().0.total_tokens(10)).unwrap_err();
     assert_eq!((failure.kind(), failure.attempts().len()), (FailureKind::TokenLimit, 1));
     assert_eq!(chat.run(&script([]), &shop().0).unwrap().text(), "Done.");
 }
 
 #[test]
 fn a_reply_with_a_flood_of_calls_runs_none() {
-    let native = says("").with_calls(vec![ToolCall::new("", "look_up", A17); 65]);
+    let native = says("").calls(vec![ToolCall::new("", "look_up", A17); 65]);
     let written = says(
         &format!(r#"<tool_call>{{"name":"look_up","arguments":{A17}}}</tool_call>"#).repeat(5000),
     );

@@ -81,7 +81,7 @@ pub fn says(text: &str) -> Response {
 }
 
 pub fn calls<const N: usize>(calls: [(&str, &str); N]) -> Response {
-    says("").with_calls(calls.map(|(name, arguments)| ToolCall::new("", name, arguments)))
+    says("").calls(calls.map(|(name, arguments)| ToolCall::new("", name, arguments)))
 }
 
 pub fn call(name: &str, arguments: &str) -> Response {

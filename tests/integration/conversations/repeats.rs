@@ -13,8 +13,7 @@ const TWICE: [&str; 2] = ["A-17 5", "A-17 5 repeat"];
 async fn a_retried_turn_pays_once_whatever_ids_and_words_the_model_then_uses() {
     let (bank, before) = (Bank::new(), asking("Refund 5 for A-17, it came broken."));
     for (id, reason) in [("a", "broken"), ("b", "broken"), ("c", "it arrived damaged")] {
-        let reply =
-            says("").with_calls([ToolCall::new(id, "refund", arguments("A-17", 5, reason))]);
+        let reply = says("").calls([ToolCall::new(id, "refund", arguments("A-17", 5, reason))]);
         assert!(bank.run(&mut before.clone(), [reply]).await[0].ends_with(RECEIPT));
     }
     bank.run(before.clone().user("Hello?"), [refund(5)]).await;

@@ -29,7 +29,7 @@ fn all_that_a_reader_sees_is_there_once() {
 }
 
 #[test]
-fn hidden_text_and_the_codes_of_fields_are_left_out() {
+fn hidden_text_and_the_codes_of_fields_are_unread() {
     let body = format!(
         "<p><pPr><tabs><tab/></tabs></pPr><r><rPr><vanish/></rPr><t>hidden</t></r><r><instrText>DATE</instrText></r>\
          <moveFrom>{}</moveFrom><ins>{}</ins><r><noBreakHyphen/><t>&#55;</t></r></p>",
@@ -49,7 +49,7 @@ fn a_section_starts_a_page_unless_it_is_continuous() {
 }
 
 #[test]
-fn a_pasted_scan_is_a_picture_or_is_named_as_left_out() {
+fn a_pasted_scan_is_a_picture_or_is_named_as_unread() {
     let scan = document("office/pasted-scan.docx");
     assert_eq!(scan.pages()[0].picture().unwrap().bytes(), bytes("receipt.png"));
     let letter = format!("<w:body><w:p>{}</w:p>", run(&"Some words. ".repeat(20)));
@@ -57,7 +57,7 @@ fn a_pasted_scan_is_a_picture_or_is_named_as_left_out() {
         xml.replace("<w:body>", &letter)
     });
     assert_error(
-        &read("a.docx", letter).unwrap().left_out()[0],
+        &read("a.docx", letter).unwrap().unread()[0],
         ErrorKind::Unsupported,
         "the picture",
     );
@@ -118,14 +118,14 @@ fn the_numbers_of_a_formula_stay_apart_and_a_box_shows_its_tick() {
 
 #[test]
 fn a_picture_is_a_logo_by_the_size_that_it_is_shown_at() {
-    let left_out = |width: u32, height: u32| {
+    let unread = |width: u32, height: u32| {
         let file = repacked("office/pasted-scan.docx", "word/document.xml", |xml| {
             let id = xml.split("r:embed=\"").nth(1).unwrap().split('"').next().unwrap();
             let extent = format!("<extent cx='{}' cy='{}'/>", width * 12_700, height * 12_700);
             let words = run(&"Some words. ".repeat(20));
             format!("<p>{words}<drawing>{extent}<blip embed='{id}'/></drawing></p>")
         });
-        read("a.docx", file).unwrap().left_out().len()
+        read("a.docx", file).unwrap().unread().len()
     };
-    assert_eq!((left_out(450, 125), left_out(120, 60)), (1, 0));
+    assert_eq!((unread(450, 125), unread(120, 60)), (1, 0));
 }

@@ -1,6 +1,6 @@
 //! What holds for every format.
 
-use contract_core::{Date, Guard, Page};
+use contract_core::{Date, Guard, SourcePage};
 use contract_document::{Document, Documents, Error, ErrorKind, Format, Reader};
 
 use super::written::utf16;
@@ -19,7 +19,7 @@ fn each_invoice_of_the_inbox_has_its_total_and_its_columns() {
         assert_near(&invoice, "Total", total, price);
         assert_near(&invoice, "Qty", quantity, price);
         assert_near(&invoice, "Unit price", price, quantity);
-        assert_eq!(invoice.left_out(), []);
+        assert_eq!(invoice.unread(), []);
     }
     let invoice = document("inbox/qinghe.pdf");
     assert_near(&invoice, "合计", 700, 90);
@@ -34,7 +34,7 @@ fn content_counts_before_the_name() {
     }
     assert!(text("order.doc", bytes("office/order.docx")).contains("PO-7782"));
     let maildir = read("1804000000.M1P2.host:2,S", bytes("inbox/brightleaf.eml")).unwrap();
-    assert_eq!(maildir.day(), Some(Date::constant(2027, 3, 22)));
+    assert_eq!(maildir.written_on(), Some(Date::constant(2027, 3, 22)));
     assert_eq!(text("page", "<!DOCTYPE html><b>Hello</b>"), "Hello");
     for plain in ["From: Ada\nDate: today\n\nHello", "PDFs start with %PDF-1.7"] {
         assert_eq!(text("note", plain), plain);
@@ -89,7 +89,7 @@ fn only_a_format_with_pages_gives_evidence_a_page() {
     assert_eq!(page(read("a.txt", "Total 116").unwrap()), None);
     assert_eq!(page(document("inbox/northgate.eml")), Some(2));
     assert_eq!(
-        page(document("receipt-scan.pdf").with_pages([Page::from_transcript("Total 116")])),
+        page(document("receipt-scan.pdf").with_pages([SourcePage::from_transcript("Total 116")])),
         Some(1)
     );
 }
@@ -137,7 +137,7 @@ fn a_file_that_is_cut_off_anywhere_loses_nothing_silently() {
     }
     let mail = bytes("inbox/northgate.eml");
     for end in (800..mail.len() - 100).step_by(997) {
-        assert!(!read("a.eml", &mail[..end]).unwrap().left_out().is_empty(), "at {end}");
+        assert!(!read("a.eml", &mail[..end]).unwrap().unread().is_empty(), "at {end}");
     }
 }
 

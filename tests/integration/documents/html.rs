@@ -151,22 +151,22 @@ fn text_that_is_struck_out_is_marked_as_in_markdown() {
 
 #[test]
 fn a_picture_inside_the_page_is_named_unless_it_is_a_logo() {
-    let left_out = |width, height, attributes: &str| {
+    let unread = |width, height, attributes: &str| {
         let data = base64(&png(width, height));
         let html = format!("See <img {attributes} src='data:image/png;base64,{data}'>");
-        let count = |name| read(name, &html).unwrap().left_out().len();
+        let count = |name| read(name, &html).unwrap().unread().len();
         assert_eq!(count("a.html"), count("a.md"));
         count("a.html")
     };
-    assert_eq!(left_out(1200, 1600, ""), 1);
-    assert_eq!(left_out(1200, 1600, "width=200"), 1);
-    assert_eq!(left_out(900, 250, ""), 1);
-    assert_eq!(left_out(900, 250, "style='width: 180px'"), 0);
-    assert_eq!(left_out(900, 250, "alt='Kestrel Logo'"), 0);
-    assert_eq!(left_out(600, 120, ""), 0);
-    assert_eq!(left_out(1, 1, ""), 0);
+    assert_eq!(unread(1200, 1600, ""), 1);
+    assert_eq!(unread(1200, 1600, "width=200"), 1);
+    assert_eq!(unread(900, 250, ""), 1);
+    assert_eq!(unread(900, 250, "style='width: 180px'"), 0);
+    assert_eq!(unread(900, 250, "alt='Kestrel Logo'"), 0);
+    assert_eq!(unread(600, 120, ""), 0);
+    assert_eq!(unread(1, 1, ""), 0);
     let framed = read("a.html", "See <iframe src='data:application/pdf;base64,JVBE'></iframe>");
-    assert_error(&framed.unwrap().left_out()[0], ErrorKind::Unsupported, "a file inside the page");
+    assert_error(&framed.unwrap().unread()[0], ErrorKind::Unsupported, "a file inside the page");
 }
 
 #[test]
@@ -181,6 +181,6 @@ fn markdown_keeps_what_only_looks_like_markup() {
         assert_eq!(text("a.md", markdown), shown);
     }
     let wide = read("a.md", "a|b\n-|-\n1|2|3").unwrap();
-    assert_error(&wide.left_out()[0], ErrorKind::Damaged, "past its table's heading");
-    assert_eq!(read("a.md", "|a|b|\n|-|-|\n|1|2|\n|3|\n\nc").unwrap().left_out(), []);
+    assert_error(&wide.unread()[0], ErrorKind::Damaged, "past its table's heading");
+    assert_eq!(read("a.md", "|a|b|\n|-|-|\n|1|2|\n|3|\n\nc").unwrap().unread(), []);
 }

@@ -1,6 +1,6 @@
 //! Mails and mailboxes.
 
-use contract_core::{Date, DoubtReason, Guard, Page};
+use contract_core::{Date, DoubtReason, Guard, SourcePage};
 use contract_document::{Document, ErrorKind, Reader};
 
 use super::written::png;
@@ -35,7 +35,7 @@ fn mixed(parts: &[Vec<u8>]) -> Document {
 #[test]
 fn the_senders_own_day_is_the_sources_day() {
     let mail = read("a.eml", format!("{HEAD}Cc: Bo <b@a.example>, c@a.example\r\nDate: Thu, 4 Mar 2027 23:30:00 -0800\r\n\r\nCome tomorrow.")).unwrap();
-    assert_eq!(mail.day(), Some(Date::constant(2027, 3, 4)));
+    assert_eq!(mail.written_on(), Some(Date::constant(2027, 3, 4)));
     assert!(proves(&mail.source(), None, &"2027-03-05".into()));
     let shown = "From: ada@a.example\nCc: Bo <b@a.example>, c@a.example\nDate: 2027-03-04 23:30\nSubject: Hi\n\nCome tomorrow.";
     assert_eq!(texts(&mail), [shown]);
@@ -73,7 +73,7 @@ fn chinese_encodings_are_read() {
         part(&format!("{HEAD}Content-Type: text/html"), b"<meta charset=gbk>\xba\xcf\xbc\xc6");
     assert!(text("a.eml", page).ends_with("合计"));
     let undeclared = read("a.eml", part(HEAD.trim_end(), b"\xba\xcf\xbc\xc6 12")).unwrap();
-    assert_error(&undeclared.left_out()[0], ErrorKind::Encoding, "no encoding");
+    assert_error(&undeclared.unread()[0], ErrorKind::Encoding, "no encoding");
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn each_attachment_is_read_or_named_with_its_cause() {
     ]);
     let (photo, written) = mail.pages().split_last().unwrap();
     assert!(photo.needs_transcript());
-    let pages = [written, &[Page::from_transcript("Corner Bakery")]].concat();
+    let pages = [written, &[SourcePage::from_transcript("Corner Bakery")]].concat();
     let mail = mail.with_pages(pages);
     assert_near(&mail, "Total", 177, 44);
     assert_near(&mail, "Weight", 9, 7);
@@ -101,10 +101,10 @@ fn each_attachment_is_read_or_named_with_its_cause() {
         .check_against("[177]", &mail.source())
         .unwrap();
     assert_eq!(
-        total.doubts().iter().filter(|doubt| doubt.reason() == DoubtReason::LeftOut).count(),
+        total.doubts().iter().filter(|doubt| doubt.reason() == DoubtReason::Unread).count(),
         2
     );
-    let [locked, old] = mail.left_out() else { panic!("{mail:?}") };
+    let [locked, old] = mail.unread() else { panic!("{mail:?}") };
     assert_error(locked, ErrorKind::Encrypted, "a.eml: attachment \"locked.pdf\": encrypted");
     assert_error(old, ErrorKind::Unsupported, "attachment \"old.doc\"");
 }
@@ -118,7 +118,7 @@ fn a_logo_needs_no_vision_but_an_inline_photo_does() {
         );
         let mail =
             mixed(&[html, part("Content-Type: image/png\r\nContent-ID: <p>", png(width, height))]);
-        (mail.pages().iter().any(Page::needs_transcript), mail.left_out().len())
+        (mail.pages().iter().any(SourcePage::needs_transcript), mail.unread().len())
     };
     assert_eq!(with_picture(1, 1), (false, 0));
     assert_eq!(with_picture(600, 120), (false, 0));
@@ -135,11 +135,7 @@ fn forwarded_mails_are_read_to_a_depth() {
         format!("{HEAD}Content-Type: message/rfc822\r\n\r\n").repeat(depth) + HEAD + "\r\nCore"
     };
     assert!(text("a.eml", nested(8)).ends_with("Core"));
-    assert_error(
-        &read("a.eml", nested(9)).unwrap().left_out()[0],
-        ErrorKind::TooLarge,
-        "forwarded",
-    );
+    assert_error(&read("a.eml", nested(9)).unwrap().unread()[0], ErrorKind::TooLarge, "forwarded");
     assert_error(&read("a.eml", nested(5000)).unwrap_err(), ErrorKind::TooLarge, "mails");
 }
 
@@ -171,19 +167,19 @@ fn a_bad_message_of_a_mailbox_costs_only_itself() {
     let [Ok(first), Err(large), Err(broken), Ok(last)] = &items[..] else { panic!("{items:?}") };
     assert!(texts(first)[0].ends_with("From Monday at 10:30 on\nFrom here"));
     assert_error(large, ErrorKind::TooLarge, "Inbox, message 2: larger");
-    assert_eq!((broken.place(), broken.kind()), (Some(3), ErrorKind::Damaged));
-    assert_eq!(last.place(), Some(4));
+    assert_eq!((broken.number(), broken.kind()), (Some(3), ErrorKind::Damaged));
+    assert_eq!(last.number(), Some(4));
 }
 
 #[test]
 fn a_screenshot_is_named_unless_it_is_shown_as_small_as_a_logo() {
-    let left_out = |html: &str| {
+    let unread = |html: &str| {
         let picture = part("Content-Type: image/png\r\nContent-ID: <p>", png(900, 250));
-        mixed(&[part("Content-Type: text/html", html), picture]).left_out().len()
+        mixed(&[part("Content-Type: text/html", html), picture]).unread().len()
     };
-    assert_eq!(left_out("Please pay this: <img src='cid:p'>"), 1);
-    assert_eq!(left_out("Please pay this:"), 1);
-    assert_eq!(left_out("Regards <img src='cid:p' width=180 height=50>"), 0);
+    assert_eq!(unread("Please pay this: <img src='cid:p'>"), 1);
+    assert_eq!(unread("Please pay this:"), 1);
+    assert_eq!(unread("Regards <img src='cid:p' width=180 height=50>"), 0);
 }
 
 #[test]
@@ -201,7 +197,7 @@ fn plain_text_that_says_more_than_the_html_is_read_or_named() {
     let plain =
         "[image: 77.png]\n1. Your order has shipped\nTotal <https://a.example/88> 12.50 [3]";
     let copy = with_both(plain, html);
-    assert_eq!((texts(&copy)[0].matches("12.50").count(), copy.left_out().len()), (1, 0));
+    assert_eq!((texts(&copy)[0].matches("12.50").count(), copy.unread().len()), (1, 0));
     let other = with_both("Your order has shipped\nTotal 15.50", html);
-    assert_error(&other.left_out()[0], ErrorKind::Unsupported, "numbers that its HTML lacks");
+    assert_error(&other.unread()[0], ErrorKind::Unsupported, "numbers that its HTML lacks");
 }

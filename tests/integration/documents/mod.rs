@@ -40,7 +40,7 @@ fn text(name: &str, bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn texts(document: &Document) -> Vec<&str> {
-    document.pages().iter().map(contract_core::Page::text).collect()
+    document.pages().iter().map(contract_core::SourcePage::text).collect()
 }
 
 /// The items of a file with these bytes.

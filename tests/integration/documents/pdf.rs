@@ -133,14 +133,14 @@ fn a_stamp_does_not_make_a_scan_a_text_but_a_background_leaves_a_text_alone() {
     );
     let letter = [80, 68, 56, 44].map(|y| words(5, y, "A line on a letterhead")).concat();
     let letter = with_image(&(image.to_owned() + &letter));
-    assert!(texts(&letter)[0].starts_with("A line") && letter.left_out().is_empty());
+    assert!(texts(&letter)[0].starts_with("A line") && letter.unread().is_empty());
 }
 
 #[test]
-fn a_large_picture_beside_text_is_named_as_left_out() {
+fn a_large_picture_beside_text_is_named_as_unread() {
     let lines = [80, 68, 56, 44].map(|y| words(5, y, "See the receipt")).concat();
     let claim = with_image(&format!("q 90 0 0 100 110 0 cm /X Do Q {lines}"));
-    assert_error(&claim.left_out()[0], ErrorKind::Unsupported, "page 1: a large picture");
+    assert_error(&claim.unread()[0], ErrorKind::Unsupported, "page 1: a large picture");
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn text_that_decodes_to_nothing_is_never_passed_off_as_text() {
     assert!(with_unknown("1").pages()[0].needs_transcript());
     let mostly_known = with_unknown(SENTENCE);
     assert!(texts(&mostly_known)[0].ends_with("\u{fffd}\u{fffd}"));
-    assert_error(&mostly_known.left_out()[0], ErrorKind::Encoding, "page 1: a font");
+    assert_error(&mostly_known.unread()[0], ErrorKind::Encoding, "page 1: a font");
 }
 
 #[test]
@@ -194,19 +194,19 @@ fn a_blank_page_stays_blank_and_a_blank_file_is_an_error() {
 }
 
 #[test]
-fn a_screenshot_is_named_as_left_out_but_a_logo_or_a_letterhead_is_not() {
-    let left_out = |places: &[&str]| {
+fn a_screenshot_is_named_as_unread_but_a_logo_or_a_letterhead_is_not() {
+    let unread = |places: &[&str]| {
         let image = "/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8";
         let images = places.iter().map(|place| ["q ", place, " cm /X Do Q "].concat());
         let lines = [650, 638, 626, 614].map(|y| words(50, y, SENTENCE));
         let content: String = images.chain(lines).collect();
         let file = page("", stream("", content), &[stream(image, [128])]);
-        read("a.pdf", file).unwrap().left_out().len()
+        read("a.pdf", file).unwrap().unread().len()
     };
-    assert_eq!(left_out(&["500 0 0 140 50 400"]), 1);
-    assert_eq!(left_out(&["500 0 0 70 50 470", "500 0 0 70 50 400"]), 1);
-    assert_eq!(left_out(&["200 0 0 90 50 400"]), 0);
-    assert_eq!(left_out(&["600 0 0 110 0 690"]), 0);
+    assert_eq!(unread(&["500 0 0 140 50 400"]), 1);
+    assert_eq!(unread(&["500 0 0 70 50 470", "500 0 0 70 50 400"]), 1);
+    assert_eq!(unread(&["200 0 0 90 50 400"]), 0);
+    assert_eq!(unread(&["600 0 0 110 0 690"]), 0);
 }
 
 #[test]
@@ -215,5 +215,5 @@ fn a_typed_note_is_read_and_a_pinned_file_is_named() {
         <</Subtype/FileAttachment/Rect[0 0 9 9]>>]";
     let file = read("a.pdf", page(notes, stream("", words(50, 700, SENTENCE)), &[])).unwrap();
     assert!(texts(&file)[0].ends_with("\nNow 14.00"));
-    assert_error(&file.left_out()[0], ErrorKind::Unsupported, "attached to the PDF");
+    assert_error(&file.unread()[0], ErrorKind::Unsupported, "attached to the PDF");
 }

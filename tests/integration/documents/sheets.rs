@@ -8,8 +8,8 @@ use super::{assert_error, assert_near, bytes, document, opened, read, texts};
 /// Each item as its row's number, and its text or the kind of its error.
 fn listed(items: Vec<Result<Document, Error>>) -> Vec<String> {
     let line = |item: Result<Document, Error>| match item {
-        Ok(row) => format!("{} {}", row.place().unwrap(), row.source().text()),
-        Err(error) => format!("{} !{}", error.place().unwrap_or(0), error.kind()),
+        Ok(row) => format!("{} {}", row.number().unwrap(), row.source().text()),
+        Err(error) => format!("{} !{}", error.number().unwrap_or(0), error.kind()),
     };
     items.into_iter().map(line).collect()
 }
@@ -182,7 +182,7 @@ fn with_no_column_named_a_spreadsheet_is_read_as_one_table() {
     assert_near(&statement, "Debit", 500, 400);
     assert_near(&statement, "Credit", 200, 100);
     let broken = read("a.csv", "Item,Sum\nA,\"1\nB,2").unwrap();
-    assert_error(&broken.left_out()[0], ErrorKind::Damaged, "a.csv: row 2");
+    assert_error(&broken.unread()[0], ErrorKind::Damaged, "a.csv: row 2");
 
     let rows = Reader::new().column("Item").read_bytes("a.csv", "Item\nA");
     assert_error(&rows.unwrap_err(), ErrorKind::Unsupported, "Reader::open");
@@ -213,7 +213,7 @@ fn a_formula_with_no_stored_result_is_named_and_is_never_empty_or_zero() {
         );
         let table = read("a.xlsx", file).unwrap();
         assert_eq!(texts(&table), ["# Sheet\n\nItem | Price\nPen | 4\nInk | ~~9~~\nSum |"]);
-        let [formula, picture] = table.left_out() else { panic!("{table:?}") };
+        let [formula, picture] = table.unread() else { panic!("{table:?}") };
         assert_error(formula, ErrorKind::Unsupported, "row 4 has a formula");
         assert_error(picture, ErrorKind::Unsupported, "a picture");
     }

@@ -127,7 +127,7 @@ fn statistics_count_across_threads_and_give_advice() {
         (8, 0.5, vec![("ticket /priority", 4)])
     );
     assert!(
-        report.advice()[0].contains("mend the prompt")
+        report.advice()[0].contains("change the prompt")
             && report.advice()[1].contains("description or example")
     );
 }

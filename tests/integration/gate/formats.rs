@@ -43,7 +43,7 @@ pub async fn a_newer_database_is_refused(place: &Place) {
     place.run("INSERT INTO contract_gate_format VALUES (99)").await;
     let errors = [
         place.open().await.unwrap_err(),
-        Store::open(&place.address).await.unwrap_err(),
+        Store::open_existing(&place.address).await.unwrap_err(),
         Store::migrate(&place.address).await.unwrap_err(),
     ];
     for error in errors {
@@ -68,7 +68,10 @@ pub async fn a_database_of_format_1_opens_whole(place: &Place) {
 
 pub async fn every_state_of_format_1_migrates_whole_and_goes_on(place: &Place) {
     place.load("gate-1-states").await;
-    assert_eq!(Store::open(&place.address).await.unwrap_err().kind(), ErrorKind::NeedsMigration);
+    assert_eq!(
+        Store::open_existing(&place.address).await.unwrap_err().kind(),
+        ErrorKind::NeedsMigration
+    );
     if place.setup == Setup::DataRights {
         let refusal = place.open().await.unwrap_err();
         assert!(
@@ -100,7 +103,7 @@ pub async fn every_state_of_format_1_migrates_whole_and_goes_on(place: &Place) {
 
 pub async fn a_database_of_format_2_opens_whole(place: &Place) {
     place.load("gate-2").await;
-    assert_whole(place, &Store::open(&place.address).await.unwrap(), "gate-2").await;
+    assert_whole(place, &Store::open_existing(&place.address).await.unwrap(), "gate-2").await;
     let (gate, ran) = place.gate(Guard::new()).await;
     let gate = gate.named("refunds").policy(|_| async { contract_gate::Decision::allow() });
     assert_eq!(
@@ -118,7 +121,8 @@ pub async fn processes_that_start_together_migrate_once(place: &Place) {
     for mut worker in [(); 4].map(|()| worker_at(migrating_address(place), place, 0..0, 1000)) {
         assert!(worker.wait().unwrap().success());
     }
-    assert_whole(place, &Store::open(&place.address).await.unwrap(), "gate-1-states").await;
+    assert_whole(place, &Store::open_existing(&place.address).await.unwrap(), "gate-1-states")
+        .await;
 }
 
 /// A trigger stalls the last statement, by which time the indexes have been replaced.
@@ -155,7 +159,8 @@ pub async fn a_migration_that_is_killed_halfway_changes_nothing(place: &Place) {
 
     assert_eq!(place.count(FORMAT).await, 1);
     assert_eq!(Store::migrate(migrating_address(place)).await.unwrap(), 1);
-    assert_whole(place, &Store::open(&place.address).await.unwrap(), "gate-1-states").await;
+    assert_whole(place, &Store::open_existing(&place.address).await.unwrap(), "gate-1-states")
+        .await;
 }
 
 async fn is_stalled(place: &Place) -> bool {

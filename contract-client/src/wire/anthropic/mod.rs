@@ -100,5 +100,5 @@ fn usage(usage: &Value) -> Usage {
     let input = count(&usage["input_tokens"]).saturating_add(read).saturating_add(written);
     Usage::new(input, count(&usage["output_tokens"]))
         .with_cache(read, written)
-        .with_reasoning(count(&usage["output_tokens_details"]["thinking_tokens"]))
+        .with_reasoning_tokens(count(&usage["output_tokens_details"]["thinking_tokens"]))
 }

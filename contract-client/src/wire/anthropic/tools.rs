@@ -71,7 +71,7 @@ pub(in crate::wire) fn history(question: &Question<'_>) -> (Vec<Value>, String) 
 }
 
 fn blocks(message: &Message, echo: Option<&Echo>) -> Vec<Value> {
-    if let Some(call) = message.answers() {
+    if let Some(call) = message.result_of() {
         let mut result =
             json!({"type": "tool_result", "tool_use_id": id(call), "content": message.content()});
         if message.is_error() {

@@ -153,5 +153,5 @@ fn usage(usage: &Value) -> Usage {
     };
     Usage::new(input, output)
         .with_cache(read, written)
-        .with_reasoning(count(&usage["completion_tokens_details"]["reasoning_tokens"]))
+        .with_reasoning_tokens(count(&usage["completion_tokens_details"]["reasoning_tokens"]))
 }

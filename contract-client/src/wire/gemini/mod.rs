@@ -91,5 +91,5 @@ fn usage(usage: &Value) -> Usage {
     let input = sum(["promptTokenCount", "toolUsePromptTokenCount"]);
     Usage::new(input, sum(["candidatesTokenCount", "thoughtsTokenCount"]))
         .with_cache(count(&usage["cachedContentTokenCount"]), 0)
-        .with_reasoning(count(&usage["thoughtsTokenCount"]))
+        .with_reasoning_tokens(count(&usage["thoughtsTokenCount"]))
 }

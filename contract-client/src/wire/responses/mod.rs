@@ -136,5 +136,5 @@ fn usage(usage: &Value) -> Usage {
     let details = &usage["input_tokens_details"];
     Usage::new(count(&usage["input_tokens"]), count(&usage["output_tokens"]))
         .with_cache(count(&details["cached_tokens"]), count(&details["cache_write_tokens"]))
-        .with_reasoning(count(&usage["output_tokens_details"]["reasoning_tokens"]))
+        .with_reasoning_tokens(count(&usage["output_tokens_details"]["reasoning_tokens"]))
 }

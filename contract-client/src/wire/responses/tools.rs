@@ -47,7 +47,7 @@ fn content(message: &Message) -> Value {
 }
 
 pub(super) fn input(question: &Question<'_>, message: &Message) -> Vec<Value> {
-    if let Some(call) = message.answers() {
+    if let Some(call) = message.result_of() {
         return vec![
             json!({"type": "function_call_output", "call_id": call.id(), "output": message.content()}),
         ];

@@ -147,7 +147,7 @@ fn inform(reading: &mut Reading, written: Written, failed: &[FailedChunk]) {
     let unread = failed.iter().map(|chunk| {
         let (first_line, last_line) = chunk.lines().into_inner();
         let words = Misgiving::UnreadChunk { first_line, last_line };
-        Doubt::new(Path::default(), 0, DoubtReason::LeftOut, words)
+        Doubt::new(Path::default(), 0, DoubtReason::Unread, words)
     });
     reading.doubt(written.doubts.into_iter().chain(unread).collect());
     reading.left_out = written.left_out;

@@ -172,7 +172,7 @@ impl<'a> Writer<'a> {
         for entry in &find.left_out {
             let value = self.quoted(&entry.json);
             let words = Phrase::from_fn(|language| {
-                let (value, fault) = (value.as_deref(), entry.fault(language));
+                let (value, fault) = (value.as_deref(), entry.message(language));
                 language.say(Misgiving::LeftOut { value, line: entry.line, fault })
             });
             self.doubt(trail.path(), DoubtReason::LeftOut, words);

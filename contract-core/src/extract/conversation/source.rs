@@ -7,7 +7,7 @@ use crate::ground::{History, Source, Statement, Voice, is_line_break};
 use crate::text::excerpt;
 
 /// A model is shown the whole history. A `grounded` value must occur in what the user wrote or a
-/// tool returned, and its [`Evidence`](crate::Evidence::message) names the message.
+/// tool returned, and its [`Evidence`](crate::Evidence::message_index) names the message.
 impl From<&Conversation> for Source {
     fn from(conversation: &Conversation) -> Self {
         let entries = conversation.lasting();

@@ -58,7 +58,7 @@ impl<T> Guard<T> {
         for doubt in reading.doubts().iter().filter(|doubt| rejects(doubt)) {
             violations.add(|| {
                 let path = reading.shape.answer_path().join(doubt.path());
-                Violation::of(Code::Doubt, doubt.words.clone()).with_path(path)
+                Violation::of(Code::Doubted, doubt.words.clone()).with_path(path)
             });
         }
         (!violations.is_empty())

@@ -67,7 +67,7 @@ named_enum! {
         /// A value breaks a schema's `not` or `contains`.
         Condition = "condition",
         /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
-        Doubt = "doubt",
+        Doubted = "doubted",
         /// A business rule [could not decide](crate::Violation::undecided).
         Undecided = "undecided",
         /// A call names no tool that the model has.

@@ -24,7 +24,7 @@ impl Violation {
         | Code::Build
         | Code::Business
         | Code::Undecided
-        | Code::Doubt
+        | Code::Doubted
         | Code::Turn
         | Code::InvalidContract = code
         {

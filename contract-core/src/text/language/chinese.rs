@@ -136,7 +136,7 @@ impl Speech for Chinese {
             Expected::Unrounded => "保留原有各位数字的数；这么长的数在解析时可能已被舍入".into(),
             Expected::ValidValue => "此处的值无效".into(),
             Expected::Transcript => {
-                "每张图片的转写文本，因为契约含有须核对原文的字段；请使用 `Page::from_transcript` 或提取流程".into()
+                "每张图片的转写文本，因为契约含有须核对原文的字段；请使用 `SourcePage::from_transcript` 或提取流程".into()
             }
             Expected::Source => "原文，因为契约含有须核对原文的字段；请使用 `check_against`".into(),
             Expected::NotFromExample => "取自原文的值，而不是示例中的值".into(),

@@ -135,7 +135,7 @@ Expected::NoRepeatOfItem(first) => format!("no repeat of item {first}"),
 Expected::Unrounded => "a number with its own digits; one this long may have been rounded when it was parsed".into(),
 Expected::ValidValue => "the value is not valid here".into(),
             Expected::Transcript => "a transcript of each picture, because the contract has \
-                grounded fields; use `Page::from_transcript`, or an extraction"
+                grounded fields; use `SourcePage::from_transcript`, or an extraction"
                 .into(),
             Expected::Source => {
                 "a source text, because the contract has grounded fields; use `check_against`"
@@ -266,9 +266,9 @@ Expected::ValidValue => "the value is not valid here".into(),
                 format!("{path} was taken from the same place in the source")
             }
             Misgiving::ByOtherLabel { label } => {
-                format!("it stands by {label}, which is another field's label")
+                format!("it is next to {label}, which is another field's label")
             }
-            Misgiving::AwayFromLabel { label } => format!("another value stands by {label}"),
+            Misgiving::AwayFromLabel { label } => format!("another value is next to {label}"),
             Misgiving::UnclaimedMention { words } => {
                 format!("it is empty, and no value accounts for {}", theirs(words))
             }

@@ -107,8 +107,7 @@ impl<'a, A> OpenTurn<'a, A> {
                 if let Some(answer) = &mut answer {
                     answer.reading.attempts.clone_from(&attempts);
                 }
-                let waiting = chat.waiting().into_iter().map(str::to_owned).collect();
-                Ok(Turn { text, answer, waiting, attempts })
+                Ok(Turn { text, answer, is_paused: !chat.waiting().is_empty(), attempts })
             }
             Err(mut failure) => {
                 tracing::warn!(

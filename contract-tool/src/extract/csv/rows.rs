@@ -84,7 +84,7 @@ impl Verdict {
 
     /// With the parts of the source that were not read, since a missing value may stand in one.
     fn cause(&self) -> String {
-        let gaps = self.doubts.iter().filter(|it| it.reason == "left_out" && it.path.is_empty());
+        let gaps = self.doubts.iter().filter(|it| it.reason == "unread");
         let lines = self.message.iter().cloned().chain(gaps.take(MOST_DOUBTS).map(Doubt::line));
         lines.collect::<Vec<_>>().join(" | ")
     }

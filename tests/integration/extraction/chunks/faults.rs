@@ -23,7 +23,7 @@ fn an_invented_item_is_left_out_and_listed_whether_or_not_the_model_drops_it() {
         assert_eq!(stock.items, items);
         let [ghost] = stock.left_out() else { panic!("{:?}", stock.left_out()) };
         assert_eq!(ghost.json_text(), r#"{"name":"Ghost","count":499}"#);
-        assert!(ghost.path() == "/items" && ghost.fault(Language::English).contains("/name"));
+        assert!(ghost.path() == "/items" && ghost.message(Language::English).contains("/name"));
         assert_eq!(listed(stock.doubts()), ["/items left_out"]);
     }
 }

@@ -60,7 +60,7 @@ fn a_chunk_that_fails_is_named_and_the_rest_is_only_a_draft() {
         assert!(failure.to_string().contains("on pages 1 to 2: "), "{failure}");
         let draft = failure.draft().unwrap();
         assert!(draft.json()["items"].as_array().unwrap().len() >= 35);
-        assert_eq!(listed(draft.doubts())[0], "left_out");
+        assert_eq!(listed(draft.doubts())[0], "unread");
     }
 }
 
@@ -78,7 +78,8 @@ fn a_model_that_cannot_be_reached_fails_as_without_chunks_and_is_not_asked_about
 
 #[test]
 fn what_the_source_is_known_to_lack_is_one_doubt() {
-    let source = Source::new(stock::text_of(&stock::items(40))).lacking(["annex.pdf is encrypted"]);
+    let source =
+        Source::new(stock::text_of(&stock::items(40))).with_unread(["annex.pdf is encrypted"]);
     for size in [100, 10_000] {
         let stock = extract(&source, size, |_, _| {}).unwrap();
         assert_eq!(

@@ -81,7 +81,7 @@ fn unsure() -> Response {
 
 #[test]
 fn only_the_doubted_fields_go_to_the_stronger_model() {
-    let extractor = Extractor::new(slip()).escalate_doubts();
+    let extractor = Extractor::new(slip()).escalate();
     let model = ScriptedModel::new([unsure(), Response::new(r#"{"total": 9.54}"#)]);
     let accepted = extractor.extract(&model, SLIP).unwrap();
     assert_eq!(
@@ -106,7 +106,7 @@ fn only_the_doubted_fields_go_to_the_stronger_model() {
 fn a_stronger_models_value_must_pass_every_layer_or_the_first_stays() {
     let guard = slip()
         .rule(|slip| if slip["total"] == 20 { Err(Violation::new("is cash")) } else { Ok(()) });
-    let extractor = Extractor::new(guard).escalate_doubts();
+    let extractor = Extractor::new(guard).escalate();
     for stronger in [Ok(r#"{"total": 7}"#), Ok(r#"{"total": 20}"#), Ok("No."), Err("down")] {
         let accepted =
             extractor.extract(&ScriptedModel::new([unsure()]).then(stronger), SLIP).unwrap();
@@ -117,7 +117,7 @@ fn a_stronger_models_value_must_pass_every_layer_or_the_first_stays() {
 
 #[test]
 fn a_stronger_model_mends_a_draft_in_whole_or_in_part() {
-    let extractor = Extractor::new(slip()).corrections(0).escalate_doubts();
+    let extractor = Extractor::new(slip()).corrections(0).escalate();
     let first = r#"{"shop": "Elsewhere", "total": 9.54, "made_up": 1}"#;
     let model = ScriptedModel::new([first, r#"{"shop": "Corner Shop", "day": "2027-05-02"}"#]);
     assert_eq!(extractor.extract(&model, SLIP).unwrap().json_text(), right());
@@ -141,7 +141,7 @@ async fn a_merged_answer_passes_the_async_rules_after_a_second_opinion() {
         r#"{"day": "2027-05-02", "total": 9.54}"#.to_owned(),
     ];
     let (extractor, model) =
-        (Extractor::new(guard).second_opinion().escalate_doubts(), ScriptedModel::new(replies));
+        (Extractor::new(guard).second_opinion().escalate(), ScriptedModel::new(replies));
     let accepted = extractor.extract_async(&model, SLIP).await.unwrap();
     assert!(accepted.doubts().len() == 1 && accepted.doubts()[0].to_string().contains("was 9.54"));
     let purposes: Vec<_> =
@@ -177,7 +177,7 @@ fn no_difference_quotes_a_reply_to_a_contract_with_secrets() {
 /// The answer or the draft, whether it was accepted, and its doubts.
 fn escalated(guard: Guard<Value>, first: &str, stronger: &str) -> (String, bool, Vec<String>) {
     let model = ScriptedModel::new([hesitating(first, 0.1), stronger.to_owned().into()]);
-    match Extractor::new(guard).corrections(0).escalate_doubts().extract(&model, "Hi") {
+    match Extractor::new(guard).corrections(0).escalate().extract(&model, "Hi") {
         Ok(accepted) => (accepted.json_text(), true, listed(accepted.doubts())),
         Err(failure) => {
             let draft = failure.draft().unwrap();
@@ -222,7 +222,7 @@ fn a_failure_names_only_what_the_stronger_model_left_unmended() {
         r#"{"shop": null, "day": null, "total": 9.54}"#,
         r#"{"shop": "Corner Shop", "day": null}"#,
     ]);
-    let failure = Extractor::new(slip()).escalate_doubts().extract(&model, SLIP).unwrap_err();
+    let failure = Extractor::new(slip()).escalate().extract(&model, SLIP).unwrap_err();
     assert_eq!(failure.to_string(), "the source does not give /day");
     assert_eq!(crate::support::listed(failure.rejection().unwrap()), ["/day null"]);
 }

@@ -40,7 +40,7 @@ fn a_guard_rejects_the_doubts_that_it_is_told_to_in_every_kind_of_check() {
         strict.check_serialized(&[13]),
         stream.finish(contract_core::Finish::Stop),
     ];
-    assert!(verdicts.into_iter().all(|verdict| faults_of(verdict) == ["/0 doubt"]));
+    assert!(verdicts.into_iter().all(|verdict| faults_of(verdict) == ["/0 doubted"]));
     assert_eq!(strict.check_items("[[4], [13]]", None).unwrap().rejected(), [1]);
 }
 
@@ -66,7 +66,7 @@ fn a_rule_that_cannot_decide_blames_no_value_and_asks_for_no_correction() {
     let guard =
         || seats().rule(|_| Violation::new("the seating plan is down").at("/0").undecided());
     let model = ScriptedModel::new(["[4]", "[5]"]);
-    let failure = Extractor::new(guard()).escalate_doubts().extract(&model, "Seat 4").unwrap_err();
+    let failure = Extractor::new(guard()).escalate().extract(&model, "Seat 4").unwrap_err();
     assert_eq!((failure.kind(), model.requests().len()), (FailureKind::Undecided, 1));
     assert!(
         failure.draft().unwrap().doubts().is_empty()

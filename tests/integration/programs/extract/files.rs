@@ -126,7 +126,7 @@ fn pictures_are_skipped_only_beside_text_and_with_a_doubt() {
     let lines = json_lines(
         &folder.run(&format!("extract --schema any.json {model} --skip-pictures in"), "").data,
     );
-    assert_eq!(lines[0]["doubts"][0]["reason"], "left_out", "{}", lines[0]);
+    assert_eq!(lines[0]["doubts"][0]["reason"], "unread", "{}", lines[0]);
     assert!(lines[1]["error"] == "no_transcript" && server.received().len() == 1);
 }
 

@@ -67,7 +67,7 @@ fn the_finished_chunks_of_an_unfinished_text_survive_a_kill() {
     let result = &folder.results("out.jsonl")[0];
     assert_eq!(result["accepted"]["items"].as_array().unwrap().len(), 300);
     assert_eq!(result["calls"], server.received().len() - 4);
-    assert!(!folder.0.path().join("out.jsonl.calls").exists());
+    assert!(!folder.0.path().join("out.jsonl.checkpoints").exists());
 }
 
 #[test]

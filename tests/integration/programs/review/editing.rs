@@ -35,7 +35,7 @@ fn a_person_mends_a_run_by_keyboard_across_a_reload_and_check_takes_the_download
     assert_eq!((page.texts("#name"), page.place()), (vec!["bad".to_owned()], json!("/total")));
 
     page.press("⏎1,2⏎c");
-    assert!(page.texts("#message")[0].contains("Mend them first"));
+    assert!(page.texts("#message")[0].contains("Correct them first"));
     page.press("⏎1200.50⏎c");
     assert_eq!(page.texts("mark"), ["Ana", "03/05/2027"]);
     assert_eq!(page.texts("mark.current"), ["03/05/2027"]);

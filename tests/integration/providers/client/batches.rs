@@ -18,12 +18,14 @@ fn indexes(
     interrupt: &Interrupt,
 ) -> (Vec<usize>, Result<(), Error>) {
     let (extractor, mut taken) = (Extractor::<Person>::default(), Vec::new());
-    let ending =
-        block_on(client.extract_batch(&extractor, texts(count), interrupt, |index, outcome| {
+    let ending = block_on(client.batch(&extractor).interrupt(interrupt).run(
+        texts(count),
+        |index, outcome| {
             assert!(outcome.is_ok(), "{outcome:?}");
             taken.push(index);
             ControlFlow::Continue(())
-        }));
+        },
+    ));
     (taken, ending)
 }
 

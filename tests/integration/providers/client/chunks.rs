@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use contract_client::{Budget, ErrorKind, Interrupt, block_on};
+use contract_client::{Budget, ErrorKind, block_on};
 use contract_core::{Extractor, FailureKind, json};
 
 use super::{client, kind_of};
@@ -74,7 +74,7 @@ fn with_checkpoints_a_second_run_asks_only_what_got_no_reply() {
         _ => right(request),
     });
     let folder = tempfile::tempdir().unwrap();
-    let client = client("openai/m", &server).checkpoints(folder.path());
+    let client = client("openai/m", &server);
     let (items, mut outcomes) = (stock::items(100), Vec::new());
     let mut run = || {
         let mut source = Some(stock::text_of(&items).into());
@@ -83,7 +83,8 @@ fn with_checkpoints_a_second_run_asks_only_what_got_no_reply() {
             outcomes.push(outcome);
             ControlFlow::Continue(())
         };
-        block_on(client.extract_unordered(&extractor(), next, &Interrupt::new(), keep)).unwrap();
+        block_on(client.batch(&extractor()).checkpoints(folder.path()).run_from_fn(next, keep))
+            .unwrap();
         (server.received().len(), std::fs::read_dir(folder.path()).unwrap().count())
     };
     let (calls, files) = run();

@@ -15,7 +15,7 @@ fn each_model_is_asked_in_its_own_form_and_only_the_answer_is_streamed() {
         [ANA, OLDER, r#"{"age": 32}"#].map(|reply| Server::new([chat(reply)]));
     let panel = client("compatible/small", &first)
         .second_opinion(client("vllm/other", &second))
-        .escalate_to(client("openai/large", &third));
+        .escalate(client("openai/large", &third));
     let person = ask(&panel).unwrap();
     let models: Vec<_> = person.consultations().iter().filter_map(Attempt::model).collect();
     assert_eq!(
@@ -79,7 +79,7 @@ fn log_probabilities_are_asked_for_where_they_are_known_to_be_given() {
 #[test]
 fn an_answer_whose_second_opinion_is_rejected_goes_to_the_fallback() {
     let guard = Guard::<Person>::new().reject_doubts(|_| true);
-    let extractor = Extractor::new(guard).second_opinion().escalate_doubts();
+    let extractor = Extractor::new(guard).second_opinion().escalate();
     let run = |replies: [&str; 3]| {
         let first = Server::new([ANA, OLDER].map(chat));
         let next = Server::new(replies.map(chat));
@@ -96,11 +96,11 @@ fn an_answer_whose_second_opinion_is_rejected_goes_to_the_fallback() {
 #[test]
 fn a_model_settles_no_doubt_about_its_own_answer() {
     let server = Server::new([ANA, OLDER, r#"{"age": 30}"#].map(chat));
-    let extractor = Extractor::<Person>::default().second_opinion().escalate_doubts();
+    let extractor = Extractor::<Person>::default().second_opinion().escalate();
     let person = extractor.extract(&client("openai/a", &server), "Ana is 30.").unwrap();
     assert_eq!(person.doubts()[0].to_string(), "/age: the second opinion has 31");
     let server = Server::new(["[7, 400]", "[8, 4]"].map(chat));
-    let extractor = Extractor::<Vec<u8>>::default().corrections(0).escalate_doubts();
+    let extractor = Extractor::<Vec<u8>>::default().corrections(0).escalate();
     let seats = extractor.extract(&client("compatible/a", &server), "Hi").unwrap();
     assert!(*seats == [8, 4] && seats.doubts()[0].reason() == DoubtReason::Changed);
 }

@@ -19,11 +19,11 @@ fn the_next_model_answers_after_an_outage_with_its_own_key() {
         (error(400, json!({"code": "context_length_exceeded"})), 1),
     ] {
         let (first, second) = (Server::new([answer]), Server::new([chat(ANA)]));
-        assert_eq!(ask(&pair(&first, &second)).unwrap().model(), Some("vllm/second"));
+        assert_eq!(ask(&pair(&first, &second)).unwrap().answered_by(), Some("vllm/second"));
         assert_eq!(first.received().len(), calls);
         assert_eq!(second.received()[0].headers["authorization"], "Bearer another-key");
         let (shown, outcome) = ask_streamed(&pair(&first, &second));
-        assert_eq!((shown.as_str(), outcome.unwrap().model()), ("Ana", Some("vllm/second")));
+        assert_eq!((shown.as_str(), outcome.unwrap().answered_by()), ("Ana", Some("vllm/second")));
     }
 }
 
@@ -64,7 +64,7 @@ fn models_are_tried_in_order_and_the_last_failure_is_told() {
     let chain = chain
         .fallback(client("vllm/d", &Server::new([chat(ANA)])))
         .fallback(client("vllm/e", &unused));
-    assert_eq!((ask(&chain).unwrap().model(), unused.received().len()), (Some("vllm/d"), 0));
+    assert_eq!((ask(&chain).unwrap().answered_by(), unused.received().len()), (Some("vllm/d"), 0));
 }
 
 #[tokio::test]

@@ -163,6 +163,6 @@ fn a_real_model_reads_a_receipt_and_one_that_is_blind_is_refused() {
     assert_eq!(kind_of(&blind.unwrap_err()), ErrorKind::Setup);
     let client = local("ollama/granite-350m").transcriber(local("ollama/smolvlm-256m"));
     let number = block_on(client.extract(&extractor, receipt)).unwrap();
-    assert_eq!(*number, 4821, "{:?}", number.transcript());
+    assert_eq!(*number, 4821, "{:?}", number.transcribed_source());
     assert!(number.evidence()[0].rests_on_transcript());
 }

@@ -41,7 +41,7 @@ fn a_run_with_an_outage_and_a_correction_replays_whole_and_holds_no_secret() {
     assert_eq!(shown, "Ana");
     for again in [ask(&offline).unwrap(), streamed.unwrap()] {
         assert_eq!(
-            (again.json(), again.usage(), again.model()),
+            (again.json(), again.usage(), again.answered_by()),
             (first.json(), first.usage(), Some("compatible/n"))
         );
         assert_eq!(again.attempts()[1].tokens()[0].log_probability(), -0.25);
@@ -99,7 +99,7 @@ fn a_recording_of_format_1_replays_on_its_own_day() {
 
     let client = replaying(copy.path()).fallback(Client::new("compatible/n").unwrap());
     let visit = extractor.extract(&client, "Come tomorrow.").unwrap();
-    assert_eq!((visit.day.as_str(), visit.model()), ("2026-03-05", Some("compatible/n")));
+    assert_eq!((visit.day.as_str(), visit.answered_by()), ("2026-03-05", Some("compatible/n")));
     assert_eq!((visit.usage().cached_tokens(), visit.attempts()[0].tokens().len()), (4, 2));
     let refusal = extractor.extract(&client, "Come and fight.").unwrap_err();
     assert!(refusal.to_string().ends_with("violence"), "{refusal}");

@@ -165,7 +165,7 @@ fn each_format_gives_text_usage_and_tokens_whole_and_streamed() {
         );
         for person in [whole, streamed.unwrap()] {
             let usage = person.usage();
-            assert_eq!((person.attempts()[0].raw(), person.model()), (ANA, Some(model)));
+            assert_eq!((person.attempts()[0].raw(), person.answered_by()), (ANA, Some(model)));
             assert_eq!((usage.input_tokens(), usage.output_tokens()), (100, 30), "{model}");
             let details =
                 [usage.cached_tokens(), usage.cache_write_tokens(), usage.reasoning_tokens()];

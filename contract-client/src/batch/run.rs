@@ -1,12 +1,13 @@
-//! Many texts at once.
+//! The loop that keeps a bounded number of extractions in flight.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::pin::pin;
 use std::time::Instant;
 
 use contract_core::{Accepted, Extractor, Failure, FailureKind, Source};
-use futures_util::stream::{self, FuturesUnordered, Stream, StreamExt};
+use futures_util::stream::{FuturesUnordered, Stream, StreamExt};
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
@@ -18,24 +19,30 @@ use crate::recording::Checkpoint;
 use crate::shutdown::Shutdown;
 use crate::spending::Budget;
 
-/// How far a batch may run ahead of its oldest unfinished text.
-const LEAD: usize = 64;
 /// One text can set a firewall off. This many in a row mean that it blocks them all.
 const MOST_BLOCKED: usize = 3;
 
-type Outcome<T> = Result<Accepted<T>, Failure>;
+pub(super) type Outcome<T> = Result<Accepted<T>, Failure>;
 
 /// In which order outcomes are handed over.
-#[derive(Clone, Copy)]
-enum Order {
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Order {
     OfSources { lead: usize },
     AsFinished,
 }
 
-struct Plan<'a> {
-    order: Order,
+pub(super) struct Plan<'a> {
+    pub(super) order: Order,
     /// With one, the batch may end early. Without, each text gets an outcome, even after a halt.
-    interrupt: Option<&'a Interrupt>,
+    pub(super) interrupt: Option<&'a Interrupt>,
+    pub(super) checkpoints: Option<&'a Path>,
+}
+
+impl Plan<'_> {
+    /// In order, and with an outcome for each text.
+    pub(super) fn to_the_end(lead: usize) -> Self {
+        Self { order: Order::OfSources { lead }, interrupt: None, checkpoints: None }
+    }
 }
 
 struct Finished<T> {
@@ -45,13 +52,9 @@ struct Finished<T> {
 }
 
 impl<T> Finished<T> {
-    /// A text that failed for a call, for its length or for a picture may be tried again, and then needs the replies that it did get.
+    /// After an inconclusive failure the text may be tried again, and then needs the replies that it got.
     fn hand_to(self, take: impl FnOnce(usize, Outcome<T>) -> ControlFlow<()>) -> ControlFlow<()> {
-        use FailureKind::{Incomplete, NoTranscript, OutputLimit};
-        let is_settled = self.outcome.as_ref().err().is_none_or(|failure| {
-            Error::of(failure).is_none()
-                && !matches!(failure.kind(), Incomplete | NoTranscript | OutputLimit)
-        });
+        let is_settled = !self.outcome.as_ref().is_err_and(|it| it.kind().is_inconclusive());
         take(self.index, self.outcome)?;
         if let Some(checkpoint) = self.checkpoint.filter(|_| is_settled) {
             checkpoint.discard();
@@ -61,88 +64,8 @@ impl<T> Finished<T> {
 }
 
 impl Client {
-    /// Extracts from each source, with bounded [`concurrency`](Self::concurrency). The outcomes are
-    /// in the order of the sources, and one failure loses none of the others.
-    ///
-    /// After a bad key, a spent quota or a spent budget nothing more is sent, and each text that is
-    /// left fails with that error.
-    pub async fn extract_all<T: DeserializeOwned>(
-        &self,
-        extractor: &Extractor<T>,
-        sources: impl IntoIterator<Item: Into<Source>>,
-    ) -> Vec<Result<Accepted<T>, Failure>> {
-        let mut outcomes = Vec::new();
-        let keep = |_, outcome| {
-            outcomes.push(outcome);
-            ControlFlow::Continue(())
-        };
-        // Every outcome is held to the end anyway.
-        let plan = Plan { order: Order::OfSources { lead: usize::MAX }, interrupt: None };
-        self.run_batch(extractor, stream::iter(sources), plan, keep).await;
-        outcomes
-    }
-
-    /// As [`extract_all`](Self::extract_all), and hands each outcome to `take` as soon as those
-    /// before it are in. `ControlFlow::Break` abandons the rest.
-    ///
-    /// It runs at most 64 texts, or the concurrency if that is more, ahead of the oldest unfinished
-    /// one. So a stalled text holds back no more results than that.
-    ///
-    /// The batch stands still while `take` runs. So `take` must not block on a call that shares a
-    /// budget or a limit a minute with it, which would wait for the batch.
-    pub async fn extract_each<T: DeserializeOwned>(
-        &self,
-        extractor: &Extractor<T>,
-        sources: impl IntoIterator<Item: Into<Source>>,
-        mut take: impl FnMut(Result<Accepted<T>, Failure>) -> ControlFlow<()>,
-    ) {
-        let plan = Plan { order: Order::OfSources { lead: LEAD }, interrupt: None };
-        self.run_batch(extractor, stream::iter(sources), plan, |_, outcome| take(outcome)).await;
-    }
-
-    /// As [`extract_each`](Self::extract_each), for a long run that may have to stop early and must
-    /// lose nothing that it has paid for. `take` also gets the index of the source.
-    ///
-    /// When the run stops, no further call starts. Calls in flight get twice the time of the slowest
-    /// accepted text, between 3 and 60 seconds. Then `take` gets every outcome that was held back,
-    /// still in order. A text that got no reply because of the stop is left out.
-    ///
-    /// # Errors
-    /// The run stopped early: for `interrupt`, a wrong setup, a bad key, a spent quota or a spent
-    /// budget. A spent budget lets the calls in flight take all their time.
-    pub async fn extract_batch<T: DeserializeOwned>(
-        &self,
-        extractor: &Extractor<T>,
-        sources: impl IntoIterator<Item: Into<Source>>,
-        interrupt: &Interrupt,
-        take: impl FnMut(usize, Result<Accepted<T>, Failure>) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        let plan = Plan { order: Order::OfSources { lead: LEAD }, interrupt: Some(interrupt) };
-        self.run_batch(extractor, stream::iter(sources), plan, take).await.map_or(Ok(()), Err)
-    }
-
-    /// As [`extract_batch`](Self::extract_batch), and hands each outcome over as soon as it is in,
-    /// whatever the order. So a kill loses no finished text, and a stalled one holds up no other.
-    ///
-    /// `next` gives each source, and then `None`. Replies are taken while it waits, as for a file that
-    /// another thread reads.
-    ///
-    /// # Errors
-    /// As [`extract_batch`](Self::extract_batch).
-    pub async fn extract_unordered<T: DeserializeOwned, F: Future<Output = Option<Source>>>(
-        &self,
-        extractor: &Extractor<T>,
-        next: impl FnMut() -> F,
-        interrupt: &Interrupt,
-        take: impl FnMut(usize, Result<Accepted<T>, Failure>) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        let plan = Plan { order: Order::AsFinished, interrupt: Some(interrupt) };
-        let sources = stream::unfold(next, |mut next| async move { Some((next().await?, next)) });
-        self.run_batch(extractor, sources, plan, take).await.map_or(Ok(()), Err)
-    }
-
     /// Gives what halted the batch, if anything did.
-    async fn run_batch<T: DeserializeOwned>(
+    pub(super) async fn run_batch<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,
         sources: impl Stream<Item: Into<Source>>,
@@ -153,7 +76,7 @@ impl Client {
         let slots = &Semaphore::new(self.concurrency.min(Semaphore::MAX_PERMITS));
         let begin = |index, source: Source| async move {
             let start = Instant::now();
-            let checkpoint = self.checkpoints.as_ref().map(|it| Checkpoint::open(it, &source));
+            let checkpoint = plan.checkpoints.map(|it| Checkpoint::open(it, &source));
             let lane = Lane { halt, slots: Some(slots), checkpoint: checkpoint.as_ref() };
             let outcome = self.extract_in(lane, extractor, source).await;
             (Finished { index, outcome, checkpoint }, start)

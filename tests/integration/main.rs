@@ -14,6 +14,8 @@ mod masking;
 mod programs;
 mod providers;
 mod reading;
+#[cfg(all(unix, feature = "recipes"))]
+mod recipes;
 mod schemas;
 mod stock;
 mod support;

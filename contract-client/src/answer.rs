@@ -99,7 +99,8 @@ impl Client {
         if let Some(recording) = self.recording.as_ref().filter(|_| would_recur || goes_on) {
             recording.add(&entry(), goes_on && is_answer)?;
         }
-        if let Some(checkpoint) = lane.checkpoint.filter(|_| would_recur) {
+        // A failed call is made again on a resume, since the user may have removed its cause.
+        if let Some(checkpoint) = lane.checkpoint.filter(|_| error.is_none()) {
             checkpoint.add(&entry())?;
         }
         outcome

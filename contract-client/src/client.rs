@@ -50,6 +50,9 @@ impl Client {
     /// with OpenAI's chat API, which needs a [`base_url`](Self::base_url). `openai-responses`,
     /// `azure-responses` and `compatible-responses` speak OpenAI's Responses API.
     ///
+    /// Nothing is known about a `compatible` server, so it is told the format and any tools in the prompt.
+    /// If it takes schemas and tools as OpenAI does, set the [`mode`](Self::mode) to [`Mode::Schema`].
+    ///
     /// # Errors
     /// The name has no known provider.
     pub fn new(model: &str) -> Result<Self, Error> {
@@ -109,7 +112,8 @@ impl Client {
     /// within their corrections. [`Accepted::answered_by`](contract_core::Accepted::answered_by) says who answered.
     ///
     /// `next` keeps its own key, mode, time-outs, prices and limits. It also draws on this client's
-    /// budgets, and goes by this client's recording and concurrency.
+    /// budgets, and goes by this client's recording and concurrency. Its own fallbacks follow it. Its
+    /// second opinion, stronger model and transcriber are not used, so set those on this client.
     #[must_use]
     pub fn fallback(mut self, next: Self) -> Self {
         let Self { first, mut fallbacks, .. } = next;
@@ -121,32 +125,40 @@ impl Client {
         self
     }
 
-    /// Has `other` give a [second opinion](contract_core::Extractor::second_opinion) on each answer.
-    /// It keeps its settings and shares this client's as a [`fallback`](Self::fallback) does. Its own
-    /// fallbacks are not asked.
+    /// Has `other` give a [second opinion](contract_core::Extractor::second_opinion) on each answer of an
+    /// extraction. The extractor needs no setting for that.
+    ///
+    /// `other` keeps its own key, mode, timeouts, prices and limits. It draws on this client's
+    /// budgets and uses this client's recording. Its own fallbacks are not asked.
     #[must_use]
     pub fn second_opinion(self, other: Self) -> Self {
         Self { second: Some(Box::new(other.first)), ..self }
     }
 
-    /// Sends the fields that are doubted or at fault [to `stronger`](contract_core::Extractor::escalate).
-    /// It keeps its settings and shares this client's as a [`fallback`](Self::fallback) does. Its own
-    /// fallbacks are not asked.
+    /// Sends the fields of an extraction that are doubted or at fault
+    /// [to `stronger`](contract_core::Extractor::escalate). The extractor needs no setting for that.
+    ///
+    /// `stronger` keeps its own key, mode, timeouts, prices and limits. It draws on this client's
+    /// budgets and uses this client's recording. Its own fallbacks are not asked.
     #[must_use]
     pub fn escalate(self, stronger: Self) -> Self {
         Self { stronger: Some(Box::new(stronger.first)), ..self }
     }
 
-    /// Has `other` give the transcript of each [picture](contract_core::SourcePage::from_picture), so that this
-    /// model gets only text. It keeps its settings and shares this client's as a
-    /// [`fallback`](Self::fallback) does. Its own fallbacks are not asked.
+    /// Has `other` give the transcript of each [picture](contract_core::SourcePage::from_picture), so
+    /// that this model gets only text.
+    ///
+    /// `other` keeps its own key, mode, timeouts, prices and limits. It draws on this client's
+    /// budgets and uses this client's recording. Its own fallbacks are not asked.
     #[must_use]
     pub fn transcriber(self, other: Self) -> Self {
         Self { transcriber: Some(Box::new(other.first)), ..self }
     }
 
     /// The latest outage of the first model that has had one, with that model's name in its message.
-    /// It says why a fallback answered, or why a second opinion is lacking.
+    ///
+    /// It belongs to the client and all its clones, and it is never cleared. So it can tell a person why
+    /// a run used a fallback, but it may be from any earlier extraction. Each outage is also logged.
     pub fn last_outage(&self) -> Option<Error> {
         self.endpoints().chain(self.consulted()).find_map(Endpoint::last_outage)
     }

@@ -16,6 +16,20 @@ impl Client {
     /// Lets the model take its turn, as [`Conversation::run`] describes. The tools are sent in the
     /// provider's own way, unless the [mode](Self::mode) is [`Prompt`](crate::Mode::Prompt).
     ///
+    /// ```no_run
+    /// use contract_client::Client;
+    /// use contract_core::{Conversation, Guard, Tool, Toolbox};
+    ///
+    /// # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+    /// let now = Tool::new(Guard::<()>::new(), |_| async { Ok::<_, String>("09:30") }).named("now");
+    /// let (client, tools) = (Client::new("ollama/qwen3")?, Toolbox::new().with(now));
+    /// let mut chat = Conversation::new("Be brief.");
+    /// let turn = client.run(chat.user("What time is it?"), &tools).await?;
+    /// assert!(turn.text().contains("9:30"));
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
     /// # Errors
     /// As [`Conversation::run`]. If a call failed or none could be made, [`Error::of`](crate::Error::of)
     /// says why.
@@ -27,12 +41,14 @@ impl Client {
         self.drive(self.open(chat, tools)?, &mut Nobody).await
     }
 
-    /// As [`run`](Self::run), and calls `show` with the model's words as they arrive. Its first argument
-    /// counts the replies from 1, and the words of the last are the turn's [`text`](Turn::text). Tool
-    /// calls are not shown, nor is reasoning that the server or a tag marks from its start. If words
-    /// prove to have been reasoning, the answer comes under the next number.
-    /// `ControlFlow::Break` closes the
-    /// connection and ends the turn, and no call of that reply runs.
+    /// As [`run`](Self::run), and calls `show` with the model's words as they arrive.
+    ///
+    /// The first argument of `show` is the number of the reply, from 1. When it changes, start a new
+    /// message on your display. The words under the last number are the turn's [`text`](Turn::text).
+    /// Tool calls are not shown, and neither is reasoning that is marked as such from its start. If shown
+    /// words prove to have been reasoning, the answer comes under the next number.
+    ///
+    /// `ControlFlow::Break` closes the connection and ends the turn, and no call of that reply runs.
     ///
     /// # Errors
     /// As [`run`](Self::run).

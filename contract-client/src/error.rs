@@ -155,7 +155,7 @@ impl Error {
 
     /// Whether the next model takes over.
     pub(crate) fn is_outage(&self) -> bool {
-        matches!(self.setback(), Setback::Outage | Setback::ContextOverflow)
+        self.setback().is_outage()
     }
 
     /// Puts the place of the trouble before the message.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use contract_core::{
-    Accepted, Extractor, Failure, Guard, Preview, Purpose, Request, Source, Stream,
+    Accepted, Extractor, Failure, Guard, Preview, PreviewKind, Purpose, Request, Source, Stream,
 };
 use serde::de::DeserializeOwned;
 
@@ -65,7 +65,10 @@ impl Client {
             if let Some(dialect) = self.endpoint(&request).settings.dialect()? {
                 guard = guard.dialect(dialect).map_err(Error::inexpressible)?;
             }
-            let mut previewer = Previewer { guard: &guard, stream: guard.stream(), audience };
+            // A chunk is asked with a looser contract, so it may rightly break the guard's.
+            let shows_faults = request.shape().fingerprint() == guard.shape().fingerprint();
+            let mut previewer =
+                Previewer { guard: &guard, stream: guard.stream(), shows_faults, audience };
             Box::pin(self.answer(&request, lane, &mut previewer)).await
         };
         // The previews of two chunks would mingle.
@@ -81,6 +84,7 @@ struct Audience<F> {
 struct Previewer<'a, T, F> {
     guard: &'a Guard<T>,
     stream: Stream<'a, T>,
+    shows_faults: bool,
     /// The calls of an extraction take turns with it.
     audience: &'a Mutex<Audience<F>>,
 }
@@ -102,7 +106,8 @@ where
             &mut *self.audience.lock().unwrap_or_else(PoisonError::into_inner);
         let mut flow = ControlFlow::Continue(());
         self.stream.push(text, |preview| {
-            if flow.is_continue() {
+            let is_shown = self.shows_faults || preview.kind() != PreviewKind::Violation;
+            if is_shown && flow.is_continue() {
                 flow = show(*call, preview);
             }
         });

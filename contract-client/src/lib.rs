@@ -16,7 +16,7 @@
 //! # Ok::<(), contract_core::Failure>(())
 //! ```
 //!
-//! A [`Client`] adds settings, [conversations with tools](Client::run), many texts at once,
+//! A [`Client`] adds settings, [conversations with tools](Client::run), [many texts at once](Batch),
 //! streaming, fallbacks, a [`Budget`], and a
 //! [`Recording`] for tests. The async calls need Tokio; [`block_on`] runs any of them from a program
 //! that has no runtime.

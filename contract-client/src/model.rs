@@ -81,15 +81,15 @@ impl Model for Client {
     }
 
     fn lineup(&self, shape: &Shape) -> Result<Lineup, Cause> {
-        Ok(self.checked_lineup(shape)?)
+        <&Self>::lineup(&self, shape)
     }
 
     fn tool_lineup(&self) -> Result<Option<Lineup>, Cause> {
-        Ok(Some(self.checked_tool_lineup()?))
+        <&Self>::tool_lineup(&self)
     }
 
     fn check_picture(&self, picture: &Picture, purpose: Purpose) -> Result<(), Cause> {
-        Ok(self.takes(picture, purpose)?)
+        <&Self>::check_picture(&self, picture, purpose)
     }
 }
 

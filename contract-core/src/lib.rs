@@ -95,4 +95,4 @@ pub use serde_json::{Value, json};
 pub use shape::{Part, Shape, Unenforced};
 pub use tell::{Dialect, DialectError, ExampleError, Prompt, ToolDefinition};
 pub use text::{Language, Passage, Path, Redactor, Unit};
-pub use tools::{Booking, Ledger, OpenTurn, Tool, Toolbox, Turn};
+pub use tools::{Booking, Ledger, OpenTurn, Slot, Tool, Toolbox, Turn};

@@ -4,8 +4,6 @@ use contract_core::{Accepted, Draft, Redactor, Shape, Value};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::Error;
-
 const MASK: &str = "***";
 
 /// Each part goes in with its length, so that no two lists give the same bytes.
@@ -16,9 +14,9 @@ fn hash(parts: &[&str]) -> String {
     hex::encode(hasher.finalize())
 }
 
-pub(crate) fn random_hex<const BYTES: usize>() -> Result<String, Error> {
+pub(crate) fn random_hex<const BYTES: usize>() -> Result<String, getrandom::Error> {
     let mut bytes = [0; BYTES];
-    getrandom::fill(&mut bytes).map_err(Error::storage)?;
+    getrandom::fill(&mut bytes)?;
     Ok(hex::encode(bytes))
 }
 
@@ -39,7 +37,7 @@ pub(crate) struct StoredAction {
 }
 
 impl StoredAction {
-    pub(crate) fn new<T>(action: &Accepted<T>) -> Result<Self, Error> {
+    pub(crate) fn new<T>(action: &Accepted<T>) -> Result<Self, getrandom::Error> {
         Ok(Self {
             json: action.json_text(),
             masked: action.masked_json().to_string(),

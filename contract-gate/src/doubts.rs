@@ -8,9 +8,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 #[derive(Serialize, Deserialize)]
 struct StoredDoubt {
     path: String,
+    #[serde(deserialize_with = "known_or_warning")]
     reason: DoubtReason,
     english: String,
     chinese: String,
+}
+
+/// A later release may add a reason within the format. Its message still tells a person what to look at.
+fn known_or_warning<'de, D: Deserializer<'de>>(stored: D) -> Result<DoubtReason, D::Error> {
+    let name = String::deserialize(stored)?;
+    Ok(serde_json::from_value(name.into()).unwrap_or(DoubtReason::Warning))
 }
 
 pub(crate) fn serialize<S: Serializer>(doubts: &[Doubt], serializer: S) -> Result<S::Ok, S::Error> {
@@ -65,4 +72,19 @@ pub(crate) fn extend(doubts: &mut Vec<Doubt>, more: &[Doubt]) {
     let subject = |doubt: &Doubt| (doubt.path().to_string(), doubt.reason());
     let known: HashSet<_> = doubts.iter().map(subject).collect();
     doubts.extend(more.iter().filter(|doubt| !known.contains(&subject(doubt))).cloned());
+}
+
+#[cfg(test)]
+mod tests {
+    use contract_core::{DoubtReason, Language, json};
+
+    #[test]
+    fn a_reason_of_a_later_release_is_read_as_a_warning() {
+        let stored = json!([{"path": "/a", "reason": "later", "english": "odd", "chinese": "怪"}]);
+        let doubt = &super::deserialize(stored).unwrap()[0];
+        assert_eq!(
+            (doubt.reason(), doubt.message(Language::English)),
+            (DoubtReason::Warning, "odd")
+        );
+    }
 }

@@ -6,6 +6,31 @@ use crate::{Error, ErrorKind, Record, State};
 
 /// What a person decides, for [`Gate::judge`](crate::Gate::judge) or
 /// [`Store::judge`](crate::Store::judge).
+///
+/// ```
+/// use contract_core::{Contract, Guard};
+/// use contract_gate::{Decision, Gate, Judgement, Proposal, State, Store};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("gate.db");
+/// contract_gate::block_on(async {
+///     let pay = |cents: Proposal<u32>| async move { Ok::<_, String>(*cents.action()) };
+///     let gate = Gate::new(Store::sqlite(&path).await?, Guard::new(), pay)
+///         .policy(|_| async { Decision::needs_approval(["finance"]) });
+///     let record = gate.propose(&u32::from_reply("90000")?, "support-bot", "order-17").await?;
+///
+///     // A program that has only the database records the approval.
+///     let approval = Judgement::approve().because("the parcel came back");
+///     let store = Store::sqlite(&path).await?;
+///     let record = store.judge(record.id(), record.digest(), "finance", &approval).await?;
+///     assert_eq!(record.state(), State::Approved);
+///
+///     // The service then carries it out.
+///     assert_eq!(gate.carry_out().await?[0].state(), State::Done);
+///     Ok::<(), Box<dyn std::error::Error>>(())
+/// })?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Judgement {
     pub(crate) verb: Verb,
@@ -25,12 +50,12 @@ impl Judgement {
         Self { verb, reason: None, needs_settlers: true }
     }
 
-    /// The draft may run.
+    /// The pending action may run.
     pub fn approve() -> Self {
         Self::of(Verb::Approve)
     }
 
-    /// The draft must never run, or the hand-over is closed.
+    /// The pending action must never run, or the hand-over is closed.
     pub fn decline() -> Self {
         Self::of(Verb::Decline)
     }
@@ -41,7 +66,8 @@ impl Judgement {
         Self::of(Verb::Settle(outcome))
     }
 
-    /// Gives the reason that the audit records.
+    /// Gives the reason that the audit records. The model of a [tool](crate::Gate::as_tool) is not told the
+    /// reason of a decline, and it is told that of a failure.
     #[must_use]
     pub fn because(self, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..self }

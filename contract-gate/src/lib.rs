@@ -18,8 +18,8 @@
 //!         .named("refunds")
 //!         .separate_duties(["on-call"])
 //!         .policy(|refund| async move {
-//!             let is_small = refund.action().cents < 5_000;
-//!             if is_small { Decision::allow() } else { Decision::needs_approval(["finance"]) }
+//!             let is_routine = refund.action().cents < 5_000 && refund.doubts().is_empty();
+//!             if is_routine { Decision::allow() } else { Decision::needs_approval(["finance"]) }
 //!         });
 //!
 //!     let refund = Refund::from_reply(r#"{"cents": 90000}"#)?;
@@ -44,6 +44,7 @@ mod gate;
 mod judgement;
 mod listing;
 mod owner;
+mod ownership;
 mod proposal;
 mod record;
 mod rights;

@@ -66,3 +66,12 @@ impl Page {
         self.next
     }
 }
+
+impl IntoIterator for Page {
+    type Item = Record;
+    type IntoIter = std::vec::IntoIter<Record>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.records.into_iter()
+    }
+}

@@ -73,8 +73,8 @@ impl<T> Proposal<T> {
         self.context.supplier.as_deref()
     }
 
-    /// The values that deserve a second look, from the extraction and from the gate's own check. A
-    /// policy can ask for approval only when there are any.
+    /// The values that deserve a second look, from the extraction and from the gate's own check. They
+    /// stop nothing by themselves, so let your policy ask for approval when there are any.
     pub fn doubts(&self) -> &[Doubt] {
         &self.context.doubts
     }

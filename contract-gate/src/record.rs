@@ -22,7 +22,7 @@ pub struct Record {
     pub(crate) state: State,
     /// Counts the changes, so that of two racing ones only the first is made. Zero until stored.
     pub(crate) revision: i64,
-    /// When a draft expires, or a claim lapses.
+    /// When a pending action expires, or a claim lapses.
     pub(crate) deadline: Option<Timestamp>,
     pub(crate) changed: Timestamp,
     /// Boxed, since the gate's futures hold many records.
@@ -215,7 +215,7 @@ impl Record {
         self.body.draft.as_ref().map(StoredAction::masked)
     }
 
-    /// That draft as JSON text, unmasked, for the person who must mend it.
+    /// That draft as JSON text, unmasked, for the person who must correct it.
     pub fn draft_text(&self) -> Option<&str> {
         self.body.draft.as_ref().map(|draft| draft.json.as_str())
     }
@@ -272,7 +272,13 @@ impl Record {
         self.body.created
     }
 
-    /// When a draft that waits expires.
+    /// The id of the conversation that proposed it, if it came from a [tool](crate::Gate::as_tool).
+    pub fn conversation(&self) -> Option<&str> {
+        // The key of a tool's call is `CONVERSATION/TOOL/SLOT`, and only such a call has a turn.
+        self.key().rsplitn(3, '/').nth(2).filter(|_| !self.body.turn.is_empty())
+    }
+
+    /// When a pending action expires.
     pub fn expires(&self) -> Option<Timestamp> {
         self.deadline.filter(|_| self.state.is_waiting())
     }

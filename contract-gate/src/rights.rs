@@ -51,7 +51,7 @@ impl Record {
         refuse(format!("the gate does not let {person:?} settle actions"))
     }
 
-    /// Without this, a draft would wait for nobody until it expires.
+    /// Without this, an action would wait for nobody until it expires.
     pub(crate) fn require_any_approver(&self) -> Result<(), Error> {
         let mut named = self.approvers().iter().filter(|name| require_name("", name).is_ok());
         let trouble = if named.clone().next().is_none() {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub enum State {
     /// An extraction failed, and a person is to [supply](crate::Gate::supply) the value.
     HandedOver,
-    /// A draft that waits for [approval](crate::Gate::approve).
+    /// An action that waits for [approval](crate::Gate::approve).
     Pending,
     /// It is claimed, and the executor is at work.
     Running,
@@ -48,7 +48,7 @@ impl State {
         if self == Self::Running { Self::InDoubt } else { Self::Expired }
     }
 
-    /// Whether it is a draft that may yet run.
+    /// Whether it is a pending action that may yet run.
     pub(crate) fn is_waiting(self) -> bool {
         matches!(self, Self::Pending | Self::Approved)
     }

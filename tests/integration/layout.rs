@@ -47,6 +47,8 @@ struct Facts {
     module: Module,
     /// Each path of the crate that it names, from the crate's root.
     paths: BTreeSet<Module>,
+    /// For each name that it takes from a module of its own, that module.
+    exports: BTreeMap<String, String>,
     wildcards: Vec<String>,
     is_in_own_enum: bool,
 }
@@ -65,6 +67,8 @@ impl Facts {
         } else if supers > 0 && path.len() > supers {
             self.paths
                 .insert([&self.module[..self.module.len() - supers], &path[supers..]].concat());
+        } else if let [module, name] = path {
+            self.exports.insert(name.clone(), module.clone());
         }
     }
 
@@ -154,8 +158,13 @@ fn files_of(name: &str) -> Vec<Facts> {
 fn circles(files: &[Facts]) -> Vec<String> {
     let modules: BTreeSet<&[String]> = files.iter().map(|file| &file.module[..]).collect();
     let mut imports: BTreeMap<&[String], BTreeSet<&[String]>> = BTreeMap::new();
+    let root = files.iter().find(|file| file.module.is_empty());
     for Facts { module, paths, .. } in files {
         for path in paths {
+            // `crate::Record` names the module from which the root exports it.
+            let is_module = modules.contains(&path[..1]);
+            let home = root.filter(|_| !is_module).and_then(|root| root.exports.get(&path[0]));
+            let path = home.map_or(&path[..], std::slice::from_ref);
             let shared = module.iter().zip(path).take_while(|(left, right)| left == right).count();
             if let (Some(from), Some(to)) = (module.get(..=shared), path.get(..=shared))
                 && modules.contains(to)

@@ -76,7 +76,10 @@ impl Client {
         let slots = &Semaphore::new(self.concurrency.min(Semaphore::MAX_PERMITS));
         let begin = |index, source: Source| async move {
             let start = Instant::now();
-            let checkpoint = plan.checkpoints.map(|it| Checkpoint::open(it, &source));
+            let models =
+                self.endpoints().chain(self.consulted()).chain(self.transcriber.as_deref());
+            let models = models.map(|endpoint| &endpoint.settings);
+            let checkpoint = plan.checkpoints.map(|it| Checkpoint::open(it, &source, models));
             let lane = Lane { halt, slots: Some(slots), checkpoint: checkpoint.as_ref() };
             let outcome = self.extract_in(lane, extractor, source).await;
             (Finished { index, outcome, checkpoint }, start)

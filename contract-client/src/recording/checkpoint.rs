@@ -21,9 +21,17 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub(crate) fn open(folder: &Path, source: &Source) -> Self {
+    /// `models` are all that may be asked. A reply under another extra body, such as one that was cut
+    /// off before thinking was turned off, must not answer the new request.
+    pub(crate) fn open<'a>(
+        folder: &Path,
+        source: &Source,
+        models: impl Iterator<Item = &'a Settings>,
+    ) -> Self {
         let mut digest = Sha256::new_with_prefix(source.text());
         source.pictures().for_each(|picture| digest.update(picture.bytes()));
+        let extras = models.map(|settings| settings.extra.to_string());
+        extras.filter(|extra| extra != "{}").for_each(|extra| digest.update(extra));
         let path = folder.join(format!("{}.jsonl", hex(&digest.finalize()[..16])));
         let earlier = drop_cut_line(&path).ok().and_then(|()| Player::open(&path).ok());
         if earlier.is_none() {

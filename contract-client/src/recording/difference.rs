@@ -1,6 +1,6 @@
 //! Says how a request differs from a recorded one.
 
-use super::entry::{Asked, Turn};
+use super::entry::{Asked, Said};
 
 /// How many characters are shown on each side of a change, and at most of the change itself.
 const CONTEXT: usize = 30;
@@ -24,7 +24,7 @@ impl Shared {
 
 /// The smaller, the likelier it is that `new` was meant to be `old`.
 pub(super) fn distance(old: &Asked, new: &Asked) -> impl Ord + use<> {
-    let changed = |(old, new): (&Turn, &Turn)| {
+    let changed = |(old, new): (&Said, &Said)| {
         let Shared { start, end } = Shared::of(&old.content, &new.content);
         old.content.len() + new.content.len() - 2 * (start + end)
     };
@@ -38,17 +38,8 @@ pub(super) fn distance(old: &Asked, new: &Asked) -> impl Ord + use<> {
 
 /// One line or more for each change. With `is_sensitive`, only the system message is quoted.
 pub(super) fn describe(old: &Asked, new: &Asked, is_sensitive: bool) -> String {
-    let settings = |asked: &Asked| {
-        [
-            ("the model", format!("{:?}", asked.model)),
-            ("the mode", format!("{:?}", asked.mode)),
-            ("the limit on output tokens", asked.max_output_tokens.to_string()),
-            ("the setting for log-probabilities", asked.log_probabilities.to_string()),
-            ("the number of messages", asked.messages.len().to_string()),
-        ]
-    };
     let mut lines = Vec::new();
-    for ((name, old), (_, new)) in settings(old).into_iter().zip(settings(new)) {
+    for ((name, old), (_, new)) in old.settings().into_iter().zip(new.settings()) {
         lines.extend((old != new).then(|| format!("{name} was {old}, and is now {new}")));
     }
     for (number, (old, new)) in (1..).zip(old.messages.iter().zip(&new.messages)) {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Not;
 
-use contract_core::{Date, Finish, Message, Request, Token, ToolCall, Usage};
+use contract_core::{Date, Finish, Message, Request, Token, ToolCall, ToolChoice, Usage};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -46,13 +46,20 @@ pub(super) struct Asked {
     pub(super) max_output_tokens: u32,
     /// Whether the caller asked for them. The default is left out, since it may change.
     pub(super) log_probabilities: bool,
-    pub(super) messages: Vec<Turn>,
+    pub(super) messages: Vec<Said>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct Turn {
+pub(super) struct Said {
     pub(super) role: String,
     pub(super) content: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredCall {
+    id: String,
+    name: String,
+    arguments: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,9 +74,8 @@ pub(super) enum Outcome {
         tokens: Vec<(usize, usize, f64)>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         refusal: Option<String>,
-        /// The id, the name and the arguments of each.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        calls: Vec<(String, String, String)>,
+        calls: Vec<StoredCall>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         reasoning: Option<String>,
     },
@@ -116,13 +122,19 @@ impl Asked {
             let pictures = (message.pictures().iter())
                 .map(|it| format!("\n[{} {}]", it.media_type(), hex(&Sha256::digest(it.bytes()))));
             let content = message.content().to_owned() + &calls.chain(pictures).collect::<String>();
-            Turn { role: message.role().to_string(), content }
+            Said { role: message.role().to_string(), content }
         };
         let tools = (!request.tools().is_empty()).then(|| {
-            let (choice, are_parallel) = (request.tool_choice(), request.allows_parallel_calls());
+            let choice = match request.tool_choice() {
+                ToolChoice::Required => "required".to_owned(),
+                ToolChoice::Named(tool) => format!("the tool {tool}"),
+                ToolChoice::None => "none".to_owned(),
+                _ => "auto".to_owned(),
+            };
+            let are_parallel = request.allows_parallel_calls();
             let content =
-                format!("{}\nchoice: {choice:?}, parallel: {are_parallel}", json!(request.tools()));
-            Turn { role: "tools".to_owned(), content }
+                format!("{}\nchoice: {choice}, parallel: {are_parallel}", json!(request.tools()));
+            Said { role: "tools".to_owned(), content }
         });
         let turns = request.messages().iter().map(turn).chain(tools);
         let mode = match settings.mode {
@@ -150,18 +162,21 @@ impl Asked {
         has_changed
     }
 
+    /// All but the text of the messages, each with its name for a person.
+    pub(super) fn settings(&self) -> [(&'static str, String); 5] {
+        let Self { model, mode, max_output_tokens, log_probabilities, messages } = self;
+        [
+            ("the model", format!("{model:?}")),
+            ("the mode", format!("{mode:?}")),
+            ("the limit on output tokens", max_output_tokens.to_string()),
+            ("the setting for log-probabilities", log_probabilities.to_string()),
+            ("the number of messages", messages.len().to_string()),
+        ]
+    }
+
     /// Whether `request` is this one before it was masked. A replay does not know the key.
     pub(super) fn is_masked_form_of(&self, request: &Self) -> bool {
-        let settings = |it: &Self| {
-            (
-                it.model.clone(),
-                it.mode.clone(),
-                it.max_output_tokens,
-                it.log_probabilities,
-                it.messages.len(),
-            )
-        };
-        settings(self) == settings(request)
+        self.settings() == request.settings()
             && self
                 .messages
                 .iter()
@@ -211,8 +226,10 @@ impl Outcome {
                 .with_reasoning_tokens(usage.reasoning_tokens()),
             refusal: answer.refusal.clone(),
             calls: (answer.calls.iter())
-                .map(|it| {
-                    (it.id().to_owned(), it.name().to_owned(), secrets.without_keys(it.arguments()))
+                .map(|it| StoredCall {
+                    id: it.id().to_owned(),
+                    name: it.name().to_owned(),
+                    arguments: secrets.without_keys(it.arguments()),
                 })
                 .collect(),
             reasoning: answer.echo.as_ref().map(|echo| secrets.without_keys(echo)),
@@ -232,7 +249,7 @@ impl Outcome {
                 refusal: refusal.clone(),
                 calls: calls
                     .iter()
-                    .map(|(id, name, arguments)| ToolCall::new(id, name, arguments))
+                    .map(|StoredCall { id, name, arguments }| ToolCall::new(id, name, arguments))
                     .collect(),
                 echo: reasoning.clone(),
             }),

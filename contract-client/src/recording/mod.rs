@@ -110,7 +110,7 @@ impl Recording {
         }
         let changes = player.changes(&asked, request.shape().has_sensitive_values());
         let changes = changes.map(|changes| format!(" Against the nearest one:\n{changes}"));
-        let advice = "it does not hold this request; if the change is meant, record it again.";
+        let advice = "it does not hold this request; if the change is meant, delete the file and record it again.";
         Err(trouble(&self.path, format!("{advice}{}", changes.unwrap_or_default())))
     }
 }

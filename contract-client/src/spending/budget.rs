@@ -28,9 +28,9 @@ use crate::error::{Error, ErrorKind, Reach};
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Budget(Arc<Ledger>);
+pub struct Budget(Arc<Balance>);
 
-struct Ledger {
+struct Balance {
     limit: Limit,
     account: Mutex<Account>,
     /// Calls wait here in turn, so that a batch stops after its first texts and not among them.
@@ -105,7 +105,7 @@ impl Budget {
 
     fn new(limit: Limit) -> Self {
         let (account, queue) = (Mutex::default(), tokio::sync::Mutex::default());
-        Self(Arc::new(Ledger { limit, account, queue, settled: Notify::new() }))
+        Self(Arc::new(Balance { limit, account, queue, settled: Notify::new() }))
     }
 
     /// What providers have reported so far, also for replies that were rejected or broken off.

@@ -32,12 +32,12 @@ pub(crate) struct Pace {
 }
 
 /// The right to book next. A call that is dropped before it books has used up nothing.
-pub(crate) struct Turn<'a> {
+pub(crate) struct Admission<'a> {
     pace: &'a Pace,
     _place: MutexGuard<'a, ()>,
 }
 
-impl Turn<'_> {
+impl Admission<'_> {
     pub(crate) fn book(self, amount: u64) {
         self.pace.book(amount);
     }
@@ -55,7 +55,7 @@ impl Pace {
         self.per_minute == 0
     }
 
-    pub(crate) async fn turn(&self) -> Turn<'_> {
+    pub(crate) async fn turn(&self) -> Admission<'_> {
         let place = self.queue.lock().await;
         // It looks again after each wait, since calls that ended meanwhile may have used more.
         while let booked = self.booked()
@@ -63,7 +63,7 @@ impl Pace {
         {
             tokio::time::sleep(booked.saturating_sub(TOLERANCE / 2)).await;
         }
-        Turn { pace: self, _place: place }
+        Admission { pace: self, _place: place }
     }
 
     /// How far the bookings reach into the future. Looking takes one cell.

@@ -16,17 +16,17 @@ pub(super) struct Item {
     pub(super) index: Option<u64>,
     /// As the provider wrote it, with its pieces joined.
     pub(super) json: Value,
-    pub(super) call: Option<Call>,
+    pub(super) call: Option<OpenCall>,
 }
 
 #[derive(Default)]
-pub(super) struct Call {
+pub(super) struct OpenCall {
     pub(super) id: String,
     pub(super) name: String,
     pub(super) arguments: String,
 }
 
-impl Call {
+impl OpenCall {
     pub(super) fn new(id: &Value, name: &Value, arguments: &str) -> Self {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         Self { id: text(id), name: text(name), arguments: arguments.to_owned() }

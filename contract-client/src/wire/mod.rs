@@ -76,7 +76,7 @@ impl Wire {
 
     /// What the reply to `question` must go back with in a later request.
     pub(crate) fn echo(self, question: &Question<'_>, reading: &Reading) -> Option<String> {
-        let prefix = (self == Self::Anthropic).then(|| anthropic::history(question).1);
+        let prefix = (self == Self::Anthropic).then(|| anthropic::history(question).digest);
         Echo::write(&question.settings.name, self, prefix, &reading.items)
     }
 

@@ -3,7 +3,7 @@
 use contract_core::{Finish, Message, Picture, Usage};
 use serde_json::{Value, json};
 
-use super::calls::{self, Call, Item, Raw, append};
+use super::calls::{self, Item, OpenCall, Raw, append};
 use super::echo::Echo;
 use super::question::{Format, Question};
 use super::reading::{Ending, Reading};
@@ -120,7 +120,7 @@ fn read_calls(message: &Value, frame: Raw<'_>, reading: &mut Reading) {
         .then(|| frame.member("message").member("tool_calls").items());
     for (call, raw) in items(&message["tool_calls"]).zip(raw.unwrap_or_default()) {
         let arguments = raw.member("function").member("arguments").arguments();
-        let call = Some(Call::new(&call["id"], &call["function"]["name"], &arguments));
+        let call = Some(OpenCall::new(&call["id"], &call["function"]["name"], &arguments));
         reading.items.push(Item { call, ..Item::default() });
     }
 }

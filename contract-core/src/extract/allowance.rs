@@ -1,12 +1,12 @@
 //! How much one extraction may spend.
 
+use super::output_tokens::OutputTokens;
+
 #[derive(Debug, Clone, Copy)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent settings")]
 pub(super) struct Allowance {
     pub(super) corrections: u32,
-    pub(super) first_tokens: u32,
-    pub(super) most_tokens: u32,
-    pub(super) are_tokens_chosen: bool,
+    pub(super) output_tokens: OutputTokens,
     pub(super) retries_missing: bool,
     pub(super) asks_twice: bool,
     pub(super) escalates: bool,

@@ -23,6 +23,8 @@ pub(super) struct Case<T> {
     pub(super) allowance: Allowance,
     pub(super) panel: Panel<T>,
     pub(super) source: Source,
+    /// That of the calls of its dialogue.
+    pub(super) purpose: Purpose,
     pub(super) span: tracing::Span,
     /// They hear of a chunk's calls too, under the contract as the user wrote it.
     observers: Observers,
@@ -71,7 +73,7 @@ impl<T> Case<T> {
         let span = tracing::info_span!(target: TRACING_TARGET, "extraction", contract, version);
         let (observers, contract) = (guard.observers.clone(), guard.plain_shape().clone());
         let source = source.written_on(day);
-        Self { allowance, panel, source, span, observers, contract }
+        Self { allowance, panel, source, purpose: Purpose::Answer, span, observers, contract }
     }
 
     /// The same models, asked in another way about a part of the source.
@@ -87,10 +89,12 @@ impl<T> Case<T> {
     fn with<U>(&self, allowance: Allowance, source: Source, panel: Panel<U>) -> Case<U> {
         let (observers, contract) = (self.observers.clone(), self.contract.clone());
         let span = self.span.clone();
-        Case { allowance, panel, source, span, observers, contract }
+        Case { allowance, panel, source, purpose: self.purpose, span, observers, contract }
     }
 
-    pub(super) fn without_consultations(mut self) -> Self {
+    /// The call that settles conflicts gets no consultation of its own.
+    pub(super) fn about_conflicts(mut self) -> Self {
+        self.purpose = Purpose::Conflict;
         (self.allowance.asks_twice, self.allowance.escalates) = (false, false);
         (self.panel.second, self.panel.stronger) = (None, None);
         self
@@ -157,8 +161,8 @@ impl<T> Case<T> {
     ) -> Request {
         Request {
             messages: Vec::new(),
-            max_output_tokens: self.allowance.first_tokens,
-            is_output_limit_chosen: self.allowance.are_tokens_chosen,
+            max_output_tokens: self.allowance.output_tokens.first,
+            is_output_limit_chosen: self.allowance.output_tokens.are_chosen,
             fallback,
             purpose,
             shape: brief.guard.shape().clone(),

@@ -77,9 +77,9 @@ impl Consultation {
         // It gets no second try, so it starts with the budget that the answer turned out to need.
         let longest = standing.attempts.iter().map(|attempt| attempt.usage().output_tokens()).max();
         let room = u32::try_from(longest.unwrap_or(0).saturating_mul(2)).unwrap_or(u32::MAX);
-        if room.min(case.allowance.most_tokens) > request.max_output_tokens {
-            request.max_output_tokens = room.min(case.allowance.most_tokens);
-            request.is_output_limit_chosen = true;
+        let room = room.min(case.allowance.output_tokens.most);
+        if room > request.max_output_tokens {
+            request.choose_output_limit(room);
         }
         ControlFlow::Continue(Box::new(Self { standing, request, brief, merge: None }))
     }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::case::Case;
 use super::consultation::Consultation;
-use super::dialogue::{Dialogue, Turn};
+use super::dialogue::{Dialogue, Move};
 use super::model::Cause;
 use super::standing::Standing;
 use super::{Failure, Request, Response};
@@ -92,13 +92,13 @@ impl<T: DeserializeOwned> Course<T> {
         }
     }
 
-    fn take(self, turn: Turn<T>) -> Step<T> {
+    fn take(self, turn: Move<T>) -> Step<T> {
         match (turn, self.stage) {
-            (Turn::Ended(Ok(accepted), _), _) if !self.case.consults() => Step::Done(Ok(accepted)),
-            (Turn::Ended(Err(failure), _), _) if self.case.is_split_for(&failure) => {
+            (Move::Ended(Ok(accepted), _), _) if !self.case.consults() => Step::Done(Ok(accepted)),
+            (Move::Ended(Err(failure), _), _) if self.case.is_split_for(&failure) => {
                 Step::Done(Err(failure))
             }
-            (Turn::Ended(outcome, fallback), Stage::Answer(dialogue)) => {
+            (Move::Ended(outcome, fallback), Stage::Answer(dialogue)) => {
                 Self::consult(self.case, dialogue.into_standing(outcome, fallback), Purpose::Answer)
             }
             (_, stage) => Step::Ask(Self { stage, ..self }),

@@ -1,15 +1,15 @@
 //! Asks for the answer and for corrections, from one model after another.
 
+use super::OutputTokens;
 use super::allowance::Allowance;
 use super::case::{Case, TRACING_TARGET};
 use super::difference::unasked_changes;
 use super::lineup::Setback;
 use super::model::Cause;
-use super::output_tokens;
 use super::standing::Standing;
-use super::{Failure, FailureKind, Message, Request, Response, Role};
+use super::{EMPTY, Failure, FailureKind, Message, Request, Response, Role};
 use crate::guard::{Accepted, Checked, Draft, Reading};
-use crate::outcome::{Advice, Attempt, Code, Finish, Purpose, Rejection, RejectionKind, Violation};
+use crate::outcome::{Advice, Attempt, Code, Finish, Rejection, RejectionKind, Violation};
 use crate::text::{Path, Segment};
 
 pub(super) struct Dialogue {
@@ -28,7 +28,7 @@ pub(super) struct Dialogue {
     consultations: Vec<Attempt>,
 }
 
-pub(super) enum Turn<T> {
+pub(super) enum Move<T> {
     Again,
     /// With the place in the lineup of the model that gave the value or the draft.
     Ended(Result<Accepted<T>, Failure>, usize),
@@ -37,7 +37,7 @@ pub(super) enum Turn<T> {
 impl Dialogue {
     pub(super) fn new<T>(case: &Case<T>) -> Self {
         Self {
-            request: case.request(&case.panel.lineup[0], Purpose::Answer, 0),
+            request: case.request(&case.panel.lineup[0], case.purpose, 0),
             attempts: Vec::new(),
             inherited: 0,
             corrections: 0,
@@ -92,11 +92,11 @@ impl Dialogue {
         &self.attempts[self.inherited..]
     }
 
-    pub(super) fn abort<T>(&mut self, case: &Case<T>, error: Cause) -> Turn<T> {
-        let setback = case.record_error(Purpose::Answer, self.next_call(), &error);
+    pub(super) fn abort<T>(&mut self, case: &Case<T>, error: Cause) -> Move<T> {
+        let setback = case.record_error(case.purpose, self.next_call(), &error);
         let is_split = setback == Setback::ContextOverflow && case.allowance.can_split;
         if setback.is_outage() && !is_split && self.falls_back(case, FailureKind::Transport) {
-            return Turn::Again;
+            return Move::Again;
         }
         self.fail(Failure::new(FailureKind::Transport, Some(error)))
     }
@@ -107,7 +107,7 @@ impl Dialogue {
         let fallback = self.request.fallback + 1;
         let Some(brief) = case.panel.lineup.get(fallback) else { return false };
         self.keep_best_draft();
-        self.request = case.request(brief, Purpose::Answer, fallback);
+        self.request = case.request(brief, case.purpose, fallback);
         (self.inherited, self.corrections) = (self.attempts.len(), 0);
         case.span.in_scope(|| {
             tracing::warn!(target: TRACING_TARGET, after = after.as_str(), fallback, "the next model takes over");
@@ -120,7 +120,7 @@ impl Dialogue {
         case: &Case<T>,
         response: Response,
         mut verdict: Checked<T>,
-    ) -> Turn<T> {
+    ) -> Move<T> {
         let guard = case.guard(self.request.fallback);
         let mut doubted = None;
         if let Ok(accepted) = &mut verdict {
@@ -134,12 +134,12 @@ impl Dialogue {
             earlier.raw().trim() == response.reply.text().trim() && earlier.finish() == finish
         });
         let outcome = verdict.as_ref().map(Accepted::repairs);
-        let attempt = case.record(Purpose::Answer, self.next_call(), response, outcome);
+        let attempt = case.record(case.purpose, self.next_call(), response, outcome);
         let rejection = match verdict {
             Ok(mut accepted) => {
                 self.attempts.push(attempt);
                 accepted.reading.attempts = std::mem::take(&mut self.attempts);
-                return Turn::Ended(Ok(accepted), self.request.fallback);
+                return Move::Ended(Ok(accepted), self.request.fallback);
             }
             Err(rejection) => rejection,
         };
@@ -148,7 +148,7 @@ impl Dialogue {
             .extend(doubted.map(|accepted| accepted.reading).or_else(draft).map(|draft| *draft));
         self.attempts.push(attempt);
         match self.prepare_retry(&case.allowance, &rejection, finish, is_repeat) {
-            Ok(()) => Turn::Again,
+            Ok(()) => Move::Again,
             Err(kind) => self.give_up(case, kind, &rejection, refusal),
         }
     }
@@ -159,25 +159,25 @@ impl Dialogue {
         kind: FailureKind,
         last: &Rejection,
         refusal: Option<String>,
-    ) -> Turn<T> {
+    ) -> Move<T> {
         use FailureKind::{Doubted, Exhausted, Inconsistent, Missing, OutputLimit, Repeated};
         let kind = if self.gave_up_on_source(kind, last) { Inconsistent } else { kind };
         let is_models_fault = matches!(kind, Exhausted | Repeated | OutputLimit | Doubted);
         let is_split = kind == OutputLimit && case.allowance.can_split;
         if is_models_fault && !is_split && self.falls_back(case, kind) {
-            return Turn::Again;
+            return Move::Again;
         }
         let missing = if kind == Missing { self.missing(last) } else { Vec::new() };
         self.fail(Failure { missing, ..Failure::new(kind, refusal.map(Cause::from)) })
     }
 
-    fn fail<T>(&mut self, failure: Failure) -> Turn<T> {
+    fn fail<T>(&mut self, failure: Failure) -> Move<T> {
         self.keep_best_draft();
         let (draft, fallback) = self.best.take().unzip();
         let attempts = std::mem::take(&mut self.attempts);
         let failure =
             Failure { attempts, draft: draft.map(|draft| Draft(Box::new(draft))), ..failure };
-        Turn::Ended(Err(failure), fallback.unwrap_or(self.request.fallback))
+        Move::Ended(Err(failure), fallback.unwrap_or(self.request.fallback))
     }
 
     /// Of equal drafts, the earliest is kept: feedback makes a small model change what was right.
@@ -222,7 +222,7 @@ impl Dialogue {
                 Err(FailureKind::OutputLimit)
             }
             RejectionKind::Truncated if finish == Finish::Length && !has(Code::SchemaEcho) => {
-                self.raise_output_tokens(allowance.most_tokens, is_repeat)
+                self.raise_output_tokens(allowance.output_tokens, is_repeat)
             }
             _ if rejection.violations().iter().any(|violation| {
                 violation.0.advice == Advice::SourceBreaksCheck { is_certain: true }
@@ -237,10 +237,8 @@ impl Dialogue {
             _ if self.corrections >= allowance.corrections => Err(FailureKind::Exhausted),
             _ => {
                 self.corrections += 1;
-                // Some providers refuse an empty message.
-                let reply = Some(rejection.raw())
-                    .filter(|reply| !reply.trim().is_empty())
-                    .unwrap_or("(empty)");
+                let reply =
+                    Some(rejection.raw()).filter(|reply| !reply.trim().is_empty()).unwrap_or(EMPTY);
                 self.request.messages.extend([
                     Message::new(Role::Assistant, reply),
                     Message::new(Role::User, rejection.feedback()),
@@ -250,7 +248,11 @@ impl Dialogue {
         }
     }
 
-    fn raise_output_tokens(&mut self, most: u32, is_repeat: bool) -> Result<(), FailureKind> {
+    fn raise_output_tokens(
+        &mut self,
+        limits: OutputTokens,
+        is_repeat: bool,
+    ) -> Result<(), FailureKind> {
         let mut attempts = self.own_attempts().iter().rev();
         let (last, earlier) = (attempts.next(), attempts.next());
         let spent = |attempt: Option<&Attempt>| attempt.map_or(0, |it| it.usage().output_tokens());
@@ -261,9 +263,8 @@ impl Dialogue {
         if is_repeat && !is_thinking {
             return Err(FailureKind::OutputLimit);
         }
-        let raised = output_tokens::raised(self.request.max_output_tokens, spent(last), most);
-        self.request.max_output_tokens = raised.ok_or(FailureKind::OutputLimit)?;
-        self.request.is_output_limit_chosen = true;
+        let raised = limits.raised(self.request.max_output_tokens, spent(last));
+        self.request.choose_output_limit(raised.ok_or(FailureKind::OutputLimit)?);
         Ok(())
     }
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use tracing::Instrument;
 
+use super::OutputTokens;
 use super::allowance::Allowance;
 use super::brief::{Adaptation, Brief};
 use super::case::{Case, Panel};
 use super::model::Cause;
-use super::output_tokens;
 use super::{Extraction, Failure, IntoResponse, Lineup, Model, Next};
 use crate::define::Contract;
 use crate::ground::Source;
@@ -47,9 +47,7 @@ impl<T> Extractor<T> {
             brief: Brief::new(guard, prompt),
             allowance: Allowance {
                 corrections: 2,
-                first_tokens: output_tokens::DEFAULT.0,
-                most_tokens: output_tokens::DEFAULT.1,
-                are_tokens_chosen: false,
+                output_tokens: OutputTokens::DEFAULT,
                 retries_missing: false,
                 asks_twice: false,
                 escalates: false,
@@ -81,8 +79,7 @@ impl<T> Extractor<T> {
     /// The output budget of the first request, and the most that a cut-off may raise it to.
     #[must_use]
     pub fn output_tokens(mut self, first: u32, most: u32) -> Self {
-        (self.allowance.first_tokens, self.allowance.most_tokens) = (first.max(1), most.max(first));
-        self.allowance.are_tokens_chosen = true;
+        self.allowance.output_tokens = OutputTokens::chosen(first, most);
         self
     }
 
@@ -95,7 +92,8 @@ impl<T> Extractor<T> {
     }
 
     /// Asks once more, in another way, and doubts each value that then differs. It changes no value.
-    /// A [`Lineup`] can name another model for it.
+    /// A [`Lineup`] can name another model for it, as `Client::second_opinion` does, and this setting
+    /// is then not needed.
     ///
     /// ```
     /// use contract_core::testing::ScriptedModel;
@@ -113,9 +111,29 @@ impl<T> Extractor<T> {
         self
     }
 
-    /// Makes one more call for the fields that are doubted or at fault, and takes its values if the
-    /// whole answer then passes. Send a request of [`Purpose::Escalation`](crate::Purpose) to a
-    /// stronger model. Unless a [`Lineup`] names one, it is for the lineup's last.
+    /// Makes one more call for the fields that are doubted or at fault, and takes the new values if
+    /// the whole answer then passes.
+    ///
+    /// That request has the purpose [`Escalation`](crate::Purpose::Escalation), and your model should
+    /// send it to a stronger one. With `contract-client`, call `Client::escalate` in place of this.
+    ///
+    /// ```
+    /// use contract_core::{Contract, Extractor, Purpose, Request};
+    ///
+    /// #[derive(serde::Deserialize, Contract)]
+    /// struct Bill {
+    ///     #[contract(grounded)]
+    ///     total: u32,
+    /// }
+    ///
+    /// let models = |request: Request| match request.purpose() {
+    ///     Purpose::Escalation => r#"{"total": 64}"#,
+    ///     _ => r#"{"total": 46}"#,
+    /// };
+    /// let bill = Extractor::<Bill>::default().escalate().extract(models, "Total 64")?;
+    /// assert_eq!(bill.total, 64);
+    /// # Ok::<(), contract_core::Failure>(())
+    /// ```
     #[must_use]
     pub fn escalate(mut self) -> Self {
         self.allowance.escalates = true;

@@ -9,7 +9,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use super::failed_chunk::FailedChunk;
 use super::model::Cause;
 use crate::guard::{Draft, Reading};
-use crate::outcome::{Attempt, Raw, Rejection, Usage};
+use crate::outcome::{Attempt, Code, Raw, Rejection, RejectionKind, Usage};
 use crate::text::{Path, counted, excerpt, named_enum};
 
 const DECLINED: &str = "the model declined to answer";
@@ -114,6 +114,26 @@ impl Failure {
         }
     }
 
+    /// For an answer that is checked once more, when no model can be asked for a correction.
+    pub(crate) fn of_last_check(rejection: Rejection) -> Self {
+        let violations = rejection.violations();
+        let nulls = violations.iter().filter(|violation| violation.code() == Code::Null);
+        let missing: Vec<_> = nulls.map(|violation| violation.path().clone()).collect();
+        let kind = match rejection.kind() {
+            RejectionKind::Business if violations.iter().any(|it| it.code() == Code::AsyncRule) => {
+                FailureKind::Setup
+            }
+            RejectionKind::Business => FailureKind::Business,
+            RejectionKind::Undecided => FailureKind::Undecided,
+            RejectionKind::Doubted => FailureKind::Doubted,
+            RejectionKind::Limit => FailureKind::Limit,
+            _ if !missing.is_empty() => FailureKind::Missing,
+            _ if rejection.blames_source() => FailureKind::Inconsistent,
+            _ => FailureKind::Exhausted,
+        };
+        Self { missing, verdict: Some(rejection), ..Self::new(kind, None) }
+    }
+
     pub(super) fn with_chunks(self, failed: Vec<FailedChunk>) -> Self {
         Self { failed_chunks: Some(Arc::new(failed)), ..self }
     }
@@ -185,17 +205,23 @@ impl Serialize for Written<'_, Attempt> {
     }
 }
 
-impl Serialize for Written<'_, Failure> {
+impl<'a> Serialize for Written<'a, Failure> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(failure, raw) = *self;
-        let mut fields = serializer.serialize_struct("Failure", 4)?;
+        let written = |attempts: &'a [Attempt]| attempts.iter().map(move |it| Written(it, raw));
+        let (consultations, chunks) = (failure.consultations(), failure.failed_chunks());
+        let count = 4 + usize::from(!consultations.is_empty()) + usize::from(!chunks.is_empty());
+        let mut fields = serializer.serialize_struct("Failure", count)?;
         fields.serialize_field("kind", &failure.kind)?;
         fields.serialize_field("message", &failure.to_string())?;
         fields.serialize_field("missing", &failure.missing)?;
-        fields.serialize_field(
-            "attempts",
-            &failure.attempts.iter().map(|attempt| Written(attempt, raw)).collect::<Vec<_>>(),
-        )?;
+        fields.serialize_field("attempts", &Vec::from_iter(written(&failure.attempts)))?;
+        if !consultations.is_empty() {
+            fields.serialize_field("consultations", &Vec::from_iter(written(consultations)))?;
+        }
+        if !chunks.is_empty() {
+            fields.serialize_field("failed_chunks", chunks)?;
+        }
         fields.end()
     }
 }
@@ -231,7 +257,8 @@ impl fmt::Display for Failure {
                 );
             }
             FailureKind::Inconsistent => {
-                let mut rejections = self.attempts.iter().rev().filter_map(Attempt::rejection);
+                let of_attempts = self.attempts.iter().rev().filter_map(Attempt::rejection);
+                let mut rejections = self.verdict.iter().chain(of_attempts);
                 formatter.write_str("the source's own values break a check")?;
                 let faithful = rejections.find(|rejection| rejection.blames_source());
                 return faithful.map_or(Ok(()), |rejection| write!(formatter, ": {rejection}"));

@@ -25,8 +25,8 @@ pub enum Setback {
 }
 
 impl Setback {
-    /// Whether another model may well answer.
-    pub(crate) fn is_outage(self) -> bool {
+    /// Whether another model may well answer, so that the next one of the lineup takes over.
+    pub fn is_outage(self) -> bool {
         matches!(self, Self::Outage | Self::ContextOverflow)
     }
 }

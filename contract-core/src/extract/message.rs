@@ -8,6 +8,15 @@ use serde_json::{Value, json};
 use crate::ground::Picture;
 use crate::text::{excerpt, named_enum};
 
+/// Stands for a message without text, which some providers refuse.
+pub(crate) const EMPTY: &str = "(empty)";
+
+/// A tool's name as a message may quote it, since a model can write a name of any length.
+pub(crate) fn shown_name(tool: &str) -> String {
+    const LONGEST: usize = 128;
+    excerpt(tool, LONGEST)
+}
+
 named_enum! {
     /// Who a [`Message`] is from. The names are those of chat APIs.
     pub enum Role {
@@ -173,7 +182,7 @@ impl Serialize for ToolCall {
 
 impl fmt::Debug for ToolCall {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = excerpt(&self.name, 128);
+        let name = shown_name(&self.name);
         formatter.debug_struct("ToolCall").field("name", &name).finish_non_exhaustive()
     }
 }

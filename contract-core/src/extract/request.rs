@@ -21,6 +21,10 @@ pub struct Request {
 }
 
 impl Request {
+    pub(super) fn choose_output_limit(&mut self, tokens: u32) {
+        (self.max_output_tokens, self.is_output_limit_chosen) = (tokens, true);
+    }
+
     /// The system message, the user message, and then each rejected reply with its feedback. In a
     /// conversation they are its history, after a system message if it has one.
     pub fn messages(&self) -> &[Message] {
@@ -39,13 +43,14 @@ impl Request {
         self.is_output_limit_chosen
     }
 
-    /// Which model of the [`Lineup`](crate::Lineup) it is for: 0 for the first, 1 for the next.
+    /// Which model of the [`Lineup`](crate::Lineup) it is for: 0 for the first, 1 for the next. Look at
+    /// the [`purpose`](Self::purpose) first: if the lineup has a model of its own for that purpose, the
+    /// request is for that model, whatever this number says.
     pub fn fallback(&self) -> usize {
         self.fallback
     }
 
-    /// Whether it asks for the answer, a second opinion, the doubted fields, or the next message of a
-    /// conversation.
+    /// Why the model is asked, such as for the answer, a second opinion or a transcript.
     pub fn purpose(&self) -> Purpose {
         self.purpose
     }

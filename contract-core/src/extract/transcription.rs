@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::case::Case;
 use super::errand::Errand;
 use super::model::Cause;
-use super::{Failure, FailureKind, Message, Request, Response, Role, output_tokens};
+use super::{Failure, FailureKind, Message, Request, Response, Role, unfinished};
 use crate::guard::{Accepted, Reading};
 use crate::outcome::{Attempt, Finish, Purpose};
 use crate::read::without_reasoning;
@@ -74,18 +74,19 @@ impl Transcription {
         response: Response,
     ) -> Result<(), Failure> {
         let refusal = response.refusal.clone();
-        let attempt = case.record(Purpose::Transcript, self.attempts.len() + 1, response, Ok(&[]));
+        let rejection = unfinished(&response.reply, case.guard(0).settings.language);
+        let outcome = rejection.as_ref().map_or(Ok(&[][..]), Err);
+        let attempt = case.record(Purpose::Transcript, self.attempts.len() + 1, response, outcome);
         let (finish, spent) = (attempt.finish(), attempt.usage().output_tokens());
         without_reasoning(attempt.raw()).trim().clone_into(&mut self.transcripts[ticket]);
         self.attempts.push((ticket, attempt));
         match finish {
             Finish::Refusal => Err(Failure::new(FailureKind::Refused, refusal.map(Cause::from))),
             Finish::Length => {
-                let (request, most) = (&mut self.requests[ticket], case.allowance.most_tokens);
-                let raised = output_tokens::raised(request.max_output_tokens, spent, most);
+                let request = &mut self.requests[ticket];
+                let raised = case.allowance.output_tokens.raised(request.max_output_tokens, spent);
                 let cut = || untranscribed("it was cut off at the highest output budget");
-                request.max_output_tokens = raised.ok_or_else(cut)?;
-                request.is_output_limit_chosen = true;
+                request.choose_output_limit(raised.ok_or_else(cut)?);
                 self.waiting.push_front(ticket);
                 Ok(())
             }

@@ -19,9 +19,10 @@ use crate::validate::{mark_secrets, validate};
 /// Past this many faults, the whole draft is marked.
 const MOST_FAULTS: usize = 10_000;
 
-/// The best reply of a failed extraction, for a person to mend. Each value that is at fault has a
+/// The best reply of a failed extraction, for a person to correct. Each value that is at fault has a
 /// doubt of [`DoubtReason::Fault`], and the others have passed structure and grounding. It is JSON,
-/// and never becomes an [`Accepted`](crate::Accepted) but through a check.
+/// and never becomes an [`Accepted`](crate::Accepted) but through a check. To treat both
+/// outcomes of an extraction alike, turn an accepted answer into a draft with `Draft::from`.
 ///
 /// ```
 /// use contract_core::{DoubtReason, Extractor, Guard, Request};
@@ -195,5 +196,12 @@ impl Reading {
             ));
         }
         self.doubt(doubts);
+    }
+}
+
+/// Serializes as its JSON, unmasked, with numbers as [`Accepted`] writes them.
+impl serde::Serialize for Draft {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.with_answer(|answer| answer.serialize(serializer))
     }
 }

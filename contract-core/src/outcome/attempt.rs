@@ -44,6 +44,8 @@ named_enum! {
         Conversation = "conversation",
         /// For the text of a picture. Hold it to no format.
         Transcript = "transcript",
+        /// For a choice among the values that [chunks](crate::Extractor::chunks) gave for one field.
+        Conflict = "conflict",
     }
 }
 
@@ -129,10 +131,15 @@ impl Attempt {
 
     pub(crate) fn write<S: Serializer>(&self, serializer: S, raw: Raw) -> Result<S::Ok, S::Error> {
         let has_raw = raw == Raw::Written;
-        let count = 5 + usize::from(has_raw) + usize::from(self.model.is_some());
+        let has_purpose = self.purpose != Purpose::Answer;
+        let count =
+            5 + [has_raw, has_purpose, self.model.is_some()].map(usize::from).iter().sum::<usize>();
         let mut fields = serializer.serialize_struct("Attempt", count)?;
         if let Some(model) = &self.model {
             fields.serialize_field("model", model)?;
+        }
+        if has_purpose {
+            fields.serialize_field("purpose", &self.purpose)?;
         }
         fields.serialize_field("rejected", &self.rejection().map(Rejection::kind))?;
         fields.serialize_field("finish", &self.finish())?;

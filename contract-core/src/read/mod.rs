@@ -37,7 +37,7 @@ use crate::json::Tree;
 use crate::outcome::{Finish, RejectionKind, Repair, Reply, Violations};
 use crate::shape::Shape;
 
-pub(crate) use unread::{syntax, too_deep, too_long, truncated, unread};
+pub(crate) use unread::{declined, syntax, too_deep, too_long, truncated, unread};
 
 /// What a reply is read against, and how.
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ pub(crate) fn unread(kind: RejectionKind, violation: Violation) -> Box<Unread> {
     Box::new(Unread { kind, violations: violation.into(), answer: None })
 }
 
-pub(super) fn declined() -> Box<Unread> {
+pub(crate) fn declined() -> Box<Unread> {
     let violation = Violation::of(Code::Refused, Expected::AnAnswer).with_found(Found::Refusal);
     unread(RejectionKind::Refused, violation)
 }

@@ -8,18 +8,46 @@ use crate::guard::Accepted;
 
 /// Keeps at most one action for each key, and carries it out once. `contract-gate` has one, which
 /// its `Gate::as_tool` uses. Implement it only for a gate of your own.
+///
+/// ```
+/// use std::collections::HashMap;
+/// use std::error::Error;
+/// use std::sync::Mutex;
+///
+/// use contract_core::testing::ScriptedModel;
+/// use contract_core::{Accepted, Booking, Conversation, Guard, Ledger, Slot, Tool, ToolCall, Toolbox};
+///
+/// /// Lets every action wait.
+/// #[derive(Default)]
+/// struct Queue(Mutex<HashMap<String, Booking>>);
+///
+/// impl Ledger<()> for Queue {
+///     async fn propose(&self, action: Accepted<()>, slot: Slot<'_>) -> Result<(), Box<dyn Error + Send + Sync>> {
+///         let booking = Booking::new("job-1", action.json_text(), slot.turn());
+///         self.0.lock().unwrap().entry(slot.key().to_owned()).or_insert(booking);
+///         Ok(())
+///     }
+///
+///     async fn look_up(&self, key: &str) -> Result<Option<Booking>, Box<dyn Error + Send + Sync>> {
+///         Ok(self.0.lock().unwrap().get(key).cloned())
+///     }
+/// }
+///
+/// let tools = Toolbox::new().with(Tool::gated(Guard::new(), Queue::default()).named("restart"));
+/// let mut chat = Conversation::new("You run the servers.");
+/// chat.user("Restart it.").run(&ScriptedModel::new([ToolCall::new("", "restart", "{}")]), &tools)?;
+/// assert_eq!(chat.waiting(), ["job-1"]);
+/// # Ok::<(), contract_core::Failure>(())
+/// ```
 pub trait Ledger<T>: Send + Sync {
-    /// Books `action` under `key`, and runs it unless it needs approval. `turn` is a short mark to keep
-    /// with it.
+    /// Books `action` under the slot's key, and runs it unless it needs approval.
     ///
     /// # Errors
     /// The key stands for another action, or the ledger failed. The key is looked up in any case.
     fn propose(
         &self,
         action: Accepted<T>,
-        source: &Source,
-        key: &str,
-        turn: &str,
+        slot: Slot<'_>,
     ) -> impl Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send;
 
     /// What stands under `key` now.
@@ -30,6 +58,31 @@ pub trait Ledger<T>: Send + Sync {
         &self,
         key: &str,
     ) -> impl Future<Output = Result<Option<Booking>, Box<dyn Error + Send + Sync>>> + Send;
+}
+
+/// Where a conversation books an action in a [`Ledger`].
+#[derive(Debug, Clone, Copy)]
+pub struct Slot<'a> {
+    pub(super) key: &'a str,
+    pub(super) turn: &'a str,
+    pub(super) source: &'a Source,
+}
+
+impl<'a> Slot<'a> {
+    /// The idempotency key. A turn that is retried makes the same key again.
+    pub fn key(self) -> &'a str {
+        self.key
+    }
+
+    /// A short mark of the turn. Keep it with the action, and give it back in [`Booking::new`].
+    pub fn turn(self) -> &'a str {
+        self.turn
+    }
+
+    /// The conversation, as the source in which the action's values were found.
+    pub fn source(self) -> &'a Source {
+        self.source
+    }
 }
 
 /// An action in a [`Ledger`], and what has become of it. Its `Debug` shows only the id.
@@ -52,11 +105,7 @@ pub(super) enum Stage {
 
 impl Booking {
     /// An action that has no outcome yet, with the JSON text and the turn that it was proposed with.
-    pub fn waiting(
-        id: impl Into<String>,
-        action: impl Into<String>,
-        turn: impl Into<String>,
-    ) -> Self {
+    pub fn new(id: impl Into<String>, action: impl Into<String>, turn: impl Into<String>) -> Self {
         let (id, proposed, turn) = (id.into(), action.into(), turn.into());
         Self { id, proposed, turn, corrected: None, stage: Stage::Waiting }
     }

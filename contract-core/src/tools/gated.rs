@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 
 use super::action::Action;
-use super::booking::Booking;
+use super::booking::{Booking, Slot};
 use super::counter::{Counter, Orphan};
 use super::repeat::{Novelty, Past};
 use super::result;
@@ -25,13 +25,22 @@ pub(super) struct Proposal<'a> {
     pub(super) later: Vec<Action>,
 }
 
-enum Slot {
+enum Opening {
     Free {
         key: String,
         is_second: bool,
     },
     /// With the result that the call gets in place of running.
     Taken(Box<Entry>),
+}
+
+/// What the history makes of a call.
+enum Ruling {
+    New,
+    /// The user wants an earlier action once more.
+    Second,
+    /// With the result that the call gets in place of running.
+    Held(Box<Entry>),
 }
 
 impl Proposal<'_> {
@@ -45,8 +54,8 @@ impl Proposal<'_> {
         let Counter { gate, timeout, results, .. } = self.counter;
         // The slot comes before the rules, which may no longer pass once the action has run.
         let (key, is_second) = match self.find_slot().await {
-            Ok(Slot::Free { key, is_second }) => (key, is_second),
-            Ok(Slot::Taken(result)) => return Ok(*result),
+            Ok(Opening::Free { key, is_second }) => (key, is_second),
+            Ok(Opening::Taken(result)) => return Ok(*result),
             Err(error) => return Ok(self.unchecked(&error)),
         };
         if is_second {
@@ -58,7 +67,8 @@ impl Proposal<'_> {
             )]);
         }
         let turn = self.turn();
-        let admission = guarded(timeout, gate.admit(reading, source, &key, &turn)).await;
+        let admission =
+            guarded(timeout, gate.admit(reading, Slot { key: &key, turn: &turn, source })).await;
         let outcome = match admission {
             Ok(Ok(work)) => {
                 announce();
@@ -77,7 +87,7 @@ impl Proposal<'_> {
             }
             // It may have run, and the gate cannot say. The next run asks again.
             (_, Ok(_)) => {
-                let booking = Booking::waiting(&key, &self.action.canonical, &turn);
+                let booking = Booking::new(&key, &self.action.canonical, &turn);
                 Ok(self.counter.result(self.call, &key, &booking, None))
             }
         }
@@ -134,16 +144,15 @@ impl Proposal<'_> {
         Some(self.result_of(other, true))
     }
 
-    /// Whether it is a second action, or else its result as one that is held back.
-    fn judge(&self, past: Past<'_>) -> Result<bool, Box<Entry>> {
+    fn judge(&self, past: Past<'_>) -> Ruling {
         let hold = |cue, earlier: &Entry| {
             let outcome = result::entry(self.call, earlier.message.content.clone());
             let held = Some(self.action.canonical.clone());
-            Err(Entry { held, ..self.counter.results.introduced(cue, outcome) }.into())
+            Ruling::Held(Entry { held, ..self.counter.results.introduced(cue, outcome) }.into())
         };
         match past.judge(&self.action) {
-            Novelty::New => Ok(false),
-            Novelty::Second => Ok(true),
+            Novelty::New => Ruling::New,
+            Novelty::Second => Ruling::Second,
             Novelty::Repeats(earlier) => hold(Cue::Repeated, earlier),
             Novelty::Resembles(earlier, deed) => {
                 hold(Cue::Resembles { arguments: &self.counter.masked(&deed.arguments) }, earlier)
@@ -151,13 +160,13 @@ impl Proposal<'_> {
         }
     }
 
-    async fn find_slot(&self) -> Result<Slot, Cause> {
-        if let Err(held) = self.judge(self.past) {
-            return Ok(Slot::Taken(held));
+    async fn find_slot(&self) -> Result<Opening, Cause> {
+        if let Ruling::Held(held) = self.judge(self.past) {
+            return Ok(Opening::Taken(held));
         }
         let (orphans, key) = self.orphans().await?;
         if let Some(result) = self.of_retry(&orphans) {
-            return Ok(Slot::Taken(result.into()));
+            return Ok(Opening::Taken(result.into()));
         }
         let likes = orphans
             .iter()
@@ -166,14 +175,15 @@ impl Proposal<'_> {
         if let Some((earlier, end)) = of_given_turns.last().zip(self.given_end())
             && !self.past.is_asked_again(end, &self.action)
         {
-            return Ok(Slot::Taken(self.result_of(earlier, true).into()));
+            return Ok(Opening::Taken(self.result_of(earlier, true).into()));
         }
         // Those count as if their calls had come first.
         let mut siblings = self.past.siblings.to_vec();
         siblings.extend(left_to_later.iter().map(|orphan| self.result_of(orphan, false)));
         Ok(match self.judge(Past { siblings: &siblings, ..self.past }) {
-            Ok(is_second) => Slot::Free { key, is_second: is_second || !of_given_turns.is_empty() },
-            Err(held) => Slot::Taken(held),
+            Ruling::New => Opening::Free { key, is_second: !of_given_turns.is_empty() },
+            Ruling::Second => Opening::Free { key, is_second: true },
+            Ruling::Held(held) => Opening::Taken(held),
         })
     }
 }

@@ -29,7 +29,7 @@ mod turn;
 mod wait;
 mod wish;
 
-pub use booking::{Booking, Ledger};
+pub use booking::{Booking, Ledger, Slot};
 pub use open_turn::OpenTurn;
 pub use tool::Tool;
 pub use toolbox::Toolbox;

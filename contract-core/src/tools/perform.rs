@@ -10,7 +10,7 @@ use super::repeat::Past;
 use super::result::Results;
 use super::tool::{Handler, Tool, Work};
 use super::toolbox::Kit;
-use super::wait::{self, Boxed, guarded};
+use super::wait::{self, Boxed, Mishap, guarded};
 use crate::extract::{Conversation, Entry, Response, ToolCall};
 use crate::ground::Source;
 use crate::guard::Reading;
@@ -102,6 +102,11 @@ impl<'a> Performer<'a> {
         }
     }
 
+    /// For a call whose rules panicked or took too long, which is not the model's fault.
+    pub(super) fn unchecked(self, call: &ToolCall, mishap: Mishap) -> Performed {
+        (Results::new(self.kit).told(call, Cue::Unchecked { error: &mishap.to_string() }), None)
+    }
+
     async fn handle(
         self,
         placed: Placed<'_>,
@@ -114,9 +119,7 @@ impl<'a> Performer<'a> {
         let work = match guarded(timeout, handler.admit(reading.clone())).await {
             Ok(Ok(work)) => work,
             Ok(Err(rejection)) => return self.rejected(placed, rejection),
-            Err(mishap) => {
-                return (results.told(call, Cue::Unchecked { error: &mishap.to_string() }), None);
-            }
+            Err(mishap) => return self.unchecked(call, mishap),
         };
         self.announce(placed, Ok(&reading));
         let entry = match guarded(timeout, work).await {

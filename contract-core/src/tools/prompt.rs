@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::catalog::Catalog;
 use super::toolbox::Kit;
-use crate::extract::{Author, Conversation, Entry, Message, Role, ToolCall, ToolChoice};
+use crate::extract::{Author, Conversation, EMPTY, Entry, Message, Role, ToolCall, ToolChoice};
 use crate::text::{Cue, Guide, Passage, inert};
 
 /// Each request of a turn only adds to the one before it, since providers cache that and sign it.
@@ -83,7 +83,7 @@ fn as_sent(entry: &Entry, catalog: &Catalog) -> Message {
     }
     // Some providers refuse an empty message.
     if message.content.trim().is_empty() && message.calls.is_empty() {
-        "(empty)".clone_into(&mut message.content);
+        EMPTY.clone_into(&mut message.content);
     }
     for call in message.calls.iter_mut().chain(&mut message.answers) {
         call.name = catalog.offered_name(&call.name);

@@ -9,10 +9,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::booking::{Booking, Ledger};
+use super::booking::{Booking, Ledger, Slot};
 use super::wait::Boxed;
 use crate::extract::Cause;
-use crate::ground::Source;
 use crate::guard::{Accepted, Guard, Reading};
 use crate::outcome::Rejection;
 
@@ -20,12 +19,18 @@ use crate::outcome::Rejection;
 /// its description are the contract's.
 ///
 /// ```
-/// use contract_core::{Guard, Tool, Toolbox};
+/// use contract_core::testing::ScriptedModel;
+/// use contract_core::{Conversation, Guard, Tool, ToolCall, Toolbox};
 ///
 /// let now = Tool::new(Guard::<()>::new(), |_| async { Ok::<_, String>("09:30") })
 ///     .named("current_time")
 ///     .described("Tells the time at the shop.");
-/// let tools = Toolbox::new().with(now);
+/// let model = ScriptedModel::new([ToolCall::new("", "current_time", "{}")]).then("It is 09:30.");
+///
+/// let mut chat = Conversation::new("Be brief.");
+/// chat.user("What time is it?").run(&model, &Toolbox::new().with(now))?;
+/// assert_eq!(chat.messages()[2].content(), "09:30");
+/// # Ok::<(), contract_core::Failure>(())
 /// ```
 #[derive(Clone)]
 pub struct Tool<'a> {
@@ -57,9 +62,7 @@ pub(super) trait Gatekeeper: Send + Sync {
     fn admit<'s>(
         &'s self,
         reading: Box<Reading>,
-        source: &'s Source,
-        key: &'s str,
-        turn: &'s str,
+        slot: Slot<'s>,
     ) -> Admission<'s, Result<(), Cause>>;
 
     fn look_up<'s>(&'s self, key: &'s str) -> Boxed<'s, Result<Option<Booking>, Cause>>;
@@ -68,7 +71,7 @@ pub(super) trait Gatekeeper: Send + Sync {
 impl<'a> Tool<'a> {
     /// A tool whose result is what `handler` gives: text as it is, and anything else as JSON. The
     /// model is shown an error's words. A contract of `()`, or of a struct with no fields, takes no
-    /// arguments.
+    /// arguments. If a closure never fails, name an error type for it, as in `Ok::<_, String>(..)`.
     pub fn new<T, F, R, E>(
         guard: Guard<T>,
         handler: impl Fn(Accepted<T>) -> F + Send + Sync + 'a,
@@ -176,14 +179,12 @@ impl<T: DeserializeOwned + Send, L: Ledger<T>> Gatekeeper for Gated<T, L> {
     fn admit<'s>(
         &'s self,
         reading: Box<Reading>,
-        source: &'s Source,
-        key: &'s str,
-        turn: &'s str,
+        slot: Slot<'s>,
     ) -> Admission<'s, Result<(), Cause>> {
         Box::pin(async move {
             let action = accept(&self.guard, reading).await?;
             let work: Boxed<'_, _> =
-                Box::pin(async move { self.ledger.propose(action, source, key, turn).await });
+                Box::pin(async move { self.ledger.propose(action, slot).await });
             Ok(work)
         })
     }

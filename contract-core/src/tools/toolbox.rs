@@ -12,16 +12,17 @@ use serde_json::Value;
 
 use super::catalog::Catalog;
 use super::tool::{Tool, Work};
-use crate::extract::{ToolCall, ToolChoice};
+use crate::extract::{OutputTokens, ToolCall, ToolChoice, shown_name};
 use crate::guard::{Accepted, Guard};
 use crate::outcome::Rejection;
 use crate::tell::Dialect;
-use crate::text::{Language, excerpt};
+use crate::text::Language;
 
 type Watcher<'a> = Arc<dyn Fn(&ToolCall, Option<&Rejection>) + Send + Sync + 'a>;
 
 /// The tools that a model may call in a [`Conversation`](crate::Conversation), and the limits of a
-/// turn. Make it once. It is cheap to clone, and `Send` and `Sync`. `A` is the type of its
+/// turn. Make it once, or once for each actor of a gate. It is cheap to clone, and `Send` and `Sync`.
+/// `A` is the type of its
 /// [answer](Self::answer), if it has one.
 ///
 /// ```
@@ -74,7 +75,7 @@ pub(super) struct TurnLimits {
     pub(super) steps: u32,
     pub(super) tokens: u64,
     /// The first and the most, if they were chosen.
-    pub(super) output_tokens: Option<(u32, u32)>,
+    pub(super) output_tokens: OutputTokens,
     pub(super) result_bytes: usize,
     pub(super) timeout: Duration,
 }
@@ -86,7 +87,7 @@ impl Toolbox<'_> {
             corrections: 2,
             steps: 12,
             tokens: 1_000_000,
-            output_tokens: None,
+            output_tokens: OutputTokens::DEFAULT,
             result_bytes: 32 << 10,
             timeout: Duration::from_mins(1),
         };
@@ -107,7 +108,7 @@ impl Toolbox<'_> {
 
 /// What the model may call.
 impl<'a, A> Toolbox<'a, A> {
-    /// Adds the tool that [`Tool::new`] makes.
+    /// Adds the tool that [`Tool::new`] makes. A gate's tool is added [`with`](Self::with).
     #[must_use]
     pub fn tool<T, F, R, E>(
         self,
@@ -133,6 +134,23 @@ impl<'a, A> Toolbox<'a, A> {
 
     /// Lets a turn end in a value that passes `guard`, which the model gives as a call of the tool
     /// `final_answer`. It may still end in words, such as a question to the user.
+    ///
+    /// ```
+    /// use contract_core::testing::ScriptedModel;
+    /// use contract_core::{Contract, Conversation, Guard, ToolCall, Toolbox};
+    ///
+    /// #[derive(serde::Deserialize, Contract)]
+    /// struct Booking {
+    ///     #[contract(grounded)]
+    ///     guests: u8,
+    /// }
+    ///
+    /// let tools = Toolbox::new().answer(Guard::<Booking>::new());
+    /// let model = ScriptedModel::new([ToolCall::new("", "final_answer", r#"{"guests": 4}"#)]);
+    /// let turn = Conversation::new("Take bookings.").user("A table for four.").run(&model, &tools)?;
+    /// assert_eq!(turn.answer().map(|booking| booking.guests), Some(4));
+    /// # Ok::<(), contract_core::Failure>(())
+    /// ```
     pub fn answer<B>(self, guard: Guard<B>) -> Toolbox<'a, B> {
         let mut kit = self.kit;
         kit.tools.retain(|tool| !matches!(tool.work, Work::Answer));
@@ -215,7 +233,7 @@ impl<A> Toolbox<'_, A> {
     /// As [`Extractor::output_tokens`](crate::Extractor::output_tokens), with the same defaults.
     #[must_use]
     pub fn output_tokens(mut self, first: u32, most: u32) -> Self {
-        self.kit.limits.output_tokens = Some((first.max(1), most.max(first)));
+        self.kit.limits.output_tokens = OutputTokens::chosen(first, most);
         self
     }
 
@@ -272,7 +290,7 @@ impl<'a> Kit<'a> {
         let mut names = HashSet::new();
         for tool in &self.tools {
             if !names.insert(&tool.name) {
-                let name = excerpt(&tool.name, 128);
+                let name = shown_name(&tool.name);
                 return Some(format!(
                     "two tools are named `{name}`; rename one with `Tool::named`"
                 ));
@@ -283,7 +301,7 @@ impl<'a> Kit<'a> {
         }
         match &self.choice {
             ToolChoice::Named(name) if self.named(name).is_none() => {
-                Some(format!("the tool that is chosen, `{}`, is not there", excerpt(name, 128)))
+                Some(format!("the tool that is chosen, `{}`, is not there", shown_name(name)))
             }
             ToolChoice::Required if self.tools.is_empty() => {
                 Some("a call is required, and there is no tool".to_owned())

@@ -56,8 +56,17 @@ impl<'a> Wish<'a> {
     }
 }
 
+/// A derived contract is named as its type is, such as `IssueRefund`.
 fn words_of(tool: &str) -> Vec<String> {
-    tool.to_lowercase().split(['_', '-', '.']).map(str::to_owned).collect()
+    let (mut spaced, mut is_after_lowercase) = (String::new(), false);
+    for letter in tool.chars() {
+        if is_after_lowercase && letter.is_uppercase() {
+            spaced.push('_');
+        }
+        spaced.push(letter);
+        is_after_lowercase = letter.is_lowercase();
+    }
+    spaced.to_lowercase().split(['_', '-', '.']).map(str::to_owned).collect()
 }
 
 fn stated_count(clause: &str, plurals: &[String]) -> Option<usize> {
@@ -86,4 +95,14 @@ fn stated_count(clause: &str, plurals: &[String]) -> Option<usize> {
         .filter(|(word, _)| whole_matches(clause, word).next().is_some())
         .map(|(_, count)| *count);
     vocabularies().flat_map(|words| words.numerals).filter_map(count).chain(multiples).max()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_has_the_same_words_in_each_style() {
+        for name in ["issue_refund", "IssueRefund", "issueRefund", "issue-refund", "ISSUE_REFUND"] {
+            assert_eq!(super::words_of(name), ["issue", "refund"], "{name}");
+        }
+    }
 }

@@ -8,7 +8,7 @@ use crate::decision::Ruling;
 use crate::rights::Duties;
 use crate::{AuditEntry, Error, ErrorKind, Proposal, Record, State, doubts};
 
-/// What today's contract, rules and policy make of an approved draft.
+/// What today's contract, rules and policy make of an approved action.
 pub(super) enum Finding<T> {
     Passes(Proposal<T>),
     /// With the state that it ends in, and the redacted reason.
@@ -32,7 +32,7 @@ impl<T: DeserializeOwned> Gate<T> {
                 }
             }
             // Today's guard may mask less than the one that stored the action.
-            Err(rejection) if blames_draft(&rejection) => {
+            Err(rejection) if blames_action(&rejection) => {
                 Finding::Ends(State::Rejected, self.redact(record, &rejection.to_string()))
             }
             Err(rejection) => return Err(self.refusal(record, rejection)),
@@ -111,8 +111,8 @@ impl<T: DeserializeOwned> Gate<T> {
     }
 }
 
-/// A draft must not be lost because a rule's database is down, or because the guard is at fault.
-fn blames_draft(rejection: &Rejection) -> bool {
+/// A pending action must not be lost because a rule's database is down, or because the guard is at fault.
+fn blames_action(rejection: &Rejection) -> bool {
     rejection.kind() != RejectionKind::Undecided
         && rejection.violations().iter().all(|violation| violation.code() != Code::InvalidContract)
 }

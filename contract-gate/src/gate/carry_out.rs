@@ -12,15 +12,15 @@ impl<T: DeserializeOwned> Gate<T> {
     /// Carries out the approvals that people gave without a gate, as with `contract gate approve`.
     /// Call it every few seconds, in any number of processes: each action runs once.
     ///
-    /// Each draft of this gate that is [`Approved`](State::Approved) is checked again as by
+    /// Each action of this gate that is [`Approved`](State::Approved) is checked again as by
     /// [`approve`](Self::approve), oldest first. It goes back to [`Pending`](State::Pending) if its
     /// approver no longer has the right. If a rule or the policy cannot decide, it waits for the next
-    /// call. That is logged, and so is a panic of your code; neither holds up the other drafts. The
+    /// call. That is logged, and so is a panic of your code; neither holds up the other actions. The
     /// records that this call changed are returned.
     ///
     /// # Errors
     /// The database failed, which after an action is [`ErrorKind::Unrecorded`]. What was carried out
-    /// before that is stored, and the drafts that were not reached wait for the next call.
+    /// before that is stored, and the actions that were not reached wait for the next call.
     pub async fn carry_out(&self) -> Result<Vec<Record>, Error> {
         self.store.lapse_some(Timestamp::now()).await?;
         let approved = Filter::new().state(State::Approved).contract(self.guard.shape().name());

@@ -24,7 +24,7 @@ impl<T: DeserializeOwned> Gate<T> {
         key: &str,
     ) -> Result<Record, Error> {
         let (mut fresh, shape) = (self.fresh_record(actor, key, Some(source))?, self.guard.shape());
-        fresh.body.digest_of_hand_over = random_hex::<32>()?;
+        fresh.body.digest_of_hand_over = random_hex::<32>().map_err(Error::storage)?;
         if let Some(draft) = failure.draft() {
             fresh.body.draft = Some(StoredAction::of_draft(draft, shape));
             fresh.body.doubts = doubts::of_draft(draft, shape);
@@ -56,14 +56,14 @@ impl<T: DeserializeOwned> Gate<T> {
         self.fill(id, Seen::new(None), json, person, |state| state == State::HandedOver).await
     }
 
-    /// Puts a person's JSON in the place of the hand-over or the waiting draft whose
+    /// Puts a person's JSON in the place of the hand-over or the pending action whose
     /// [`digest`](Record::digest) they were shown. It passes guard and policy as with
     /// [`supply`](Self::supply), and the model's doubts no longer apply to it. Only someone who may
-    /// approve a waiting draft may correct it.
+    /// approve a pending action may correct it, and nobody may correct their own.
     ///
     /// # Errors
     /// The record is neither, the digest is not its own, the person has no right to it, or the guard
-    /// rejects the value. A draft that no longer passes cannot be corrected, since the policy cannot
+    /// rejects the value. An action that no longer passes cannot be corrected, since the policy cannot
     /// be asked who may do so. The call also fails if the answer needs approval and nobody else may
     /// give it. The record then stays as it is.
     pub async fn correct(

@@ -8,19 +8,19 @@ use crate::rights::require_name;
 use crate::{Error, Judgement, Record, State};
 
 impl<T: DeserializeOwned> Gate<T> {
-    /// Approves the draft whose [`digest`](Record::digest) the approver was shown. Today's contract,
+    /// Approves the pending action whose [`digest`](Record::digest) the approver was shown. Today's contract,
     /// business rules and policy are checked again: it runs if all pass, and is
     /// [`Rejected`](State::Rejected) or [`Denied`](State::Denied) if not.
     ///
     /// # Errors
-    /// The record is no draft that waits, the digest is not its own, or the approver has no right to
-    /// it. If a rule or the policy could not decide, the draft goes on waiting.
+    /// The record is no pending action, the digest is not its own, or the approver has no right to
+    /// it. If a rule or the policy could not decide, the action goes on waiting.
     pub async fn approve(&self, id: &str, digest: &str, approver: &str) -> Result<Record, Error> {
         require_name("approver", approver)?;
         self.judge(id, digest, approver, &Judgement::approve()).await
     }
 
-    /// Turns down a draft, as one of its approvers or as its actor, or closes a hand-over. It acts on
+    /// Turns down a pending action, as one of its approvers or as its actor, or closes a hand-over. It acts on
     /// the record as it is now; [`judge`](Self::judge) acts only on what the person saw.
     ///
     /// # Errors

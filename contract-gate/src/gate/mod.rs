@@ -117,13 +117,15 @@ impl<T> Gate<T> {
 
     /// Lets no actor or supplier approve their own action, unless the policy
     /// [allows it](Decision::allow_self_approval), and lets only `settlers` [settle](Self::settle).
-    /// Without it, every approver may approve, and anyone may settle.
+    ///
+    /// Without it, anyone may settle, and every approver may [`approve`](Self::approve).
+    /// [`correct`](Self::correct) and [`Store::judge`] bar a person's own action in any case.
     #[must_use]
     pub fn separate_duties(self, settlers: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { settlers: Some(settlers.into_iter().map(Into::into).collect()), ..self }
     }
 
-    /// How long a draft waits for approval: a day by default.
+    /// How long an action waits for approval: a day by default.
     #[must_use]
     pub fn expiry(self, expiry: Duration) -> Self {
         Self { expiry, ..self }
@@ -133,7 +135,9 @@ impl<T> Gate<T> {
     /// A living process renews its lease, so the action itself may take longer.
     #[must_use]
     pub fn lease(self, lease: Duration) -> Self {
-        Self { lease: lease.max(Duration::from_millis(3)), ..self }
+        /// A lease is renewed three times in its length, and a timer needs a whole millisecond.
+        const SHORTEST: Duration = Duration::from_millis(3);
+        Self { lease: lease.max(SHORTEST), ..self }
     }
 
     /// Stores the source text with each record.

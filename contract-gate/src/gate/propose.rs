@@ -1,4 +1,4 @@
-//! From an accepted answer to a denial, a draft or a claim.
+//! From an accepted answer to a denial, a pending action or a claim.
 
 use std::time::Duration;
 
@@ -70,16 +70,14 @@ impl<T: DeserializeOwned> Gate<T> {
             };
             let checked = match outcome {
                 Ok(checked) => checked,
-                Err(_)
-                    if self
-                        .store
-                        .get(fresh.id())
-                        .await?
-                        .is_some_and(|now| now.revision > record.revision) =>
-                {
-                    continue;
+                Err(rejection) => {
+                    // A rule may object only because another caller has just run this very action.
+                    let now = self.store.get(fresh.id()).await?;
+                    if now.is_some_and(|now| now.revision > record.revision) {
+                        continue;
+                    }
+                    return Err(Error::rejected(rejection));
                 }
-                Err(rejection) => return Err(Error::rejected(rejection)),
             };
             record.body.source = fresh.body.source.clone().or(record.body.source);
             record.body.doubts = match action.doubts() {
@@ -130,7 +128,7 @@ impl<T: DeserializeOwned> Gate<T> {
         action: Accepted<T>,
         entry: AuditEntry,
     ) -> Result<Option<Record>, Error> {
-        record.body.action = Some(StoredAction::new(&action)?);
+        record.body.action = Some(StoredAction::new(&action).map_err(Error::storage)?);
         record.body.owner = Some(self.owner.clone());
         doubts::extend(&mut record.body.doubts, action.doubts());
         (record.body.version, record.body.fingerprint) = (entry.version, entry.fingerprint.clone());

@@ -52,7 +52,7 @@ impl Change {
         deadline: Option<Timestamp>,
     ) -> Result<Self, Error> {
         let record = record.changed_by(entry, deadline);
-        let entry = StoredEntry { entry, write: random_hex::<8>()? };
+        let entry = StoredEntry { entry, write: random_hex::<8>().map_err(Error::storage)? };
         Ok(Self {
             body: serde_json::to_string(&record.body).map_err(Error::storage)?,
             entry: serde_json::to_string(&entry).map_err(Error::storage)?,

@@ -9,13 +9,14 @@ impl Store {
     /// Records a person's judgement on the record whose [`digest`](Record::digest) they were shown.
     /// It needs no contract, policy or executor, and goes by the rights that are stored with the record.
     ///
-    /// A decline and a settlement take effect at once. An approval makes the draft
+    /// A decline and a settlement take effect at once. An approval makes the action
     /// [`Approved`](State::Approved), and its gate then [carries it out](crate::Gate::carry_out).
     /// Nobody approves their own action here, unless the policy
     /// [allows it](crate::Decision::allow_self_approval).
     ///
     /// # Errors
     /// The record is in another state, the digest is not its own, or the person has no such right.
+    /// A record that names no settlers is settled only [on request](Judgement::without_settlers).
     pub async fn judge(
         &self,
         id: &str,

@@ -34,6 +34,7 @@ impl Store {
     }
 
     /// Opens a `postgres://` URL or the path of a SQLite file, and never creates or migrates anything.
+    /// [`sqlite`](Self::sqlite) and `postgres` create the tables that they need.
     ///
     /// # Errors
     /// The database cannot be opened, or its tables are missing or have another format.

@@ -91,6 +91,7 @@ fn beginning(access: Access) -> (&'static str, Duration) {
              WHERE current_setting('synchronous_commit') = 'off'",
             PATIENCE,
         ),
+        // The lock's key must never change, or two releases could migrate at once.
         Access::Migrate => (
             "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = 0; \
              SELECT pg_advisory_xact_lock(7165064483209180020)",

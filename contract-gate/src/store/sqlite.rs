@@ -10,6 +10,7 @@ use super::pool::Pool;
 /// Only a file that may be created is turned to WAL, which a gate's file then is for good.
 pub(super) async fn connect(path: &Path, may_create: bool) -> Result<Pool, sqlx::Error> {
     const BUSY: &str = "5";
+    const MOST_TRIES: u32 = 200;
     let mut options = SqliteConnectOptions::new()
         .filename(path)
         // A claim must be on disk before its action runs.
@@ -30,7 +31,7 @@ pub(super) async fn connect(path: &Path, may_create: bool) -> Result<Pool, sqlx:
         match pool.clone().connect_with(options.clone()).await {
             // Turning a new file to WAL does not wait for another process that does the same.
             Err(sqlx::Error::Database(error))
-                if error.code().is_some_and(|code| code == BUSY) && tries < 200 =>
+                if error.code().is_some_and(|code| code == BUSY) && tries < MOST_TRIES =>
             {
                 tries += 1
             }

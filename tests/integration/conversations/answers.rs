@@ -87,3 +87,35 @@ fn a_turn_that_is_run_again_gives_its_answer_again() {
     let failure = chat.user("And?").assistant(QUOTE).run(&script([]), &tools).unwrap_err();
     assert_eq!(failure.kind(), FailureKind::Setup);
 }
+
+#[test]
+fn a_rule_of_the_answer_that_hangs_is_given_up() {
+    let guard = Guard::<Quote>::new().async_rule(|_| std::future::pending::<Result<(), String>>());
+    let tools = Toolbox::new().answer(guard).timeout(std::time::Duration::from_millis(1));
+    let model = script([call("final_answer", QUOTE)]);
+    assert!(asking("It is 45.50.").run(&model, &tools).unwrap().answer().is_none());
+    assert!(results(&model, 1)[0].contains("gave no answer"));
+}
+
+#[test]
+fn an_ended_turn_whose_rule_cannot_decide_now_is_not_blamed() {
+    let mut chat = asking("It is 45.50.");
+    let guard = Guard::<Quote>::new();
+    chat.run(&script([call("final_answer", QUOTE)]), &Toolbox::new().answer(guard.clone()))
+        .unwrap();
+
+    let is_down = |_: &Quote| Err(contract_core::Violation::new("no ledger").undecided());
+    let failure = chat.run(&script([]), &Toolbox::new().answer(guard.rule(is_down))).unwrap_err();
+    assert_eq!(failure.kind(), FailureKind::Undecided);
+    assert!(failure.rejection().is_some());
+}
+
+#[test]
+fn a_reply_that_was_refused_or_cut_off_is_no_accepted_attempt() {
+    use contract_core::{Finish, RejectionKind, Reply, Response};
+    let cut = Response::new(Reply::new("It is").finish(Finish::Length));
+    let model = script([cut, says("").refused("no")]);
+    let failure = asking("Hi").run(&model, &Toolbox::new()).unwrap_err();
+    let kinds = failure.attempts().iter().map(|it| it.rejection().unwrap().kind());
+    assert_eq!(Vec::from_iter(kinds), [RejectionKind::Truncated, RejectionKind::Refused]);
+}

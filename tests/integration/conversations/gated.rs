@@ -111,7 +111,7 @@ async fn paused(bank: &Bank, amount: u32) -> (Conversation, String) {
 }
 
 #[tokio::test]
-async fn the_model_hears_of_a_decline_and_cannot_propose_it_again() {
+async fn the_model_hears_of_a_decline_without_its_reason_and_cannot_propose_it_again() {
     let bank = Bank::new();
     let (mut chat, id) = paused(&bank, 250).await;
     chat.user("hello?");
@@ -119,7 +119,7 @@ async fn the_model_hears_of_a_decline_and_cannot_propose_it_again() {
     let results = bank.run(&mut chat, [refund(250)]).await;
     assert!(
         results[0].starts_with("The action was not carried out: declined")
-            && results[0].contains("too late")
+            && !results[0].contains("too late")
     );
     assert!(results[1].starts_with("You made this call before") && chat.waiting().is_empty());
 }

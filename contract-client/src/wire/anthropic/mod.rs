@@ -28,7 +28,7 @@ pub(super) fn body(question: &Question<'_>) -> Result<Value, Error> {
         "stream": question.is_streamed(),
     });
     if question.is_in_conversation() {
-        body["messages"] = history(question).0.into();
+        body["messages"] = history(question).messages.into();
         tools::offer(question, &mut body);
         // At the top it marks the last block, so the next step reads all of this one from the cache.
         if question.marks_cache(true) {

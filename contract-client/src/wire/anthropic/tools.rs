@@ -5,7 +5,7 @@ use contract_core::{Message, Role, ToolCall, ToolChoice};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::wire::calls::{self, Call, Item, Items, Raw, append};
+use crate::wire::calls::{self, Item, Items, OpenCall, Raw, append};
 use crate::wire::echo::Echo;
 use crate::wire::nicety::Nicety;
 use crate::wire::question::Question;
@@ -39,11 +39,15 @@ fn definitions(question: &Question<'_>) -> Value {
     tools.collect()
 }
 
-/// The messages of a conversation, and a digest of all that the next reply comes after.
-///
+pub(in crate::wire) struct History {
+    pub(in crate::wire) messages: Vec<Value>,
+    /// Of all that the next reply comes after.
+    pub(in crate::wire) digest: String,
+}
+
 /// Newer models refuse a block of thinking once anything before it has changed, as it does when
 /// corrections are left out or a tool is reworded. Such a block is not given back.
-pub(in crate::wire) fn history(question: &Question<'_>) -> (Vec<Value>, String) {
+pub(in crate::wire) fn history(question: &Question<'_>) -> History {
     let name = &question.settings.name;
     let mut digest =
         Sha256::new().chain_update(json!([question.system(), definitions(question)]).to_string());
@@ -67,7 +71,7 @@ pub(in crate::wire) fn history(question: &Question<'_>) -> (Vec<Value>, String) 
             None => messages.push(json!({"role": role, "content": blocks})),
         }
     }
-    (messages, written(&digest))
+    History { messages, digest: written(&digest) }
 }
 
 fn blocks(message: &Message, echo: Option<&Echo>) -> Vec<Value> {
@@ -103,8 +107,8 @@ fn id(call: &ToolCall) -> String {
 
 pub(super) fn read(frame: &Value, raw: Raw<'_>, read: &mut Items) {
     let item = |index, block: &Value, input: &str| {
-        let call =
-            (block["type"] == "tool_use").then(|| Call::new(&block["id"], &block["name"], input));
+        let call = (block["type"] == "tool_use")
+            .then(|| OpenCall::new(&block["id"], &block["name"], input));
         Item {
             index,
             json: if call.is_some() { json!({"type": "tool_use"}) } else { block.clone() },

@@ -4,7 +4,7 @@ use contract_core::{Message, Role, ToolChoice};
 use serde_json::{Value, json};
 
 use crate::provider::Provider;
-use crate::wire::calls::{Call, Item, Items, Raw, append};
+use crate::wire::calls::{Item, Items, OpenCall, Raw, append};
 use crate::wire::echo::Echo;
 use crate::wire::question::Question;
 use crate::wire::{Wire, items};
@@ -64,7 +64,7 @@ pub(super) fn read<'a>(
     }
     for (piece, raw) in items(&message["tool_calls"]).zip(raw().member("tool_calls").items()) {
         let arguments = raw.member("function").member("arguments").arguments();
-        let call = Call::new(&piece["id"], &piece["function"]["name"], &arguments);
+        let call = OpenCall::new(&piece["id"], &piece["function"]["name"], &arguments);
         // Gemini's own chat API keeps its signature there.
         let (index, json) = (piece["index"].as_u64(), piece["extra_content"].clone());
         match read.at(index).filter(|_| is_piece) {
@@ -85,7 +85,7 @@ pub(super) fn read<'a>(
 }
 
 /// Some servers give every call the index 0, or none, and some repeat the id or the name in each piece.
-fn goes_on(begun: &Call, piece: &Call) -> bool {
+fn goes_on(begun: &OpenCall, piece: &OpenCall) -> bool {
     let is_named_anew = !piece.name.is_empty() && !begun.name.is_empty();
     let is_whole = || serde_json::from_str::<serde::de::IgnoredAny>(&begun.arguments).is_ok();
     let begins_object = piece.arguments.trim_start().starts_with('{');

@@ -3,7 +3,7 @@
 use contract_core::{Message, Role, ToolCall, ToolChoice, ToolDefinition};
 use serde_json::{Value, json};
 
-use crate::wire::calls::{self, Call, Item, Items, Raw, append};
+use crate::wire::calls::{self, Item, Items, OpenCall, Raw, append};
 use crate::wire::echo::Echo;
 use crate::wire::question::Question;
 use crate::wire::{Wire, items};
@@ -95,7 +95,7 @@ pub(super) fn read(candidate: &Value, frame: Raw<'_>, read: &mut Items) {
         let function = &part["functionCall"];
         let raw = raw.as_ref().and_then(|parts| parts.get(place)).filter(|_| function.is_object());
         let call = raw.map(|raw| {
-            Call::new(
+            OpenCall::new(
                 &function["id"],
                 &function["name"],
                 raw.member("functionCall").member("args").0,

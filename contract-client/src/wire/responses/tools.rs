@@ -3,7 +3,7 @@
 use contract_core::{Message, Picture, ToolCall, ToolChoice};
 use serde_json::{Value, json};
 
-use crate::wire::calls::{Call, Item, Items};
+use crate::wire::calls::{Item, Items, OpenCall};
 use crate::wire::echo::Echo;
 use crate::wire::question::Question;
 use crate::wire::{Wire, items};
@@ -81,7 +81,7 @@ pub(super) fn input(question: &Question<'_>, message: &Message) -> Vec<Value> {
 fn item(index: Option<u64>, json: &Value) -> Item {
     let arguments = json["arguments"].as_str().unwrap_or_default();
     let call = (json["type"] == "function_call")
-        .then(|| Call::new(&json["call_id"], &json["name"], arguments));
+        .then(|| OpenCall::new(&json["call_id"], &json["name"], arguments));
     Item { index, json: json.clone(), call }
 }
 

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::find::{Content, Find};
-use super::leave::{forget_faults, leave_out_items, leave_out_values};
+use super::leave::{forget_faults, leave_out_items, leave_out_values, put_back};
 use super::write::{Written, write};
 use crate::extract::case::Case;
 use crate::extract::model::Cause;
@@ -11,7 +11,7 @@ use crate::extract::standing::Standing;
 use crate::extract::{FailedChunk, Failure, FailureKind};
 use crate::ground::Source;
 use crate::guard::{Accepted, Checked, Guard, Reading};
-use crate::outcome::{Attempt, Code, Doubt, DoubtReason, Rejection, RejectionKind, Reply};
+use crate::outcome::{Attempt, Code, Doubt, DoubtReason, Rejection, Reply};
 use crate::text::{Misgiving, Path};
 
 /// Each layer may find items to leave out. A type's own `Deserialize` finds only one at a time, and
@@ -34,6 +34,8 @@ pub(in crate::extract) struct Assembly {
     /// With the place of each value that is written.
     source: Source,
     checks: usize,
+    /// Set once a faulty value has been put back, after which the answer must not pass.
+    lacked_value: Option<Rejection>,
 }
 
 impl Assembly {
@@ -41,7 +43,7 @@ impl Assembly {
         leave_out_items(&mut harvest.answer, &case.source);
         leave_out_values(&mut harvest.answer, &case.source);
         let (written, source) = (Written::default(), case.source.clone());
-        let mut assembly = Self { harvest, written, source, checks: 0 };
+        let mut assembly = Self { harvest, written, source, checks: 0, lacked_value: None };
         assembly.write(case);
         assembly
     }
@@ -100,6 +102,11 @@ impl Assembly {
             answer.attach(faults(|code| code != Code::Undecided), 0);
             has_changed = leave_out_items(answer, &case.source);
         }
+        // The failure must show the value's own fault, and not say that the source lacks it.
+        if !has_changed && put_back(answer) {
+            self.lacked_value = Some(rejection.clone());
+            has_changed = true;
+        }
         if has_changed {
             self.write(case);
         }
@@ -112,12 +119,13 @@ impl Assembly {
         guard: &Guard<T>,
         verdict: Checked<T>,
     ) -> Result<Accepted<T>, Failure> {
-        let Self { harvest, written, source, .. } = self;
+        let Self { harvest, written, source, lacked_value, .. } = self;
+        let verdict = verdict.and_then(|accepted| lacked_value.map_or(Ok(accepted), Err));
         let (mut reading, mut failure) = match verdict {
             Ok(accepted) => (Some(accepted.reading), None),
             Err(rejection) => {
                 let draft = guard.draft(&Reply::new(&written.json), &rejection, &source);
-                (draft, Some(failure_of(rejection)))
+                (draft, Some(Failure::of_last_check(rejection).with_chunks(Vec::new())))
             }
         };
         if let Some(reading) = &mut reading {
@@ -160,22 +168,4 @@ fn drop_repeats(find: &mut Find) -> bool {
         has_changed = items.extract_if(.., |item| item.own_fault().is_some()).count() > 0;
     }
     find.inner_mut().into_iter().fold(has_changed, |any, inner| drop_repeats(inner) | any)
-}
-
-fn failure_of(rejection: Rejection) -> Failure {
-    let violations = rejection.violations();
-    let nulls = violations.iter().filter(|violation| violation.code() == Code::Null);
-    let missing: Vec<_> = nulls.map(|violation| violation.path().clone()).collect();
-    let kind = match rejection.kind() {
-        RejectionKind::Business if violations.iter().any(|it| it.code() == Code::AsyncRule) => {
-            FailureKind::Setup
-        }
-        RejectionKind::Business => FailureKind::Business,
-        RejectionKind::Undecided => FailureKind::Undecided,
-        RejectionKind::Limit => FailureKind::Limit,
-        _ if !missing.is_empty() => FailureKind::Missing,
-        _ => FailureKind::Exhausted,
-    };
-    Failure { missing, verdict: Some(rejection), ..Failure::new(kind, None) }
-        .with_chunks(Vec::new())
 }

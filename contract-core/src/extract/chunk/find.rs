@@ -20,6 +20,8 @@ pub(super) struct Find {
     pub(super) doubts: Vec<Doubt>,
     /// What would have stood here, or in this list. Their paths are set when the answer is written.
     pub(super) left_out: Vec<LeftOut>,
+    /// The faulty value that this `null` stands for.
+    pub(super) replaced: Option<Box<Self>>,
 }
 
 pub(super) enum Content {
@@ -89,7 +91,14 @@ impl Record {
 
 impl Find {
     pub(super) fn new(content: Content, witness: Witness) -> Self {
-        Self { content, spot: None, witness, doubts: Vec::new(), left_out: Vec::new() }
+        Self {
+            content,
+            spot: None,
+            witness,
+            doubts: Vec::new(),
+            left_out: Vec::new(),
+            replaced: None,
+        }
     }
 
     pub(super) fn nothing(witness: Witness) -> Self {

@@ -53,8 +53,21 @@ pub(super) fn leave_out_values(find: &mut Find, source: &Source) {
 fn replace_if_faulty(find: &mut Find, source: &Source) {
     if !find.says_nothing() && find.has_fault() {
         let left_out = vec![entry(find, source)];
-        *find = Find { left_out, ..Find::nothing(find.witness.clone()) };
+        let null = Find { left_out, ..Find::nothing(find.witness.clone()) };
+        let faulty = std::mem::replace(find, null);
+        find.replaced = Some(Box::new(faulty));
     }
+}
+
+/// Puts each faulty value back whose `null` is a fault too, and says whether there was any.
+pub(super) fn put_back(find: &mut Find) -> bool {
+    if find.own_fault().is_some()
+        && let Some(faulty) = find.replaced.take()
+    {
+        *find = *faulty;
+        return true;
+    }
+    find.inner_mut().into_iter().fold(false, |any, inner| put_back(inner) | any)
 }
 
 /// The list of an item that is left out must not vanish with it.

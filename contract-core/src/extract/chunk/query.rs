@@ -10,7 +10,7 @@ use crate::extract::course::{Course, Step};
 use crate::extract::model::Cause;
 use crate::extract::{Failure, FailureKind, Request, Response};
 use crate::guard::{Accepted, Reading};
-use crate::outcome::{Attempt, Purpose};
+use crate::outcome::Attempt;
 
 /// An extraction from one chunk that waits for a reply.
 pub(super) struct Query {
@@ -53,7 +53,7 @@ impl Query {
     pub(super) fn receive(self, response: Result<Response, Cause>) -> Progress {
         let Self { course, mut log } = self;
         let request = course.request();
-        if response.is_ok() && request.purpose() == Purpose::Answer {
+        if response.is_ok() && request.purpose() == log.case.purpose {
             log.models.push(request.fallback());
         }
         match course.receive(response) {

@@ -190,7 +190,7 @@ impl Survey {
             let bytes = 0..source.text().len();
             let allowance = Allowance { corrections: 0, ..case.allowance };
             let brief = |brief: &Brief<T>| brief.for_conflicts(&dispute.members);
-            let case = case.within(allowance, source, brief).without_consultations();
+            let case = case.within(allowance, source, brief).about_conflicts();
             self.open(Subject::Conflicts(dispute), Query::new(case, bytes));
         }
         self.merged = Some(merged);

@@ -25,7 +25,7 @@ use crate::ground::Locale;
 /// chat.user("Book one for 4 March 2027.").assistant("Done.").user("Make it 5 March 2027.");
 /// let extractor = Extractor::new(Guard::<Vec<Date>>::new().ground("/*"));
 /// let days = extractor.extract(&ScriptedModel::new([r#"["2027-03-05"]"#]), &chat)?;
-/// assert_eq!(days.evidence()[0].message(), Some(2));
+/// assert_eq!(days.evidence()[0].message_index(), Some(2));
 /// # Ok::<(), contract_core::Failure>(())
 /// ```
 ///
@@ -50,7 +50,8 @@ impl Conversation {
         Self { id, instructions: instructions.into(), locale: None, entries: Vec::new() }
     }
 
-    /// Gives it an id of your own, which no other conversation may have. The keys of gated actions
+    /// Gives it an id of your own, which no other conversation may ever have, not even after you
+    /// delete this one. A ticket's number is such an id, and a customer's is not. The keys of gated actions
     /// come from it, so a turn is then safe to retry even if the conversation was never saved.
     #[must_use]
     pub fn with_id(self, id: impl Into<String>) -> Self {
@@ -68,8 +69,13 @@ impl Conversation {
         &self.id
     }
 
-    /// Adds what the user writes now. On this same day, a guard's [`today`](crate::Guard::today)
-    /// stands in for the system's date. While a call waits for approval, the message waits too.
+    /// Adds what the user writes now.
+    ///
+    /// Its "tomorrow" is read against the system's date. If you run the turn on the same day, a guard's
+    /// [`today`](crate::Guard::today) takes the place of that date, as a test may want.
+    ///
+    /// While a call waits for approval, the message gets no answer. After the decision, the model sees
+    /// the call's result and the message together.
     pub fn user(&mut self, text: impl Into<String>) -> &mut Self {
         let entry = Entry::new(Message::new(Role::User, text));
         self.entries.push(Entry { day: Some(entry::system_day()), ..entry });

@@ -3,8 +3,8 @@
 use super::Conversation;
 use super::entry::Entry;
 use crate::extract::message::Role;
+use crate::extract::message::shown_name;
 use crate::ground::{History, Source, Statement, Voice, is_line_break};
-use crate::text::excerpt;
 
 /// A model is shown the whole history. A `grounded` value must occur in what the user wrote or a
 /// tool returned, and its [`Evidence`](crate::Evidence::message_index) names the message.
@@ -52,7 +52,7 @@ fn shown(entry: &Entry) -> Option<String> {
     let message = &entry.message;
     let speaker = match (&message.answers, message.role) {
         _ if message.content.trim().is_empty() => return None,
-        (Some(call), _) => format!("{} {}", Role::Tool, excerpt(&call.name, 128)),
+        (Some(call), _) => format!("{} {}", Role::Tool, shown_name(&call.name)),
         (None, role) => role.to_string(),
     };
     let lines: Vec<_> =

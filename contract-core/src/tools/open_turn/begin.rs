@@ -3,11 +3,11 @@
 use serde::de::DeserializeOwned;
 
 use super::OpenTurn;
-use crate::extract::{Author, Entry, FailureKind, Status};
+use crate::extract::{Author, Entry, Failure, FailureKind, Status, shown_name};
 use crate::outcome::{Finish, Reply};
-use crate::text::excerpt;
 use crate::tools::counter::Counter;
 use crate::tools::tool::Work;
+use crate::tools::wait::guarded;
 
 impl<A: DeserializeOwned> OpenTurn<'_, A> {
     pub(super) async fn begin(&mut self) {
@@ -44,11 +44,13 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
             return self.end(text, None);
         };
         let (guard, source) = (guard.clone().without_dialect(), self.source());
-        let verdict =
-            guard.judge_async(&Reply::new(text).finish(Finish::Stop), Some(&source)).await;
-        match guard.heed_doubts(verdict) {
-            Ok(answer) => self.end(String::new(), Some(answer)),
-            Err(rejection) => self.fail(FailureKind::Business, Some(rejection.into())),
+        let (reply, kit) = (Reply::new(text).finish(Finish::Stop), &self.toolbox.kit);
+        let timeout = kit.limits.timeout;
+        let verdict = guarded(timeout, guard.judge_async(&reply, Some(&source))).await;
+        match verdict.map(|verdict| guard.heed_doubts(verdict)) {
+            Ok(Ok(answer)) => self.end(String::new(), Some(answer)),
+            Ok(Err(rejection)) => self.outcome = Some(Err(Failure::of_last_check(rejection))),
+            Err(mishap) => self.fail(FailureKind::Undecided, Some(mishap.into())),
         }
     }
 
@@ -65,7 +67,7 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
             let Some((tool, Work::Gate(gate))) =
                 kit.named(&call.name).map(|tool| (tool, &tool.work))
             else {
-                let name = excerpt(&call.name, 128);
+                let name = shown_name(&call.name);
                 let trouble = format!(
                     "a call of `{name}` waits, and the toolbox has no gated tool of that name"
                 );

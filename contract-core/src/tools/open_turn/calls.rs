@@ -14,6 +14,7 @@ use crate::tools::arguments::{Examined, Examiner, out_of_turn};
 use crate::tools::perform::{Performed, Performer};
 use crate::tools::reply::Move;
 use crate::tools::tool::{Work, accept};
+use crate::tools::wait::guarded;
 
 impl<A: DeserializeOwned> OpenTurn<'_, A> {
     pub(super) async fn take_calls(
@@ -38,14 +39,15 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
             ([only @ Examined { tool: Some(tool), verdict: Ok(reading), .. }], Some(guard))
                 if matches!(tool.work, Work::Answer) =>
             {
-                match accept(guard, reading.clone()).await {
-                    Ok(answer) => {
+                match guarded(kit.timeout(tool), accept(guard, reading.clone())).await {
+                    Ok(Ok(answer)) => {
                         performer.announce((0, only), Ok(reading));
                         let said = said(&answer.json_text(), response);
                         self.chat.entries.push(Entry { author: Author::Answer, ..said });
                         return self.end(words, Some(answer));
                     }
-                    Err(rejection) => vec![performer.rejected((0, only), rejection)],
+                    Ok(Err(rejection)) => vec![performer.rejected((0, only), rejection)],
+                    Err(mishap) => vec![performer.unchecked(&only.call, mishap)],
                 }
             }
             _ => performer.perform(&checked).await,

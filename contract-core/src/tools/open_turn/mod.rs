@@ -15,7 +15,7 @@ use super::turn::Turn;
 use super::{prompt, wait};
 use crate::extract::{
     Cause, Conversation, Entry, Failure, FailureKind, IntoResponse, Lineup, Offer, Request,
-    Response, ToolChoice, output_tokens,
+    Response, ToolChoice,
 };
 use crate::ground::Source;
 use crate::guard::Accepted;
@@ -179,8 +179,7 @@ impl<'a, A> OpenTurn<'a, A> {
     }
 
     fn output_tokens(&self) -> u32 {
-        let (first, _) = self.toolbox.kit.limits.output_tokens.unwrap_or(output_tokens::DEFAULT);
-        self.stint.raised_output_tokens.unwrap_or(first)
+        self.stint.raised_output_tokens.unwrap_or(self.toolbox.kit.limits.output_tokens.first)
     }
 
     fn request(&self) -> Request {
@@ -195,7 +194,7 @@ impl<'a, A> OpenTurn<'a, A> {
         Request {
             messages: prompt::messages(self.chat, kit, &catalog, is_native),
             max_output_tokens: self.output_tokens(),
-            is_output_limit_chosen: kit.limits.output_tokens.is_some()
+            is_output_limit_chosen: kit.limits.output_tokens.are_chosen
                 || self.stint.raised_output_tokens.is_some(),
             fallback: self.stint.fallback,
             purpose: Purpose::Conversation,

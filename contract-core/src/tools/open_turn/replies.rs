@@ -3,11 +3,11 @@
 use serde::de::DeserializeOwned;
 
 use super::OpenTurn;
-use crate::extract::{Entry, FailureKind, Message, Response, Role, ToolChoice, output_tokens};
-use crate::outcome::{Attempt, Finish, Purpose, Rejection};
+use crate::extract::{Entry, FailureKind, Message, Response, Role, ToolChoice, unfinished};
+use crate::outcome::{Attempt, Code, Finish, Purpose, Rejection, RejectionKind, Violation};
 use crate::read::{Arguments, Limits, WrittenCall};
-use crate::text::Cue;
-use crate::tools::arguments::out_of_turn;
+use crate::text::{Cue, Expected, Phrase};
+use crate::tools::arguments::{out_of_turn, rejection};
 use crate::tools::reply::{self, MOST_CALLS, Move};
 
 impl<A: DeserializeOwned> OpenTurn<'_, A> {
@@ -17,13 +17,13 @@ impl<A: DeserializeOwned> OpenTurn<'_, A> {
         if finish == Finish::Refusal {
             return self.fail(FailureKind::Refused, response.refusal.map(Into::into));
         }
-        if response.reply.text().len() > Limits::default().reply_bytes {
-            return self.fail(FailureKind::Limit, Some("its text is longer than 8 MiB".into()));
+        let most_bytes = Limits::default().reply_bytes;
+        if response.reply.text().len() > most_bytes {
+            return self.fail_for_size(Expected::AtMostBytes(most_bytes));
         }
         let mut next = reply::read(&response, &self.catalog(), &self.chat.entries);
         if next.calls.len() > MOST_CALLS {
-            return self
-                .fail(FailureKind::Limit, Some(format!("it has over {MOST_CALLS} calls").into()));
+            return self.fail_for_size(Phrase::verbatim(format!("at most {MOST_CALLS} calls")));
         }
         if finish == Finish::Length {
             let has_room = self.raise_output_tokens(&response);
@@ -76,15 +76,23 @@ impl<A> OpenTurn<'_, A> {
             purpose: Purpose::Conversation,
             usage: *usage,
             model: model.clone(),
-            verdict: Ok(Vec::new()),
+            verdict: unfinished(reply, self.toolbox.kit.language()).map_or(Ok(Vec::new()), Err),
         });
     }
 
+    fn fail_for_size(&mut self, expected: impl Into<Phrase>) {
+        let (violation, language) =
+            (Violation::of(Code::Limit, expected), self.toolbox.kit.language());
+        if let Some(attempt) = self.attempts.last_mut() {
+            attempt.verdict = Err(rejection(RejectionKind::Limit, violation, "", language));
+        }
+        self.fail(FailureKind::Limit, None);
+    }
+
     fn raise_output_tokens(&mut self, response: &Response) -> bool {
-        let (_, most) = self.toolbox.kit.limits.output_tokens.unwrap_or(output_tokens::DEFAULT);
-        let raised =
-            output_tokens::raised(self.output_tokens(), response.usage.output_tokens(), most);
-        self.stint.raised_output_tokens = Some(raised.unwrap_or(most));
+        let limits = self.toolbox.kit.limits.output_tokens;
+        let raised = limits.raised(self.output_tokens(), response.usage.output_tokens());
+        self.stint.raised_output_tokens = Some(raised.unwrap_or(limits.most));
         raised.is_some()
     }
 

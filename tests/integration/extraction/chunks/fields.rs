@@ -1,7 +1,9 @@
 //! The values that are in no list.
 
 use contract_core::telemetry::Event;
-use contract_core::{Contract, Extractor, FailureKind, Guard, Request, Shape, json};
+use contract_core::{
+    Attempt, Contract, Extractor, FailureKind, Guard, Purpose, Request, Shape, Violation, json,
+};
 use serde::Deserialize;
 
 use super::{extract, listed};
@@ -26,7 +28,8 @@ fn a_conflict_is_settled_by_one_call_that_shows_both_passages() {
     });
     let stock = stock.unwrap();
     assert_eq!((&*stock.keeper, stock.evidence()[0].line()), ("Bo Chen", 122));
-    assert_eq!(stock.consultations().len(), 1);
+    let purposes: Vec<_> = stock.consultations().iter().map(Attempt::purpose).collect();
+    assert_eq!(purposes, [Purpose::Conflict]);
     assert!(!listed(stock.doubts()).contains(&"/keeper conflict".to_owned()));
 }
 
@@ -172,4 +175,42 @@ fn two_objects_that_disagree_are_never_mixed() {
     };
     let merged = Extractor::new(Guard::from_shape(shape)).chunks(150).extract(model, source);
     assert_eq!(*merged.unwrap(), json!({"buyer": {"name": "Ann", "town": null}}));
+}
+
+#[test]
+fn a_required_value_at_fault_fails_for_its_own_fault_and_stays_in_the_draft() {
+    #[derive(Debug, Deserialize, Contract)]
+    #[contract(grounded, check = adds_up)]
+    struct Bill {
+        lines: Vec<u32>,
+        total: u32,
+    }
+    fn adds_up(bill: &Bill) -> Result<(), Violation> {
+        let is_right = bill.lines.iter().sum::<u32>() == bill.total;
+        if is_right { Ok(()) } else { Err(Violation::new("is not the sum").at("/total")) }
+    }
+
+    let rows = [
+        ("Tea 40\nCake 60\nTotal 110", 110, FailureKind::Inconsistent, "is not the sum"),
+        ("Tea 40\nCake 60", 100, FailureKind::Exhausted, "a number that the source states"),
+    ];
+    for (source, total, kind, words) in rows {
+        let model = |_: Request| json!({"lines": [40, 60], "total": total}).to_string();
+        let failure = Extractor::<Bill>::default().chunks(3000).extract(model, source).unwrap_err();
+        assert_eq!((failure.kind(), failure.missing()), (kind, &[][..]), "{failure}");
+        assert!(failure.to_string().contains(words), "{failure}");
+        assert_eq!(json!(failure.draft()), json!({"lines": [40, 60], "total": total}));
+    }
+}
+
+#[test]
+fn a_copied_placeholder_does_not_pass_when_it_is_put_back() {
+    #[derive(Debug, Deserialize, Contract)]
+    struct Note {
+        #[contract(example = "Call the plumber on Monday")]
+        title: String,
+    }
+    let model = |_: Request| r#"{"title": "Call the plumber on Monday"}"#;
+    let outcome = Extractor::<Note>::default().chunks(3000).extract(model, "Buy milk.");
+    assert_eq!(outcome.unwrap_err().draft().unwrap().doubts()[0].path(), "/title");
 }

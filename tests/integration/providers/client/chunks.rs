@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use contract_client::{Budget, ErrorKind, block_on};
-use contract_core::{Extractor, FailureKind, json};
+use contract_client::{Budget, Client, ErrorKind, block_on};
+use contract_core::{Extractor, FailureKind, PreviewKind, json};
 
 use super::{client, kind_of};
-use crate::providers::server::{Received, Server, chat, error, wait_until};
+use crate::providers::server::{Received, Server, chat, error, frames, response, wait_until};
 use crate::stock::{self, Stock};
 
 fn shown(request: &Received) -> &str {
@@ -90,4 +90,43 @@ fn with_checkpoints_a_second_run_asks_only_what_got_no_reply() {
     let (calls, files) = run();
     assert_eq!((files, run()), (1, (calls + 1, 0)));
     assert!(outcomes[0].is_err() && outcomes[1].as_ref().unwrap().items == items);
+}
+
+#[test]
+fn a_checkpoint_does_not_repeat_a_failure_whose_cause_is_gone() {
+    let cut_off = json!({"choices": [{"message": {"content": ""}, "finish_reason": "length"}]});
+    let overflow = json!({"message": "too long", "code": "context_length_exceeded"});
+    let cures =
+        [(response(200, "", cut_off), json!({"think": false})), (error(400, overflow), json!({}))];
+    for (trouble, extra_body) in cures {
+        let (folder, extractor) = (tempfile::tempdir().unwrap(), Extractor::<u8>::default());
+        let succeeds = |client: Client| {
+            let mut is_accepted = false;
+            let batch = client.batch(&extractor).checkpoints(folder.path());
+            let run = batch.run(["Seat 4"], |_, outcome| {
+                is_accepted = outcome.is_ok();
+                ControlFlow::Continue(())
+            });
+            block_on(run).unwrap();
+            is_accepted
+        };
+        assert!(!succeeds(client("compatible/m", &Server::new([trouble]))));
+        assert!(succeeds(client("compatible/m", &Server::new([chat("4")])).extra_body(extra_body)));
+    }
+}
+
+#[test]
+fn a_stream_shows_no_fault_for_what_a_chunk_rightly_lacks() {
+    let server = Server::answering(|_, request| {
+        let content = stock::read(shown(request)).to_string();
+        frames(&[json!({"choices": [{"delta": {"content": content}, "finish_reason": "stop"}]})])
+    });
+    let (client, mut kinds) = (client("openai/m", &server), Vec::new());
+    let source = stock::text_of(&stock::items(40));
+    block_on(client.stream(&extractor(), source, |_, preview| {
+        kinds.push(preview.kind());
+        ControlFlow::Continue(())
+    }))
+    .unwrap();
+    assert!(kinds.contains(&PreviewKind::Item) && !kinds.contains(&PreviewKind::Violation));
 }

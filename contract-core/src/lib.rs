@@ -1,8 +1,13 @@
 //! Makes a language model's output safe for a program to use.
 //!
-//! One derive gives a type its JSON Schema, a prompt-ready example and a validator that reports
-//! every fault. A dirty reply is cleaned and repaired where it has one sensible reading, and
-//! rejected with feedback for the model where it has not. No value is ever guessed.
+//! You describe an acceptable answer with a *contract*: a type that derives
+//! [`Contract`](trait@Contract), or a JSON Schema. The derive generates the type's JSON Schema, an
+//! example for the prompt, and a validator that reports every fault.
+//!
+//! A [`Guard`] checks a model's reply against the contract. If a malformed reply has only one
+//! possible meaning, the guard repairs it. Otherwise the guard rejects the reply, with feedback
+//! that you can send to the model. It never guesses a value. An [`Extractor`] runs the whole loop:
+//! it prompts a model, checks the reply and asks for corrections.
 //!
 //! ```
 //! use contract_core::Contract;
@@ -29,21 +34,23 @@
 //! | To | Use |
 //! |---|---|
 //! | describe the answer | [`Contract`](trait@Contract), or [`Shape::from_schema`] at run time |
-//! | tell a model about it | [`Prompt`], [`Dialect`] |
-//! | check a reply | [`Guard`], which gives [`Accepted`] or a [`Rejection`] |
-//! | prove that values occur in a text | [`Source`], [`Guard::check_against`] |
-//! | ask, check and correct | [`Extractor`], over any [`Model`] |
+//! | tell a model about the contract | [`Prompt`], [`Dialect`] |
+//! | check a reply | [`Guard`], which returns [`Accepted`] or a [`Rejection`] |
+//! | check that values occur in a source text | [`Source`], [`Guard::check_against`] |
+//! | prompt, check and ask for corrections | [`Extractor`], with any [`Model`] |
 //! | read a long source, or a picture | [`Extractor::chunks`], [`SourcePage`] |
 //! | hold a conversation with tools | [`Conversation`], [`Toolbox`] |
 //! | find the values that deserve a second look | [`Doubt`], [`Draft`] |
 //! | follow a reply as it arrives | [`Guard::stream`] |
-//! | watch it in production | [`telemetry`] |
+//! | monitor checks in production | [`telemetry`] |
 //! | keep secrets out of your own messages | [`Redactor`] |
 //! | test your own contracts | [`testing`] |
 //!
-//! The crate has no network code and no async runtime. It turns on three features of `serde_json`:
-//! `preserve_order`, because models answer in the order of the schema, and `float_roundtrip` and
-//! `raw_value`, so that numbers keep their digits.
+//! This crate has no network code and no async runtime. To call a provider, add `contract-client`.
+//!
+//! The crate turns on three features of `serde_json`. It needs `preserve_order` because models
+//! answer in the order of the schema, and `float_roundtrip` and `raw_value` so that numbers keep
+//! their digits.
 
 // In the order of the pipeline. Each imports only from those above it.
 mod text;

@@ -36,9 +36,10 @@ use crate::guard::Accepted;
 #[derive(Debug)]
 #[must_use]
 pub enum Next<'a, T> {
-    /// Send its request to the model, and hand it the response.
+    /// The extraction needs a reply. Send its [`request`](Extraction::request) to the model, and
+    /// pass the response to [`receive`](Extraction::receive).
     Ask(Extraction<'a, T>),
-    /// It has ended.
+    /// The extraction has ended.
     Done(Result<Accepted<T>, Failure>),
 }
 
@@ -136,7 +137,7 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         })
     }
 
-    /// What to send.
+    /// The request to send to the model.
     pub fn request(&self) -> Request {
         match &self.phase {
             Phase::Errands(errands) => errands.1.request.clone(),
@@ -144,7 +145,8 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         }
     }
 
-    /// Takes the model's response, or the error of the call, through every layer.
+    /// Takes the model's response or the call's error, checks the reply, and returns what to do
+    /// next.
     pub fn receive(self, response: impl IntoResponse) -> Next<'a, T> {
         let response = response.into_response();
         match self.phase {
@@ -157,7 +159,8 @@ impl<'a, T: DeserializeOwned> Extraction<'a, T> {
         }
     }
 
-    /// As [`receive`](Self::receive), and awaits the guard's async rules.
+    /// Takes the model's response like [`receive`](Self::receive), and also awaits the guard's
+    /// async rules.
     pub async fn receive_async(self, response: impl IntoResponse) -> Next<'a, T> {
         let response = response.into_response();
         match self.phase {

@@ -19,8 +19,11 @@ use crate::outcome::Purpose;
 use crate::shape::Shape;
 use crate::tell::{Dialect, DialectError, Prompt};
 
-/// Takes a source text to an accepted value or a structured failure: it prompts a model, checks the
-/// reply, and sends back feedback a bounded number of times.
+/// Extracts a checked value from a source text, with the help of a model.
+///
+/// An extractor prompts the model and checks the reply. If the reply has faults, the extractor
+/// sends feedback and asks for a correction, up to a limit. The result is an [`Accepted`] value or
+/// a [`Failure`].
 ///
 /// ```
 /// use contract_core::testing::ScriptedModel;
@@ -39,8 +42,10 @@ pub struct Extractor<T> {
 }
 
 impl<T> Extractor<T> {
-    /// An extractor with the guard's own prompt, two corrections, and an output budget that starts
-    /// at 4,096 tokens and may double up to 16,384.
+    /// Creates an extractor that checks replies with `guard`, and uses that guard's prompt.
+    ///
+    /// By default it allows two corrections. The limit on output starts at 4,096 tokens, and may
+    /// double up to 16,384.
     pub fn new(guard: Guard<T>) -> Self {
         let prompt = guard.prompt();
         Self {
@@ -57,7 +62,7 @@ impl<T> Extractor<T> {
         }
     }
 
-    /// Says what to do with the source; see [`Prompt::task`].
+    /// Tells the model what to do with the source; see [`Prompt::task`].
     #[must_use]
     pub fn task(self, task: impl Into<String>) -> Self {
         self.prompt(|prompt| prompt.task(task))
@@ -69,31 +74,37 @@ impl<T> Extractor<T> {
         Self { brief: Brief::new(self.guard().clone(), reword(self.brief.prompt.clone())), ..self }
     }
 
-    /// How many times feedback may be sent.
+    /// Sets how many times the extractor may send feedback and ask for a correction.
     #[must_use]
     pub fn corrections(mut self, count: u32) -> Self {
         self.allowance.corrections = count;
         self
     }
 
-    /// The output budget of the first request, and the most that a cut-off may raise it to.
+    /// Sets the limit on output tokens.
+    ///
+    /// The first request has the limit `first`. After a reply that was cut off, the limit doubles,
+    /// up to `most`.
     #[must_use]
     pub fn output_tokens(mut self, first: u32, most: u32) -> Self {
         self.allowance.output_tokens = OutputTokens::chosen(first, most);
         self
     }
 
-    /// Treats `null` in a required field as a fault to correct, and not as the model's word that
-    /// the source lacks the value. That presses it to invent one, so ground such fields.
+    /// Treats `null` in a required field as a fault that the model must correct.
+    ///
+    /// By default, that `null` means that the source lacks the value. Asking for a correction
+    /// presses the model to invent a value, so mark these fields as `grounded`.
     #[must_use]
     pub fn retry_missing(mut self) -> Self {
         self.allowance.retries_missing = true;
         self
     }
 
-    /// Asks once more, in another way, and doubts each value that then differs. It changes no value.
-    /// A [`Lineup`] can name another model for it, as `Client::second_opinion` does, and this setting
-    /// is then not needed.
+    /// Asks for the answer a second time, in another way, and doubts each value that differs.
+    ///
+    /// A second opinion changes no value. A [`Lineup`] can name another model for the second
+    /// opinion, as `Client::second_opinion` does. You then do not need this setting.
     ///
     /// ```
     /// use contract_core::testing::ScriptedModel;
@@ -114,8 +125,9 @@ impl<T> Extractor<T> {
     /// Makes one more call for the fields that are doubted or at fault, and takes the new values if
     /// the whole answer then passes.
     ///
-    /// That request has the purpose [`Escalation`](crate::Purpose::Escalation), and your model should
-    /// send it to a stronger one. With `contract-client`, call `Client::escalate` in place of this.
+    /// That request has the purpose [`Escalation`](crate::Purpose::Escalation), and your [`Model`]
+    /// should send it to a stronger model. With `contract-client`, call `Client::escalate` instead
+    /// of this method.
     ///
     /// ```
     /// use contract_core::{Contract, Extractor, Purpose, Request};
@@ -140,10 +152,12 @@ impl<T> Extractor<T> {
         self
     }
 
-    /// Reads a source in overlapping chunks of at most so many characters, and merges their answers
-    /// by where the values stand. An item that stays at fault is [left out](Accepted::left_out). A
-    /// chunk that is too long for the model is split, and one that [fails](Failure::failed_chunks)
-    /// fails the extraction. A conversation is not cut.
+    /// Reads a long source in overlapping chunks of at most `characters` characters each.
+    ///
+    /// The answers for the chunks are merged by where their values occur in the source. An item
+    /// whose fault is never corrected is [left out](Accepted::left_out). A chunk that is too long
+    /// for the model is split. If a chunk [fails](Failure::failed_chunks), the extraction fails. A
+    /// conversation is never cut into chunks.
     ///
     /// ```
     /// use contract_core::{Extractor, Guard, Request};
@@ -164,7 +178,8 @@ impl<T> Extractor<T> {
         self
     }
 
-    /// As [`Guard::dialect`].
+    /// Adapts the extractor to the subset of JSON Schema that a provider accepts; see
+    /// [`Guard::dialect`].
     ///
     /// # Errors
     /// The provider cannot express the contract.
@@ -173,15 +188,16 @@ impl<T> Extractor<T> {
         Ok(Self { brief, ..self })
     }
 
-    /// The guard that judges each reply.
+    /// The guard that checks each reply.
     pub fn guard(&self) -> &Guard<T> {
         &self.brief.guard
     }
 }
 
 impl<T: DeserializeOwned> Extractor<T> {
-    /// Begins an extraction, for a caller that makes the calls itself, one at a time. If the source
-    /// has pictures, send those of each message too.
+    /// Begins an extraction in which you make the calls to the model yourself, one at a time.
+    ///
+    /// If the source has pictures, also send the pictures of each message.
     pub fn start(&self, source: impl Into<Source>) -> Next<'_, T> {
         Self::begin(self.case(|_| Ok(Lineup::default()), source.into()))
     }
@@ -250,7 +266,7 @@ impl<T: DeserializeOwned> Extractor<T> {
     /// Runs an extraction on an async model, on any runtime, and awaits the guard's async rules.
     ///
     /// # Errors
-    /// As [`extract`](Self::extract).
+    /// Fails in the same cases as [`extract`](Self::extract).
     pub async fn extract_async(
         &self,
         mut model: impl Model<Output: IntoFuture<Output: IntoResponse>>,

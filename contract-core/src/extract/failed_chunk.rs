@@ -7,10 +7,11 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::ground::{Location, Source};
 
-/// A [chunk](crate::Extractor::chunks) that got no whole reply, so that its values may be missing
-/// from the draft. It displays as its place and the cause.
+/// A [chunk](crate::Extractor::chunks) that got no complete reply, so that its values may be
+/// missing from the draft.
 ///
-/// It serializes as `{"span", "lines", "pages", "message"}`.
+/// It displays as its place in the source and the cause of the failure. It serializes as
+/// `{"span", "lines", "pages", "message"}`.
 #[derive(Debug, Clone)]
 pub struct FailedChunk {
     span: Range<usize>,
@@ -27,17 +28,17 @@ impl FailedChunk {
         Self { span, first, last, message: cause.to_string() }
     }
 
-    /// Its bytes in the source.
+    /// The chunk's bytes in the source.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
     }
 
-    /// Its first and last line, counted from 1.
+    /// The chunk's first and last line, counted from 1.
     pub fn lines(&self) -> RangeInclusive<usize> {
         self.first.line..=self.last.line
     }
 
-    /// Its first and last page, if the source has pages.
+    /// The chunk's first and last page, if the source has pages.
     pub fn pages(&self) -> Option<RangeInclusive<usize>> {
         Some(self.first.page?..=self.last.page?)
     }

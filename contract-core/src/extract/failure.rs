@@ -15,30 +15,34 @@ use crate::text::{Path, counted, excerpt, named_enum};
 const DECLINED: &str = "the model declined to answer";
 
 named_enum! {
-    /// Why an extraction or a turn stopped. It displays and serializes in snake case.
+    /// Why an extraction or a turn stopped.
+    ///
+    /// A kind displays and serializes in snake case.
     pub enum FailureKind {
-        /// Every correction was spent.
+        /// The model used up its corrections without sending a valid reply.
         Exhausted = "exhausted",
-        /// The model gave a rejected reply a second time.
+        /// The model repeated a reply that had already been rejected.
         Repeated = "repeated",
         /// The model says that the source lacks a required value; see [`Failure::missing`].
         Missing = "missing",
         /// The model or its provider declined.
         Refused = "refused",
-        /// A business rule objected, and asked for no retry.
+        /// A business rule returned a fault, and did not ask for a correction.
         Business = "business",
-        /// The reply was still cut off at the highest output budget.
+        /// The reply was still cut off at the highest limit on output tokens.
         OutputLimit = "output_limit",
-        /// The reply was past the guard's [`Limits`](crate::Limits).
+        /// The reply exceeded the guard's [`Limits`](crate::Limits).
         Limit = "limit",
-        /// A call gave no reply: the model could not be reached, its provider answered with an error,
-        /// or the client held the call back, as at a spent budget. The failure's `source` says which,
-        /// and `contract_client::Error::of` returns the client's error.
+        /// A call returned no reply. The model could not be reached, its provider answered with an
+        /// error, or the client held the call back, for example because a budget was spent.
+        ///
+        /// The failure's `source` says which, and `contract_client::Error::of` returns the client's
+        /// error.
         Transport = "transport",
         /// The contract, guard or client is set up wrongly. Nothing was sent.
         Setup = "setup",
-        /// The values stand in the source, and a `check` objects to them, as when an invoice does
-        /// not add up.
+        /// The values occur in the source, but a `check` function rejects them. For example, an
+        /// invoice does not add up.
         Inconsistent = "inconsistent",
         /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
         Doubted = "doubted",
@@ -48,9 +52,10 @@ named_enum! {
         StepLimit = "step_limit",
         /// A turn of a conversation has used up its [tokens](crate::Toolbox::total_tokens).
         TokenLimit = "token_limit",
-        /// A gate could not be asked about a call that waits. The call still waits.
+        /// A gate could not be asked about a tool call that is waiting. The call is still waiting.
         Gate = "gate",
-        /// A chunk got no whole reply; see [`Failure::failed_chunks`]. The draft has the rest.
+        /// A chunk got no complete reply; see [`Failure::failed_chunks`]. The draft has the values
+        /// of the other chunks.
         Incomplete = "incomplete",
         /// The transcript of a picture was empty or cut off.
         NoTranscript = "no_transcript",
@@ -59,7 +64,12 @@ named_enum! {
 
 impl FailureKind {
     /// Whether the failure says nothing about the source or the model's answer, because a call, a
-    /// limit or a service was in the way. Once that cause is gone, another try may succeed.
+    /// limit or a service was in the way.
+    ///
+    /// Once that cause is gone, another try may succeed. The inconclusive kinds are
+    /// [`Transport`](Self::Transport), [`Setup`](Self::Setup), [`OutputLimit`](Self::OutputLimit),
+    /// [`Incomplete`](Self::Incomplete), [`NoTranscript`](Self::NoTranscript),
+    /// [`Undecided`](Self::Undecided) and [`Gate`](Self::Gate).
     pub fn is_inconclusive(self) -> bool {
         matches!(
             self,
@@ -74,11 +84,12 @@ impl FailureKind {
     }
 }
 
-/// An extraction or a turn that ended without a value, with every attempt. `Display`, `Debug` and
-/// `Serialize` leave raw replies out and mask `sensitive` values.
+/// An extraction or a turn that ended without a value, with every attempt.
 ///
-/// Its `source` is the error of the transport or the setup, for `downcast_ref`, or the reason that
-/// a provider gave for a refusal.
+/// `Display`, `Debug` and `Serialize` leave raw replies out and mask `sensitive` values.
+///
+/// The failure's `source` is the transport or setup error, on which you can call `downcast_ref`.
+/// After a refusal, the `source` is the reason that the provider stated.
 #[derive(Debug, Clone, thiserror::Error)]
 pub struct Failure {
     pub(super) kind: FailureKind,
@@ -96,7 +107,8 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// A failure before any call, for a client that cannot make one.
+    /// Creates a failure of the kind [`FailureKind::Setup`], for a client that cannot make any
+    /// call.
     pub fn setup(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
         Self::new(FailureKind::Setup, Some(cause.into()))
     }
@@ -148,7 +160,7 @@ impl Failure {
         self.verdict = rejection;
     }
 
-    /// Why it stopped.
+    /// Why the extraction or the turn stopped.
     pub fn kind(&self) -> FailureKind {
         self.kind
     }
@@ -158,29 +170,34 @@ impl Failure {
         &self.attempts
     }
 
-    /// The faults of the last reply, if there was one. With chunks, those of the merged answer.
+    /// The faults of the last reply, if there was a reply.
+    ///
+    /// With chunks, these are the faults of the merged answer.
     pub fn rejection(&self) -> Option<&Rejection> {
         let last = self.attempts.last().filter(|_| self.kind != FailureKind::Incomplete);
         self.verdict.as_ref().or_else(|| last?.rejection())
     }
 
-    /// With [`FailureKind::Incomplete`], the chunks whose values may be missing, in order.
+    /// The chunks whose values may be missing, in order, if the kind is
+    /// [`FailureKind::Incomplete`].
     pub fn failed_chunks(&self) -> &[FailedChunk] {
         self.failed_chunks.as_deref().map_or(&[], Vec::as_slice)
     }
 
-    /// The reply with the most sound values, if any could be read. It need not be the last, and one
-    /// that was cut off is chosen last.
+    /// The answer with the most valid values, if any reply could be read.
+    ///
+    /// The draft need not come from the last reply. A reply that was cut off is the last choice.
     pub fn draft(&self) -> Option<&Draft> {
         self.draft.as_ref()
     }
 
-    /// As [`Accepted::consultations`](crate::Accepted::consultations).
+    /// The replies to the extraction's other requests, such as transcripts; see
+    /// [`Accepted::consultations`](crate::Accepted::consultations).
     pub fn consultations(&self) -> &[Attempt] {
         &self.consultations
     }
 
-    /// With [`FailureKind::Missing`], the required values to ask the user for.
+    /// The required values to ask the user for, if the kind is [`FailureKind::Missing`].
     pub fn missing(&self) -> &[Path] {
         &self.missing
     }
@@ -190,7 +207,7 @@ impl Failure {
         self.attempts.iter().chain(&self.consultations).map(Attempt::usage).sum()
     }
 
-    /// Serializes as the failure does, with each attempt's reply as `raw`.
+    /// Returns a value that serializes like the failure, with each attempt's reply added as `raw`.
     pub fn with_raw(&self) -> impl Serialize {
         Written(self, Raw::Written)
     }

@@ -14,28 +14,29 @@ pub(crate) type Triage = fn(&(dyn Error + 'static)) -> Setback;
 pub enum Setback {
     /// The next model of the [`Lineup`] takes over, if there is one.
     Outage,
-    /// The extraction fails, since another model would only hide the trouble.
+    /// The extraction fails, since asking another model would only hide the problem.
     Final,
-    /// The program held the call back, as at a budget. The extraction fails, and observers hear
-    /// nothing, since no provider is to blame.
+    /// The program held the call back, for example because a budget was spent. The extraction
+    /// fails. Observers get no event, since no provider is to blame.
     Withheld,
-    /// The prompt and the reply do not fit the model's context. A [chunk](crate::Extractor::chunks) is
-    /// then split. For any other source it counts as an outage.
+    /// The prompt and the reply do not fit the model's context. A [chunk](crate::Extractor::chunks)
+    /// is then split. For any other source, the error counts as an outage.
     ContextOverflow,
 }
 
 impl Setback {
-    /// Whether another model may well answer, so that the next one of the lineup takes over.
+    /// Whether the next model of the lineup takes over, because another model may well answer.
     pub fn is_outage(self) -> bool {
         matches!(self, Self::Outage | Self::ContextOverflow)
     }
 }
 
-/// The models that stand behind a [`Model`](crate::Model), in the order in which to ask them.
+/// The models that one [`Model`](crate::Model) can call, in the order in which to ask them.
 ///
-/// The next one starts afresh when one has had an outage, has used up its corrections, repeats a
-/// rejected reply, is cut off at the highest output budget, or has a doubt that the guard rejects.
-/// [`Request::fallback`](crate::Request::fallback) says which of them a request is for.
+/// The next model takes over when a model has an outage, uses up its corrections, repeats a
+/// rejected reply, is cut off at the highest limit on output, or answers with a doubt that the
+/// guard rejects. The next model starts afresh. [`Request::fallback`](crate::Request::fallback)
+/// says which model a request is for.
 ///
 /// ```
 /// use contract_core::{Dialect, Extractor, Lineup, Model, Request, Shape};
@@ -76,7 +77,9 @@ pub(super) struct Seat {
 }
 
 impl Lineup {
-    /// One model for each dialect. `None` leaves the extractor's guard as it is.
+    /// Creates a lineup with one model for each dialect.
+    ///
+    /// For a model whose dialect is `None`, the extractor's guard is used as it is.
     pub fn new(dialects: impl IntoIterator<Item = Option<Dialect>>) -> Self {
         let mut dialects = Vec::from_iter(dialects);
         if dialects.is_empty() {
@@ -93,56 +96,70 @@ impl Lineup {
         }
     }
 
-    /// Adds another model that gives a [second opinion](crate::Extractor::second_opinion) on each
-    /// answer. Its requests have that [`purpose`](crate::Request::purpose).
+    /// Adds a model that is asked for a [second opinion](crate::Extractor::second_opinion) on each
+    /// answer.
+    ///
+    /// Requests for this model have the [`purpose`](crate::Request::purpose)
+    /// [`Purpose::SecondOpinion`](crate::Purpose::SecondOpinion).
     #[must_use]
     pub fn second_opinion(self, dialect: Option<Dialect>) -> Self {
         Self { second: Some(Seat { dialect }), ..self }
     }
 
     /// Adds a stronger model, to which [doubts are escalated](crate::Extractor::escalate).
-    /// Its requests have that [`purpose`](crate::Request::purpose).
+    ///
+    /// Requests for this model have the [`purpose`](crate::Request::purpose)
+    /// [`Purpose::Escalation`](crate::Purpose::Escalation).
     #[must_use]
     pub fn escalate(self, dialect: Option<Dialect>) -> Self {
         Self { stronger: Some(Seat { dialect }), ..self }
     }
 
-    /// Adds a model that gives the transcript of each [picture](crate::SourcePage::from_picture). The others
-    /// then get its text, and not the picture. Its requests have that
-    /// [`purpose`](crate::Request::purpose).
+    /// Adds a model that writes the transcript of each [picture](crate::SourcePage::from_picture).
+    ///
+    /// The other models then get the transcript instead of the picture. Requests for this model
+    /// have the [`purpose`](crate::Request::purpose)
+    /// [`Purpose::Transcript`](crate::Purpose::Transcript).
     #[must_use]
     pub fn transcriber(self) -> Self {
         Self { has_transcriber: true, ..self }
     }
 
-    /// How many calls about the chunks or the pictures of one source an async extraction has in
-    /// flight at once: four by default.
+    /// Sets how many calls an async extraction makes at once for the chunks or the pictures of one
+    /// source.
+    ///
+    /// The default is four.
     #[must_use]
     pub fn concurrency(self, calls: usize) -> Self {
         Self { concurrency: calls.max(1), ..self }
     }
 
-    /// Says what each error of a call means. By default each is an outage.
+    /// Sets the function that decides what a call's error means for the extraction.
+    ///
+    /// By default, every error is an outage.
     #[must_use]
     pub fn setbacks(self, triage: fn(&(dyn Error + 'static)) -> Setback) -> Self {
         Self { triage, ..self }
     }
 
-    /// Stands in for the system's date, so that a recorded extraction is the same on any later day.
+    /// Sets the date to use in place of the system's date, so that a recorded extraction replays
+    /// the same on any later day.
+    ///
+    /// A guard's own [`today`](crate::Guard::today) takes precedence.
     #[must_use]
     pub fn today(self, today: Date) -> Self {
         Self { today: Some(today), ..self }
     }
 }
 
-/// One model, which takes the guard as it is.
+/// A lineup of one model, for which the guard is used as it is.
 impl Default for Lineup {
     fn default() -> Self {
         Self::new([])
     }
 }
 
-/// One model, in this dialect.
+/// A lineup of one model, which uses this dialect.
 impl From<Dialect> for Lineup {
     fn from(dialect: Dialect) -> Self {
         Self::new([Some(dialect)])

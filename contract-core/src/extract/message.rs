@@ -18,7 +18,9 @@ pub(crate) fn shown_name(tool: &str) -> String {
 }
 
 named_enum! {
-    /// Who a [`Message`] is from. The names are those of chat APIs.
+    /// Who a [`Message`] is from.
+    ///
+    /// The roles have the same names as in chat APIs.
     pub enum Role {
         /// The rules of the format, or a conversation's instructions.
         System = "system",
@@ -26,14 +28,17 @@ named_enum! {
         User = "user",
         /// An earlier reply.
         Assistant = "assistant",
-        /// The result of a call. Only a model that [takes tools](crate::Model::tool_lineup) gets one.
+        /// The result of a tool call. Only a model that [takes tools](crate::Model::tool_lineup)
+        /// gets messages with this role.
         Tool = "tool",
     }
 }
 
-/// One message. It serializes as OpenAI's chat API has it: `{"role": .., "content": ..}`, with
-/// `tool_calls` or a `tool_call_id` where it has them, and with a list of parts as its content where
-/// it has pictures. Its `Debug` leaves the text out.
+/// One message to or from a model.
+///
+/// A message serializes in the form of OpenAI's chat API: `{"role": .., "content": ..}`, plus
+/// `tool_calls` or `tool_call_id` where they apply. If the message has pictures, its content is a
+/// list of parts. `Debug` leaves the text out.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Message {
     pub(crate) role: Role,
@@ -59,39 +64,43 @@ impl Message {
         }
     }
 
-    /// Who it is from.
+    /// Who the message is from.
     pub fn role(&self) -> Role {
         self.role
     }
 
-    /// Its text.
+    /// The message's text.
     pub fn content(&self) -> &str {
         &self.content
     }
 
-    /// The pictures that go before its text. Only a model that
-    /// [takes them](crate::Model::check_picture) gets any.
+    /// The pictures that go before the message's text.
+    ///
+    /// Only a model that [takes pictures](crate::Model::check_picture) gets any.
     pub fn pictures(&self) -> &[Picture] {
         &self.pictures
     }
 
-    /// The calls that the model made in it. The arguments of each are a valid JSON object, and its
-    /// result is among the next messages, in the same order.
+    /// The tool calls that the model made in this message.
+    ///
+    /// The arguments of each call are a valid JSON object. The results are among the next messages,
+    /// in the same order as the calls.
     pub fn calls(&self) -> &[ToolCall] {
         &self.calls
     }
 
-    /// What the model's [`Response`](crate::Response::reasoning) left to be given back with it.
+    /// The data that the provider wants back with this message, as set by
+    /// [`Response::reasoning`](crate::Response::reasoning).
     pub fn reasoning(&self) -> Option<&str> {
         self.reasoning.as_deref()
     }
 
-    /// The call that it is the result of.
+    /// The tool call whose result this message holds.
     pub fn result_of(&self) -> Option<&ToolCall> {
         self.answers.as_ref()
     }
 
-    /// Whether it is the result of a call that was not run, or that failed.
+    /// Whether this message is the result of a tool call that failed or was not run.
     pub fn is_error(&self) -> bool {
         self.is_error
     }
@@ -138,8 +147,9 @@ impl fmt::Debug for Message {
     }
 }
 
-/// A model's request to run a tool. It serializes as OpenAI's chat API has it, and its `Debug`
-/// leaves the arguments out.
+/// A model's request to run a tool.
+///
+/// A call serializes in the form of OpenAI's chat API. `Debug` leaves the arguments out.
 #[derive(Clone, PartialEq, Eq)]
 pub struct ToolCall {
     pub(crate) id: String,
@@ -148,7 +158,9 @@ pub struct ToolCall {
 }
 
 impl ToolCall {
-    /// A call with its arguments as the model wrote them. The id may be empty.
+    /// Creates a call with its arguments as the model wrote them.
+    ///
+    /// The id may be empty.
     pub fn new(
         id: impl Into<String>,
         name: impl Into<String>,
@@ -157,7 +169,9 @@ impl ToolCall {
         Self { id: id.into(), name: name.into(), arguments: arguments.into() }
     }
 
-    /// What pairs it with its result. It changes when a turn is retried, so it is no key.
+    /// The id that pairs the call with its result.
+    ///
+    /// The id changes when a turn is retried, so do not use it as an idempotency key.
     pub fn id(&self) -> &str {
         &self.id
     }

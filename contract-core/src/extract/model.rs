@@ -10,19 +10,23 @@ use crate::shape::Shape;
 
 pub(crate) type Cause = Box<dyn Error + Send + Sync>;
 
-/// Anything that answers a [`Request`]. A closure is one: `|request: Request| ..` for
-/// [`Extractor::extract`](crate::Extractor::extract), and `|request: Request| async move { .. }` for
-/// [`extract_async`](crate::Extractor::extract_async).
+/// Anything that answers a [`Request`].
+///
+/// A closure is a model. Use `|request: Request| ..` with
+/// [`Extractor::extract`](crate::Extractor::extract), and `|request: Request| async move { .. }`
+/// with [`extract_async`](crate::Extractor::extract_async).
 pub trait Model {
-    /// An [`IntoResponse`], or a future of one.
+    /// A type that implements [`IntoResponse`], or a future that resolves to such a type.
     type Output;
 
     /// Makes one call.
     fn complete(&mut self, request: Request) -> Self::Output;
 
-    /// Says, before an extraction of `shape`, in which dialect this model takes it, and which
-    /// others to fall back on. By default it takes the guard as it is, and has no fallback.
-    /// A model that wraps another must pass this call on, or the other loses its dialect and fallbacks.
+    /// Returns the dialect in which this model takes `shape`, and the models to fall back on.
+    ///
+    /// The extractor calls this method before each extraction. By default the guard is used as it
+    /// is, and there is no fallback. A model that wraps another model must forward this call, or
+    /// the inner model loses its dialect and fallbacks.
     ///
     /// # Errors
     /// The model cannot be asked for this shape, or is set up wrongly. Nothing is then sent.
@@ -31,14 +35,19 @@ pub trait Model {
         Ok(Lineup::default())
     }
 
-    /// Says, before a turn of a conversation, that this model takes tools. Each dialect of the lineup
-    /// is that of a model's tool definitions, and [`JsonMode`](crate::Dialect::JsonMode) gives plain
-    /// schemas. Such a model must send [`Request::tools`] and all that a [`Message`](crate::Message)
-    /// holds, and answer [with the calls](Response::calls). A model with no dialect gets tools
-    /// and results as text.
+    /// Declares that this model takes tools, and in which dialects.
     ///
-    /// The default is `None`: the model is then handed no tools, and a turn that has any fails, unless
-    /// its toolbox is [in the prompt](crate::Toolbox::in_prompt).
+    /// This method is called before each turn of a conversation. The lineup has one dialect for
+    /// each model, which sets the form of that model's tool definitions.
+    /// [`JsonMode`](crate::Dialect::JsonMode) produces plain schemas. A model with no dialect gets
+    /// tools and results as text.
+    ///
+    /// A model that takes tools must send [`Request::tools`] and everything that a
+    /// [`Message`](crate::Message) holds. It must return the provider's tool calls with
+    /// [`Response::calls`].
+    ///
+    /// The default is `None`, and the model is then handed no tools. A turn that has tools fails,
+    /// unless its toolbox is [in the prompt](crate::Toolbox::in_prompt).
     ///
     /// # Errors
     /// The model is set up wrongly. Nothing is then sent.
@@ -46,12 +55,14 @@ pub trait Model {
         Ok(None)
     }
 
-    /// Says, before an extraction, that this model takes `picture` in a request of that purpose. Such
-    /// a model must send [`Message::pictures`](crate::Message::pictures). By default it takes none, so
-    /// no model is handed a picture that it would drop.
+    /// Checks that this model accepts `picture` in a request with this purpose.
+    ///
+    /// The extractor calls this method before an extraction. A model that accepts pictures must
+    /// send [`Message::pictures`](crate::Message::pictures). By default every picture is refused,
+    /// so that no model is handed a picture that it would drop.
     ///
     /// # Errors
-    /// The model does not take it. Nothing is then sent.
+    /// The model does not accept the picture. Nothing is then sent.
     #[expect(unused_variables, reason = "the names document the parameters")]
     fn check_picture(
         &self,
@@ -94,7 +105,7 @@ impl fmt::Debug for Hidden {
 }
 
 impl Response {
-    /// A response whose usage is not known.
+    /// Creates a response whose usage is not known.
     pub fn new<'a>(reply: impl Into<Reply<'a>>) -> Self {
         Self {
             reply: reply.into().into_owned(),
@@ -106,48 +117,53 @@ impl Response {
         }
     }
 
-    /// Says why the model or its provider declined. The failure shows `reason`, so keep secrets out.
+    /// Marks the response as a refusal by the model or its provider.
+    ///
+    /// The failure shows `reason`, so keep secrets out of it.
     #[must_use]
     pub fn refused(self, reason: impl Into<String>) -> Self {
         Self { reply: self.reply.finish(Finish::Refusal), refusal: Some(reason.into()), ..self }
     }
 
-    /// Adds the tool calls that the provider gave. If the reply [ran into its limit](Finish::Length),
-    /// the last one counts as cut off.
+    /// Adds the tool calls that the provider returned.
+    ///
+    /// If the reply [ran into its limit](Finish::Length), the last call counts as cut off.
     #[must_use]
     pub fn calls(self, calls: impl IntoIterator<Item = ToolCall>) -> Self {
         Self { calls: calls.into_iter().collect(), ..self }
     }
 
-    /// Adds what the provider wants back with this reply, such as signed reasoning, in any form of
-    /// your own. A conversation stores it, and returns it as [`Message::reasoning`](crate::Message::reasoning).
+    /// Adds data that the provider wants back with this reply, such as signed reasoning.
+    ///
+    /// You choose the data's format. A conversation stores the data, and returns it as
+    /// [`Message::reasoning`](crate::Message::reasoning).
     #[must_use]
     pub fn reasoning(self, reasoning: impl Into<String>) -> Self {
         Self { reasoning: Some(Hidden(reasoning.into())), ..self }
     }
 
-    /// Says which model answered.
+    /// Sets the name of the model that answered.
     #[must_use]
     pub fn model(self, name: impl Into<String>) -> Self {
         Self { model: Some(name.into()), ..self }
     }
 
-    /// Says what the call cost.
+    /// Sets what the call cost.
     #[must_use]
     pub fn usage(self, usage: Usage) -> Self {
         Self { usage, ..self }
     }
 }
 
-/// What a [`Model`] may answer with: text, a [`Reply`], a [`ToolCall`], a [`Response`], or a `Result`
-/// of one.
+/// What a [`Model`] may return: text, a [`Reply`], a [`ToolCall`], a [`Response`], or any of these
+/// in a `Result`.
 #[diagnostic::on_unimplemented(
     message = "a model cannot answer with `{Self}`",
     note = "return a `String`, `Reply` or `Response`, or a \
         `Result` of one; for a future, call `extract_async`"
 )]
 pub trait IntoResponse {
-    /// The response.
+    /// Converts the value into a response.
     ///
     /// # Errors
     /// The model could not be reached.
@@ -160,7 +176,7 @@ impl IntoResponse for Response {
     }
 }
 
-/// A reply that is this one call.
+/// Makes a reply that holds only this call.
 impl IntoResponse for ToolCall {
     fn into_response(self) -> Result<Response, Cause> {
         Ok(Response::new(Reply::new("").finish(Finish::Stop)).calls([self]))

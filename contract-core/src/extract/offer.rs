@@ -8,14 +8,14 @@ use crate::tell::ToolDefinition;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ToolChoice {
-    /// It calls tools or answers, as it sees fit.
+    /// The model chooses whether to call tools or to answer.
     #[default]
     Auto,
-    /// It calls at least one tool.
+    /// The model must call at least one tool.
     Required,
-    /// It calls the tool of this name.
+    /// The model must call the tool with this name.
     Named(String),
-    /// It calls no tool.
+    /// The model must not call a tool.
     None,
 }
 

@@ -25,27 +25,37 @@ impl Request {
         (self.max_output_tokens, self.is_output_limit_chosen) = (tokens, true);
     }
 
-    /// The system message, the user message, and then each rejected reply with its feedback. In a
-    /// conversation they are its history, after a system message if it has one.
+    /// The messages to send.
+    ///
+    /// In an extraction, these are the system message, the user message, and then each rejected
+    /// reply with its feedback. In a conversation, they are the system message, if there is one,
+    /// and then the history.
     pub fn messages(&self) -> &[Message] {
         &self.messages
     }
 
-    /// How long the reply may be. It grows after a reply that was cut off.
+    /// The most tokens that the reply may have.
+    ///
+    /// The limit grows after a reply that was cut off.
     pub fn max_output_tokens(&self) -> u32 {
         self.max_output_tokens
     }
 
-    /// Whether the output limit was chosen: with
-    /// [`Extractor::output_tokens`](crate::Extractor::output_tokens), or after a reply that was cut
-    /// off. If not, a provider that advises against a limit need not get one.
+    /// Whether the limit on output was chosen, and is not just the default.
+    ///
+    /// A limit is chosen if you set it with
+    /// [`Extractor::output_tokens`](crate::Extractor::output_tokens), or if it was raised after a
+    /// reply that was cut off. Otherwise you need not send the limit to a provider that advises
+    /// against limits.
     pub fn is_output_limit_chosen(&self) -> bool {
         self.is_output_limit_chosen
     }
 
-    /// Which model of the [`Lineup`](crate::Lineup) it is for: 0 for the first, 1 for the next. Look at
-    /// the [`purpose`](Self::purpose) first: if the lineup has a model of its own for that purpose, the
-    /// request is for that model, whatever this number says.
+    /// Which model of the [`Lineup`](crate::Lineup) the request is for: 0 for the first, 1 for the
+    /// next, and so on.
+    ///
+    /// Look at the [`purpose`](Self::purpose) first. If the lineup has a separate model for that
+    /// purpose, the request is for that model, whatever this number says.
     pub fn fallback(&self) -> usize {
         self.fallback
     }
@@ -55,30 +65,40 @@ impl Request {
         self.purpose
     }
 
-    /// Zero: extraction wants the likeliest reading. Leave it out for a model that refuses it.
+    /// The sampling temperature, which is zero because an extraction wants the likeliest reading.
+    ///
+    /// Leave the temperature out for a model that refuses it.
     pub fn temperature(&self) -> f64 {
         0.0
     }
 
-    /// What the reply must be, for [`Dialect::response_format`](crate::Dialect::response_format).
-    /// In a conversation it is any text, which is `sensitive` if an argument of any tool is.
+    /// The contract that the reply must fit, to pass to
+    /// [`Dialect::response_format`](crate::Dialect::response_format).
+    ///
+    /// In a conversation, this contract allows any text. It is then `sensitive` if any tool has a
+    /// `sensitive` argument.
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
 
-    /// The tools to offer in the provider's own way. Only a model that
-    /// [takes them](crate::Model::tool_lineup) gets any.
+    /// The tools to offer through the provider's tool API.
+    ///
+    /// Only a model that [takes tools](crate::Model::tool_lineup) gets any.
     pub fn tools(&self) -> &[ToolDefinition] {
         &self.offer.tools
     }
 
-    /// Whether the model must call one of them. The reply is held to this in any case, so leave it
-    /// out for a provider that refuses it.
+    /// Whether the model must call one of the tools.
+    ///
+    /// The library enforces this choice on the reply in any case, so leave it out for a provider
+    /// that refuses it.
     pub fn tool_choice(&self) -> &ToolChoice {
         &self.offer.choice
     }
 
-    /// Whether one reply may hold several calls. The reply is held to this too.
+    /// Whether one reply may hold several tool calls.
+    ///
+    /// The library enforces this setting on the reply in any case.
     pub fn allows_parallel_calls(&self) -> bool {
         self.offer.allows_parallel_calls
     }

@@ -9,8 +9,10 @@ use super::reading::Reading;
 use crate::ground::Evidence;
 use crate::outcome::{Attempt, Doubt, Layer, LeftOut, Repair, Usage};
 
-/// A value that passed every check of a [`Guard`](crate::Guard), and the trace of how. It derefs
-/// to the value. Only a check can make one, and it cannot be changed.
+/// A value that passed every check of a [`Guard`](crate::Guard), with a record of how it passed.
+///
+/// It derefs to the value. Only a check can create an `Accepted`, and the value inside cannot be
+/// changed.
 ///
 /// ```
 /// use contract_core::{Contract, RepairKind};
@@ -28,30 +30,35 @@ pub struct Accepted<T> {
 }
 
 impl<T> Accepted<T> {
-    /// The value, which is then free to change and no longer proof of anything.
+    /// Returns the value, which you can then change and which no longer proves that it was checked.
     pub fn into_inner(self) -> T {
         self.value
     }
 
-    /// The clean JSON. A number with more digits than a float has is rounded here, and whole in
-    /// [`json_text`](Self::json_text).
+    /// The clean JSON.
+    ///
+    /// A number with more digits than a float has is rounded here. [`json_text`](Self::json_text)
+    /// keeps every digit.
     pub fn json(&self) -> &Value {
         self.reading.json()
     }
 
-    /// The clean JSON as compact text, with each number's own digits.
+    /// The clean JSON as compact text, in which each number keeps all its digits.
     pub fn json_text(&self) -> String {
         self.reading.json_text()
     }
 
-    /// The clean JSON in the one spelling that equal answers share, to compare or hash: keys are
-    /// sorted, `1.50` is `1.5`, and an optional field that is `null` is left out.
+    /// The clean JSON in a canonical form, for comparing or hashing answers.
+    ///
+    /// Equal answers have the same text: keys are sorted, `1.50` becomes `1.5`, and an optional
+    /// field that is `null` is left out.
     pub fn canonical_json(&self) -> String {
         self.reading.canonical_json()
     }
 
-    /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings. An integer
-    /// or a decimal that a `Value` would round is given as text.
+    /// The clean JSON with `"***"` for each `sensitive` value, for logs and listings.
+    ///
+    /// An integer or a decimal that a `Value` would round is returned as a string.
     pub fn masked_json(&self) -> Value {
         self.reading.masked_json()
     }
@@ -61,38 +68,48 @@ impl<T> Accepted<T> {
         &self.reading.repairs
     }
 
-    /// Where each grounded value stands in the source.
+    /// Where each grounded value occurs in the source.
     pub fn evidence(&self) -> &[Evidence] {
         &self.reading.evidence
     }
 
-    /// The values that deserve a second look, in the order of the answer. A value may have several
-    /// doubts. Most reasons need a source, log-probabilities or an extraction.
+    /// The values that deserve a second look, in the order of the answer.
+    ///
+    /// A value may have several doubts. Most kinds of doubt can arise only with a source, with
+    /// log-probabilities or in an extraction.
     pub fn doubts(&self) -> &[Doubt] {
         self.reading.doubts()
     }
 
-    /// The items and values that [chunks](crate::Extractor::chunks) gave, and that were at fault. Each
-    /// also has a doubt.
+    /// The faulty items and values that were left out when [chunks](crate::Extractor::chunks) were
+    /// merged.
+    ///
+    /// Each is also reported as a doubt.
     pub fn left_out(&self) -> &[LeftOut] {
         &self.reading.left_out
     }
 
-    /// If the extraction asked for transcripts, the text of the source with them in the place of its
-    /// pictures. The evidence then points into this.
+    /// The source's text with transcripts in place of its pictures, if the extraction asked for
+    /// transcripts.
+    ///
+    /// The evidence then points into this text.
     pub fn transcribed_source(&self) -> Option<&str> {
         self.reading.transcript.as_deref()
     }
 
-    /// Every reply of the extraction that gave this value, the accepted one last. A plain check
-    /// has none. If a stronger model mended a draft, the last is a rejected one. With chunks, they
-    /// are those of each chunk in turn.
+    /// Every reply of the extraction that produced this value, with the accepted reply last.
+    ///
+    /// A check outside an extraction has no attempts. If a stronger model corrected a draft, the
+    /// last attempt is a rejected reply. With chunks, the list holds the attempts of each chunk in
+    /// turn.
     pub fn attempts(&self) -> &[Attempt] {
         &self.reading.attempts
     }
 
-    /// The replies that were asked for beside the attempts: a transcript, a second opinion, a
-    /// stronger model's values for the doubted fields, or a choice among the values of chunks.
+    /// The replies to the extraction's other requests, which are not [`attempts`](Self::attempts).
+    ///
+    /// Each is a transcript, a second opinion, a stronger model's values for the doubted fields, or
+    /// a choice among the values of chunks.
     pub fn consultations(&self) -> &[Attempt] {
         &self.reading.consultations
     }
@@ -102,12 +119,12 @@ impl<T> Accepted<T> {
         self.attempts().iter().chain(self.consultations()).map(Attempt::usage).sum()
     }
 
-    /// The model that gave the value, if its [`Response`](crate::Response) named one.
+    /// The model that wrote the value, if the [`Response`](crate::Response) named a model.
     pub fn answered_by(&self) -> Option<&str> {
         self.attempts().last()?.model()
     }
 
-    /// The last layer that was needed to get the value.
+    /// The last step of the check that was needed to get the value.
     pub fn layer(&self) -> Layer {
         let rejected = self.attempts().iter().filter_map(Attempt::rejection).count();
         Layer::accepting(self.repairs(), rejected + 1)
@@ -140,8 +157,10 @@ impl<T> fmt::Debug for Accepted<T> {
     }
 }
 
-/// Serializes as the clean JSON, unmasked. `serde_json`'s writers get every digit of a number. Any
-/// other serializer gets an integer or a decimal as text, if a `Value` would round it.
+/// Serializes the clean JSON, unmasked.
+///
+/// `serde_json`'s writers get every digit of a number. Any other serializer gets an integer or a
+/// decimal as a string, if a `Value` would round it.
 impl<T> serde::Serialize for Accepted<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.reading.with_answer(|answer| answer.serialize(serializer))

@@ -38,9 +38,11 @@ impl<T> Clone for Rules<T> {
 }
 
 impl<T> Guard<T> {
-    /// Adds a business rule, which runs on a value that passed every other layer. The closure holds
-    /// whatever context it needs. Its objection is final, unless it is [`Violation::retry`],
-    /// [`Violation::undecided`] or a [`Violation::warning`].
+    /// Adds a business rule, which runs on a value that has passed the contract and grounding.
+    ///
+    /// The closure holds whatever context it needs. A fault that it returns ends an extraction
+    /// without a correction. To change that, mark the fault with [`Violation::retry`],
+    /// [`Violation::undecided`] or [`Violation::warning`].
     #[must_use]
     pub fn rule<R: IntoViolations>(
         mut self,
@@ -50,8 +52,10 @@ impl<T> Guard<T> {
         self
     }
 
-    /// Adds a rule that awaits something. The future cannot borrow the value, so clone what it
-    /// needs first. A blocking check on such a guard rejects with [`Code::AsyncRule`].
+    /// Adds an async business rule.
+    ///
+    /// The future cannot borrow the value, so first clone what the future needs. If a guard has an
+    /// async rule, its blocking checks reject with [`Code::AsyncRule`].
     #[must_use]
     pub fn async_rule<F>(mut self, rule: impl Fn(&T) -> F + Send + Sync + 'static) -> Self
     where

@@ -32,21 +32,25 @@ impl<'a> Basis<'a> {
 }
 
 impl<T: DeserializeOwned> Guard<T> {
-    /// Finds the answer in a reply, repairs it, and holds it to the contract and the rules.
+    /// Finds the answer in a reply, repairs it, validates it against the contract, and runs the
+    /// business rules.
     ///
     /// # Errors
-    /// Every fault of the first layer that finds any. A contract with `grounded` fields is
-    /// rejected here, since there is no source: use [`check_against`](Self::check_against).
+    /// The rejection holds every fault of the first step that finds any. If the contract has
+    /// `grounded` fields, the reply is rejected because there is no source: use
+    /// [`check_against`](Self::check_against).
     pub fn check<'a>(&self, reply: impl Into<Reply<'a>>) -> Result<Accepted<T>, Rejection> {
         let reply = reply.into();
         self.check_observed(&reply, None)
     }
 
-    /// As [`check`](Self::check), and proves that each `grounded` value occurs in `source`, and
-    /// that no text was copied from the prompt's example.
+    /// Checks a reply like [`check`](Self::check), and also checks that each `grounded` value
+    /// occurs in `source`.
+    ///
+    /// It also checks that no text was copied from the prompt's example.
     ///
     /// # Errors
-    /// Every fault of the first layer that finds any.
+    /// The rejection holds every fault of the first step that finds any.
     pub fn check_against<'a>(
         &self,
         reply: impl Into<Reply<'a>>,
@@ -56,10 +60,10 @@ impl<T: DeserializeOwned> Guard<T> {
         self.check_observed(&reply, Some(source))
     }
 
-    /// As [`check`](Self::check), and awaits the async rules.
+    /// Checks a reply like [`check`](Self::check), and also awaits the async rules.
     ///
     /// # Errors
-    /// As [`check`](Self::check).
+    /// Fails in the same cases as [`check`](Self::check).
     pub async fn check_async<'a>(
         &self,
         reply: impl Into<Reply<'a>>,
@@ -68,10 +72,10 @@ impl<T: DeserializeOwned> Guard<T> {
         self.observed(self.judge_async(&reply, None).await, &reply, None)
     }
 
-    /// As [`check_against`](Self::check_against), and awaits the async rules.
+    /// Checks a reply like [`check_against`](Self::check_against), and also awaits the async rules.
     ///
     /// # Errors
-    /// As [`check_against`](Self::check_against).
+    /// Fails in the same cases as [`check_against`](Self::check_against).
     pub async fn check_against_async<'a>(
         &self,
         reply: impl Into<Reply<'a>>,
@@ -198,7 +202,8 @@ impl<T> Guard<T> {
         violations
     }
 
-    /// The same guard for JSON in the contract's own form, such as [`Accepted::json_text`].
+    /// Removes the dialect, so that the guard checks JSON in the contract's own form, such as
+    /// [`Accepted::json_text`].
     #[must_use]
     pub fn without_dialect(mut self) -> Self {
         self.dialect = None;

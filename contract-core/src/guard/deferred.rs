@@ -23,8 +23,10 @@ pub(super) fn bind<T: DeserializeOwned + 'static>(reading: Box<Reading>, take: T
 }
 
 impl<T> Guard<T> {
-    /// Prepares a call of `take` that any thread can make later, even if `T` is not `Send`. The call
-    /// builds the value of `accepted` anew, and gives `None` if its `Deserialize` refuses this time.
+    /// Prepares a call of `take` that any thread can make later, even if `T` is not `Send`.
+    ///
+    /// The returned closure deserializes the value of `accepted` again. It returns `None` if
+    /// `Deserialize` fails this time.
     ///
     /// ```
     /// let guard = contract_core::Guard::<Vec<u8>>::new();

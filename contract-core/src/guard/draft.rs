@@ -19,10 +19,14 @@ use crate::validate::{mark_secrets, validate};
 /// Past this many faults, the whole draft is marked.
 const MOST_FAULTS: usize = 10_000;
 
-/// The best reply of a failed extraction, for a person to correct. Each value that is at fault has a
-/// doubt of [`DoubtReason::Fault`], and the others have passed structure and grounding. It is JSON,
-/// and never becomes an [`Accepted`](crate::Accepted) but through a check. To treat both
-/// outcomes of an extraction alike, turn an accepted answer into a draft with `Draft::from`.
+/// The best answer of a failed extraction, for a person to correct.
+///
+/// Each faulty value has a doubt with the reason [`DoubtReason::Fault`]. The other values have
+/// passed validation and grounding. A draft is only JSON, and it can become an
+/// [`Accepted`](crate::Accepted) only by passing a check.
+///
+/// To treat both outcomes of an extraction alike, turn an accepted answer into a draft with
+/// `Draft::from`.
 ///
 /// ```
 /// use contract_core::{DoubtReason, Extractor, Guard, Request};
@@ -37,12 +41,14 @@ const MOST_FAULTS: usize = 10_000;
 pub struct Draft(pub(crate) Box<Reading>);
 
 impl Draft {
-    /// The JSON, which need not fit the contract. A long number is rounded here.
+    /// The draft's JSON, which need not fit the contract.
+    ///
+    /// A number with more digits than a float has is rounded here.
     pub fn json(&self) -> &Value {
         self.0.json()
     }
 
-    /// The JSON as compact text, with each number's own digits.
+    /// The JSON as compact text, in which each number keeps all its digits.
     pub fn json_text(&self) -> String {
         self.0.json_text()
     }
@@ -57,28 +63,32 @@ impl Draft {
         self.0.doubts()
     }
 
-    /// Where each grounded value that was found stands in the source.
+    /// The place in the source of each grounded value that was found.
     pub fn evidence(&self) -> &[Evidence] {
         &self.0.evidence
     }
 
-    /// As [`Accepted::left_out`].
+    /// The faulty items and values that were left out when chunks were merged; see
+    /// [`Accepted::left_out`].
     pub fn left_out(&self) -> &[LeftOut] {
         &self.0.left_out
     }
 
-    /// As [`Accepted::transcribed_source`].
+    /// The source's text with transcripts in place of its pictures; see
+    /// [`Accepted::transcribed_source`].
     pub fn transcribed_source(&self) -> Option<&str> {
         self.0.transcript.as_deref()
     }
 
-    /// The contract that it was held against, whose `sensitive` marks its doubts respect.
+    /// The contract that the draft was validated against.
+    ///
+    /// The draft's doubts mask the values that this contract marks as `sensitive`.
     pub fn shape(&self) -> &Shape {
         &self.0.shape
     }
 }
 
-/// An accepted answer is a draft with no faults, for a person who looks at its doubts.
+/// Turns an accepted answer into a draft with no faults, so that a person can review its doubts.
 impl<T> From<&Accepted<T>> for Draft {
     fn from(accepted: &Accepted<T>) -> Self {
         Self(accepted.reading.clone())
@@ -199,7 +209,7 @@ impl Reading {
     }
 }
 
-/// Serializes as its JSON, unmasked, with numbers as [`Accepted`] writes them.
+/// Serializes the draft's JSON, unmasked, and writes numbers in the same way as [`Accepted`].
 impl serde::Serialize for Draft {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.with_answer(|answer| answer.serialize(serializer))

@@ -18,7 +18,7 @@ use crate::shape::{Outline, Part, Shape};
 use crate::text::{Path, Segment};
 use crate::validate::validate;
 
-/// The items of a list, each either accepted or accounted for by its violations.
+/// The items of a list, sorted into accepted items and rejected items with their faults.
 #[derive(Debug, Clone)]
 pub struct Items<T> {
     accepted: Vec<(usize, Accepted<T>)>,
@@ -27,35 +27,37 @@ pub struct Items<T> {
 }
 
 impl<T> Items<T> {
-    /// The sound items, each with its index in the reply.
+    /// The accepted items, each with its index in the reply.
     pub fn accepted(&self) -> &[(usize, Accepted<T>)] {
         &self.accepted
     }
 
-    /// As [`accepted`](Self::accepted), by value.
+    /// Returns the [`accepted`](Self::accepted) items by value.
     pub fn into_accepted(self) -> Vec<(usize, Accepted<T>)> {
         self.accepted
     }
 
-    /// The index of every other item.
+    /// The index of each rejected item.
     pub fn rejected(&self) -> &[usize] {
         &self.rejected
     }
 
-    /// The faults of those items, with paths that start at the list.
+    /// The faults of the rejected items, with paths that start at the list.
     pub fn violations(&self) -> &[Violation] {
         self.rejection.as_ref().map_or(&[], Rejection::violations)
     }
 
-    /// The same faults with their feedback, if there are any.
+    /// The faults of the rejected items as a rejection with feedback, if any item was rejected.
     pub fn rejection(&self) -> Option<&Rejection> {
         self.rejection.as_ref()
     }
 }
 
 impl<T: DeserializeOwned> Guard<T> {
-    /// Reads a reply that is a list of `T`, and takes each item through every layer by itself.
-    /// Observers get one event for the reply, which counts as accepted only if every item is.
+    /// Reads a reply that is a list of `T`, and checks each item separately.
+    ///
+    /// Observers get one event for the reply, which counts as accepted only if every item is
+    /// accepted.
     ///
     /// ```
     /// let items = contract_core::Guard::<u8>::new().check_items("[1, 300, 3]", None)?;
@@ -65,7 +67,8 @@ impl<T: DeserializeOwned> Guard<T> {
     /// ```
     ///
     /// # Errors
-    /// The reply holds no single, whole list. Nobody knows what a cut-off list lacks.
+    /// The reply does not hold exactly one complete list. A list that was cut off is rejected,
+    /// because nobody knows which items it lacks.
     pub fn check_items<'a>(
         &self,
         reply: impl Into<Reply<'a>>,

@@ -11,17 +11,21 @@ use crate::text::Unit;
 use crate::validate::fits;
 
 impl<T> Guard<T> {
-    /// Marks the values at a JSON Pointer as `grounded`; `*` stands for every item or entry.
-    /// A pointer that leads nowhere, or to nothing that can be proved, is a [flaw](Shape::flaws).
+    /// Marks the values at a JSON Pointer as `grounded`, so that they must occur in the source.
+    ///
+    /// In the pointer, `*` matches every item or entry. A pointer that leads nowhere, or to nothing
+    /// that can be grounded, is a [flaw](Shape::flaws) of the contract.
     #[must_use]
     pub fn ground(self, pointer: &str) -> Self {
         let shape = self.plain.clone();
         self.edit(pointer, &|part| ground(&shape, part))
     }
 
-    /// Grounds the values at a JSON Pointer, and demands that each stands by one of `labels` in
-    /// the source: on its line, in its column or just after it. Labels from several calls add up.
-    /// Pointers are as in [`ground`](Self::ground).
+    /// Requires the values at a JSON Pointer to occur next to one of `labels` in the source.
+    ///
+    /// A value may be on the label's line, in its column, just after it, or right before or above
+    /// it. This also marks the values as `grounded`. Labels from several calls add up. See
+    /// [`ground`](Self::ground) for the form of the pointer.
     ///
     /// ```
     /// use contract_core::{Guard, Source};
@@ -48,8 +52,10 @@ impl<T> Guard<T> {
         })
     }
 
-    /// Says in which unit the numbers at a JSON Pointer count time. The prompt asks for that unit,
-    /// and grounding converts to it. Pointers are as in [`ground`](Self::ground).
+    /// Sets the unit of time for the numbers at a JSON Pointer.
+    ///
+    /// The prompt asks for this unit, and grounding converts the source's durations to it. See
+    /// [`ground`](Self::ground) for the form of the pointer.
     ///
     /// ```
     /// use contract_core::{Guard, Source, Unit};
@@ -70,7 +76,9 @@ impl<T> Guard<T> {
         })
     }
 
-    /// Marks the values at a JSON Pointer as `sensitive`, with pointers as in [`ground`](Self::ground).
+    /// Marks the values at a JSON Pointer as `sensitive`.
+    ///
+    /// See [`ground`](Self::ground) for the form of the pointer.
     #[must_use]
     pub fn sensitive(self, pointer: &str) -> Self {
         self.edit(pointer, &|part| {
@@ -79,8 +87,11 @@ impl<T> Guard<T> {
         })
     }
 
-    /// Narrows the text, number or enum at a JSON Pointer to values that are only known at run
-    /// time, in prompt, schema and validator alike. Pointers are as in [`ground`](Self::ground).
+    /// Limits the text, integer or enum at a JSON Pointer to values that are only known at run
+    /// time.
+    ///
+    /// The limit applies to the prompt, the schema and the validator. See [`ground`](Self::ground)
+    /// for the form of the pointer.
     #[must_use]
     pub fn allow(self, pointer: &str, values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
         let mut values: Vec<Value> = values.into_iter().map(Into::into).collect();

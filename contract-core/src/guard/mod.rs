@@ -42,8 +42,10 @@ use crate::text::Language;
 
 pub(crate) type Checked<T> = Result<Accepted<T>, Rejection>;
 
-/// Checks replies against a contract, under settings and rules that are made once and reused.
-/// It is cheap to clone, and `Send` and `Sync`.
+/// Checks a model's replies against a contract.
+///
+/// Set up a guard once, with its settings and business rules, and reuse it. It is cheap to clone,
+/// and it is `Send` and `Sync`.
 ///
 /// ```
 /// use contract_core::{Guard, Policy, RejectionKind, Violation};
@@ -81,7 +83,7 @@ pub(crate) struct Settings {
 }
 
 impl Guard<Value> {
-    /// A guard for a contract that is only known at run time; see [`Shape::from_schema`].
+    /// Creates a guard for a contract that is only known at run time; see [`Shape::from_schema`].
     pub fn from_shape(shape: Shape) -> Self {
         Self::of(shape)
     }
@@ -104,46 +106,51 @@ impl<T> Guard<T> {
         }
     }
 
-    /// How much is done to a reply to read it.
+    /// Sets how much the guard may change a reply in order to read it.
     #[must_use]
     pub fn policy(mut self, policy: Policy) -> Self {
         self.settings.policy = policy;
         self
     }
 
-    /// Bounds on the work that one reply can cause.
+    /// Sets the limits on the work that one reply can cause.
     #[must_use]
     pub fn limits(mut self, limits: Limits) -> Self {
         self.settings.limits = limits;
         self
     }
 
-    /// The language of prompts and feedback.
+    /// Sets the language of prompts and feedback.
     #[must_use]
     pub fn language(mut self, language: Language) -> Self {
         self.settings.language = language;
         self
     }
 
-    /// The date that `not_past` takes as today, and on which a [`Source`](crate::Source) with no day
-    /// of its own was written. It is the system's by default.
+    /// Sets the date that the guard takes as today, in place of the system's date.
+    ///
+    /// `not_past` compares dates with this date. A [`Source`](crate::Source) that has no date of
+    /// its own counts as written on this date.
     #[must_use]
     pub fn today(mut self, today: Date) -> Self {
         self.settings.today = Some(today);
         self
     }
 
-    /// Passes grounded fields without evidence, for a value that was proved before or that a
-    /// person supplied.
+    /// Accepts `grounded` fields without looking for them in a source.
+    ///
+    /// Use this for a value that was grounded before, or that a person supplied.
     #[must_use]
     pub fn waive_grounding(mut self) -> Self {
         self.settings.waives_grounding = true;
         self
     }
 
-    /// Follows a provider's form of the schema: where it needs the answer wrapped in an object, or
-    /// every field present, the prompt, the reading of replies and the paths in feedback do too.
-    /// The accepted value is the same as without.
+    /// Adapts the guard to the subset of JSON Schema that a provider accepts.
+    ///
+    /// A provider may need the answer to be wrapped in an object, or every field to be present. The
+    /// prompt, the reading of replies and the paths in feedback then follow that form. The accepted
+    /// value is the same as without a dialect.
     ///
     /// # Errors
     /// The provider cannot express the contract.
@@ -168,12 +175,13 @@ impl<T> Guard<T> {
         self
     }
 
-    /// What replies must be, with all that was added at run time, in the dialect's form.
+    /// The contract that replies must fit, in the dialect's form and with everything that was added
+    /// at run time.
     pub fn shape(&self) -> &Shape {
         self.dialect.as_ref().map_or(&self.plain, |(_, shape)| shape)
     }
 
-    /// The messages that ask a model for what this guard accepts.
+    /// Returns the prompt that asks a model for an answer that this guard accepts.
     pub fn prompt(&self) -> Prompt {
         Prompt::new(
             self.shape().clone(),

@@ -32,12 +32,14 @@ enum QuotedDecimals {
 }
 
 impl<T: DeserializeOwned> Guard<T> {
-    /// Checks JSON that is parsed already, such as a tool call's arguments. Spans point into its
-    /// compact text.
+    /// Checks JSON that is already parsed, such as a tool call's arguments.
+    ///
+    /// Spans point into the compact JSON text of `value`.
     ///
     /// # Errors
-    /// As [`check`](Self::check). Also if an integer or a decimal is given as a float so long that
-    /// parsing may have rounded it: pass the JSON text to `check` instead.
+    /// Fails in the same cases as [`check`](Self::check). It also fails if an integer or a decimal
+    /// arrives as a float so long that parsing may have rounded it. In that case, pass the JSON
+    /// text to `check` instead.
     pub fn check_value(&self, value: &Value) -> Result<Accepted<T>, Rejection> {
         let policy =
             if self.settings.policy == Policy::Coerce { Policy::Coerce } else { Policy::Strict };
@@ -46,10 +48,10 @@ impl<T: DeserializeOwned> Guard<T> {
         guard.check_parsed(&value.to_string(), Digits::MaybeRounded, QuotedDecimals::Refused)
     }
 
-    /// Checks a value that was built or edited in Rust, by way of its own `Serialize`.
+    /// Checks a value that was built or edited in Rust, by serializing it with its own `Serialize`.
     ///
     /// # Errors
-    /// As [`check`](Self::check), or the value does not serialize.
+    /// Fails in the same cases as [`check`](Self::check), and if the value does not serialize.
     pub fn check_serialized(&self, value: &impl Serialize) -> Result<Accepted<T>, Rejection> {
         match value.serialize(Finite).and_then(|()| serde_json::to_string(value)) {
             Ok(json) => self.check_from_program(&json, Digits::AsWritten),

@@ -15,22 +15,25 @@ use crate::shape::Shape;
 /// ```
 ///
 /// # Errors
-/// The reply has no JSON, more than one value, no single reading, or is cut off.
+/// The reply has no JSON, has more than one value, has more than one possible meaning, or is cut
+/// off.
 pub fn repair<'a>(reply: impl Into<Reply<'a>>) -> Result<Repaired, Rejection> {
     Guard::from_shape(Shape::of_any_json()).check(reply).map(Repaired)
 }
 
-/// JSON that was found in a reply, and held to no contract.
+/// JSON that was found in a reply and repaired, but not validated against a contract.
 #[derive(Debug, Clone)]
 pub struct Repaired(Accepted<Value>);
 
 impl Repaired {
-    /// The value. A number with more digits than a float has is rounded here.
+    /// The JSON value.
+    ///
+    /// A number with more digits than a float has is rounded here.
     pub fn json(&self) -> &Value {
         &self.0
     }
 
-    /// The value as compact text, with each number's own digits.
+    /// The value as compact text, in which each number keeps all its digits.
     pub fn json_text(&self) -> String {
         self.0.json_text()
     }

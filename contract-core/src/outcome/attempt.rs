@@ -10,21 +10,24 @@ use crate::outcome::{
 use crate::text::named_enum;
 
 named_enum! {
-    /// The layer that settled a reply: the last that it needed, or the one that rejected it.
+    /// The step of a check that decided a reply's outcome.
+    ///
+    /// For an accepted reply, this is the last step that the reply needed. For a rejected reply, it
+    /// is the step that rejected the reply.
     pub enum Layer {
-        /// The reply was right as it came.
+        /// The reply was valid as it arrived.
         Prompt = "prompt",
-        /// Finding the answer in the text.
+        /// The step that finds the answer in the reply's text.
         Cleanup = "cleanup",
-        /// Reading it as JSON.
+        /// The step that reads the answer as JSON, and repairs its syntax.
         Repair = "repair",
-        /// Fields, types and rules.
+        /// The step that validates fields, types and the contract's rules.
         Structure = "structure",
-        /// Evidence in the source.
+        /// The step that checks that values occur in the source.
         Grounding = "grounding",
-        /// Business rules.
+        /// The step that runs the business rules.
         Business = "business",
-        /// The reply was accepted after an earlier one was not.
+        /// The reply was accepted after an earlier reply was rejected.
         Retry = "retry",
         /// The model declined, or could not be reached.
         Provider = "provider",
@@ -32,19 +35,21 @@ named_enum! {
 }
 
 named_enum! {
-    /// Why a model is asked.
+    /// What a request asks a model for.
     pub enum Purpose {
-        /// For the answer, or a correction of it.
+        /// The answer, or a correction of the answer.
         Answer = "answer",
-        /// For the same answer once more, to find the values that differ.
+        /// The same answer once more, to find the values that differ.
         SecondOpinion = "second_opinion",
-        /// For the doubted fields alone, from a stronger model.
+        /// Only the doubted fields, from a stronger model.
         Escalation = "escalation",
-        /// For the next message of a conversation: words, or calls of tools. Hold it to no format.
+        /// The next message of a conversation, which is text or tool calls. Do not constrain the
+        /// reply to a format.
         Conversation = "conversation",
-        /// For the text of a picture. Hold it to no format.
+        /// The text of a picture. Do not constrain the reply to a format.
         Transcript = "transcript",
-        /// For a choice among the values that [chunks](crate::Extractor::chunks) gave for one field.
+        /// A choice among the different values that [chunks](crate::Extractor::chunks) of the
+        /// source have for one field.
         Conflict = "conflict",
     }
 }
@@ -73,7 +78,9 @@ impl Layer {
     }
 }
 
-/// One reply within an extraction, and its verdict. `Debug` and `Serialize` leave the raw text out.
+/// One reply within an extraction, and whether it was accepted.
+///
+/// `Debug` and `Serialize` leave the reply's text out.
 #[derive(Debug, Clone)]
 pub struct Attempt {
     pub(crate) reply: Reply<'static>,
@@ -104,7 +111,7 @@ impl Attempt {
         self.usage
     }
 
-    /// The model that gave the reply, if its [`Response`](crate::Response) named one.
+    /// The model that sent the reply, if the [`Response`](crate::Response) named a model.
     pub fn model(&self) -> Option<&str> {
         self.model.as_deref()
     }
@@ -114,17 +121,17 @@ impl Attempt {
         self.reply.tokens()
     }
 
-    /// What was done to read the reply.
+    /// The cleanups and repairs that were made to read the reply.
     pub fn repairs(&self) -> &[Repair] {
         self.verdict.as_ref().map_or_else(Rejection::repairs, Vec::as_slice)
     }
 
-    /// Why it was rejected, if it was.
+    /// Why the reply was rejected, or `None` if it was accepted.
     pub fn rejection(&self) -> Option<&Rejection> {
         self.verdict.as_ref().err()
     }
 
-    /// Its faults; none if it was accepted.
+    /// The reply's faults. The list is empty if the reply was accepted.
     pub fn violations(&self) -> &[Violation] {
         self.rejection().map_or(&[], Rejection::violations)
     }

@@ -8,52 +8,58 @@ use super::Violation;
 use crate::text::{Language, Path, Phrase, named_enum};
 
 named_enum! {
-    /// What a [`Doubt`] rests on. It displays and serializes in snake case, and those names do not
-    /// change.
+    /// Why a value has a [`Doubt`].
+    ///
+    /// A reason displays and serializes in snake case, and these names are stable.
     pub enum DoubtReason {
         /// The value of a [`Draft`](crate::Draft) breaks the contract, or is not in the source.
         Fault = "fault",
-        /// One of its tokens was less likely than the guard's
+        /// One of the value's tokens was less likely than the guard's
         /// [`least_probability`](crate::Guard::least_probability).
         Improbable = "improbable",
-        /// Its evidence has another reading, as `03/05/2027` has.
+        /// The value's evidence has two readings, as `03/05/2027` does.
         Ambiguous = "ambiguous",
-        /// The source has its letters and digits, with other punctuation or spacing.
+        /// The source has the value's letters and digits, but with other punctuation or spacing.
         LooseMatch = "loose_match",
-        /// Its evidence seems to be only a part of a longer text, such as one line of an address.
+        /// The value's evidence seems to be only a part of a longer text, such as one line of an
+        /// address.
         Fragment = "fragment",
         /// Another value has the same evidence.
         SharedEvidence = "shared_evidence",
-        /// It stands away from its own label: by another field's, or while another value stands there.
+        /// The value is not next to its own label. Either it is next to another field's label, or a
+        /// different value is next to its own label.
         OtherLabel = "other_label",
-        /// It is `null`, absent or an empty list, and the source may have it.
+        /// The value is `null`, absent or an empty list, although the source may have it.
         Omitted = "omitted",
-        /// It equals the value in the prompt's example.
+        /// The value equals the value in the prompt's example.
         Example = "example",
-        /// It changed in a correction that did not ask for that.
+        /// The value changed in a correction, although the feedback did not ask for that change.
         Changed = "changed",
-        /// A second opinion differs, or none could be had.
+        /// A second opinion has a different value, or no second opinion could be obtained.
         SecondOpinion = "second_opinion",
-        /// A business rule gave a [warning](Violation::warning).
+        /// A business rule returned a [warning](Violation::warning).
         Warning = "warning",
-        /// A gated call is much like an action that its conversation already has.
+        /// A call of a gated tool is much like an earlier action of the same conversation.
         Repeat = "repeat",
-        /// The model gave an item or a value here that stayed at fault, and it was
+        /// The model wrote an item or a value here whose fault was never corrected, so it was
         /// [left out](crate::LeftOut) of the answer.
         LeftOut = "left_out",
         /// A part of the source was never read, such as an attachment, a picture or a failed chunk.
         Unread = "unread",
-        /// Two chunks give different values for it.
+        /// Two chunks have different values for this field.
         Conflict = "conflict",
-        /// The item has no place of its own in the source, so its chunk's neighbour may have it too.
+        /// A list item has no place of its own in the source, so it may duplicate an item from a
+        /// neighbouring chunk.
         Unplaced = "unplaced",
     }
 }
 
-/// Says that a value deserves a second look. It changes no value, and by default rejects nothing.
+/// A note that a value deserves a second look.
+///
+/// A doubt changes no value, and by default it rejects nothing.
 ///
 /// It serializes as `{"path", "reason", "message"}`, in English. Text from the reply or the source
-/// is escaped and capped, and `sensitive` values are masked.
+/// is escaped and limited in length, and `sensitive` values are masked.
 ///
 /// ```
 /// use contract_core::{Date, DoubtReason, Guard, Source};
@@ -83,7 +89,7 @@ impl Doubt {
         Self { path, reason, words: words.into(), position }
     }
 
-    /// A doubt that was stored, from its JSON Pointer, its reason and its message in each language.
+    /// Rebuilds a stored doubt from its JSON Pointer, its reason and its message in each language.
     pub fn from_parts(
         pointer: &str,
         reason: DoubtReason,
@@ -104,18 +110,20 @@ impl Doubt {
         matches!(self.reason, Improbable | Example | Changed | SecondOpinion)
     }
 
-    /// The value's place in the answer. That of a list or object stands for all inside it, and an
-    /// absent field has the path that it would have had.
+    /// The path of the doubted value in the answer.
+    ///
+    /// The path of a list or an object covers everything inside it. An absent field has the path
+    /// that it would have had.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// What it rests on.
+    /// Why the value is doubted.
     pub fn reason(&self) -> DoubtReason {
         self.reason
     }
 
-    /// One line for a person, without the path.
+    /// Describes the doubt in one line for a person, without the path.
     pub fn message(&self, language: Language) -> &str {
         self.words.get(language)
     }

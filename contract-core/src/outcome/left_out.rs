@@ -7,8 +7,10 @@ use serde_json::value::RawValue;
 
 use crate::text::{Language, Path, Phrase};
 
-/// An item or a value that the model gave for a [chunk](crate::Extractor::chunks), and that was still
-/// at fault after the corrections. It is not in the answer, and has passed no check.
+/// An item or a value that was left out of a merged answer, because its fault was never corrected.
+///
+/// The model wrote the value for one [chunk](crate::Extractor::chunks) of a long source. The value
+/// has passed no check.
 ///
 /// It serializes as `{"path", "value", "line", "page", "message"}`, with the value unmasked. Its
 /// `Debug` leaves the value out.
@@ -22,27 +24,29 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
-    /// The place in the answer of the list that it was an item of, or of the field that it was for.
+    /// The path of the list that the item belonged to, or of the field that the value was meant
+    /// for.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// What the model gave, as JSON.
+    /// What the model wrote, as JSON text.
     pub fn json_text(&self) -> &str {
         &self.json
     }
 
-    /// The line of the source on which one of its values stands, or else the first of its chunk.
+    /// The line of the source on which one of the item's values occurs, or else the first line of
+    /// the item's chunk.
     pub fn line(&self) -> usize {
         self.line
     }
 
-    /// The page of that line, if the source has pages.
+    /// The page that holds the [`line`](Self::line), if the source has pages.
     pub fn page(&self) -> Option<usize> {
         self.page
     }
 
-    /// What is wrong with it, in one line for a person.
+    /// What is wrong with the item or value, in one line for a person.
     pub fn message(&self, language: Language) -> &str {
         self.fault.get(language)
     }

@@ -10,34 +10,37 @@ use crate::outcome::{Advice, Raw, Repair, Violation, Violations, feedback};
 use crate::text::{Language, named_enum};
 
 named_enum! {
-    /// Which layer turned a reply down. It displays and serializes in snake case.
+    /// Why a reply was rejected.
+    ///
+    /// A kind displays and serializes in snake case.
     pub enum RejectionKind {
         /// The reply holds no JSON.
         NoJson = "no_json",
-        /// It holds more than one answer.
+        /// The reply holds more than one answer.
         Ambiguous = "ambiguous",
-        /// Its JSON has no single sensible reading.
+        /// The reply's JSON has no single sensible reading.
         Syntax = "syntax",
-        /// It ends before its answer does.
+        /// The reply ends before its answer does.
         Truncated = "truncated",
         /// The model or its provider declined.
         Refused = "refused",
-        /// It is longer or nests deeper than the [`Limits`](crate::Limits).
+        /// The reply is longer or nests deeper than the [`Limits`](crate::Limits) allow.
         Limit = "limit",
-        /// Fields, types or rules do not fit.
+        /// The answer breaks the contract's fields, types or rules.
         Structure = "structure",
         /// A value does not occur in the source.
         Ungrounded = "ungrounded",
-        /// A business rule objected.
+        /// A business rule returned a fault.
         Business = "business",
         /// A value has a doubt that the guard [rejects](crate::Guard::reject_doubts).
         Doubted = "doubted",
-        /// No business rule objected, and one [could not decide](crate::Violation::undecided).
+        /// A business rule [could not decide](crate::Violation::undecided), and no rule returned a
+        /// fault.
         Undecided = "undecided",
     }
 }
 
-/// Every fault of a reply, with feedback to send back.
+/// A guard's refusal of one reply, with all its faults and with feedback for the model.
 ///
 /// `Display`, `Debug` and `Serialize` leave the raw reply out and mask `sensitive` values.
 ///
@@ -75,7 +78,7 @@ impl Rejection {
         self.violations().iter().any(is_stated)
     }
 
-    /// Which layer turned the reply down.
+    /// Why the reply was rejected.
     pub fn kind(&self) -> RejectionKind {
         self.0.kind
     }
@@ -85,17 +88,20 @@ impl Rejection {
         &self.0.violations.stored
     }
 
-    /// How many faults there are, stored or not.
+    /// How many faults the reply has, including any that [`violations`](Self::violations) leaves
+    /// out.
     pub fn violation_count(&self) -> usize {
         self.0.violations.count
     }
 
-    /// The reply as it was received. Spans point into it.
+    /// The reply as it was received.
+    ///
+    /// The spans of violations and repairs point into this text.
     pub fn raw(&self) -> &str {
         &self.0.raw
     }
 
-    /// What was done to read the reply before it was turned down.
+    /// The cleanups and repairs that were made before the reply was rejected.
     pub fn repairs(&self) -> &[Repair] {
         &self.0.repairs
     }
@@ -105,19 +111,21 @@ impl Rejection {
         self.0.partial.as_ref()
     }
 
-    /// A short message for the model, in the guard's language: each fault, what is allowed, and a
-    /// request for the corrected JSON. It is empty when the model can do nothing about the faults,
-    /// as with a date that is past.
+    /// Returns a short message that tells the model what to correct, in the guard's language.
+    ///
+    /// The message names each fault, says what is allowed, and asks for the corrected JSON. It is
+    /// empty when the model can do nothing about the faults, for example when a date is in the
+    /// past.
     pub fn feedback(&self) -> String {
         self.feedback_in(self.0.language)
     }
 
-    /// As [`feedback`](Self::feedback), in another language.
+    /// Returns the [`feedback`](Self::feedback) in another language.
     pub fn feedback_in(&self, language: Language) -> String {
         feedback::write(&self.0.violations, language)
     }
 
-    /// Serializes as the rejection does, with the raw reply as `raw`.
+    /// Returns a value that serializes like the rejection, with the raw reply added as `raw`.
     pub fn with_raw(&self) -> impl Serialize {
         WithRaw(self)
     }
@@ -181,8 +189,10 @@ impl fmt::Debug for Rejection {
     }
 }
 
-/// The part of an answer that has arrived. It has passed no check, so it is for display only.
-/// Its [`json`](Self::json) holds `sensitive` values as they are, and its `Debug` does not.
+/// The part of an answer that has arrived so far.
+///
+/// It has passed no check, so it is for display only. [`json`](Self::json) does not mask
+/// `sensitive` values, but `Debug` does.
 #[derive(Clone)]
 pub struct Partial {
     pub(crate) json: Value,
@@ -190,7 +200,7 @@ pub struct Partial {
 }
 
 impl Partial {
-    /// What was read, with everything open closed.
+    /// The JSON that was read, with everything that was still open closed.
     pub fn json(&self) -> &Value {
         &self.json
     }

@@ -8,8 +8,9 @@ use serde::Serialize;
 use crate::text::named_enum;
 
 named_enum! {
-    /// What was done to a reply to read it. It displays and serializes in snake case, and those
-    /// names do not change.
+    /// The kind of change that was made to a reply in order to read it.
+    ///
+    /// A kind displays and serializes in snake case, and these names are stable.
     pub enum RepairKind {
         /// A code fence was left out.
         Fence = "fence",
@@ -25,15 +26,15 @@ named_enum! {
         Invisible = "invisible",
         /// A second copy of the answer was left out.
         RepeatedAnswer = "repeated_answer",
-        /// A comma before a closer was left out.
+        /// A comma before a closing brace or bracket was left out.
         TrailingComma = "trailing_comma",
-        /// A comma was supplied.
+        /// A missing comma was added.
         MissingComma = "missing_comma",
         /// Single quotes were read as delimiters.
         SingleQuotes = "single_quotes",
         /// Curly, corner or full-width quotes were read as delimiters.
         CurlyQuotes = "curly_quotes",
-        /// A full-width comma, colon or bracket was read as its ASCII twin.
+        /// A full-width comma, colon or bracket was read as its ASCII equivalent.
         FullWidthPunctuation = "full_width_punctuation",
         /// A key had no quotes.
         UnquotedKey = "unquoted_key",
@@ -41,7 +42,7 @@ named_enum! {
         UnquotedValue = "unquoted_value",
         /// A comment was left out.
         Comment = "comment",
-        /// `True`, `False` or `None` was read as JSON's word.
+        /// `True`, `False` or `None` was read as `true`, `false` or `null`.
         PythonLiteral = "python_literal",
         /// A raw line break or tab in a string was kept.
         ControlCharacter = "control_character",
@@ -51,19 +52,20 @@ named_enum! {
         InnerQuote = "inner_quote",
         /// `{{` and `}}` were read as single braces, or a second opening brace was left out.
         DoubledBraces = "doubled_braces",
-        /// The answer was escaped once more, as if it stood in a JSON string.
+        /// The answer had an extra level of escapes, as if it were inside a JSON string.
         DoubleEncoded = "double_encoded",
-        /// Closers after the end of the answer were left out.
+        /// Closing braces or brackets after the end of the answer were left out.
         SurplusCloser = "surplus_closer",
-        /// The final braces of a whole answer were supplied.
+        /// The final braces of an otherwise complete answer were added.
         MissingBrace = "missing_brace",
-        /// A key that stood twice with one value was read once.
+        /// A key that occurred twice with the same value was read once.
         RepeatedKey = "repeated_key",
         /// Text was read as the number that it spells.
         CoercedNumber = "coerced_number",
         /// Text was read as the boolean that it spells.
         CoercedBoolean = "coerced_boolean",
-        /// An enum value was read in the letter case of the only one that fits.
+        /// An enum value in the wrong letter case was read as the only allowed value that matches
+        /// it.
         CoercedCase = "coerced_case",
         /// A date in an unambiguous spelling was rewritten.
         CoercedDate = "coerced_date",
@@ -77,7 +79,7 @@ named_enum! {
 }
 
 impl RepairKind {
-    /// Whether it only left out something around the JSON.
+    /// Whether this kind of change only leaves out something around the JSON.
     pub fn is_cleanup(self) -> bool {
         use RepairKind::{EndToken, Fence, Invisible, Prose, Reasoning, RepeatedAnswer, Tag};
         matches!(self, Fence | Prose | Reasoning | Tag | EndToken | Invisible | RepeatedAnswer)
@@ -96,12 +98,14 @@ impl Repair {
         Self { kind, span }
     }
 
-    /// What was done.
+    /// The kind of change that was made.
     pub fn kind(&self) -> RepairKind {
         self.kind
     }
 
-    /// The bytes of the raw reply that it concerns. It is empty where something was supplied.
+    /// The bytes of the raw reply that were changed.
+    ///
+    /// The range is empty if the repair added something.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Finish {
-    /// Nobody knows. The reply counts only if its answer is visibly whole.
+    /// The reason is not known. The reply is accepted only if its answer is visibly complete.
     #[default]
     Unknown,
     /// The model stopped by itself.
@@ -39,17 +39,19 @@ pub struct Token {
 }
 
 impl Token {
-    /// A token that stands at these bytes of the reply's text.
+    /// Creates a token that covers these bytes of the reply's text.
     pub fn new(span: Range<usize>, log_probability: f64) -> Self {
         Self { span, log_probability: log_probability.to_bits() }
     }
 
-    /// Its bytes in the reply's text. Tokens that share a character each cover all of it.
+    /// The token's bytes in the reply's text.
+    ///
+    /// If several tokens share a character, each token covers the whole character.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
     }
 
-    /// The natural logarithm of its probability, so 0 means certain.
+    /// The natural logarithm of the token's probability, so 0 means certain.
     pub fn log_probability(&self) -> f64 {
         f64::from_bits(self.log_probability)
     }
@@ -62,7 +64,9 @@ impl fmt::Debug for Token {
     }
 }
 
-/// A model's raw text, and why it ended. Any string converts into one, with an unknown finish.
+/// A model's raw text, and why the model stopped writing.
+///
+/// Any string converts into a reply with [`Finish::Unknown`].
 ///
 /// ```
 /// use contract_core::{Finish, Reply};
@@ -78,19 +82,21 @@ pub struct Reply<'a> {
 }
 
 impl<'a> Reply<'a> {
-    /// A reply whose finish is unknown.
+    /// Creates a reply with [`Finish::Unknown`].
     pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
         Self { text: text.into(), finish: Finish::Unknown, tokens: None }
     }
 
-    /// Says why the model stopped, as its provider reported it.
+    /// Sets why the model stopped, as its provider reported it.
     #[must_use]
     pub fn finish(self, finish: Finish) -> Self {
         Self { finish, ..self }
     }
 
-    /// Adds the log-probabilities that the provider gave. A span is widened to whole characters,
-    /// and a token that lies outside the text is left out.
+    /// Adds the log-probabilities that the provider returned.
+    ///
+    /// Each span is widened to whole characters, and a token that lies outside the text is left
+    /// out.
     #[must_use]
     pub fn with_tokens(self, tokens: impl IntoIterator<Item = Token>) -> Self {
         let text = self.text();
@@ -106,7 +112,9 @@ impl<'a> Reply<'a> {
         Self { tokens, ..self }
     }
 
-    /// Its tokens in order, or none if it came without log-probabilities.
+    /// The reply's tokens in order.
+    ///
+    /// The list is empty if the reply came without log-probabilities.
     pub fn tokens(&self) -> &[Token] {
         self.tokens.as_deref().unwrap_or_default()
     }
@@ -121,7 +129,7 @@ impl<'a> Reply<'a> {
         self.finish
     }
 
-    /// The same reply, no longer borrowing its text.
+    /// Converts the reply into a reply that owns its text.
     pub fn into_owned(self) -> Reply<'static> {
         Reply { text: self.text.into_owned().into(), finish: self.finish, tokens: self.tokens }
     }

@@ -5,11 +5,12 @@ use std::iter::Sum;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The tokens that a provider counted, and their cost if prices are known. What the provider did
-/// not report is zero.
+/// The tokens that a provider counted, and their cost if prices are known.
 ///
-/// Two usages are equal when their input and output tokens are, since the rest only describes those.
-/// A binary format of serde gets only those two as well.
+/// A count that the provider did not report is zero.
+///
+/// Two usages are equal when their input and output tokens are equal, since the other numbers only
+/// describe those tokens. A binary serde format also stores only these two counts.
 ///
 /// ```
 /// use contract_core::Usage;
@@ -76,24 +77,29 @@ fn is_zero(tokens: &u64) -> bool {
 }
 
 impl Usage {
-    /// Input includes cached tokens, and output includes reasoning.
+    /// Creates a usage from the counts of input and output tokens.
+    ///
+    /// The input includes cached tokens, and the output includes reasoning.
     pub fn new(input_tokens: u64, output_tokens: u64) -> Self {
         Self { input_tokens, output_tokens, ..Self::default() }
     }
 
-    /// Says how many of the input tokens were read from the provider's cache, and written to it.
+    /// Sets how many of the input tokens were read from the provider's cache, and how many were
+    /// written to the cache.
     #[must_use]
     pub fn with_cache(self, read: u64, written: u64) -> Self {
         Self { cached_tokens: read, cache_write_tokens: written, ..self }
     }
 
-    /// Says how many of the output tokens were spent on reasoning.
+    /// Sets how many of the output tokens were spent on reasoning.
     #[must_use]
     pub fn with_reasoning_tokens(self, tokens: u64) -> Self {
         Self { reasoning_tokens: tokens, ..self }
     }
 
-    /// Says what the tokens cost, in any currency. It is kept to twelve decimal places.
+    /// Sets what the tokens cost, in any currency.
+    ///
+    /// The cost is rounded to twelve decimal places.
     #[must_use]
     pub fn with_cost(self, cost: f64) -> Self {
         Self { cost: Some((cost * 1e12).round() / 1e12), ..self }
@@ -124,7 +130,9 @@ impl Usage {
         self.reasoning_tokens
     }
 
-    /// What the tokens cost. A sum has a cost only if all of its tokens have a price.
+    /// What the tokens cost.
+    ///
+    /// A sum of usages has a cost only if all of its tokens have a price.
     pub fn cost(self) -> Option<f64> {
         self.cost
     }
@@ -143,7 +151,8 @@ impl Usage {
     }
 }
 
-/// Such as `1200 input and 300 output tokens (1000 cached, 250 of reasoning), cost 0.1`.
+/// Writes a line such as
+/// `1200 input and 300 output tokens (1000 cached, 250 of reasoning), cost 0.1`.
 impl fmt::Display for Usage {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} input and {} output tokens", self.input_tokens, self.output_tokens)?;

@@ -6,8 +6,11 @@ use std::fmt;
 use crate::ground::Source;
 use crate::guard::Accepted;
 
-/// Keeps at most one action for each key, and carries it out once. `contract-gate` has one, which
-/// its `Gate::as_tool` uses. Implement it only for a gate of your own.
+/// The storage behind a gated tool, which keeps at most one action for each key and runs that
+/// action once.
+///
+/// `contract-gate` implements this trait for its `Gate::as_tool`. Implement it only for a gate of
+/// your own.
 ///
 /// ```
 /// use std::collections::HashMap;
@@ -40,17 +43,18 @@ use crate::guard::Accepted;
 /// # Ok::<(), contract_core::Failure>(())
 /// ```
 pub trait Ledger<T>: Send + Sync {
-    /// Books `action` under the slot's key, and runs it unless it needs approval.
+    /// Stores `action` under the slot's key, and runs the action unless it needs approval.
     ///
     /// # Errors
-    /// The key stands for another action, or the ledger failed. The key is looked up in any case.
+    /// The key belongs to another action, or the ledger failed. The conversation calls
+    /// [`look_up`](Self::look_up) for the key even after an error.
     fn propose(
         &self,
         action: Accepted<T>,
         slot: Slot<'_>,
     ) -> impl Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send;
 
-    /// What stands under `key` now.
+    /// Returns the action that is stored under `key`, in its current state.
     ///
     /// # Errors
     /// The ledger failed.
@@ -60,7 +64,8 @@ pub trait Ledger<T>: Send + Sync {
     ) -> impl Future<Output = Result<Option<Booking>, Box<dyn Error + Send + Sync>>> + Send;
 }
 
-/// Where a conversation books an action in a [`Ledger`].
+/// The idempotency key and the context with which a conversation proposes an action to a
+/// [`Ledger`].
 #[derive(Debug, Clone, Copy)]
 pub struct Slot<'a> {
     pub(super) key: &'a str,
@@ -69,12 +74,16 @@ pub struct Slot<'a> {
 }
 
 impl<'a> Slot<'a> {
-    /// The idempotency key. A turn that is retried makes the same key again.
+    /// The idempotency key.
+    ///
+    /// A turn that is retried produces the same key again.
     pub fn key(self) -> &'a str {
         self.key
     }
 
-    /// A short mark of the turn. Keep it with the action, and give it back in [`Booking::new`].
+    /// A short string that identifies the turn.
+    ///
+    /// Store it with the action, and pass it to [`Booking::new`].
     pub fn turn(self) -> &'a str {
         self.turn
     }
@@ -85,7 +94,9 @@ impl<'a> Slot<'a> {
     }
 }
 
-/// An action in a [`Ledger`], and what has become of it. Its `Debug` shows only the id.
+/// An action in a [`Ledger`], and its outcome so far.
+///
+/// `Debug` shows only the id.
 #[derive(Clone)]
 pub struct Booking {
     pub(super) id: String,
@@ -104,31 +115,34 @@ pub(super) enum Stage {
 }
 
 impl Booking {
-    /// An action that has no outcome yet, with the JSON text and the turn that it was proposed with.
+    /// Creates a booking that has no outcome yet.
+    ///
+    /// `action` is the JSON text that was proposed, and `turn` is the [`Slot::turn`] of the
+    /// proposal.
     pub fn new(id: impl Into<String>, action: impl Into<String>, turn: impl Into<String>) -> Self {
         let (id, proposed, turn) = (id.into(), action.into(), turn.into());
         Self { id, proposed, turn, corrected: None, stage: Stage::Waiting }
     }
 
-    /// Says that a person has put this JSON in place of the proposed action.
+    /// Reports that a person has replaced the proposed action with this JSON.
     #[must_use]
     pub fn corrected(self, action: impl Into<String>) -> Self {
         Self { corrected: Some(action.into()), ..self }
     }
 
-    /// Says that it ran, with this result for the model.
+    /// Reports that the action ran, with this result for the model.
     #[must_use]
     pub fn done(self, result: impl Into<String>) -> Self {
         Self { stage: Stage::Done(result.into()), ..self }
     }
 
-    /// Says that it ran, and why its result is not to be trusted.
+    /// Reports that the action ran, and why its result cannot be trusted.
     #[must_use]
     pub fn unverified(self, reason: impl Into<String>) -> Self {
         Self { stage: Stage::Unverified(reason.into()), ..self }
     }
 
-    /// Says that it has not taken effect and never will, and why.
+    /// Reports that the action has not taken effect and never will, and why.
     #[must_use]
     pub fn stopped(self, reason: impl Into<String>) -> Self {
         Self { stage: Stage::Stopped(reason.into()), ..self }

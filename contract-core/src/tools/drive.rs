@@ -9,15 +9,17 @@ use crate::extract::{Cause, Conversation, Entry, Failure, IntoResponse, Lineup, 
 use crate::tell::Dialect;
 
 impl Conversation {
-    /// Lets a blocking model take its turn: it calls tools until it answers, or until a call waits for
-    /// approval. Run a paused or a failed turn again to go on with it. A turn that has ended gives
-    /// its last words or its answer again, and asks no model.
+    /// Lets a blocking model take its turn.
+    ///
+    /// The model calls tools until it answers, or until a call waits for approval. To continue a
+    /// paused or failed turn, run the conversation again. If the turn has already ended, this
+    /// method returns its final text or answer again and calls no model.
     ///
     /// Handlers run on this thread, with no runtime.
     ///
     /// # Errors
-    /// A limit of the toolbox was reached, or the model could not be asked. The results of the calls
-    /// that ran stay in the conversation, so store it in any case.
+    /// A limit of the toolbox was reached, or the model could not be asked. The results of the
+    /// calls that ran stay in the conversation, so store it in any case.
     pub fn run<A: DeserializeOwned>(
         &mut self,
         mut model: impl Model<Output: IntoResponse>,
@@ -31,11 +33,13 @@ impl Conversation {
         turn.finish()
     }
 
-    /// As [`run`](Self::run), for an async model on any runtime. If the future is dropped, the
-    /// conversation is as it was after the last reply whose calls had all ended.
+    /// Lets an async model take its turn, on any runtime; see [`run`](Self::run).
+    ///
+    /// If you drop the future, the conversation stays as it was after the last reply whose tool
+    /// calls had all ended.
     ///
     /// # Errors
-    /// As [`run`](Self::run).
+    /// Fails in the same cases as [`run`](Self::run).
     pub async fn run_async<A: DeserializeOwned>(
         &mut self,
         mut model: impl Model<Output: IntoFuture<Output: IntoResponse>>,
@@ -50,8 +54,10 @@ impl Conversation {
         turn.finish()
     }
 
-    /// Begins a turn, for a caller that makes the calls to the model itself. `lineup` is the
-    /// [`Dialect`] of the provider's tools, or all that [`Model::tool_lineup`] may give.
+    /// Begins a turn in which you make the calls to the model yourself.
+    ///
+    /// `lineup` is the [`Dialect`] of the provider's tools, or a whole [`Lineup`] such as
+    /// [`Model::tool_lineup`] returns.
     pub fn start<'a, A>(
         &'a mut self,
         tools: &'a Toolbox<'a, A>,

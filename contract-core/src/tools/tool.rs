@@ -15,8 +15,10 @@ use crate::extract::Cause;
 use crate::guard::{Accepted, Guard, Reading};
 use crate::outcome::Rejection;
 
-/// A contract and a handler, which can only receive arguments that passed the guard. Its name and
-/// its description are the contract's.
+/// A tool that a model can call: a contract for the arguments, and a handler.
+///
+/// The handler only receives arguments that passed the guard. By default, the tool has the
+/// contract's name and description.
 ///
 /// ```
 /// use contract_core::testing::ScriptedModel;
@@ -69,9 +71,13 @@ pub(super) trait Gatekeeper: Send + Sync {
 }
 
 impl<'a> Tool<'a> {
-    /// A tool whose result is what `handler` gives: text as it is, and anything else as JSON. The
-    /// model is shown an error's words. A contract of `()`, or of a struct with no fields, takes no
-    /// arguments. If a closure never fails, name an error type for it, as in `Ok::<_, String>(..)`.
+    /// Creates a tool that checks its arguments with `guard` and passes them to `handler`.
+    ///
+    /// The model gets the handler's result: a string as it is, and any other value as JSON. If the
+    /// handler returns an error, the model gets the error's message. If a closure never fails, name
+    /// an error type for it, as in `Ok::<_, String>(..)`.
+    ///
+    /// A tool whose contract is `()`, or a struct with no fields, takes no arguments.
     pub fn new<T, F, R, E>(
         guard: Guard<T>,
         handler: impl Fn(Accepted<T>) -> F + Send + Sync + 'a,
@@ -86,7 +92,9 @@ impl<'a> Tool<'a> {
         Self::of(&typed.guard, Work::Handler(typed.clone()))
     }
 
-    /// A tool whose calls go to `ledger`, each under a key that a retried turn makes again.
+    /// Creates a tool whose calls are proposed to `ledger`.
+    ///
+    /// Each call has an idempotency key, and a turn that is retried produces the same key again.
     pub fn gated<T>(guard: Guard<T>, ledger: impl Ledger<T> + 'a) -> Self
     where
         T: DeserializeOwned + Send + 'a,
@@ -106,19 +114,21 @@ impl<'a> Tool<'a> {
         Self { name, description, guard, timeout: None, work }
     }
 
-    /// Gives it another name. A provider gets the nearest one that it allows.
+    /// Renames the tool.
+    ///
+    /// If a provider does not allow the name, it gets the nearest name that it allows.
     #[must_use]
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
 
-    /// Tells the model what it does, and when to call it.
+    /// Tells the model what the tool does, and when to call it.
     #[must_use]
     pub fn described(self, description: impl Into<String>) -> Self {
         Self { description: description.into(), ..self }
     }
 
-    /// How long one call may take, in place of the [toolbox's limit](crate::Toolbox::timeout).
+    /// Sets how long one call may take, in place of the [toolbox's limit](crate::Toolbox::timeout).
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }

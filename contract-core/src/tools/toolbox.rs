@@ -21,9 +21,11 @@ use crate::text::Language;
 type Watcher<'a> = Arc<dyn Fn(&ToolCall, Option<&Rejection>) + Send + Sync + 'a>;
 
 /// The tools that a model may call in a [`Conversation`](crate::Conversation), and the limits of a
-/// turn. Make it once, or once for each actor of a gate. It is cheap to clone, and `Send` and `Sync`.
-/// `A` is the type of its
-/// [answer](Self::answer), if it has one.
+/// turn.
+///
+/// Create a toolbox once and reuse it. If it has a gate's tool, create one toolbox for each actor.
+/// A toolbox is cheap to clone, and it is `Send` and `Sync`. `A` is the type of the turn's
+/// [answer](Self::answer), if there is one.
 ///
 /// ```
 /// use contract_core::testing::ScriptedModel;
@@ -81,7 +83,7 @@ pub(super) struct TurnLimits {
 }
 
 impl Toolbox<'_> {
-    /// No tools yet, and the default limits.
+    /// Creates a toolbox with no tools and the default limits.
     pub fn new() -> Self {
         let limits = TurnLimits {
             corrections: 2,
@@ -108,7 +110,9 @@ impl Toolbox<'_> {
 
 /// What the model may call.
 impl<'a, A> Toolbox<'a, A> {
-    /// Adds the tool that [`Tool::new`] makes. A gate's tool is added [`with`](Self::with).
+    /// Adds a tool that is made from a guard and a handler; see [`Tool::new`].
+    ///
+    /// To add a gate's tool, use [`with`](Self::with).
     #[must_use]
     pub fn tool<T, F, R, E>(
         self,
@@ -124,7 +128,9 @@ impl<'a, A> Toolbox<'a, A> {
         self.with(Tool::new(guard, handler))
     }
 
-    /// Adds a tool. A turn fails if two have one name.
+    /// Adds a tool.
+    ///
+    /// A turn fails if two tools have the same name.
     #[must_use]
     pub fn with(mut self, tool: Tool<'a>) -> Self {
         self.kit.tools.push(tool);
@@ -132,8 +138,10 @@ impl<'a, A> Toolbox<'a, A> {
         self
     }
 
-    /// Lets a turn end in a value that passes `guard`, which the model gives as a call of the tool
-    /// `final_answer`. It may still end in words, such as a question to the user.
+    /// Lets a turn end with a value that passes `guard`.
+    ///
+    /// The model sends the value by calling the tool `final_answer`. The turn may still end with
+    /// text, such as a question to the user.
     ///
     /// ```
     /// use contract_core::testing::ScriptedModel;
@@ -158,44 +166,54 @@ impl<'a, A> Toolbox<'a, A> {
         Toolbox { kit, answer: Some(guard) }.with(tool)
     }
 
-    /// Lets a turn end only in its [answer](Self::answer), and never in words.
+    /// Requires a turn to end with its [answer](Self::answer), and never with text.
     #[must_use]
     pub fn require_answer(mut self) -> Self {
         self.kit.requires_answer = true;
         self
     }
 
-    /// Whether the model must call a tool. A demand holds until it has tried one such call in a turn.
+    /// Sets whether the model must call a tool, and which tool.
+    ///
+    /// A requirement to call a tool applies only until the model has tried one matching call in the
+    /// turn.
     #[must_use]
     pub fn choice(mut self, choice: ToolChoice) -> Self {
         self.kit.choice = choice;
         self
     }
 
-    /// Whether one reply may hold several calls, as it may by default. If not, only its first runs.
+    /// Sets whether one reply may hold several tool calls, which is allowed by default.
+    ///
+    /// If it is not allowed, only the first call of a reply runs.
     #[must_use]
     pub fn parallel_calls(mut self, are_allowed: bool) -> Self {
         self.kit.allows_parallel_calls = are_allowed;
         self
     }
 
-    /// Describes the tools in the system message, and gives calls and results as text. That works
-    /// with any [`Model`](crate::Model), also one that knows nothing of tools.
+    /// Describes the tools in the system message, and sends calls and results as text.
+    ///
+    /// This works with any [`Model`](crate::Model), even a model that knows nothing of tools.
     #[must_use]
     pub fn in_prompt(mut self) -> Self {
         self.kit.is_in_prompt = true;
         self
     }
 
-    /// The language of all that the library tells the model. By default it is the first guard's.
+    /// Sets the language of everything that the library tells the model.
+    ///
+    /// The default is the language of the first tool's guard.
     #[must_use]
     pub fn language(mut self, language: Language) -> Self {
         (self.kit.language, self.kit.catalogs) = (Some(language), Arc::default());
         self
     }
 
-    /// Shows `watcher` each call once it is checked: with its clean arguments just before it runs,
-    /// or with the reason that it does not. The arguments are not masked.
+    /// Shows `watcher` each tool call after the call is checked.
+    ///
+    /// The watcher gets an accepted call with its clean arguments, just before the call runs. If a
+    /// call does not run, the watcher also gets the reason. The arguments are not masked.
     #[must_use]
     pub fn watch(
         mut self,
@@ -208,44 +226,56 @@ impl<'a, A> Toolbox<'a, A> {
 
 /// What one run of a turn may spend.
 impl<A> Toolbox<'_, A> {
-    /// How many replies in a row may have a fault and get another try: two by default.
+    /// Sets how many faulty replies in a row may get a correction.
+    ///
+    /// The default is two.
     #[must_use]
     pub fn corrections(mut self, count: u32) -> Self {
         self.kit.limits.corrections = count;
         self
     }
 
-    /// How many replies the model may give, corrections included: 12 by default.
+    /// Sets how many replies the model may send, including corrections.
+    ///
+    /// The default is 12.
     #[must_use]
     pub fn steps(mut self, count: u32) -> Self {
         self.kit.limits.steps = count;
         self
     }
 
-    /// After this many tokens of input and output, no further request is made: a million by default.
-    /// Where a model reports none, four bytes count as one.
+    /// Sets the number of input and output tokens after which no further request is made.
+    ///
+    /// The default is a million. If a model reports no usage, four bytes count as one token.
     #[must_use]
     pub fn total_tokens(mut self, count: u64) -> Self {
         self.kit.limits.tokens = count;
         self
     }
 
-    /// As [`Extractor::output_tokens`](crate::Extractor::output_tokens), with the same defaults.
+    /// Sets the limit on output tokens for each reply.
+    ///
+    /// The arguments and defaults are the same as for
+    /// [`Extractor::output_tokens`](crate::Extractor::output_tokens).
     #[must_use]
     pub fn output_tokens(mut self, first: u32, most: u32) -> Self {
         self.kit.limits.output_tokens = OutputTokens::chosen(first, most);
         self
     }
 
-    /// A longer result is cut off, and the model is told so: 32 KiB by default.
+    /// Sets the largest size of a tool's result.
+    ///
+    /// The default is 32 KiB. A longer result is cut off, and the model is told so.
     #[must_use]
     pub fn result_bytes(mut self, bytes: usize) -> Self {
         self.kit.limits.result_bytes = bytes;
         self
     }
 
-    /// How long a call's rules may take, and then its handler: a minute each by default. The future
-    /// is then dropped, so a handler that blocks its thread cannot be stopped.
+    /// Sets how long a call's business rules may take, and how long its handler may take.
+    ///
+    /// The default is a minute for each. After the timeout the future is dropped, so a handler that
+    /// blocks its thread cannot be stopped.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.kit.limits.timeout = timeout;

@@ -7,7 +7,9 @@ use serde_json::Value;
 use crate::guard::Accepted;
 use crate::outcome::{Attempt, Usage};
 
-/// A turn that ended in words or in a checked answer, or that is paused. Its `Debug` leaves the words
+/// The outcome of a turn: it ended with text or with a checked answer, or it is paused.
+///
+/// A turn is all that the model and the tools do after one user message. `Debug` leaves the text
 /// out.
 #[derive(Clone)]
 pub struct Turn<A = Value> {
@@ -18,24 +20,28 @@ pub struct Turn<A = Value> {
 }
 
 impl<A> Turn<A> {
-    /// The model's last words, which have passed no check. Beside an answer or in a pause, there may be
-    /// none.
+    /// The model's final text, which has passed no check.
+    ///
+    /// The text may be empty if the turn has an answer or is paused.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// The checked answer, if the toolbox [has one](crate::Toolbox::answer) and the model gave it.
+    /// The checked answer, if the toolbox [has a contract for an answer](crate::Toolbox::answer)
+    /// and the model sent an answer.
     pub fn answer(&self) -> Option<&Accepted<A>> {
         self.answer.as_ref()
     }
 
-    /// As [`answer`](Self::answer), to keep.
+    /// Returns the [`answer`](Self::answer) by value.
     pub fn into_answer(self) -> Option<Accepted<A>> {
         self.answer
     }
 
-    /// Whether a gated call has no outcome yet. If so, store the conversation, and run it again once
-    /// the records that it is [`waiting`](crate::Conversation::waiting) for have been decided.
+    /// Whether a call of a gated tool has no outcome yet.
+    ///
+    /// If the turn is paused, store the conversation. Run it again once the records that it is
+    /// [`waiting`](crate::Conversation::waiting) for have been decided.
     pub fn is_paused(&self) -> bool {
         self.is_paused
     }
@@ -45,7 +51,7 @@ impl<A> Turn<A> {
         &self.attempts
     }
 
-    /// The tokens of those replies.
+    /// The tokens of all [`attempts`](Self::attempts).
     pub fn usage(&self) -> Usage {
         self.attempts.iter().map(Attempt::usage).sum()
     }

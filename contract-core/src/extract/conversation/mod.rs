@@ -14,8 +14,10 @@ pub(crate) use entry::{Author, Deed, Entry, Status};
 use super::message::{Message, Role};
 use crate::ground::Locale;
 
-/// What a user, a model and its tools have said so far. [`run`](Self::run) lets a model take its turn,
-/// and an [`Extractor`](crate::Extractor) takes a conversation as its source.
+/// The messages that a user, a model and its tools have exchanged so far.
+///
+/// [`run`](Self::run) lets a model take its turn. An [`Extractor`](crate::Extractor) can also take
+/// a conversation as its source.
 ///
 /// ```
 /// use contract_core::testing::ScriptedModel;
@@ -29,8 +31,9 @@ use crate::ground::Locale;
 /// # Ok::<(), contract_core::Failure>(())
 /// ```
 ///
-/// It serializes with a format version, and later releases read it whole. That form holds every
-/// message as it is, `sensitive` values included. Its `Debug` leaves the text out.
+/// A conversation serializes with a format version, and later releases can read all of it. The
+/// serialized form holds every message unmasked, including `sensitive` values. `Debug` leaves the
+/// text out.
 #[derive(Clone)]
 pub struct Conversation {
     pub(crate) id: String,
@@ -41,7 +44,9 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// An empty conversation with a random id. The instructions are the system message, and prove no
+    /// Creates an empty conversation with a random id.
+    ///
+    /// The instructions become the system message. They do not count as evidence for a `grounded`
     /// value.
     pub fn new(instructions: impl Into<String>) -> Self {
         // The standard library seeds each of these from the system.
@@ -50,60 +55,74 @@ impl Conversation {
         Self { id, instructions: instructions.into(), locale: None, entries: Vec::new() }
     }
 
-    /// Gives it an id of your own, which no other conversation may ever have, not even after you
-    /// delete this one. A ticket's number is such an id, and a customer's is not. The keys of gated actions
-    /// come from it, so a turn is then safe to retry even if the conversation was never saved.
+    /// Replaces the random id with an id of your own.
+    ///
+    /// No other conversation may ever have this id, not even after you delete this conversation.
+    /// For example, a ticket number is a good id, and a customer number is not.
+    ///
+    /// The idempotency keys of gated actions are derived from the id. With your own id, a turn is
+    /// safe to retry even if the conversation was never saved.
     #[must_use]
     pub fn with_id(self, id: impl Into<String>) -> Self {
         Self { id: id.into(), ..self }
     }
 
-    /// Says how the user writes numbers and dates; see [`Source::locale`](crate::Source::locale).
+    /// Sets how the user writes numbers and dates; see [`Source::locale`](crate::Source::locale).
     #[must_use]
     pub fn locale(self, locale: Locale) -> Self {
         Self { locale: Some(locale), ..self }
     }
 
-    /// Its id.
+    /// The conversation's id.
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// Adds what the user writes now.
+    /// Adds a message that the user has just written.
     ///
-    /// Its "tomorrow" is read against the system's date. If you run the turn on the same day, a guard's
-    /// [`today`](crate::Guard::today) takes the place of that date, as a test may want.
+    /// A relative date in the message, such as "tomorrow", counts from the system's date at the
+    /// time of this call. There is one exception, which helps in tests: if you run the turn on that
+    /// same day and the guard has a [`today`](crate::Guard::today), the date counts from the
+    /// guard's `today`. So with `today` set to 4 March, "tomorrow" is 5 March. To set the message's
+    /// date yourself, use [`user_on`](Self::user_on).
     ///
-    /// While a call waits for approval, the message gets no answer. After the decision, the model sees
-    /// the call's result and the message together.
+    /// While a tool call waits for approval, the message gets no answer. After the decision, the
+    /// model sees the call's result and the message together.
     pub fn user(&mut self, text: impl Into<String>) -> &mut Self {
         let entry = Entry::new(Message::new(Role::User, text));
         self.entries.push(Entry { day: Some(entry::system_day()), ..entry });
         self
     }
 
-    /// Adds what the user wrote on `day`, against which its "tomorrow" is read.
+    /// Adds a message that the user wrote on `day`.
+    ///
+    /// A relative date in the message, such as "tomorrow", counts from `day`.
     pub fn user_on(&mut self, day: Date, text: impl Into<String>) -> &mut Self {
         let entry = Entry::new(Message::new(Role::User, text));
         self.entries.push(Entry { day: Some(day), is_day_fixed: true, ..entry });
         self
     }
 
-    /// Adds words of the assistant, as from a history that you keep yourself. They prove no value.
-    /// They end the turn, unless it is paused.
+    /// Adds a message from the assistant, for example from a history that you keep yourself.
+    ///
+    /// The message does not count as evidence for a `grounded` value. It ends the turn, unless the
+    /// turn is paused.
     pub fn assistant(&mut self, text: impl Into<String>) -> &mut Self {
         let author = if self.waiting().is_empty() { Author::Program } else { Author::Interim };
         self.entries.push(Entry { author, ..Entry::new(Message::new(Role::Assistant, text)) });
         self
     }
 
-    /// The lasting history, without the instructions and without corrections. The result of a call
-    /// that waits for approval is still empty.
+    /// Returns the history, without the instructions, faulty replies and their feedback.
+    ///
+    /// The result of a tool call that waits for approval is still empty.
     pub fn messages(&self) -> Vec<Message> {
         self.lasting().into_iter().map(|entry| entry.message).collect()
     }
 
-    /// The ids of the gate's records that it waits for. It is paused while there are any.
+    /// Returns the ids of the gate's records that the conversation is waiting for.
+    ///
+    /// The conversation is paused until this list is empty.
     pub fn waiting(&self) -> Vec<&str> {
         let waiting = self.entries.iter().filter(|entry| entry.status == Status::Waiting);
         waiting.filter_map(|entry| Some(entry.deed.as_ref()?.id.as_str())).collect()

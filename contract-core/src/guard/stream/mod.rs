@@ -23,7 +23,9 @@ use crate::shape::Form;
 /// text has grown by half of it, which keeps time linear.
 const SHORT_TOKEN: usize = 64;
 
-/// A reply that is still arriving. Time and memory are linear in its length, however it is cut.
+/// Reads a reply while it is still arriving.
+///
+/// Time and memory are linear in the reply's length, however the reply is split into pieces.
 ///
 /// ```
 /// use contract_core::{Finish, Guard, PreviewKind};
@@ -65,7 +67,7 @@ struct Arrival<'g> {
 }
 
 impl<T> Guard<T> {
-    /// Begins a reply that arrives chunk by chunk.
+    /// Begins to read a reply that arrives piece by piece.
     pub fn stream(&self) -> Stream<'_, T> {
         let reader = self.reader(self.shape());
         let (locator, follower) = (Locator::new(reader.limits.depth), Follower::new(reader, 1));
@@ -87,28 +89,29 @@ impl<T> Guard<T> {
 }
 
 impl<T: DeserializeOwned> Stream<'_, T> {
-    /// Makes the verdict that of [`Guard::check_against`].
+    /// Sets the source that `grounded` values must occur in, as in [`Guard::check_against`].
     #[must_use]
     pub fn against(self, source: &Source) -> Self {
         Self { source: Some(source.clone()), ..self }
     }
 
-    /// Takes the next chunk, and calls `show` with each piece of news in it.
+    /// Takes the next piece of the reply, and calls `show` with each [`Preview`] that results.
     pub fn push(&mut self, chunk: &str, mut show: impl FnMut(Preview<'_>)) {
         self.arrival.push(chunk, &mut show);
     }
 
-    /// What has arrived of the current candidate, for display. It is not masked, and it costs time in
-    /// proportion to its size.
+    /// Returns what has arrived of the current candidate answer, for display.
+    ///
+    /// The snapshot is not masked, and it costs time in proportion to its size.
     pub fn snapshot(&self) -> Option<Partial> {
         self.arrival.snapshot().map(|json| self.guard.partial(json))
     }
 
-    /// The verdict, which is that of checking the whole text.
+    /// Ends the stream, and checks the whole text of the reply.
     ///
     /// # Errors
-    /// As [`Guard::check`]. A stream that ends with [`Finish::Unknown`] broke off, so it is
-    /// truncated however whole it looks.
+    /// Fails in the same cases as [`Guard::check`]. A stream that ends with [`Finish::Unknown`]
+    /// broke off, so it is rejected as truncated even if it looks complete.
     pub fn finish(self, finish: Finish) -> Result<Accepted<T>, Rejection> {
         let reply = Reply::new(&self.arrival.text).finish(finish);
         let verdict =
@@ -116,10 +119,10 @@ impl<T: DeserializeOwned> Stream<'_, T> {
         self.guard.observed(verdict, &reply, self.source.as_ref())
     }
 
-    /// As [`finish`](Self::finish), and awaits the guard's async rules.
+    /// Ends the stream like [`finish`](Self::finish), and also awaits the guard's async rules.
     ///
     /// # Errors
-    /// As [`finish`](Self::finish).
+    /// Fails in the same cases as [`finish`](Self::finish).
     pub async fn finish_async(self, finish: Finish) -> Result<Accepted<T>, Rejection> {
         let reply = Reply::new(&self.arrival.text).finish(finish);
         let verdict = match self.unread(finish) {

@@ -11,23 +11,26 @@ use crate::outcome::Violation;
 use crate::text::{Path, named_enum};
 
 named_enum! {
-    /// What a [`Preview`] tells.
+    /// The kind of update that a [`Preview`] holds.
     pub enum PreviewKind {
         /// More of a text value has arrived; see [`Preview::text`].
         Text = "text",
-        /// A member of an object is whole, and fits its part of the contract.
+        /// A member of an object is complete, and fits its part of the contract.
         Field = "field",
-        /// An item of a list is whole, and fits its part of the contract.
+        /// An item of a list is complete, and fits its part of the contract.
         Item = "item",
-        /// The candidate has a fault; see [`Preview::violation`].
+        /// The [candidate](Preview::candidate) answer has a fault; see [`Preview::violation`].
         Violation = "violation",
-        /// A new candidate has begun, or the last was a draft. Discard what was shown so far.
+        /// A new candidate answer has begun, or the last candidate proved to be part of the model's
+        /// reasoning. Discard what was shown so far.
         Replaced = "replaced",
     }
 }
 
-/// News of a reply that is still arriving. It is provisional: the rest may yet be cut off,
-/// corrected or ungrounded, so show it and do not act on it. Its text and value are not masked: see
+/// An update about a reply that is still arriving.
+///
+/// A preview is provisional, because the answer may yet be cut off, be corrected or fail grounding.
+/// So show it, but do not act on it. Its text and value are not masked: see
 /// [`is_sensitive`](Self::is_sensitive).
 #[derive(Clone, Copy)]
 pub struct Preview<'a> {
@@ -44,17 +47,20 @@ impl<'a> Preview<'a> {
         Self { kind, candidate, place: None, text: "", node: None, violation: None }
     }
 
-    /// What it tells.
+    /// The kind of update.
     pub fn kind(&self) -> PreviewKind {
         self.kind
     }
 
-    /// The candidate that it belongs to, from 1. A reply may hold a draft and then an answer.
+    /// The number of the candidate answer that this preview belongs to, counted from 1.
+    ///
+    /// A candidate is a JSON value that may be the answer. A reply can hold several, such as a
+    /// first try and then the final answer.
     pub fn candidate(&self) -> usize {
         self.candidate
     }
 
-    /// Where in the answer it is.
+    /// The path in the answer that this preview is about.
     pub fn path(&self) -> Path {
         self.violation
             .map(|violation| violation.path().clone())
@@ -62,13 +68,17 @@ impl<'a> Preview<'a> {
             .unwrap_or_default()
     }
 
-    /// Whether its text or value may be or hold a `sensitive` one. Previews are not masked, since
-    /// they are for the person whose data it is. Ask this before you log one.
+    /// Whether the preview's text or value may be `sensitive`, or may contain a `sensitive` value.
+    ///
+    /// Previews are not masked, since they are meant for the person whose data they show. Call this
+    /// method before you log a preview.
     pub fn is_sensitive(&self) -> bool {
         self.place.is_some_and(Place::may_hold_secret)
     }
 
-    /// The new piece of a text value. It is empty for other kinds.
+    /// The new piece of a text value.
+    ///
+    /// It is empty unless the kind is [`PreviewKind::Text`].
     pub fn text(&self) -> &'a str {
         self.text
     }
@@ -83,7 +93,7 @@ impl<'a> Preview<'a> {
         V::deserialize(Builder::new(self.node?)).ok()
     }
 
-    /// The fault, with [`PreviewKind::Violation`].
+    /// The fault, if the kind is [`PreviewKind::Violation`].
     pub fn violation(&self) -> Option<&'a Violation> {
         self.violation
     }

@@ -56,7 +56,7 @@ impl From<Violation> for Violations {
     note = "return `Result<(), String>`, `Result<(), Violation>` or `Vec<Violation>`"
 )]
 pub trait IntoViolations {
-    /// The objections, of which there are none when the value is fine.
+    /// Returns the faults, or an empty list if the value is fine.
     fn into_violations(self) -> Vec<Violation>;
 }
 

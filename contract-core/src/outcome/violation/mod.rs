@@ -15,10 +15,10 @@ pub(crate) use list::Violations;
 
 use crate::text::{Language, Path, Phrase, quote};
 
-/// One thing that is wrong with a reply: where, what was expected, and what was found.
+/// One fault of a reply: where it is, what was expected, and what was found.
 ///
-/// It displays as one line of English without the path. Text from the reply is escaped and capped,
-/// and `sensitive` values are masked.
+/// A violation displays as one line of English without the path. Text from the reply is escaped and
+/// limited in length, and `sensitive` values are masked.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}", self.message(Language::English))]
 pub struct Violation(pub(crate) Box<Details>);
@@ -65,8 +65,9 @@ pub(crate) enum Advice {
 }
 
 impl Violation {
-    /// An objection by a `check` function or a business rule. The model may be shown `message`, so
-    /// say what is allowed.
+    /// Creates a fault for a `check` function or a business rule to return.
+    ///
+    /// The model may be shown `message`, so say what is allowed.
     ///
     /// ```
     /// use contract_core::Violation;
@@ -78,21 +79,26 @@ impl Violation {
         Self::of(Code::Check, Phrase::verbatim(message.to_string()))
     }
 
-    /// Blames the value at this JSON Pointer, which starts at the value that was judged.
+    /// Blames the value at this JSON Pointer, which is relative to the value that the function or
+    /// rule received.
     #[must_use]
     pub fn at(self, pointer: impl AsRef<str>) -> Self {
         self.with_path(Path::parse(pointer.as_ref()))
     }
 
-    /// Lets the model try again after a business rule's objection, which is otherwise final.
+    /// Asks the model for a correction when a business rule returns this fault.
+    ///
+    /// Without this, a business rule's fault ends the extraction.
     #[must_use]
     pub fn retry(mut self) -> Self {
         self.0.asks_for_retry = true;
         self
     }
 
-    /// Makes a business rule's objection a [`Doubt`](crate::Doubt), so that the value is accepted.
-    /// A `check` function is part of the contract, and its objection always rejects.
+    /// Turns a business rule's fault into a [`Doubt`](crate::Doubt), so that the value is accepted.
+    ///
+    /// This has no effect in a `check` function. A `check` is part of the contract, so its faults
+    /// always reject the reply.
     ///
     /// ```
     /// use contract_core::{Guard, Violation};
@@ -110,9 +116,12 @@ impl Violation {
         self
     }
 
-    /// Says that a business rule could not decide, as when its database is down. The value is not
-    /// accepted, and it is not at fault: the same check may pass later. A `check` function is part of
-    /// the contract, and its objection always rejects.
+    /// Reports that a business rule could not decide, for example because its database is down.
+    ///
+    /// The value is not accepted, but it is not at fault either: the same check may pass later.
+    ///
+    /// This has no effect in a `check` function. A `check` is part of the contract, so its faults
+    /// always reject the reply.
     ///
     /// ```
     /// use contract_core::{Guard, RejectionKind, Violation};
@@ -126,12 +135,14 @@ impl Violation {
         self
     }
 
-    /// Where in the answer it is. A missing field has the path that it would have had.
+    /// The path of the faulty value in the answer.
+    ///
+    /// A missing field has the path that it would have had.
     pub fn path(&self) -> &Path {
         &self.0.path
     }
 
-    /// What it is about.
+    /// The kind of fault.
     pub fn code(&self) -> Code {
         self.0.code
     }
@@ -146,7 +157,9 @@ impl Violation {
         self.0.found.as_ref().map(|found| found.get(Language::English))
     }
 
-    /// The bytes of the raw reply that it is about. For a missing field, those of its object.
+    /// The bytes of the raw reply that hold the fault.
+    ///
+    /// For a missing field, these are the bytes of the object that lacks the field.
     pub fn span(&self) -> Option<Range<usize>> {
         self.0.span.clone()
     }

@@ -22,8 +22,10 @@ use crate::guard::Accepted;
 use crate::outcome::{Attempt, Purpose};
 use crate::tell::Dialect;
 
-/// A turn that has begun. It gives requests, takes responses, and runs the handlers in between. It
-/// does no I/O of its own, so any HTTP client can drive it.
+/// A turn in progress, for which you make the calls to the model yourself.
+///
+/// It returns requests, takes responses, and runs the tools' handlers in between. It does no I/O of
+/// its own, so any HTTP client can drive it.
 ///
 /// ```
 /// use contract_core::{Conversation, Dialect, Toolbox, json};
@@ -89,10 +91,11 @@ impl<'a, A> OpenTurn<'a, A> {
         }
     }
 
-    /// How the turn ended.
+    /// Returns the outcome of the turn.
     ///
     /// # Errors
-    /// As [`Conversation::run`], or the turn still has a request to make.
+    /// Fails in the same cases as [`Conversation::run`], and if the turn still has a request to
+    /// make.
     pub fn finish(self) -> Result<Turn<A>, Failure> {
         let Self { chat, outcome, attempts, .. } = self;
         chat.entries = chat.kept();
@@ -205,13 +208,14 @@ impl<'a, A> OpenTurn<'a, A> {
 }
 
 impl<A: DeserializeOwned> OpenTurn<'_, A> {
-    /// Checks and runs the calls of the last response, on this thread, and says what to send next.
-    /// `None` means that the turn has ended or is paused.
+    /// Checks and runs the tool calls of the last response, and returns the next request to send.
+    ///
+    /// The handlers run on this thread. `None` means that the turn has ended or is paused.
     pub fn next_request(&mut self) -> Option<Request> {
         wait::block_on(self.next_request_async())
     }
 
-    /// As [`next_request`](Self::next_request), for handlers that need a runtime.
+    /// The async form of [`next_request`](Self::next_request), for handlers that need a runtime.
     pub async fn next_request_async(&mut self) -> Option<Request> {
         match std::mem::replace(&mut self.stage, Stage::New) {
             _ if self.outcome.is_some() => {}

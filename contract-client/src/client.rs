@@ -14,8 +14,9 @@ use crate::provider::Mode;
 use crate::recording::Recording;
 use crate::spending::{Budget, Pace, Prices};
 
-/// One model at one provider, and those to fall back on. Clones share their connections, their
-/// limits and their budgets.
+/// A client for one model at one provider, with optional fallback models.
+///
+/// Clones share their connections, their limits and their budgets.
 ///
 /// ```no_run
 /// use contract_client::{Client, Mode};
@@ -28,8 +29,8 @@ use crate::spending::{Budget, Pace, Prices};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// It is also a [`Model`](contract_core::Model), so `extractor.extract(&client, source)` and
-/// `extract_async` take it where they take a script or a closure.
+/// A client is also a [`Model`](contract_core::Model), so you can pass it to
+/// `extractor.extract(&client, source)` and to `extract_async`.
 ///
 /// A wrong setting is reported by the first extraction, before anything is sent.
 #[derive(Clone)]
@@ -45,13 +46,16 @@ pub struct Client {
 
 /// Which model is asked, and where.
 impl Client {
-    /// A client for `provider/model`. The providers are `openai`, `azure`, `anthropic`, `gemini`,
-    /// `bailian`, `deepseek`, `ollama`, `llamacpp`, `vllm`, and `compatible` for any other server
-    /// with OpenAI's chat API, which needs a [`base_url`](Self::base_url). `openai-responses`,
-    /// `azure-responses` and `compatible-responses` speak OpenAI's Responses API.
+    /// Creates a client for a model that is named as `provider/model`.
     ///
-    /// Nothing is known about a `compatible` server, so it is told the format and any tools in the prompt.
-    /// If it takes schemas and tools as OpenAI does, set the [`mode`](Self::mode) to [`Mode::Schema`].
+    /// The providers are `openai`, `azure`, `anthropic`, `gemini`, `bailian`, `deepseek`, `ollama`,
+    /// `llamacpp`, `vllm` and `compatible`. Use `compatible` for any other server with OpenAI's
+    /// chat API, and set its [`base_url`](Self::base_url). `openai-responses`, `azure-responses`
+    /// and `compatible-responses` use OpenAI's Responses API.
+    ///
+    /// The client knows nothing about a `compatible` server, so it describes the format and any
+    /// tools in the prompt. If the server takes schemas and tools as OpenAI does, set the
+    /// [`mode`](Self::mode) to [`Mode::Schema`].
     ///
     /// # Errors
     /// The name has no known provider.
@@ -68,8 +72,10 @@ impl Client {
         })
     }
 
-    /// Where the API is, such as `http://localhost:8080/v1`. A bare host gets the provider's usual
-    /// path. A key from the environment is never sent there: pass one with [`api_key`](Self::api_key).
+    /// Sets the URL of the API, such as `http://localhost:8080/v1`.
+    ///
+    /// If the URL has only a host, the provider's usual path is added. A key from the environment
+    /// is never sent to this URL, so pass the key with [`api_key`](Self::api_key).
     #[must_use]
     pub fn base_url(mut self, url: impl Into<String>) -> Self {
         self.first.settings.base_url = Some(url.into());
@@ -77,43 +83,54 @@ impl Client {
         self
     }
 
-    /// The region of a Bailian key, such as `ap-southeast-1`. By default it is that in
-    /// `DASHSCOPE_REGION`, or else `cn-beijing`.
+    /// Sets the region of a Bailian key, such as `ap-southeast-1`.
+    ///
+    /// The default is the value of `DASHSCOPE_REGION`, or else `cn-beijing`.
     #[must_use]
     pub fn region(mut self, region: impl Into<String>) -> Self {
         self.first.settings.region = Some(region.into());
         self
     }
 
-    /// The id of a Bailian workspace, whose own host is then used. By default it is that in
-    /// `DASHSCOPE_WORKSPACE`, and without one the region's shared host is used.
+    /// Sets the id of a Bailian workspace, so that the client uses that workspace's own host.
+    ///
+    /// The default is the value of `DASHSCOPE_WORKSPACE`. Without a workspace, the client uses the
+    /// region's shared host.
     #[must_use]
     pub fn workspace(mut self, id: impl Into<String>) -> Self {
         self.first.settings.workspace = Some(id.into());
         self
     }
 
-    /// The key to send. The provider's usual variable is then not read, even if this key is blank.
+    /// Sets the API key.
+    ///
+    /// The client then does not read the provider's usual environment variable, even if this key is
+    /// blank.
     #[must_use]
     pub fn api_key(mut self, key: impl Into<String>) -> Self {
         self.first.settings.key = Some(key.into());
         self
     }
 
-    /// A header to send with each request, in place of any other of that name. Its value is kept
-    /// out of errors and logs, as a key is. With an `authorization` header, no key is needed.
+    /// Sets a header to send with each request, in place of any other header with that name.
+    ///
+    /// Like the API key, the header's value is kept out of errors and logs. With an `authorization`
+    /// header, no key is needed.
     #[must_use]
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.first.settings.headers.push((name.into(), value.into()));
         self
     }
 
-    /// Adds a model to ask when those before it have had an outage, or have given no valid reply
-    /// within their corrections. [`Accepted::answered_by`](contract_core::Accepted::answered_by) says who answered.
+    /// Adds a model to ask when the earlier models have had an outage, or have used up their
+    /// corrections without a valid reply.
     ///
-    /// `next` keeps its own key, mode, time-outs, prices and limits. It also draws on this client's
-    /// budgets, and goes by this client's recording and concurrency. Its own fallbacks follow it. Its
-    /// second opinion, stronger model and transcriber are not used, so set those on this client.
+    /// [`Accepted::answered_by`](contract_core::Accepted::answered_by) says which model answered.
+    ///
+    /// `next` keeps its own key, mode, timeouts, prices and limits. It also draws on this client's
+    /// budgets, and uses this client's recording and concurrency. Its own fallbacks are asked after
+    /// it. Its second opinion, stronger model and transcriber are not used, so set them on this
+    /// client.
     #[must_use]
     pub fn fallback(mut self, next: Self) -> Self {
         let Self { first, mut fallbacks, .. } = next;
@@ -125,8 +142,10 @@ impl Client {
         self
     }
 
-    /// Has `other` give a [second opinion](contract_core::Extractor::second_opinion) on each answer of an
-    /// extraction. The extractor needs no setting for that.
+    /// Asks `other` for a [second opinion](contract_core::Extractor::second_opinion) on each answer
+    /// of an extraction.
+    ///
+    /// The extractor needs no setting for this.
     ///
     /// `other` keeps its own key, mode, timeouts, prices and limits. It draws on this client's
     /// budgets and uses this client's recording. Its own fallbacks are not asked.
@@ -136,7 +155,9 @@ impl Client {
     }
 
     /// Sends the fields of an extraction that are doubted or at fault
-    /// [to `stronger`](contract_core::Extractor::escalate). The extractor needs no setting for that.
+    /// [to `stronger`](contract_core::Extractor::escalate).
+    ///
+    /// The extractor needs no setting for this.
     ///
     /// `stronger` keeps its own key, mode, timeouts, prices and limits. It draws on this client's
     /// budgets and uses this client's recording. Its own fallbacks are not asked.
@@ -145,8 +166,8 @@ impl Client {
         Self { stronger: Some(Box::new(stronger.first)), ..self }
     }
 
-    /// Has `other` give the transcript of each [picture](contract_core::SourcePage::from_picture), so
-    /// that this model gets only text.
+    /// Asks `other` for the transcript of each [picture](contract_core::SourcePage::from_picture),
+    /// so that this client's model gets only text.
     ///
     /// `other` keeps its own key, mode, timeouts, prices and limits. It draws on this client's
     /// budgets and uses this client's recording. Its own fallbacks are not asked.
@@ -155,10 +176,11 @@ impl Client {
         Self { transcriber: Some(Box::new(other.first)), ..self }
     }
 
-    /// The latest outage of the first model that has had one, with that model's name in its message.
+    /// Returns the latest outage of the first model that has had an outage.
     ///
-    /// It belongs to the client and all its clones, and it is never cleared. So it can tell a person why
-    /// a run used a fallback, but it may be from any earlier extraction. Each outage is also logged.
+    /// The error's message names the model. The client and all its clones share this error, and it
+    /// is never cleared. So it can tell a person why a run used a fallback, but it may be from any
+    /// earlier extraction. Each outage is also logged.
     pub fn last_outage(&self) -> Option<Error> {
         self.endpoints().chain(self.consulted()).find_map(Endpoint::last_outage)
     }
@@ -171,7 +193,7 @@ impl Client {
         [&self.first].into_iter().chain(&self.fallbacks)
     }
 
-    /// Writes each call to a file, or answers it from one.
+    /// Records each call in a file, or replays each call from a file.
     #[must_use]
     pub fn recording(mut self, recording: Recording) -> Self {
         self.recording = Some(recording);
@@ -181,15 +203,18 @@ impl Client {
 
 /// What a request asks for.
 impl Client {
-    /// How the provider is told the format. By default it is [`Mode::Json`] for Bailian and
-    /// DeepSeek, [`Mode::Prompt`] for `compatible`, and [`Mode::Schema`] for the others.
+    /// Sets how the provider is told the format of the answer.
+    ///
+    /// The default is [`Mode::Json`] for Bailian and DeepSeek, [`Mode::Prompt`] for `compatible`,
+    /// and [`Mode::Schema`] for the other providers.
     #[must_use]
     pub fn mode(mut self, mode: Mode) -> Self {
         self.first.settings.mode = mode;
         self
     }
 
-    /// An object to merge into each request body, such as `json!({"enable_thinking": true})`.
+    /// Sets an object to merge into each request body, such as `json!({"enable_thinking": true})`.
+    ///
     /// A `null` removes the member that the client would send.
     #[must_use]
     pub fn extra_body(mut self, members: Value) -> Self {
@@ -198,34 +223,41 @@ impl Client {
         self
     }
 
-    /// The size of Ollama's context, for the prompt and the reply together. By default it is the
-    /// power of two that holds both, and at least 8,192. A prompt that does not fit is an
-    /// [`ErrorKind::ContextOverflow`](crate::ErrorKind::ContextOverflow), and is never cut.
+    /// Sets the size of Ollama's context, for the prompt and the reply together.
+    ///
+    /// The default is the power of two that holds both, and at least 8,192. A prompt that does not
+    /// fit is never cut: the call fails with
+    /// [`ErrorKind::ContextOverflow`](crate::ErrorKind::ContextOverflow).
     #[must_use]
     pub fn context_tokens(mut self, tokens: u32) -> Self {
         self.first.settings.context_tokens = Some(tokens);
         self
     }
 
-    /// Whether to mark the system message for the provider's cache. By default it is marked where
-    /// the provider would not reuse it otherwise: for Claude, and for GPT-5.6 and later. `true` also
-    /// marks it for Bailian, for any Azure deployment and for any compatible server.
+    /// Sets whether to mark the system message for the provider's cache.
+    ///
+    /// By default, the message is marked where the provider would not reuse it otherwise: for
+    /// Claude, and for GPT-5.6 and later. `true` also marks it for Bailian, for any Azure
+    /// deployment and for any compatible server.
     #[must_use]
     pub fn prompt_caching(mut self, is_on: bool) -> Self {
         self.first.settings.prompt_caching = Some(is_on);
         self
     }
 
-    /// Whether to ask how likely each token of a reply was, so that improbable values are
-    /// [doubted](contract_core::Guard::least_probability). By default Ollama, llama.cpp, vLLM and
-    /// OpenAI's models that do not reason are asked. A model that cannot say answers without them.
+    /// Sets whether to ask for the log-probability of each token, so that improbable values are
+    /// [doubted](contract_core::Guard::least_probability).
+    ///
+    /// By default, the client asks Ollama, llama.cpp, vLLM and OpenAI's models that do not reason.
+    /// A model that has no log-probabilities answers without them.
     #[must_use]
     pub fn log_probabilities(mut self, is_on: bool) -> Self {
         self.first.settings.log_probabilities = Some(is_on);
         self
     }
 
-    /// Puts the prompt and the reply into each call's span, unless the contract has a `sensitive` value.
+    /// Puts the prompt and the reply into each call's tracing span, unless the contract has a
+    /// `sensitive` value.
     #[must_use]
     pub fn capture_content(mut self) -> Self {
         self.first.settings.captures_content = true;
@@ -235,64 +267,75 @@ impl Client {
 
 /// How a request travels, and for how long.
 impl Client {
-    /// How long to wait for a connection, with its proxy and TLS: ten seconds by default.
+    /// Sets how long to wait for a connection, including its proxy and TLS.
+    ///
+    /// The default is ten seconds.
     #[must_use]
     pub fn connect_timeout(mut self, timeout: Duration) -> Self {
         self.first.network.set_connect_timeout(timeout);
         self
     }
 
-    /// How long the server may send nothing, before its response or within it: five minutes by default.
+    /// Sets how long the server may send nothing, before or during its response.
+    ///
+    /// The default is five minutes.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.first.settings.timeout = timeout;
         self
     }
 
-    /// How long one call may take in all, with its retries. By default it is 30 minutes, or one
-    /// [`timeout`](Self::timeout) for each try if that is longer. A correction is a new call, and a
-    /// wait for the client's own limits does not count.
+    /// Sets how long one call may take in total, including its retries.
+    ///
+    /// The default is 30 minutes, or one [`timeout`](Self::timeout) for each try if that is longer.
+    /// A correction is a new call. Time spent waiting for the client's own limits does not count.
     #[must_use]
     pub fn deadline(mut self, deadline: Duration) -> Self {
         self.first.settings.deadline = Some(deadline);
         self
     }
 
-    /// The largest response that is read, whole or streamed: 32 MiB by default.
+    /// Sets the size of the largest response that the client reads, whole or streamed.
+    ///
+    /// The default is 32 MiB.
     #[must_use]
     pub fn response_bytes(mut self, bytes: usize) -> Self {
         self.first.settings.response_bytes = bytes;
         self
     }
 
-    /// How often one request is sent again after a passing failure: twice by default. Retries spend
-    /// no corrections.
+    /// Sets how many times a request is retried after a temporary error.
+    ///
+    /// The default is two. Retries do not count as corrections.
     #[must_use]
     pub fn retries(mut self, retries: u32) -> Self {
         self.first.settings.retries = retries;
         self
     }
 
-    /// An HTTP or SOCKS proxy, such as `socks5h://proxy:1080`, in place of the one in `HTTPS_PROXY`
-    /// and its like. A server on loopback is always reached directly.
+    /// Sets an HTTP or SOCKS proxy, such as `socks5h://proxy:1080`.
+    ///
+    /// This replaces the proxy in `HTTPS_PROXY` and similar environment variables. A server on
+    /// loopback is always reached directly.
     #[must_use]
     pub fn proxy(mut self, url: impl Into<String>) -> Self {
         self.first.network.set_proxy(url.into());
         self
     }
 
-    /// Certificates in PEM to trust beside the system's, such as a company's own authority.
+    /// Adds PEM certificates to trust besides the system's, such as a company's own authority.
     #[must_use]
     pub fn root_certificates(mut self, pem: impl Into<Vec<u8>>) -> Self {
         self.first.network.add_roots(pem.into());
         self
     }
 
-    /// Sends each request through an HTTP client of your own, with all of its settings. The types
-    /// are those of the `http` and `http-body` crates, so any version of `reqwest` will do.
+    /// Sends each request through an HTTP client of your own, with all of its settings.
     ///
-    /// Proxies, certificates, redirects and the connect time-out are then that client's. The other
-    /// limits still hold.
+    /// The types come from the `http` and `http-body` crates, so any version of `reqwest` will do.
+    ///
+    /// Your HTTP client then controls proxies, certificates, redirects and the connect timeout. The
+    /// other limits still apply.
     ///
     /// ```
     /// let own = reqwest::Client::builder()
@@ -322,46 +365,54 @@ impl Client {
 
 /// What calls may cost.
 impl Client {
-    /// How many calls are in flight at once, for the texts of a batch and for the chunks of each
-    /// together: four by default.
+    /// Sets how many calls may be in flight at once.
+    ///
+    /// The default is four. In a batch, the limit covers all sources and their chunks together.
     #[must_use]
     pub fn concurrency(mut self, calls: usize) -> Self {
         self.concurrency = calls.max(1);
         self
     }
 
-    /// Spreads requests evenly, retries and corrections included. Clones that are made from now on
-    /// share the limit.
+    /// Limits the requests per minute, and spreads them evenly.
+    ///
+    /// Retries and corrections count too. Clones that you make after this call share the limit.
     #[must_use]
     pub fn requests_per_minute(mut self, requests: u32) -> Self {
         self.first.request_pace = Some(Arc::new(Pace::new(requests)));
         self
     }
 
-    /// Spreads input and output tokens evenly. A call waits until the tokens of those before it have
-    /// had their time. They count by an estimate until the provider reports them. Clones that are
-    /// made from now on share the limit.
+    /// Limits the input and output tokens per minute, and spreads them evenly.
+    ///
+    /// Each call waits for the time that the tokens of earlier calls are worth. For example, at
+    /// 60,000 tokens a minute, a call of 1,000 tokens delays the next call by one second. The
+    /// client estimates a call's tokens until the provider reports them. Clones that you make after
+    /// this call share the limit.
     #[must_use]
     pub fn tokens_per_minute(mut self, tokens: u32) -> Self {
         self.first.token_pace = Some(Arc::new(Pace::new(tokens)));
         self
     }
 
-    /// What this model's tokens cost, for [`Usage::cost`] and [`Budget::cost`].
+    /// Sets what this model's tokens cost, for [`Usage::cost`] and [`Budget::cost`].
     #[must_use]
     pub fn prices(mut self, prices: Prices) -> Self {
         self.first.settings.prices = Some(prices);
         self
     }
 
-    /// Adds a limit on what this client and its fallbacks may spend. Each of several budgets holds.
+    /// Adds a limit on what this client and its fallbacks may spend.
+    ///
+    /// If you add several budgets, all of them apply.
     #[must_use]
     pub fn budget(mut self, budget: Budget) -> Self {
         self.first.budgets.push(budget);
         self
     }
 
-    /// What providers have reported for all calls of this client, its clones and its fallbacks.
+    /// The usage that providers have reported for all calls of this client, its clones and its
+    /// fallbacks.
     pub fn spent(&self) -> Usage {
         self.first.budgets.first().map(Budget::spent).unwrap_or_default()
     }

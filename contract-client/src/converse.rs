@@ -13,8 +13,10 @@ use crate::listener::{Listener, Nobody};
 use crate::wire::Delivery;
 
 impl Client {
-    /// Lets the model take its turn, as [`Conversation::run`] describes. The tools are sent in the
-    /// provider's own way, unless the [mode](Self::mode) is [`Prompt`](crate::Mode::Prompt).
+    /// Lets the model take its turn, as [`Conversation::run`] describes.
+    ///
+    /// The tools are sent through the provider's tool API, unless the [mode](Self::mode) is
+    /// [`Prompt`](crate::Mode::Prompt).
     ///
     /// ```no_run
     /// use contract_client::Client;
@@ -31,8 +33,8 @@ impl Client {
     /// ```
     ///
     /// # Errors
-    /// As [`Conversation::run`]. If a call failed or none could be made, [`Error::of`](crate::Error::of)
-    /// says why.
+    /// Fails in the same cases as [`Conversation::run`]. If a call failed or could not be made,
+    /// [`Error::of`](crate::Error::of) says why.
     pub async fn run<A: DeserializeOwned>(
         &self,
         chat: &mut Conversation,
@@ -41,17 +43,21 @@ impl Client {
         self.drive(self.open(chat, tools)?, &mut Nobody).await
     }
 
-    /// As [`run`](Self::run), and calls `show` with the model's words as they arrive.
+    /// Runs a turn like [`run`](Self::run), and calls `show` with the model's text as it arrives.
     ///
-    /// The first argument of `show` is the number of the reply, from 1. When it changes, start a new
-    /// message on your display. The words under the last number are the turn's [`text`](Turn::text).
-    /// Tool calls are not shown, and neither is reasoning that is marked as such from its start. If shown
-    /// words prove to have been reasoning, the answer comes under the next number.
+    /// The first argument of `show` is the number of the reply, from 1. When the number changes,
+    /// start a new message on your display. The text under the last number is the turn's
+    /// [`text`](Turn::text).
     ///
-    /// `ControlFlow::Break` closes the connection and ends the turn, and no call of that reply runs.
+    /// Tool calls are not shown, and neither is reasoning that is marked as reasoning from its
+    /// start. If text that was shown proves to have been reasoning, the answer comes under the next
+    /// number.
+    ///
+    /// If `show` returns `ControlFlow::Break`, the client closes the connection and ends the turn.
+    /// No tool call of that reply runs.
     ///
     /// # Errors
-    /// As [`run`](Self::run).
+    /// Fails in the same cases as [`run`](Self::run).
     pub async fn run_streamed<A: DeserializeOwned>(
         &self,
         chat: &mut Conversation,

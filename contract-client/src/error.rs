@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) const SHORTEN: &str =
     "shorten the source, read it in chunks, ask for fewer output tokens, or use a larger context";
 
-/// What went wrong with a call. It serializes in snake case.
+/// What went wrong with a call.
+///
+/// A kind serializes in snake case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -22,7 +24,7 @@ pub enum ErrorKind {
     Auth,
     /// The quota or balance is spent.
     Quota,
-    /// Too many requests, also after every retry.
+    /// The provider still reported too many requests after every retry.
     RateLimit,
     /// The provider does not take this request.
     Request,
@@ -32,7 +34,7 @@ pub enum ErrorKind {
     Connection,
     /// The server sent nothing for the length of the [`timeout`](crate::Client::timeout).
     Timeout,
-    /// The answer is not in the provider's format.
+    /// The response is not in the provider's format.
     Protocol,
     /// The caller stopped a stream, or interrupted a batch.
     Stopped,
@@ -75,7 +77,9 @@ impl ErrorKind {
     }
 }
 
-/// A call that gave no reply. Its message says what to do, and never holds the key.
+/// Why a call to a model returned no reply.
+///
+/// The message says what to do, and never contains the API key.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}{}", self.asked_wait())]
 pub struct Error {
@@ -168,7 +172,7 @@ impl Error {
         seconds.map(|seconds| format!(" (the server asks to wait {seconds} s)")).unwrap_or_default()
     }
 
-    /// The error behind a failed extraction, if a call failed.
+    /// Returns the client's error that caused `failure`, if a call failed or could not be made.
     pub fn of(failure: &Failure) -> Option<&Self> {
         std::error::Error::source(failure)?.downcast_ref()
     }
@@ -178,7 +182,7 @@ impl Error {
         self.kind
     }
 
-    /// The HTTP status, if the server sent one that says so.
+    /// The HTTP status, if the server answered with an error status.
     pub fn status(&self) -> Option<u16> {
         self.status
     }

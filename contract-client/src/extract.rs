@@ -17,10 +17,11 @@ use crate::model::Driven;
 use crate::wire::Delivery;
 
 impl Client {
-    /// Asks, checks and corrects until a reply is accepted.
+    /// Extracts a value from `source`: prompts the model, checks the reply and asks for
+    /// corrections.
     ///
     /// # Errors
-    /// No reply was accepted. If a call failed or none could be made, [`Error::of`] says why.
+    /// No reply was accepted. If a call failed or could not be made, [`Error::of`] says why.
     pub async fn extract<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,
@@ -43,12 +44,16 @@ impl Client {
             .await
     }
 
-    /// As [`extract`](Self::extract), and calls `show` with each [`Preview`] as replies arrive.
-    /// Its first argument counts the calls from 1: when that changes, discard what was shown.
-    /// `ControlFlow::Break` closes the connection and ends the extraction.
+    /// Extracts a value like [`extract`](Self::extract), and calls `show` with each [`Preview`] as
+    /// replies arrive.
+    ///
+    /// The first argument of `show` is the number of the call, from 1. When the number changes,
+    /// discard what you have shown. If `show` returns `ControlFlow::Break`, the client closes the
+    /// connection and ends the extraction.
     ///
     /// # Errors
-    /// As [`extract`](Self::extract). A stream that ends without a finish reason is a failed call.
+    /// Fails in the same cases as [`extract`](Self::extract). A stream that ends without a finish
+    /// reason is a failed call.
     pub async fn stream<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,

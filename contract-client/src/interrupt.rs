@@ -6,19 +6,22 @@ use tokio::sync::watch;
 
 use crate::error::{Error, Reach};
 
-/// Stops a batch from outside, as on Ctrl-C; see [`Batch`](crate::Batch).
-/// Clones are one interrupt, and any thread may raise it.
+/// Stops a [`Batch`](crate::Batch) from outside, for example on Ctrl-C.
+///
+/// Clones share one interrupt, and any thread may raise it.
 #[derive(Debug, Clone, Default)]
 pub struct Interrupt(watch::Sender<u8>);
 
 impl Interrupt {
-    /// One that has not been raised.
+    /// Creates an interrupt that has not been raised.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The first time, no further call starts, and those in flight get a short while to end. The
-    /// second time, they are dropped at once.
+    /// Tells the batch to stop.
+    ///
+    /// After the first `raise`, no further call starts, and calls in flight get a short while to
+    /// finish. After the second, the calls in flight are dropped at once.
     pub fn raise(&self) {
         self.0.send_modify(|times| *times = times.saturating_add(1));
     }

@@ -1,4 +1,8 @@
-//! From a model's name and a text to a checked value, in one statement.
+//! Calls a language model at its provider, and returns a checked value.
+//!
+//! You describe an acceptable answer with a contract from `contract-core`. This crate sends the
+//! prompt to the provider, checks the reply and asks for corrections. The shortest way needs only a
+//! model's name and a source text:
 //!
 //! ```no_run
 //! use contract_core::Contract;
@@ -16,10 +20,20 @@
 //! # Ok::<(), contract_core::Failure>(())
 //! ```
 //!
-//! A [`Client`] adds settings, [conversations with tools](Client::run), [many texts at once](Batch),
-//! streaming, fallbacks, a [`Budget`], and a
-//! [`Recording`] for tests. The async calls need Tokio; [`block_on`] runs any of them from a program
-//! that has no runtime.
+//! For more control, create a [`Client`].
+//!
+//! | To | Use |
+//! |---|---|
+//! | choose a provider, and see which are supported | [`Client::new`] |
+//! | extract a value, or show it as it arrives | [`Client::extract`], [`Client::stream`] |
+//! | hold a conversation with tools | [`Client::run`] |
+//! | extract from many sources | [`Client::extract_all`], [`Batch`] |
+//! | ask another model when the first fails | [`Client::fallback`] |
+//! | limit what calls cost | [`Budget`], [`Prices`] |
+//! | replay calls in tests | [`Recording`] |
+//! | find out why a call failed | [`Error::of`], [`ErrorKind`] |
+//!
+//! The async calls need Tokio. In a program that has no runtime, run them with [`block_on`].
 
 mod address;
 mod answer;
@@ -62,7 +76,7 @@ pub use spending::{Budget, Prices};
 /// Extracts a `T` from `source` with the model `provider/model`, and default settings.
 ///
 /// # Errors
-/// As [`Client::extract`].
+/// Fails in the same cases as [`Client::extract`].
 pub async fn extract<T: Contract>(
     model: &str,
     source: impl Into<Source>,
@@ -70,10 +84,10 @@ pub async fn extract<T: Contract>(
     Client::new(model).map_err(Failure::setup)?.extract(&Extractor::default(), source).await
 }
 
-/// As [`extract`], on the calling thread.
+/// Extracts a `T` like [`extract`], and blocks the calling thread until the extraction ends.
 ///
 /// # Errors
-/// As [`Client::extract`].
+/// Fails in the same cases as [`Client::extract`].
 pub fn extract_blocking<T: Contract>(
     model: &str,
     source: impl Into<Source>,
@@ -81,13 +95,16 @@ pub fn extract_blocking<T: Contract>(
     block_on(extract(model, source))
 }
 
-/// Runs a call of this crate to its end, on the calling thread. One background thread serves all
-/// such calls, so connections are reused. You may call it inside the `block_on` of `contract-gate`.
-/// Inside a runtime of your own, await the call instead: this would stop that runtime's tasks on
-/// the thread, and the call may need one of them.
+/// Runs an async call of this crate to completion, on the calling thread.
+///
+/// One background thread serves all these calls, so connections are reused. You may call this
+/// function inside the `block_on` of `contract-gate`.
+///
+/// Inside a runtime of your own, await the call instead. Blocking would stop that runtime's tasks
+/// on this thread, and the call may need one of those tasks.
 ///
 /// # Panics
-/// The system refuses to start that thread.
+/// The system refuses to start the background thread.
 pub fn block_on<F: Future>(future: F) -> F::Output {
     contract_io::runtime::block_on(future)
 }

@@ -20,11 +20,13 @@ use crate::listener::Nobody;
 use crate::picture;
 use crate::recording::Recording;
 
-/// One call of a [`Client`] that serves as a [`Model`]. An async extraction awaits it, and a
-/// blocking one runs it as [`block_on`](crate::block_on) does.
+/// One call that a [`Client`] makes when it is used as a [`Model`].
 ///
-/// A model of your own that wraps a client must also pass [`Model::lineup`],
-/// [`Model::tool_lineup`] and [`Model::check_picture`] on, which a closure cannot.
+/// An async extraction awaits the call. A blocking extraction runs it in the same way as
+/// [`block_on`](crate::block_on).
+///
+/// A model of your own that wraps a client must also forward [`Model::lineup`],
+/// [`Model::tool_lineup`] and [`Model::check_picture`] to the client. A closure cannot do that.
 #[must_use = "nothing is sent until it is awaited"]
 pub struct Call(BoxFuture<'static, Result<Response, Error>>);
 

@@ -18,11 +18,13 @@ use crate::interrupt::Interrupt;
 const LEAD: usize = 64;
 
 impl Client {
-    /// Extracts from each source, with bounded [`concurrency`](Self::concurrency). The outcomes are
-    /// in the order of the sources, and one failure loses none of the others.
+    /// Extracts a value from each source, with bounded [`concurrency`](Self::concurrency).
     ///
-    /// After a bad key, a spent quota or a spent budget nothing more is sent, and each text that is
-    /// left fails with that error.
+    /// The outcomes are in the order of the sources, and one failure does not lose the other
+    /// outcomes.
+    ///
+    /// Nothing more is sent after a wrong setup, a bad key, a spent quota, a spent budget or a
+    /// recording that cannot be written. Each remaining source then fails with that error.
     pub async fn extract_all<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,
@@ -39,14 +41,17 @@ impl Client {
         outcomes
     }
 
-    /// As [`extract_all`](Self::extract_all), and hands each outcome to `take` as soon as those
-    /// before it are in. `ControlFlow::Break` abandons the rest.
+    /// Extracts like [`extract_all`](Self::extract_all), and passes each outcome to `take` as soon
+    /// as all earlier outcomes have arrived.
     ///
-    /// It runs at most 64 texts, or the concurrency if that is more, ahead of the oldest unfinished
-    /// one. So a stalled text holds back no more results than that.
+    /// If `take` returns `ControlFlow::Break`, the remaining sources are abandoned.
     ///
-    /// The batch stands still while `take` runs. So `take` must not block on a call that shares a
-    /// budget or a limit a minute with it, which would wait for the batch.
+    /// The batch runs at most 64 sources ahead of the oldest unfinished source, or as many as the
+    /// concurrency if that is more. So a stalled source holds back at most that many outcomes.
+    ///
+    /// The batch makes no progress while `take` runs. So `take` must not block on a call that
+    /// shares a budget or a per-minute limit with the batch, because that call would wait for the
+    /// batch.
     pub async fn extract_each<T: DeserializeOwned>(
         &self,
         extractor: &Extractor<T>,
@@ -57,8 +62,8 @@ impl Client {
         self.run_batch(extractor, stream::iter(sources), plan, |_, outcome| take(outcome)).await;
     }
 
-    /// Prepares a long run over many sources, which can stop early and loses nothing that it has
-    /// paid for.
+    /// Prepares a long run over many sources, which can stop early without losing the outcomes that
+    /// you have paid for.
     pub fn batch<'a, T>(&'a self, extractor: &'a Extractor<T>) -> Batch<'a, T> {
         Batch {
             client: self,
@@ -72,11 +77,14 @@ impl Client {
 
 /// A long run over many sources, made by [`Client::batch`].
 ///
-/// The run stops early at an [`interrupt`](Self::interrupt), a wrong setup, a bad key, a spent quota
-/// or a spent budget. No further call starts then. Calls in flight get twice the time of the slowest
-/// accepted text, between 3 and 60 seconds, and after a spent budget they get all their time. Every
-/// outcome that has come is still handed over. A source that got no reply because of the stop has
-/// no outcome, so its index tells you what is left to do.
+/// The run stops early after an [`interrupt`](Self::interrupt), a wrong setup, a bad key, a spent
+/// quota, a spent budget or a recording that cannot be written. No further call starts then.
+///
+/// Calls in flight get time to finish: twice as long as the slowest accepted source took, but
+/// between 3 and 60 seconds. After a spent budget, they get all the time that they need.
+///
+/// You still receive every outcome that has arrived. A source that got no reply because of the stop
+/// has no outcome, so the missing indexes tell you what is left to do.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -108,8 +116,10 @@ pub struct Batch<'a, T> {
 }
 
 impl<T: DeserializeOwned> Batch<'_, T> {
-    /// Hands each outcome over as soon as it is in. A kill then loses no finished text, and a stalled
-    /// text holds up no other. By default, outcomes come in the order of the sources, as with
+    /// Delivers each outcome as soon as it arrives.
+    ///
+    /// Killing the process then loses no finished source, and a stalled source holds up no other
+    /// source. By default, outcomes come in the order of the sources, as with
     /// [`Client::extract_each`].
     pub fn unordered(self) -> Self {
         Self { order: Order::AsFinished, ..self }
@@ -120,18 +130,20 @@ impl<T: DeserializeOwned> Batch<'_, T> {
         Self { interrupt: interrupt.clone(), ..self }
     }
 
-    /// Keeps the replies for each unfinished source in this folder, so that a run after a kill does
-    /// not pay for them again.
+    /// Keeps the replies for each unfinished source in this folder, so that a new run does not pay
+    /// for them again after the process was killed.
     ///
-    /// A source's file is deleted once its outcome has been handed over, unless that outcome is an
-    /// [inconclusive](contract_core::FailureKind::is_inconclusive) failure. The files hold prompts and
-    /// replies, as a [`Recording`](crate::Recording) does.
+    /// A source's file is deleted once its outcome has been delivered, unless that outcome is an
+    /// [inconclusive](contract_core::FailureKind::is_inconclusive) failure. Like a
+    /// [`Recording`](crate::Recording), the files hold prompts and replies.
     pub fn checkpoints(self, folder: impl Into<PathBuf>) -> Self {
         Self { checkpoints: Some(folder.into()), ..self }
     }
 
     /// Extracts from each source, and calls `take` with the source's index and its outcome.
-    /// `ControlFlow::Break` abandons the rest.
+    ///
+    /// If `take` returns `ControlFlow::Break`, the remaining sources are abandoned and the run
+    /// returns `Ok`.
     ///
     /// # Errors
     /// The run stopped early, and the error says why.
@@ -143,8 +155,10 @@ impl<T: DeserializeOwned> Batch<'_, T> {
         self.run_stream(stream::iter(sources), take).await
     }
 
-    /// As [`run`](Self::run), for sources that you must wait for, such as files that another thread
-    /// reads. `next` returns each source and then `None`. Calls go on while it waits.
+    /// Runs the batch like [`run`](Self::run), for sources that you must wait for, such as files
+    /// that another thread reads.
+    ///
+    /// `next` returns each source and then `None`. Calls to the model continue while `next` waits.
     ///
     /// # Errors
     /// The run stopped early, and the error says why.

@@ -9,8 +9,10 @@ use contract_core::Dialect;
 
 use crate::error::Error;
 
-/// How a provider is told the format. In each mode the prompt describes it, and the guard enforces it.
-/// A conversation's tools are sent in the provider's own way, unless the mode is `Prompt`.
+/// How the client tells a provider the format of the answer.
+///
+/// In every mode, the prompt describes the format and the guard enforces it. A conversation's tools
+/// are sent through the provider's tool API, unless the mode is `Prompt`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mode {
@@ -18,11 +20,11 @@ pub enum Mode {
     Schema,
     /// The provider constrains the reply to be a JSON object.
     Json,
-    /// By the prompt alone. It works with every model and contract.
+    /// Only the prompt describes the format. This works with every model and contract.
     Prompt,
 }
 
-/// From `schema`, `json` or `prompt`.
+/// Parses `schema`, `json` or `prompt`.
 impl FromStr for Mode {
     type Err = Error;
 

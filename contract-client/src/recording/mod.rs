@@ -21,8 +21,9 @@ pub(crate) use entry::Entry;
 use player::Player;
 use recorder::Recorder;
 
-/// A file of calls and their replies, so that a test needs a model only once. A replay needs no
-/// key and no network, and takes the day of the recording as today.
+/// A file of calls and their replies, so that a test needs a model only once.
+///
+/// A replay needs no key and no network, and takes the day of the recording as today.
 ///
 /// The file holds the prompts and the replies, `sensitive` values included. It holds no key, header
 /// or address. Clones share the file, so give each test a file of its own.
@@ -52,10 +53,12 @@ fn trouble(path: &Path, what: impl Display) -> Error {
 }
 
 impl Recording {
-    /// Replays the file if it is there, and otherwise records it. To record again, delete it.
+    /// Replays the file if it exists, and otherwise records it.
+    ///
+    /// To record again, delete the file.
     ///
     /// # Errors
-    /// As [`replay`](Self::replay) or [`record`](Self::record).
+    /// Fails in the same cases as [`replay`](Self::replay) or [`record`](Self::record).
     pub fn once(path: impl AsRef<Path>) -> Result<Self, Error> {
         // A run that got no reply leaves an empty file.
         let is_recorded = std::fs::metadata(&path).is_ok_and(|file| file.len() > 0);
@@ -72,8 +75,10 @@ impl Recording {
         Ok(Self { path: Arc::new(path.to_owned()), deck: Arc::new(Deck::Recording(recorder)) })
     }
 
-    /// Answers from the file, and never asks a model. A request that it does not hold fails with
-    /// [`ErrorKind::Recording`], and the message shows what changed.
+    /// Answers each call from the file, and never asks a model.
+    ///
+    /// A request that is not in the file fails with [`ErrorKind::Recording`], and the error's
+    /// message shows what changed.
     ///
     /// # Errors
     /// The file cannot be read, is damaged, or was written by a newer version of the library.

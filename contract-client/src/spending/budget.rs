@@ -8,13 +8,16 @@ use tokio::sync::Notify;
 
 use crate::error::{Error, ErrorKind, Reach};
 
-/// The most that a run may spend. Clones share one account, so several clients can draw on it.
+/// A limit on the tokens or the money that calls may spend.
 ///
-/// A call starts only if what is left covers an average call so far. Calls in flight count at their
-/// limit on output, so where little is left they go one at a time. A run therefore passes its budget
-/// only if a call costs more than the average, and by less than that one call.
+/// Clones share one account, so several clients can draw on the same budget.
 ///
-/// A call whose usage never arrives, as after a time-out, is charged by an estimate.
+/// A call starts only if the rest of the budget covers the average cost of the calls so far. A call
+/// in flight is counted as if it used its whole limit on output. So when little is left, calls run
+/// one at a time. A run therefore exceeds its budget only if a call costs more than the average,
+/// and then by less than the cost of that call.
+///
+/// If a call's usage never arrives, for example after a timeout, the budget is charged an estimate.
 ///
 /// ```
 /// use contract_client::{Budget, Client, Error, ErrorKind};
@@ -88,12 +91,14 @@ impl Account {
 }
 
 impl Budget {
-    /// A budget of input and output tokens together.
+    /// Creates a budget of input and output tokens together.
     pub fn tokens(tokens: u64) -> Self {
         Self::new(Limit::Tokens(tokens))
     }
 
-    /// A budget of money, in the currency of the [`Prices`](crate::Prices) that each model then needs.
+    /// Creates a budget of money.
+    ///
+    /// Each model then needs [`Prices`](crate::Prices), and `amount` is in their currency.
     pub fn cost(amount: f64) -> Self {
         Self::new(Limit::Cost(amount))
     }
@@ -108,7 +113,8 @@ impl Budget {
         Self(Arc::new(Balance { limit, account, queue, settled: Notify::new() }))
     }
 
-    /// What providers have reported so far, also for replies that were rejected or broken off.
+    /// The usage that providers have reported so far, including replies that were rejected or
+    /// broken off.
     pub fn spent(&self) -> Usage {
         self.account().reported
     }

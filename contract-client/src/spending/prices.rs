@@ -4,8 +4,9 @@ use contract_core::Usage;
 
 use crate::error::Error;
 
-/// The prices of one model for a million tokens, in any one currency. The library knows no prices
-/// of its own, since they change.
+/// The prices of one model for a million tokens, in any one currency.
+///
+/// The library has no built-in prices, since prices change.
 ///
 /// ```
 /// use contract_client::Prices;
@@ -23,19 +24,21 @@ pub struct Prices {
 }
 
 impl Prices {
-    /// Reasoning is billed as output. Tokens of the cache cost as much as other input, until you
-    /// say otherwise.
+    /// Creates prices from the cost of a million input tokens and of a million output tokens.
+    ///
+    /// Reasoning is billed as output. Cached tokens cost as much as other input, unless you set
+    /// [`cached`](Self::cached) or [`cache_write`](Self::cache_write).
     pub fn per_million(input: f64, output: f64) -> Self {
         Self { input, output, cached: input, cache_write: input }
     }
 
-    /// The price of input that is read from the provider's cache.
+    /// Sets the price of input that is read from the provider's cache.
     #[must_use]
     pub fn cached(self, price: f64) -> Self {
         Self { cached: price, ..self }
     }
 
-    /// The whole price of input that is written to the provider's cache.
+    /// Sets the full price of input that is written to the provider's cache.
     #[must_use]
     pub fn cache_write(self, price: f64) -> Self {
         Self { cache_write: price, ..self }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::State;
 
-/// One change of a record. It is written in the same transaction as the change.
+/// One change of a record.
+///
+/// The entry is written in the same transaction as the change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AuditEntry {
     pub(crate) time: Timestamp,
@@ -56,7 +58,7 @@ impl AuditEntry {
         Self { attempts: attempts.iter().map(written).collect(), ..self }
     }
 
-    /// When.
+    /// When the record changed.
     pub fn time(&self) -> Timestamp {
         self.time
     }
@@ -66,12 +68,12 @@ impl AuditEntry {
         self.state
     }
 
-    /// The actor or person; none where the gate acted by itself.
+    /// The actor or person who made the change, or `None` if the gate acted by itself.
     pub fn by(&self) -> Option<&str> {
         self.by.as_deref()
     }
 
-    /// Why.
+    /// Why the record changed.
     pub fn reason(&self) -> &str {
         &self.reason
     }
@@ -81,17 +83,19 @@ impl AuditEntry {
         self.version
     }
 
-    /// That contract's fingerprint.
+    /// The fingerprint of the contract that was in force.
     pub fn fingerprint(&self) -> &str {
         &self.fingerprint
     }
 
-    /// Whether the value was checked without its source: at approval, or as a person supplied it.
+    /// Whether the value was checked without its source, which happens at approval and when a
+    /// person supplies the value.
     pub fn waives_grounding(&self) -> bool {
         self.waives_grounding
     }
 
-    /// The model's attempts that led here, each as a serialized `Attempt` without its raw reply.
+    /// The model's attempts that led to this change, each as a serialized `Attempt` without its raw
+    /// reply.
     pub fn attempts(&self) -> &[Value] {
         &self.attempts
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-/// A policy's answer.
+/// What a policy decides about an action: to allow it, to deny it, or to ask for approval.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Decision {
     pub(crate) ruling: Ruling,
@@ -34,40 +34,45 @@ impl Decision {
         Self { ruling, reason: None, allows_self_approval: false }
     }
 
-    /// The action runs at once.
+    /// Lets the action run at once.
     pub fn allow() -> Self {
         Self::of(Ruling::Allow)
     }
 
-    /// The action never runs.
+    /// Denies the action, so that it never runs.
     pub fn deny(reason: impl Into<String>) -> Self {
         Self::of(Ruling::Deny).because(reason)
     }
 
-    /// The action waits until one of these people approves it. If none of them may, the proposal
-    /// fails with [`ErrorKind::Policy`](crate::ErrorKind::Policy).
+    /// Makes the action wait until one of these people approves it.
+    ///
+    /// If none of these people may approve it, the proposal fails with
+    /// [`ErrorKind::Policy`](crate::ErrorKind::Policy).
     pub fn needs_approval(approvers: impl IntoIterator<Item: Into<String>>) -> Self {
         Self::of(Ruling::NeedsApproval(approvers.into_iter().map(Into::into).collect()))
     }
 
-    /// Lets the actor or the supplier approve, if they are among the approvers. It is for a user who
-    /// confirms what an agent proposed in their name.
+    /// Lets the action's actor or [supplier](crate::Proposal::supplier) approve it, if they are
+    /// among the approvers.
+    ///
+    /// Use this when a user confirms what an agent proposed in their name.
     #[must_use]
     pub fn allow_self_approval(self) -> Self {
         Self { allows_self_approval: true, ..self }
     }
 
-    /// Gives the reason that the audit records.
+    /// Sets the reason that the audit records.
     #[must_use]
     pub fn because(self, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..self }
     }
 }
 
-/// What a policy may return: a [`Decision`], or a `Result` of one. After an error nothing is stored
-/// or run, so the call can be made again.
+/// What a policy may return: a [`Decision`], or a `Decision` in a `Result`.
+///
+/// If the policy returns an error, nothing is stored or run, so the call is safe to retry.
 pub trait IntoDecision {
-    /// The decision.
+    /// Converts the value into a decision.
     ///
     /// # Errors
     /// The policy could not decide, and says why.

@@ -6,7 +6,7 @@ use contract_core::{Rejection, RejectionKind};
 
 use crate::{Record, State};
 
-/// What kept a call from going ahead.
+/// Why a call to the gate failed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -18,7 +18,7 @@ pub enum ErrorKind {
     NotFound,
     /// The record is not in a state that allows this.
     WrongState,
-    /// The digest is not that of the stored action.
+    /// The digest does not match the stored action.
     WrongDigest,
     /// This person has no right to approve, decline, correct or settle the action.
     NotAnApprover,
@@ -31,7 +31,7 @@ pub enum ErrorKind {
     /// The database failed.
     Storage,
     /// A business rule [could not decide](contract_core::Violation::undecided). Nothing changed, so
-    /// the call can be made again.
+    /// the call is safe to retry.
     Undecided,
     /// The action ran, and its outcome could not be stored; see [`Error::record`].
     Unrecorded,
@@ -39,8 +39,9 @@ pub enum ErrorKind {
     NeedsMigration,
 }
 
-/// A call that the gate refused or could not carry out. A denial and a failed action are no errors:
-/// they are [states](State).
+/// A call that the gate refused or could not carry out.
+///
+/// A denied action and a failed action are not errors. They are [states](State) of a record.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -116,18 +117,18 @@ impl Error {
         Self::new(ErrorKind::WrongState, format!("the record is {state}, so it cannot be {wanted}"))
     }
 
-    /// What kept the call from going ahead.
+    /// Why the call failed.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// The faults, with [`ErrorKind::Rejected`] and [`ErrorKind::Undecided`].
+    /// The faults, if the kind is [`ErrorKind::Rejected`] or [`ErrorKind::Undecided`].
     pub fn rejection(&self) -> Option<&Rejection> {
         self.source.as_ref()?.downcast_ref()
     }
 
-    /// With [`ErrorKind::Unrecorded`], the record that should have been stored, with its state and
-    /// its result.
+    /// The record that should have been stored, with its state and its result, if the kind is
+    /// [`ErrorKind::Unrecorded`].
     pub fn record(&self) -> Option<&Record> {
         self.record.as_deref()
     }

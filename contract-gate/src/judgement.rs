@@ -50,31 +50,35 @@ impl Judgement {
         Self { verb, reason: None, needs_settlers: true }
     }
 
-    /// The pending action may run.
+    /// Approves a pending action, so that it may run.
     pub fn approve() -> Self {
         Self::of(Verb::Approve)
     }
 
-    /// The pending action must never run, or the hand-over is closed.
+    /// Declines a pending action so that it never runs, or closes a hand-over.
     pub fn decline() -> Self {
         Self::of(Verb::Decline)
     }
 
-    /// An action that is in doubt or unverified turned out to be [`Done`](State::Done), or
+    /// Settles an action that is in doubt or unverified, as [`Done`](State::Done) or as
     /// [`Failed`](State::Failed).
     pub fn settle(outcome: State) -> Self {
         Self::of(Verb::Settle(outcome))
     }
 
-    /// Gives the reason that the audit records. The model of a [tool](crate::Gate::as_tool) is not told the
-    /// reason of a decline, and it is told that of a failure.
+    /// Sets the reason that the audit records.
+    ///
+    /// If the action came from a [tool](crate::Gate::as_tool), the model is told the reason when
+    /// you settle the action as failed. The model is not told the reason when you decline.
     #[must_use]
     pub fn because(self, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..self }
     }
 
     /// Lets [`Store::judge`](crate::Store::judge) settle a record that has no list of
-    /// [settlers](Record::settlers). It never overrules a list.
+    /// [settlers](Record::settlers).
+    ///
+    /// If the record has a list, the list still applies.
     #[must_use]
     pub fn without_settlers(self) -> Self {
         Self { needs_settlers: false, ..self }

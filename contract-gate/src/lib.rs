@@ -1,5 +1,12 @@
-//! A valid answer is still only a proposal. The gate takes it through validation, permission,
-//! approval where the risk asks for it, execution once, and verification of the result.
+//! Decides whether a model's answer may cause a side effect, and runs that action at most once.
+//!
+//! A valid refund is not yet a refund that should be paid. A [`Gate`] validates the proposed action
+//! and asks your *policy* whether it may run. If the policy asks for approval, the action waits for
+//! a person. The gate then calls your *executor*, which carries the action out, and can verify the
+//! result. A [`Store`] keeps a [`Record`] of each action in SQLite or PostgreSQL.
+//!
+//! Each action has an *actor*, on whose behalf it runs, and an idempotency key. In this example the
+//! actor is `support-bot` and the key is `order-17`:
 //!
 //! ```
 //! use contract_core::{Contract, Guard};
@@ -32,7 +39,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The calls need Tokio; [`block_on`] runs them from a program that has no runtime.
+//! | To | Use |
+//! |---|---|
+//! | open the database | [`Store`] |
+//! | write a policy | [`Gate::policy`], [`Proposal`], [`Decision`] |
+//! | propose an action, and see what became of it | [`Gate::propose`], [`Record`], [`State`] |
+//! | let a person decide | [`Gate::approve`], [`Gate::decline`], [`Judgement`] |
+//! | pass a failed extraction to a person | [`Gate::hand_over`] |
+//! | let a model propose actions in a conversation | [`Gate::as_tool`] |
+//! | list records, and read their history | [`Store::list`], [`Store::audit`] |
+//!
+//! The async calls need Tokio. In a program that has no runtime, run them with [`block_on`].
 
 mod action;
 mod audit;
@@ -62,13 +79,16 @@ pub use record::Record;
 pub use state::State;
 pub use store::Store;
 
-/// Runs a call of this crate to its end, on the calling thread. One background thread serves all
-/// such calls, so connections are reused. You may call it inside the `block_on` of `contract-client`.
-/// Inside a runtime of your own, await the call instead: this would stop that runtime's tasks on
-/// the thread, and the call may need one of them.
+/// Runs an async call of this crate to completion, on the calling thread.
+///
+/// One background thread serves all these calls, so connections are reused. You may call this
+/// function inside the `block_on` of `contract-client`.
+///
+/// Inside a runtime of your own, await the call instead. Blocking would stop that runtime's tasks
+/// on this thread, and the call may need one of those tasks.
 ///
 /// # Panics
-/// The system refuses to start that thread.
+/// The system refuses to start the background thread.
 pub fn block_on<F: Future>(future: F) -> F::Output {
     contract_io::runtime::block_on(future)
 }

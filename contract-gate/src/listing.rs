@@ -2,7 +2,9 @@
 
 use crate::{Record, State};
 
-/// Which records to list. They come oldest first.
+/// Which records to list.
+///
+/// Records are listed oldest first.
 #[derive(Debug, Clone)]
 pub struct Filter {
     pub(crate) state: Option<State>,
@@ -12,30 +14,30 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Every record, 50 to a page.
+    /// Creates a filter that matches every record, with 50 records on a page.
     pub fn new() -> Self {
         Self { state: None, contract: None, after: 0, limit: 50 }
     }
 
-    /// Only those in this state.
+    /// Lists only the records in this state.
     #[must_use]
     pub fn state(self, state: State) -> Self {
         Self { state: Some(state), ..self }
     }
 
-    /// Only those of the contract with this name.
+    /// Lists only the records of the contract with this name.
     #[must_use]
     pub fn contract(self, name: impl Into<String>) -> Self {
         Self { contract: Some(name.into()), ..self }
     }
 
-    /// The page that follows the one whose [`Page::next`] this is.
+    /// Continues a listing from `cursor`, which is the [`Page::next`] of the previous page.
     #[must_use]
     pub fn after(self, cursor: i64) -> Self {
         Self { after: cursor, ..self }
     }
 
-    /// How many records a page holds, at least one.
+    /// Sets how many records a page holds, which is at least one.
     #[must_use]
     pub fn limit(self, records: u16) -> Self {
         Self { limit: records.max(1), ..self }
@@ -48,7 +50,7 @@ impl Default for Filter {
     }
 }
 
-/// Some records, and the way to the rest.
+/// One page of records, with the cursor for the next page.
 #[derive(Debug, Clone, serde::Serialize)]
 pub struct Page {
     pub(crate) records: Vec<Record>,

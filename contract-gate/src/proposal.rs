@@ -8,7 +8,9 @@ use contract_core::{Accepted, Doubt};
 
 use crate::Record;
 
-/// An action that passed the gate's guard, and who asks for it. Cloning is cheap.
+/// An action that passed the gate's guard, with the actor who asks for it.
+///
+/// The policy, the executor and the verifier each receive the proposal. It is cheap to clone.
 pub struct Proposal<T> {
     pub(crate) action: Arc<Accepted<T>>,
     pub(crate) context: Arc<Context>,
@@ -48,40 +50,47 @@ impl<T> Proposal<T> {
         &self.action
     }
 
-    /// The action as JSON text, with each number's own digits, which a `Value` may round.
+    /// The action as JSON text, in which each number keeps the digits that a `Value` may round.
     pub fn json_text(&self) -> String {
         self.action.json_text()
     }
 
-    /// On whose behalf it would run.
+    /// The actor on whose behalf the action would run.
     pub fn actor(&self) -> &str {
         &self.context.actor
     }
 
-    /// The idempotency key, as the actor gave it.
+    /// The idempotency key, as the actor passed it.
     pub fn key(&self) -> &str {
         &self.context.key
     }
 
-    /// A hash of actor and key. Pass it downstream, where two actors' keys could collide.
+    /// A hash of the actor and the key.
+    ///
+    /// Use this id as the idempotency key for other services, where the keys of two actors could
+    /// collide.
     pub fn id(&self) -> &str {
         &self.context.id
     }
 
-    /// The person who [supplied](crate::Gate::supply) or corrected the value, if no model gave it.
+    /// The person who [supplied](crate::Gate::supply) or corrected the value, if it did not come
+    /// from a model.
     pub fn supplier(&self) -> Option<&str> {
         self.context.supplier.as_deref()
     }
 
-    /// The values that deserve a second look, from the extraction and from the gate's own check. They
-    /// stop nothing by themselves, so let your policy ask for approval when there are any.
+    /// The values that deserve a second look, from the extraction and from the gate's own check.
+    ///
+    /// Doubts stop nothing by themselves, so let your policy ask for approval when there are any.
     pub fn doubts(&self) -> &[Doubt] {
         &self.context.doubts
     }
 
-    /// Says that the executor does not know whether the action took effect, as after a time-out, and
-    /// gives `error` back. If the executor then returns an error, the action is
-    /// [`InDoubt`](crate::State::InDoubt) and not [`Failed`](crate::State::Failed).
+    /// Reports that the executor does not know whether the action took effect, for example after a
+    /// timeout.
+    ///
+    /// This method returns `error` unchanged. If the executor then returns an error, the action
+    /// becomes [`InDoubt`](crate::State::InDoubt) instead of [`Failed`](crate::State::Failed).
     ///
     /// ```
     /// # use contract_gate::Proposal;

@@ -11,8 +11,11 @@ use crate::action::{StoredAction, record_id};
 use crate::owner::Owner;
 use crate::{AuditEntry, State};
 
-/// One proposed action and what became of it. It needs no type, so it stays readable when the
-/// contract changes. `Debug` and `Serialize` mask `sensitive` values, and leave out result and source.
+/// One proposed action and what became of it.
+///
+/// A record does not depend on the action's Rust type, so it stays readable when the contract
+/// changes. `Debug` and `Serialize` mask `sensitive` values, and leave out the result and the
+/// source.
 #[derive(Clone)]
 pub struct Record {
     /// The row's own number, or zero until it is stored. A purged key comes back with the same id,
@@ -159,22 +162,22 @@ impl Record {
         move |words| redactors.iter().fold(words.to_owned(), |words, it| it.redact(&words))
     }
 
-    /// Names the record: a hash of actor and key.
+    /// The record's id, which is a hash of the actor and the key.
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// Where it stands.
+    /// The action's state.
     pub fn state(&self) -> State {
         self.state
     }
 
-    /// Why it stands there.
+    /// Why the action is in its current state.
     pub fn reason(&self) -> &str {
         &self.body.reason
     }
 
-    /// On whose behalf it was proposed.
+    /// The actor on whose behalf the action was proposed.
     pub fn actor(&self) -> &str {
         &self.body.actor
     }
@@ -199,7 +202,9 @@ impl Record {
         &self.body.fingerprint
     }
 
-    /// The action, with `"***"` for each `sensitive` value. A hand-over has none yet.
+    /// The action, with `"***"` for each `sensitive` value.
+    ///
+    /// A [hand-over](crate::Gate::hand_over) has no action yet.
     pub fn masked_json(&self) -> Option<Value> {
         self.body.action.as_ref().map(StoredAction::masked)
     }
@@ -209,24 +214,30 @@ impl Record {
         self.body.action.as_ref().map(|action| action.json.as_str())
     }
 
-    /// The model's draft, with `"***"` for each value that may be `sensitive`. A hand-over has one if
-    /// any reply held an answer, and an action that was [corrected](crate::Gate::correct) has one.
+    /// The model's answer that a person must correct or has corrected, with `"***"` for each value
+    /// that may be `sensitive`.
+    ///
+    /// A hand-over has this draft if any reply held an answer. An action that was
+    /// [corrected](crate::Gate::correct) keeps the model's original value here.
     pub fn masked_draft(&self) -> Option<Value> {
         self.body.draft.as_ref().map(StoredAction::masked)
     }
 
-    /// That draft as JSON text, unmasked, for the person who must correct it.
+    /// The model's [draft](Self::masked_draft) as JSON text, unmasked, for the person who must
+    /// correct it.
     pub fn draft_text(&self) -> Option<&str> {
         self.body.draft.as_ref().map(|draft| draft.json.as_str())
     }
 
-    /// The doubts about the action, or about the draft while there is no action. A draft's faults
-    /// are among them, with the reason [`Fault`](contract_core::DoubtReason::Fault).
+    /// The doubts about the action, or about the draft while there is no action.
+    ///
+    /// A draft's faults are among the doubts, with the reason
+    /// [`Fault`](contract_core::DoubtReason::Fault).
     pub fn doubts(&self) -> &[Doubt] {
         &self.body.doubts
     }
 
-    /// The person who supplied or corrected the value, if no model gave it.
+    /// The person who supplied or corrected the value, if it did not come from a model.
     pub fn supplier(&self) -> Option<&str> {
         self.body.supplier.as_deref()
     }
@@ -236,23 +247,25 @@ impl Record {
         self.body.approved_by.as_deref().filter(|_| self.state == State::Approved)
     }
 
-    /// The name of its gate, if that [has one](crate::Gate::named).
+    /// The name of the record's gate, if the gate [is named](crate::Gate::named).
     pub fn gate(&self) -> Option<&str> {
         self.body.owner.as_ref()?.name.as_deref()
     }
 
-    /// Who may settle it, if its gate [separates duties](crate::Gate::separate_duties).
+    /// Who may settle the action, if its gate [separates duties](crate::Gate::separate_duties).
     pub fn settlers(&self) -> Option<&[String]> {
         self.body.settlers.as_deref()
     }
 
-    /// Stands for this exact action or hand-over. Show it with the record, and give it back with the
-    /// person's decision.
+    /// A string that identifies this exact action or hand-over.
+    ///
+    /// Show the digest with the record, and pass it back with the person's decision. The decision
+    /// then applies only to what the person saw.
     pub fn digest(&self) -> &str {
         &self.digest
     }
 
-    /// Who may approve it, as the policy last said.
+    /// Who may approve the action, according to the policy's latest decision.
     pub fn approvers(&self) -> &[String] {
         &self.body.approvers
     }
@@ -272,7 +285,8 @@ impl Record {
         self.body.created
     }
 
-    /// The id of the conversation that proposed it, if it came from a [tool](crate::Gate::as_tool).
+    /// The id of the conversation that proposed the action, if the action came from a
+    /// [tool](crate::Gate::as_tool).
     pub fn conversation(&self) -> Option<&str> {
         // The key of a tool's call is `CONVERSATION/TOOL/SLOT`, and only such a call has a turn.
         self.key().rsplitn(3, '/').nth(2).filter(|_| !self.body.turn.is_empty())
@@ -283,7 +297,7 @@ impl Record {
         self.deadline.filter(|_| self.state.is_waiting())
     }
 
-    /// Whether the call that returned it found the key in use, and so did nothing.
+    /// Whether the call that returned this record did nothing, because the key was already in use.
     pub fn is_repeat(&self) -> bool {
         self.is_repeat
     }

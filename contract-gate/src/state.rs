@@ -4,35 +4,38 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Where an action stands. It displays and serializes in snake case.
+/// The state of an action.
+///
+/// A state displays and serializes in snake case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum State {
     /// An extraction failed, and a person is to [supply](crate::Gate::supply) the value.
     HandedOver,
-    /// An action that waits for [approval](crate::Gate::approve).
+    /// The action waits for [approval](crate::Gate::approve).
     Pending,
-    /// It is claimed, and the executor is at work.
+    /// A gate has claimed the action, and the executor is running.
     Running,
-    /// It was claimed, and nobody knows whether it took effect. A person must
+    /// A gate claimed the action, and nobody knows whether it took effect. A person must
     /// [settle](crate::Gate::settle) it.
     InDoubt,
-    /// It ran, and its result did not pass verification. A person may settle it.
+    /// The action ran, but its result did not pass verification. A person may settle it.
     Unverified,
-    /// It ran, and passed any verification.
+    /// The action ran, and passed any verification.
     Done,
-    /// The executor returned an error.
+    /// The executor returned an error, or a person settled the action as failed.
     Failed,
-    /// The policy said no.
+    /// The policy denied the action.
     Denied,
-    /// A person said no.
+    /// A person declined the action, or closed the hand-over.
     Declined,
-    /// Nobody decided in time.
+    /// Nobody decided in time, or no gate carried out the approved action in time.
     Expired,
-    /// When it was approved, it no longer passed the contract or the business rules.
+    /// When the action was approved, it no longer passed the contract or the business rules.
     Rejected,
-    /// A person approved it without a gate, and it waits for one to [carry it out](crate::Gate::carry_out).
+    /// A person approved the action without a gate, and it waits for a gate to
+    /// [carry it out](crate::Gate::carry_out).
     Approved,
 }
 
@@ -53,7 +56,7 @@ impl State {
         matches!(self, Self::Pending | Self::Approved)
     }
 
-    /// Whether it will never change again.
+    /// Whether a record in this state will never change again.
     pub fn is_finished(self) -> bool {
         Self::FINISHED.contains(&self)
     }

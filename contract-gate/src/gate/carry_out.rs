@@ -9,18 +9,22 @@ use crate::rights::Duties;
 use crate::{Error, ErrorKind, Filter, Record, State};
 
 impl<T: DeserializeOwned> Gate<T> {
-    /// Carries out the approvals that people gave without a gate, as with `contract gate approve`.
-    /// Call it every few seconds, in any number of processes: each action runs once.
+    /// Runs the actions that people approved without a gate, for example with
+    /// `contract gate approve`.
     ///
-    /// Each action of this gate that is [`Approved`](State::Approved) is checked again as by
-    /// [`approve`](Self::approve), oldest first. It goes back to [`Pending`](State::Pending) if its
-    /// approver no longer has the right. If a rule or the policy cannot decide, it waits for the next
-    /// call. That is logged, and so is a panic of your code; neither holds up the other actions. The
-    /// records that this call changed are returned.
+    /// Call this method every few seconds, in any number of processes. Each action runs only once.
+    /// The call returns the records that it changed.
+    ///
+    /// The gate takes its [`Approved`](State::Approved) actions, oldest first, and checks each
+    /// again in the same way as [`approve`](Self::approve). An action goes back to
+    /// [`Pending`](State::Pending) if its approver may no longer approve it. If a rule or the
+    /// policy cannot decide, the action waits for the next call. An undecided action and a panic in
+    /// your code are both logged, and neither holds up the other actions.
     ///
     /// # Errors
-    /// The database failed, which after an action is [`ErrorKind::Unrecorded`]. What was carried out
-    /// before that is stored, and the actions that were not reached wait for the next call.
+    /// The database failed. If it failed after an action ran, the error is
+    /// [`ErrorKind::Unrecorded`]. The actions that were carried out earlier are stored, and the
+    /// actions that were not reached wait for the next call.
     pub async fn carry_out(&self) -> Result<Vec<Record>, Error> {
         self.store.lapse_some(Timestamp::now()).await?;
         let approved = Filter::new().state(State::Approved).contract(self.guard.shape().name());

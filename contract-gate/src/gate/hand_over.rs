@@ -10,12 +10,15 @@ use crate::rights::{Duties, require_name};
 use crate::{AuditEntry, Error, ErrorKind, Record, State, doubts};
 
 impl<T: DeserializeOwned> Gate<T> {
-    /// Queues a failed extraction for a person, with its reasons, its [draft](Record::draft_text) and
-    /// the draft's faults and [doubts](Record::doubts). The person sees `source` only if the gate
-    /// [keeps sources](Self::keep_sources). If the key is in use, its record is returned.
+    /// Queues a failed extraction, so that a person can [supply](Self::supply) the value.
+    ///
+    /// The resulting record is called a hand-over. It holds the reasons for the failure, the
+    /// [draft](Record::draft_text), and the draft's faults and [doubts](Record::doubts). The person
+    /// sees `source` only if the gate [keeps sources](Self::keep_sources). If the key is already in
+    /// use, the existing record is returned.
     ///
     /// # Errors
-    /// The key stands for an action of another gate, or the database failed.
+    /// The key belongs to an action of another gate, or the database failed.
     pub async fn hand_over(
         &self,
         failure: &Failure,
@@ -46,26 +49,37 @@ impl<T: DeserializeOwned> Gate<T> {
         }
     }
 
-    /// Fills a hand-over with the JSON that a person wrote. It passes the same guard and policy as a
-    /// model's answer would, for the same actor, but needs no grounding. It acts on the record as it
-    /// is now; [`correct`](Self::correct) acts only on what the person saw.
+    /// Fills a [hand-over](Self::hand_over) with the JSON that a person wrote.
+    ///
+    /// The JSON goes through the same guard and policy as a model's answer, for the same actor, but
+    /// it needs no grounding. This method acts on the record as it is now. To act only on the
+    /// record that the person saw, use [`correct`](Self::correct).
     ///
     /// # Errors
-    /// The record is no hand-over, or the guard rejects the value, which leaves it in the queue.
+    /// The record is not a hand-over, or the guard rejects the value. After a rejection, the
+    /// hand-over stays in the queue.
     pub async fn supply(&self, id: &str, json: &str, person: &str) -> Result<Record, Error> {
         self.fill(id, Seen::new(None), json, person, |state| state == State::HandedOver).await
     }
 
-    /// Puts a person's JSON in the place of the hand-over or the pending action whose
-    /// [`digest`](Record::digest) they were shown. It passes guard and policy as with
-    /// [`supply`](Self::supply), and the model's doubts no longer apply to it. Only someone who may
-    /// approve a pending action may correct it, and nobody may correct their own.
+    /// Replaces the value of a [hand-over](Self::hand_over) or a pending action with a person's
+    /// JSON.
+    ///
+    /// `digest` is the [`digest`](Record::digest) of the record that the person was shown. The JSON
+    /// goes through the guard and the policy as it does in [`supply`](Self::supply), and the doubts
+    /// about the model's value are dropped.
+    ///
+    /// Only someone who may approve a pending action may correct it. Nobody may correct their own
+    /// pending action, unless the policy
+    /// [allows self-approval](crate::Decision::allow_self_approval).
     ///
     /// # Errors
-    /// The record is neither, the digest is not its own, the person has no right to it, or the guard
-    /// rejects the value. An action that no longer passes cannot be corrected, since the policy cannot
-    /// be asked who may do so. The call also fails if the answer needs approval and nobody else may
-    /// give it. The record then stays as it is.
+    /// The record is neither a hand-over nor a pending action, the digest does not match, this
+    /// person may not correct the action, or the guard rejects the value.
+    ///
+    /// A stored action that no longer passes the guard cannot be corrected, since the policy cannot
+    /// be asked who may correct it. The call also fails if the new value needs approval and nobody
+    /// else may approve it. The record then stays as it is.
     pub async fn correct(
         &self,
         id: &str,

@@ -8,34 +8,45 @@ use crate::rights::require_name;
 use crate::{Error, Judgement, Record, State};
 
 impl<T: DeserializeOwned> Gate<T> {
-    /// Approves the pending action whose [`digest`](Record::digest) the approver was shown. Today's contract,
-    /// business rules and policy are checked again: it runs if all pass, and is
-    /// [`Rejected`](State::Rejected) or [`Denied`](State::Denied) if not.
+    /// Approves a pending action.
+    ///
+    /// `digest` is the [`digest`](Record::digest) of the record that the approver was shown. The
+    /// gate checks the action again, with the current contract, business rules and policy. The
+    /// action runs if it passes them all. Otherwise it becomes [`Rejected`](State::Rejected) or
+    /// [`Denied`](State::Denied).
     ///
     /// # Errors
-    /// The record is no pending action, the digest is not its own, or the approver has no right to
-    /// it. If a rule or the policy could not decide, the action goes on waiting.
+    /// The record is not a pending action, the digest does not match, or this person may not
+    /// approve the action. If a rule or the policy could not decide, the action goes on waiting.
     pub async fn approve(&self, id: &str, digest: &str, approver: &str) -> Result<Record, Error> {
         require_name("approver", approver)?;
         self.judge(id, digest, approver, &Judgement::approve()).await
     }
 
-    /// Turns down a pending action, as one of its approvers or as its actor, or closes a hand-over. It acts on
-    /// the record as it is now; [`judge`](Self::judge) acts only on what the person saw.
+    /// Declines a pending action, or closes a [hand-over](Self::hand_over).
+    ///
+    /// An action's approvers and its actor may decline it, and anyone may close a hand-over. This
+    /// method acts on the record as it is now. To act only on the record that the person saw, use
+    /// [`judge`](Self::judge).
     ///
     /// # Errors
-    /// The record is neither, or the policy does not name this person.
+    /// The record is neither a pending action nor a hand-over, or this person may not decline the
+    /// action.
     pub async fn decline(&self, id: &str, person: &str, reason: &str) -> Result<Record, Error> {
         self.follow(id, Seen::new(None), person, &Judgement::decline().because(reason)).await
     }
 
-    /// Records what a person found out about an action that is in doubt or unverified: that it is
-    /// [`Done`](State::Done), or [`Failed`](State::Failed). Nothing runs; to try again, use a new key.
-    /// It acts on the record as it is now; [`judge`](Self::judge) acts only on what the person saw.
+    /// Records what a person found out about an action that is in doubt or unverified.
+    ///
+    /// `outcome` is [`Done`](State::Done) or [`Failed`](State::Failed). Nothing runs. To try the
+    /// action again, propose it with a new key.
+    ///
+    /// This method acts on the record as it is now. To act only on the record that the person saw,
+    /// use [`judge`](Self::judge).
     ///
     /// # Errors
-    /// The record is in another state, `outcome` is neither of the two, or the person is none of the
-    /// gate's [settlers](Self::separate_duties).
+    /// The record is in another state, `outcome` is neither `Done` nor `Failed`, or the person is
+    /// not one of the gate's [settlers](Self::separate_duties).
     pub async fn settle(
         &self,
         id: &str,
@@ -46,11 +57,12 @@ impl<T: DeserializeOwned> Gate<T> {
         self.follow(id, Seen::new(None), person, &Judgement::settle(outcome).because(reason)).await
     }
 
-    /// [Approves](Self::approve), [declines](Self::decline) or [settles](Self::settle) the record
-    /// whose [`digest`](Record::digest) the person was shown, and no other.
+    /// [Approves](Self::approve), [declines](Self::decline) or [settles](Self::settle) a record,
+    /// but only if it still has the [`digest`](Record::digest) that the person was shown.
     ///
     /// # Errors
-    /// The digest is not that of the record, or as those three.
+    /// The digest does not match the record. The call also fails in the same cases as
+    /// [`approve`](Self::approve), [`decline`](Self::decline) or [`settle`](Self::settle).
     pub async fn judge(
         &self,
         id: &str,

@@ -24,7 +24,9 @@ use crate::decision::Ruling;
 use crate::owner::Owner;
 use crate::{AuditEntry, Decision, Error, ErrorKind, IntoDecision, Proposal, Record, State, Store};
 
-/// The only road from a model's answer to one executor. Cloning is cheap.
+/// Decides whether a model's answer may be carried out, and passes it to an executor at most once.
+///
+/// The executor is your function that causes the side effect. A gate is cheap to clone.
 ///
 /// The gate does not know who is calling. Actors and people are names that your program has
 /// authenticated.
@@ -44,11 +46,13 @@ pub struct Gate<T> {
 }
 
 impl<T> Gate<T> {
-    /// A gate that checks with `guard` and acts with `executor`. It denies everything until it has
-    /// a [`policy`](Self::policy).
+    /// Creates a gate that checks actions with `guard` and carries them out with `executor`.
     ///
-    /// An executor that has begun is never cancelled, so it needs a time-out of its own. Its error
-    /// means that the action did not take effect, unless it is [`in_doubt`](Proposal::in_doubt).
+    /// The gate denies every action until it has a [`policy`](Self::policy).
+    ///
+    /// An executor that has begun is never cancelled, so it needs a timeout of its own. An error
+    /// from the executor means that the action did not take effect, unless the executor has called
+    /// [`in_doubt`](Proposal::in_doubt).
     pub fn new<F, R, E>(
         store: Store,
         guard: Guard<T>,
@@ -78,7 +82,9 @@ impl<T> Gate<T> {
         }
     }
 
-    /// Decides who may do what. It is asked at proposal, and again at approval.
+    /// Sets the policy, which decides who may do what.
+    ///
+    /// The gate asks the policy when an action is proposed, and again when the action is approved.
     #[must_use]
     pub fn policy<F>(mut self, policy: impl Fn(Proposal<T>) -> F + Send + Sync + 'static) -> Self
     where
@@ -91,7 +97,9 @@ impl<T> Gate<T> {
         self
     }
 
-    /// Checks what the executor returned. An error makes the action [`State::Unverified`].
+    /// Sets a verifier, which checks what the executor returned.
+    ///
+    /// If the verifier returns an error, the action becomes [`State::Unverified`].
     #[must_use]
     pub fn verify<F, E: Display>(
         mut self,
@@ -107,32 +115,42 @@ impl<T> Gate<T> {
         self
     }
 
-    /// Names the gate. Its records then belong to the gates of this name and this contract alone,
-    /// whatever becomes of the Rust type. Gates that share a type need names to be told apart.
+    /// Names the gate.
+    ///
+    /// The gate's records then belong only to gates with this name and this contract, whatever
+    /// becomes of the Rust type. Gates that share a type need names to be told apart.
     #[must_use]
     pub fn named(mut self, name: impl Into<String>) -> Self {
         self.owner.name = Some(name.into());
         self
     }
 
-    /// Lets no actor or supplier approve their own action, unless the policy
-    /// [allows it](Decision::allow_self_approval), and lets only `settlers` [settle](Self::settle).
+    /// Stops people from approving their own actions, and lets only `settlers`
+    /// [settle](Self::settle) an action.
     ///
-    /// Without it, anyone may settle, and every approver may [`approve`](Self::approve).
-    /// [`correct`](Self::correct) and [`Store::judge`] bar a person's own action in any case.
+    /// An action's actor and its supplier can then approve it only if the policy
+    /// [allows self-approval](Decision::allow_self_approval).
+    ///
+    /// Without this setting, anyone may settle, and every approver may [`approve`](Self::approve).
+    /// [`correct`](Self::correct) and [`Store::judge`] apply the rule about a person's own action
+    /// even without this setting.
     #[must_use]
     pub fn separate_duties(self, settlers: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { settlers: Some(settlers.into_iter().map(Into::into).collect()), ..self }
     }
 
-    /// How long an action waits for approval: a day by default.
+    /// Sets how long an action waits for approval.
+    ///
+    /// The default is a day.
     #[must_use]
     pub fn expiry(self, expiry: Duration) -> Self {
         Self { expiry, ..self }
     }
 
-    /// How long after its process dies a running action comes into doubt: 30 seconds by default.
-    /// A living process renews its lease, so the action itself may take longer.
+    /// Sets how long after its process dies a running action becomes [`InDoubt`](State::InDoubt).
+    ///
+    /// The default is 30 seconds. A living process renews its lease, so the action itself may take
+    /// longer.
     #[must_use]
     pub fn lease(self, lease: Duration) -> Self {
         /// A lease is renewed three times in its length, and a timer needs a whole millisecond.

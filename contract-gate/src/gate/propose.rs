@@ -14,18 +14,24 @@ use crate::rights::require_name;
 use crate::{AuditEntry, Error, ErrorKind, Proposal, Record, State, doubts};
 
 impl<T: DeserializeOwned> Gate<T> {
-    /// Checks `action` with the gate's own guard, asks the policy, and then runs it, stores it as a
-    /// draft, or denies it. The record's [`state`](Record::state) says which.
+    /// Proposes an action on behalf of `actor`, under the idempotency key `key`.
     ///
-    /// If `actor` has used `key` for the same action, nothing runs and the first record is returned.
-    /// While that is still running, the call waits for its outcome for up to one [`lease`](Self::lease).
+    /// The gate checks `action` with its own guard and asks the policy. It then runs the action,
+    /// stores it as a pending action, or denies it. The record's [`state`](Record::state) says
+    /// which.
     ///
-    /// Once the action is claimed, it finishes and is recorded even if this future is dropped.
+    /// If `actor` has already used `key` for the same action, nothing runs and the first record is
+    /// returned. If that action is still running, the call waits for its outcome for up to one
+    /// [`lease`](Self::lease).
+    ///
+    /// Once the gate has claimed the action in order to run it, the action finishes and is recorded
+    /// even if this future is dropped.
     ///
     /// # Errors
-    /// The guard rejects the action, which leaves the key unused; the key stands for another action;
-    /// or policy or database failed. Only after [`ErrorKind::Unrecorded`] has the action run.
-    /// A grounded contract needs [`propose_against`](Self::propose_against).
+    /// The guard rejects the action, which leaves the key unused; the key belongs to another
+    /// action; or the policy or the database failed. The action has run only if the error is
+    /// [`ErrorKind::Unrecorded`]. A contract with `grounded` fields needs
+    /// [`propose_against`](Self::propose_against).
     pub async fn propose(
         &self,
         action: &Accepted<T>,
@@ -35,10 +41,11 @@ impl<T: DeserializeOwned> Gate<T> {
         self.submit(action, None, self.fresh_record(actor, key, None)?).await
     }
 
-    /// As [`propose`](Self::propose), and proves the `grounded` values against `source`.
+    /// Proposes an action like [`propose`](Self::propose), and also checks that its `grounded`
+    /// values occur in `source`.
     ///
     /// # Errors
-    /// As [`propose`](Self::propose).
+    /// Fails in the same cases as [`propose`](Self::propose).
     pub async fn propose_against(
         &self,
         action: &Accepted<T>,

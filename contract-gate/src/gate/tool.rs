@@ -11,16 +11,16 @@ use crate::{Error, ErrorKind, Record, State};
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl<T: DeserializeOwned + Send + Sync + 'static> Gate<T> {
-    /// A tool with this gate's guard, whose calls are proposed on behalf of `actor`.
+    /// Returns a tool that has this gate's guard, and that proposes each call on behalf of `actor`.
     ///
-    /// A call that needs approval pauses its conversation, and so does one that is
-    /// [in doubt](State::InDoubt). A later run asks for the record again, and carries out an approval
-    /// that was given without a gate. That run needs the same `actor`.
-    /// [`Record::conversation`] leads from a record back to its conversation.
+    /// A call pauses its conversation if the action needs approval or is
+    /// [in doubt](State::InDoubt). When you run the conversation again, the tool reads the record
+    /// again, and carries out an approval that was given without a gate. That later run needs the
+    /// same `actor`. [`Record::conversation`] leads from a record back to its conversation.
     ///
-    /// The model is told the reason of a denial or a failure, and may repeat it to the user. It is not
-    /// told why a person declined. A call that repeats an earlier action has a
-    /// [doubt](crate::Proposal::doubts), so let your policy look at those.
+    /// The model is told why an action was denied or failed, and may repeat the reason to the user.
+    /// The model is not told why a person declined. A call that repeats an earlier action has a
+    /// [doubt](crate::Proposal::doubts), so let your policy look at the doubts.
     ///
     /// ```
     /// use contract_core::testing::ScriptedModel;

@@ -6,17 +6,21 @@ use crate::rights::{Duties, require_name};
 use crate::{AuditEntry, Error, ErrorKind, Judgement, Record, State};
 
 impl Store {
-    /// Records a person's judgement on the record whose [`digest`](Record::digest) they were shown.
-    /// It needs no contract, policy or executor, and goes by the rights that are stored with the record.
+    /// Records a person's judgement on a record, without a gate.
+    ///
+    /// `digest` is the [`digest`](Record::digest) of the record that the person was shown. This
+    /// method needs no contract, policy or executor. It uses the rights that are stored with the
+    /// record.
     ///
     /// A decline and a settlement take effect at once. An approval makes the action
     /// [`Approved`](State::Approved), and its gate then [carries it out](crate::Gate::carry_out).
-    /// Nobody approves their own action here, unless the policy
+    /// Nobody may approve their own action here, unless the policy
     /// [allows it](crate::Decision::allow_self_approval).
     ///
     /// # Errors
-    /// The record is in another state, the digest is not its own, or the person has no such right.
-    /// A record that names no settlers is settled only [on request](Judgement::without_settlers).
+    /// The record is in another state, the digest does not match, or this person may not make the
+    /// judgement. To settle a record that names no settlers, you need
+    /// [`Judgement::without_settlers`].
     pub async fn judge(
         &self,
         id: &str,

@@ -11,7 +11,7 @@ use super::row::{self, COLUMNS};
 use crate::{Error, Filter, Page, Record, State};
 
 impl Store {
-    /// One page of the records that pass `filter`.
+    /// Returns one page of the records that match `filter`.
     ///
     /// # Errors
     /// The database failed.

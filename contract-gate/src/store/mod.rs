@@ -26,8 +26,9 @@ use crate::{AuditEntry, Error, Record};
 
 const PATIENCE_AT_CLOSE: Duration = Duration::from_secs(30);
 
-/// The gate's database, which gates of many contracts and many processes can share. Its tables
-/// are named `contract_gate_*`. Clones share their connections.
+/// The gate's database, which gates of many contracts and many processes can share.
+///
+/// Its tables are named `contract_gate_*`. Clones share their connections.
 #[derive(Clone)]
 pub struct Store {
     pool: Pool,
@@ -49,14 +50,18 @@ impl Store {
         UnderWay { _receiver: self.actions.subscribe() }
     }
 
-    /// Waits until each action that was claimed through this store or its clones has finished and
-    /// is recorded. Call it before the program ends, since an action may outlive its caller.
+    /// Waits until each action that was started through this store or its clones has finished and
+    /// is recorded.
+    ///
+    /// Call this method before the program ends, since an action may outlive its caller.
     pub async fn drain(&self) {
         self.actions.closed().await;
     }
 
-    /// [Drains](Self::drain) for up to 30 seconds and closes the connections, so that a SQLite file
-    /// can be copied alone.
+    /// Waits up to 30 seconds for running actions, and then closes the connections.
+    ///
+    /// After that, you can copy a SQLite database by copying its one file. To wait without a limit,
+    /// call [`drain`](Self::drain) first.
     pub async fn close(&self) {
         if self.actions.receiver_count() > 0 {
             _ = tokio::time::timeout(PATIENCE_AT_CLOSE, self.drain()).await;

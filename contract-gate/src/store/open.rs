@@ -12,17 +12,20 @@ impl Store {
     /// The format of the tables that this version reads and writes.
     pub const FORMAT: u32 = migrate::FORMAT;
 
-    /// Opens or creates a SQLite file, for the processes of one machine, and migrates it.
+    /// Opens or creates a SQLite file, which the processes of one machine can share, and migrates
+    /// its tables.
     ///
     /// # Errors
-    /// The file cannot be opened, is no database, or has a newer format.
+    /// The file cannot be opened, is not a database, or has a newer format.
     pub async fn sqlite(path: impl AsRef<Path>) -> Result<Self, Error> {
         let pool = sqlite(path.as_ref(), true).await?;
         pool.migrate().await.map(|_| Self::on(pool))
     }
 
-    /// Connects to `postgres://user:password@host/database`, for many machines. It creates or
-    /// migrates the tables if they need it, and otherwise needs only the rights to their data.
+    /// Connects to `postgres://user:password@host/database`, which many machines can share.
+    ///
+    /// This creates or migrates the tables if necessary. If the tables are up to date, the role
+    /// needs only the rights to their data.
     ///
     /// # Errors
     /// The server cannot be reached, its tables have a newer format, or they need a migration that
@@ -33,8 +36,10 @@ impl Store {
         pool.migrate().await.map(|_| Self::on(pool))
     }
 
-    /// Opens a `postgres://` URL or the path of a SQLite file, and never creates or migrates anything.
-    /// [`sqlite`](Self::sqlite) and `postgres` create the tables that they need.
+    /// Opens a `postgres://` URL or the path of a SQLite file, and never creates or migrates
+    /// anything.
+    ///
+    /// To create the tables, use [`sqlite`](Self::sqlite) or `postgres`.
     ///
     /// # Errors
     /// The database cannot be opened, or its tables are missing or have another format.
@@ -43,12 +48,14 @@ impl Store {
         pool.require_format().await.map(|()| Self::on(pool))
     }
 
-    /// Creates or migrates the tables at a `postgres://` URL or in a SQLite file. It gives the format
-    /// that they had, which is 0 if there were none. Several processes may start it at once, and one
-    /// that is killed changes nothing.
+    /// Creates or migrates the tables at a `postgres://` URL or in a SQLite file.
+    ///
+    /// It returns the format that the tables had before, or 0 if there were no tables. Several
+    /// processes may start a migration at once. A migration that is killed changes nothing.
     ///
     /// # Errors
-    /// The database cannot be opened, its tables have a newer format, or the role is not their owner.
+    /// The database cannot be opened, its tables have a newer format, or the role does not own the
+    /// tables.
     pub async fn migrate(address: &str) -> Result<u32, Error> {
         let pool = either(address, true).await?;
         let found = pool.migrate().await;

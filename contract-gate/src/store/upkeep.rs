@@ -15,8 +15,11 @@ const LAPSES_IN_BATCH: usize = 100;
 const DELETIONS_IN_BATCH: usize = 1000;
 
 impl Store {
-    /// Deletes the records that have been [finished](State::is_finished) for `age`, with their audit,
-    /// and counts them. Their keys are forgotten: the same proposal would run again.
+    /// Deletes the records that have been [finished](State::is_finished) for at least `age`, and
+    /// returns how many it deleted.
+    ///
+    /// Their audit entries are deleted too. Their keys are forgotten, so the same proposal would
+    /// run again.
     ///
     /// # Errors
     /// The database failed.

@@ -1,5 +1,11 @@
-//! What the client, the gate and the command share, and the core must not have: a runtime, and
-//! reading files. This crate is a detail of those three, and has no stable API of its own.
+//! The I/O code that `contract-client`, `contract-gate`, `contract-document` and `contract-tool`
+//! share.
+//!
+//! The code lives here because `contract-core` must do no I/O. This crate is an implementation
+//! detail of those four crates, and has no stable API of its own.
+//!
+//! Each module needs the feature with the same name. The `files` module reads text from files and
+//! standard input. The `runtime` module runs async calls in a program that has no runtime.
 
 #[cfg(feature = "files")]
 pub mod files;

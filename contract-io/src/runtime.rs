@@ -18,12 +18,14 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
         .expect("the system starts a thread")
 });
 
-/// Runs a future to its end on the calling thread, while one background thread serves its sockets
-/// and timers. It may be called inside itself, and inside another runtime, whose tasks on this thread
-/// then wait too.
+/// Runs a future to completion on the calling thread, while one background thread serves its
+/// sockets and timers.
+///
+/// Calls of this function may be nested. You may also call it inside another runtime, but that
+/// runtime's tasks on this thread then wait too.
 ///
 /// # Panics
-/// The system refuses to start that thread.
+/// The system refuses to start the background thread.
 pub fn block_on<F: Future>(future: F) -> F::Output {
     let wait = || {
         let _context = RUNTIME.enter();

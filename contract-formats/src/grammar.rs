@@ -6,7 +6,7 @@ use crate::{address, calendar};
 /// A format of JSON Schema, draft 2020-12, that is no [`Format`](crate::Format).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Grammar {
-    /// RFC 3339's `duration`.
+    /// ISO 8601's duration.
     Duration,
     /// RFC 1123's host name.
     Hostname,

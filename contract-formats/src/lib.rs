@@ -13,6 +13,7 @@ mod linear;
 mod pattern;
 mod sample;
 mod translate;
+mod words;
 
 pub use backtracking::MOST_BACKTRACKS;
 pub use format::Format;

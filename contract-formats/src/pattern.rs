@@ -9,6 +9,7 @@ use crate::backtracking::Backtracking;
 use crate::linear::{Linear, parse};
 use crate::sample::{Choices, sample};
 use crate::translate::translate;
+use crate::words::words;
 
 /// Whether `text` fails the pattern `\S`.
 pub fn is_blank(text: &str) -> bool {
@@ -132,6 +133,11 @@ impl Pattern {
         }
     }
 
+    /// The few texts that it spells out, in lower case. `^(low|high|\d+)$` has "high" and "low".
+    pub fn words(&self) -> Vec<String> {
+        words(&self.0.tree)
+    }
+
     /// Text that is likely to match, near `length` characters where the pattern lets it grow.
     /// Another `variation` gives other text, where there is any.
     pub fn sample(&self, length: usize, variation: usize) -> Option<String> {
@@ -220,6 +226,21 @@ mod tests {
     fn what_cannot_be_matched_alike_everywhere_is_refused() {
         for source in [r"(a)\1", "a(?=b)", "(?<!a)b", "(?i)a", r"\Aa", "(", "[a", "a\\"] {
             assert!(Pattern::new(source).is_err(), "{source}");
+        }
+    }
+
+    #[test]
+    fn the_words_of_a_pattern_are_the_few_texts_that_it_spells_out() {
+        for (source, words) in [
+            ("^none$", &["none"][..]),
+            (r"^(low|High|\d+)$", &["high", "low"]),
+            ("(?i)^unavailable$", &["unavailable"]),
+            (r"^colou?r-[12]\s*$", &["color-1", "color-2", "colour-1", "colour-2"]),
+            (r"^INV-\d+$", &[]),
+            (r"^[a-z]x$", &[]),
+            (r"^\d\d\d$", &[]),
+        ] {
+            assert_eq!(Pattern::imported(source).unwrap().words(), words, "{source}");
         }
     }
 

@@ -22,20 +22,21 @@ impl Shape {
     /// There is no list of tools. A tool that has no name, or whose schema
     /// [cannot be enforced](Self::from_schema), is an error in its own place.
     pub fn from_mcp(list: &Value) -> Result<Vec<Result<Self, SchemaError>>, SchemaError> {
-        let places = [list, &list["tools"], &list["result"]["tools"]];
-        let tools = places.into_iter().find_map(Value::as_array).ok_or_else(|| {
+        let list_at = |place| Some((place, list.pointer(place)?.as_array()?));
+        let found = ["", "/tools", "/result/tools"].into_iter().find_map(list_at);
+        let (place, tools) = found.ok_or_else(|| {
             SchemaError::new("#", r#"expected the result of tools/list, as in {"tools": [...]}"#)
         })?;
-        Ok(tools.iter().enumerate().map(|(place, tool)| import(place, tool)).collect())
+        let tools = tools.iter().enumerate();
+        Ok(tools.map(|(index, tool)| import(&format!("#{place}/{index}"), tool)).collect())
     }
 }
 
-fn import(place: usize, tool: &Value) -> Result<Shape, SchemaError> {
-    let path = format!("#/tools/{place}");
+fn import(path: &str, tool: &Value) -> Result<Shape, SchemaError> {
     let name = tool["name"].as_str().filter(|name| !name.trim().is_empty());
-    let name = name.ok_or_else(|| SchemaError::new(&path, "a tool needs a `name`"))?;
+    let name = name.ok_or_else(|| SchemaError::new(path, "a tool needs a `name`"))?;
     let of_tool =
-        |error: SchemaError| error.within(&format!("the tool `{}`", excerpt(name, 128)), &path);
+        |error: SchemaError| error.within(&format!("the tool `{}`", excerpt(name, 128)), path);
     // Without this, a list in a provider's own form would be read as tools that take anything.
     let misnamed = ["parameters", "input_schema"].into_iter().find(|key| tool.get(key).is_some());
     let shape = match (&tool["inputSchema"], misnamed) {

@@ -9,6 +9,7 @@ use super::evidence::{Evidence, Match};
 use super::finder::Occurrences;
 use super::index::{Index, Occurrence};
 use super::phrase::Phrase;
+use super::quotation::Quotation;
 use super::token::Gap;
 use crate::text::Segment;
 
@@ -234,6 +235,7 @@ fn placed<'a>(index: &Index, claim: &'a Claim, occurrence: &Occurrence) -> Place
         line: lines.line(span.start),
         page: lines.page(span.start),
         is_ambiguous: occurrence.is_ambiguous,
+        quote: Quotation::new(&index.document.lexed.text, span.clone()),
         span,
         message: None,
         rests_on_transcript: false,

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::quotation::Quotation;
 use crate::text::{Path, named_enum};
 
 named_enum! {
@@ -27,8 +28,10 @@ named_enum! {
     }
 }
 
-/// Where a grounded value stands in the source. Of several occurrences it is the one by the
-/// field's label, or else the one nearest to the value's siblings that no other value has taken.
+/// The place in the source where a grounded value was found.
+///
+/// If the value occurs several times, this is the occurrence next to the field's label. Without a
+/// label, it is the free occurrence that is nearest to the other values of the same object.
 ///
 /// ```
 /// use contract_core::{Date, Guard, Source};
@@ -36,6 +39,7 @@ named_enum! {
 /// let source = Source::new("Zoë,\nplease pay on 03/05/2027.");
 /// let dates = Guard::<Vec<Date>>::new().ground("/*").check_against(r#"["2027-05-03"]"#, &source)?;
 /// let evidence = &dates.evidence()[0];
+/// assert_eq!(evidence.quote(), "03/05/2027");
 /// assert_eq!((evidence.line(), evidence.chars(), evidence.span()), (2, 19..29, 20..30));
 /// assert!(evidence.is_ambiguous()); // it may be 5 March
 /// # Ok::<(), contract_core::Rejection>(())
@@ -54,6 +58,8 @@ pub struct Evidence {
     pub(super) message: Option<usize>,
     #[serde(rename = "transcript", skip_serializing_if = "std::ops::Not::not")]
     pub(super) rests_on_transcript: bool,
+    #[serde(skip)]
+    pub(super) quote: Quotation,
 }
 
 impl Evidence {
@@ -62,36 +68,53 @@ impl Evidence {
         &self.path
     }
 
-    /// In a conversation, the index of its message among the
-    /// [`messages`](crate::Conversation::messages), counted from 0. The span, the characters, the line and the page
-    /// are then those of that message.
+    /// The source's own words for the value, such as "tomorrow" for a date.
+    ///
+    /// The words are not masked, even for a `sensitive` value. `Debug` and `Serialize` leave them out.
+    pub fn quote(&self) -> &str {
+        self.quote.as_str()
+    }
+
+    /// In a conversation, the index of the message that has the value, among the
+    /// [`messages`](crate::Conversation::messages) and counted from 0. The span, the characters, the
+    /// line and the page then refer to that message.
     pub fn message_index(&self) -> Option<usize> {
         self.message
     }
 
-    /// The bytes of the source that say it.
+    /// The range of bytes that holds the [quote](Self::quote). Which text it points into depends on
+    /// the source:
+    ///
+    /// | The source | The range points into |
+    /// |---|---|
+    /// | is a conversation | the content of the message at [`message_index`](Self::message_index) |
+    /// | has pictures that the extraction transcribed | [`Accepted::transcribed_source`](crate::Accepted::transcribed_source), also for a value on a page of text |
+    /// | is any other, even if it was read in chunks | [`Source::text`](crate::Source::text) |
+    ///
+    /// If you only need the words, call [`quote`](Self::quote), which is right in every case.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
     }
 
-    /// The same in Unicode scalar values, which is how Rust's `chars` and Python count.
+    /// The [span](Self::span) in Unicode scalar values, which is how Rust's `chars` and Python count.
     pub fn chars(&self) -> Range<usize> {
         self.chars.clone()
     }
 
-    /// The line of the whole source on which it starts, counted from 1.
+    /// The line on which the [span](Self::span) starts, counted from 1. The count does not restart
+    /// on each page.
     pub fn line(&self) -> usize {
         self.line
     }
 
-    /// The page on which it starts, counted from 1, if the source has
+    /// The page on which the span starts, counted from 1, if the source has
     /// [pages](crate::Source::from_pages).
     pub fn page(&self) -> Option<usize> {
         self.page
     }
 
-    /// Whether it stands in the [transcript](crate::SourcePage) of a picture. It then proves only that the
-    /// transcript has the value, and the picture may say otherwise.
+    /// Whether the value was found in the [transcript](crate::SourcePage) of a picture. That proves
+    /// only that the transcript has the value. The picture may say something else.
     pub fn rests_on_transcript(&self) -> bool {
         self.rests_on_transcript
     }

@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use super::evidence::Evidence;
 use super::json_text::JsonText;
 use super::lines::Lines;
+use super::quotation::Quotation;
 
 /// No mention reads across the sign.
 const BETWEEN_STATEMENTS: &str = "\n\n‖\n\n";
@@ -23,7 +24,7 @@ pub(crate) struct Statement {
     pub(crate) message: usize,
     /// The place of the last message that is no result, which the calls of one reply share.
     pub(crate) reply: usize,
-    pub(crate) content: String,
+    pub(crate) content: Arc<str>,
     /// The bytes of `content` that are the speaker's own.
     pub(crate) own: Range<usize>,
     pub(crate) day: Option<Date>,
@@ -207,6 +208,7 @@ impl History {
         let characters = |byte| lines.characters_before(&statement.content, byte);
         (evidence.span, evidence.chars) = (start..end, characters(start)..characters(end));
         (evidence.line, evidence.page) = (lines.line(start), lines.page(start));
+        evidence.quote = Quotation::new(&statement.content, start..end);
         evidence.message = Some(statement.message);
     }
 }

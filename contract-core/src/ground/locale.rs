@@ -5,7 +5,16 @@ use std::str::FromStr;
 
 use pure_rust_locales::{Locale as Table, locale_match};
 
-/// How a [`Source`](crate::Source) writes numbers and dates, named by a tag such as `de-DE`.
+/// How a [`Source`](crate::Source) writes numbers and dates. Parse it from a tag such as `de-DE`.
+///
+/// | Tag | Its decimal mark, order of dates and currency |
+/// |---|---|
+/// | `de-DE`, `de_DE.UTF-8`, `zh-Hans-CN` | those of the language in that country |
+/// | `en-MY`, where nothing is known of the language in that country | those that the country's languages agree on |
+/// | `es`, `es-419`, with no country | those that all countries of the language agree on |
+///
+/// Name the country if you know it. Spain writes `1,2` and Mexico writes `1.2`, so `es` alone does
+/// not settle what `1,200` means.
 ///
 /// ```
 /// use contract_core::{Guard, Source};
@@ -22,15 +31,15 @@ pub struct Locale {
     pub(super) language: String,
     /// The tables whose names of months and days are read: the language's and the region's.
     pub(super) calendars: Vec<Table>,
-    pub(crate) decimal_mark: Option<char>,
-    pub(crate) date_order: Option<DateOrder>,
+    pub(super) decimal_mark: Option<char>,
+    pub(super) date_order: Option<DateOrder>,
     /// The code of its money, in lower case.
     pub(super) currency: Option<String>,
 }
 
 /// Which part comes first in a date that is written in figures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum DateOrder {
+pub(super) enum DateOrder {
     Day,
     Month,
     Year,
@@ -46,8 +55,6 @@ pub struct LocaleError {
 impl FromStr for Locale {
     type Err = LocaleError;
 
-    /// Reads `en-MY`, `zh-Hans-CN`, `de` or `de_DE.UTF-8`. A region that has no table in the
-    /// language lends the customs of its other languages.
     fn from_str(tag: &str) -> Result<Self, LocaleError> {
         let unknown = || LocaleError { tag: tag.to_owned() };
         let name = tag.trim().split(['.', '@']).next().unwrap_or_default();
@@ -61,8 +68,8 @@ impl FromStr for Locale {
         let own = table(&language, country.unwrap_or(&language.to_ascii_uppercase()));
         let of_language = || codes().filter_map(|code| table(&language, &code.to_uppercase()));
         let tables: Vec<Table> = match (own, country) {
-            (Some(own), _) if country.is_some() || region.is_none() => vec![own],
-            (_, Some(country)) => codes().filter_map(|code| table(&code, country)).collect(),
+            (Some(own), Some(_)) => vec![own],
+            (None, Some(country)) => codes().filter_map(|code| table(&code, country)).collect(),
             (_, None) => of_language().collect(),
         };
         let spoken = own.or_else(|| of_language().next()).ok_or_else(unknown)?;

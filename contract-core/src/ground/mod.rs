@@ -23,6 +23,7 @@ mod objection;
 mod page;
 mod phrase;
 mod picture;
+mod quotation;
 mod sides;
 mod source;
 mod spot;

@@ -150,8 +150,9 @@ impl Source {
         Self { unread: self.unread.iter().cloned().chain(unread).collect(), ..self }
     }
 
-    /// The text. The [span](crate::Evidence::span) of a piece of evidence says when it points into
-    /// this text.
+    /// The text of the source. Evidence does not always point into this text: see
+    /// [`Evidence::span`](crate::Evidence::span). [`Evidence::quote`](crate::Evidence::quote) returns
+    /// the words of any evidence.
     pub fn text(&self) -> &str {
         &self.shared.text
     }
@@ -191,21 +192,21 @@ impl Source {
         Some(finder)
     }
 
+    /// `None` if the source is past the limit.
+    pub(super) fn document(&self) -> Option<&Arc<Document>> {
+        let Shared { text, history, locale, document, .. } = &*self.shared;
+        let prepare = || match history {
+            Some(history) => Document::of_history(Arc::clone(history), locale.as_ref()),
+            None => Document::new(Arc::clone(text), locale.as_ref()),
+        };
+        (text.len() <= LARGEST).then(|| document.get_or_init(|| Arc::new(prepare())))
+    }
+
     fn finder_of_whole(&self, today: Option<Date>) -> Option<Finder> {
         /// A source that lives for months with no day of its own must not keep them all.
         const MOST_DAYS: usize = 4;
-        let Shared { text, history, locale, document, finders } = &*self.shared;
-        if text.len() > LARGEST {
-            return None;
-        }
-        let day = self.day(today);
-        let document = document.get_or_init(|| {
-            Arc::new(match history {
-                Some(history) => Document::of_history(Arc::clone(history), locale.as_ref()),
-                None => Document::new(Arc::clone(text), locale.as_ref()),
-            })
-        });
-        let mut finders = finders.lock().unwrap_or_else(PoisonError::into_inner);
+        let (document, day) = (self.document()?, self.day(today));
+        let mut finders = self.shared.finders.lock().unwrap_or_else(PoisonError::into_inner);
         if finders.len() >= MOST_DAYS && !finders.contains_key(&day) {
             finders.clear();
         }

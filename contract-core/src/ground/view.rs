@@ -110,8 +110,7 @@ impl Source {
     }
 
     pub(crate) fn location(&self, byte: usize) -> Location {
-        let finder = self.finder(None);
-        let lines = finder.as_ref().map(|finder| &finder.index.document.lines);
+        let lines = self.document().map(|document| &document.lines);
         Location {
             line: lines.map_or(1, |lines| lines.line(byte)),
             page: lines.and_then(|lines| lines.page(byte)),

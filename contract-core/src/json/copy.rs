@@ -7,6 +7,12 @@ use serde_json::Value;
 use super::{Entry, Kind, Node, Tree, narrow};
 
 impl Tree {
+    pub(crate) fn of_value(value: &Value) -> Self {
+        let mut tree = Self::default();
+        tree.push_value(value);
+        tree
+    }
+
     pub(crate) fn push_scalar(&mut self, kind: Kind, text: &str, span: &Range<usize>) {
         let start = narrow(self.decoded.len());
         self.decoded.push_str(text);

@@ -58,7 +58,10 @@ impl Shape {
 /// The scanner keeps each number's digits, and reads deeper than `serde_json` does.
 fn parse(json: &str) -> Option<Tree> {
     let mut scanner = Scanner::new(Limits::DEEPEST);
-    (scanner.run(Input::whole(json)) == Stop::Done).then_some(scanner.tree)
+    let is_json = scanner.run(Input::whole(json)) == Stop::Done
+        && scanner.repairs.is_empty()
+        && json[scanner.position..].trim_ascii().is_empty();
+    is_json.then_some(scanner.tree)
 }
 
 /// Marks each node as secret that does not have its like at the same place in `shown`.

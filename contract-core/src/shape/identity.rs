@@ -57,9 +57,21 @@ impl Shape {
         self.lines(Listing::default())
     }
 
-    /// What the contract accepts, as one line for each value, in the words that lock files store.
-    /// The lines say what this release enforces, even where the [fingerprint](Self::fingerprint)
-    /// keeps an earlier reading of a schema.
+    /// Describes what the contract accepts, with one line for each value. Lock files store lines in
+    /// the same wording, so a later release never rewords a line.
+    ///
+    /// The lines do not show everything that is enforced:
+    ///
+    /// - A `check` function appears only as the word `checked`, and business rules do not appear.
+    /// - Checks and marks that would have changed the [fingerprint](Self::fingerprint) of an
+    ///   existing contract are enforced but not listed. An example is `grounded` on the
+    ///   leading items of a list that `schemars` describes.
+    ///
+    /// To learn whether a contract has changed, compare fingerprints and not listings. A lock file
+    /// holds the lines from which the fingerprint is made, and they can differ from these lines in
+    /// two cases. A JSON Schema is locked as the first release read it, and is listed as this release
+    /// reads it. An optional value inside another, with conditions of its own, is locked as one value
+    /// and listed as two.
     ///
     /// ```
     /// use contract_core::Contract;

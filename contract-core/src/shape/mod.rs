@@ -83,6 +83,8 @@ pub(crate) struct Outline {
     pub(crate) flaws: Vec<String>,
     pub(crate) unenforced: Arc<[Unenforced]>,
     pub(crate) listed_as: Option<ListedAs>,
+    /// Whether it comes from a JSON Schema, and not from a Rust type.
+    pub(crate) is_imported: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -121,6 +123,7 @@ impl Outline {
             flaws: Vec::new(),
             unenforced: Arc::default(),
             listed_as: None,
+            is_imported: false,
         }
     }
 

@@ -73,7 +73,8 @@ impl Locked {
         self.version
     }
 
-    /// What it accepts, in the words of [`Shape::listing`].
+    /// The lines that describe what it accepts. They have the wording of [`Shape::listing`], which
+    /// also says when the two can differ for the same contract.
     pub fn listing(&self) -> &[String] {
         &self.listing
     }

@@ -20,7 +20,7 @@ pub use language::{Language, Passage};
 pub(crate) use names::named_enum;
 pub use path::Path;
 pub(crate) use path::{Segment, Trail, pointer_token};
-pub(crate) use quote::{MASK, excerpt, inert, literal, quote};
+pub(crate) use quote::{MASK, excerpt, inert, inert_json, literal, quote};
 pub use redactor::Redactor;
 pub(crate) use stretch::merged;
 pub use unit::Unit;

@@ -12,7 +12,7 @@ pub(crate) const MASK: &str = "***";
 pub(crate) fn quote(text: &str) -> String {
     let (head, ellipsis) = cut(text, QUOTE_LIMIT);
     let escaped = head.replace('\\', "\\\\").replace('"', "\\\"");
-    format!("\"{}{ellipsis}\"", neutralize(&escaped))
+    format!("\"{}{ellipsis}\"", inert_json(&neutralize(&escaped)))
 }
 
 /// `text` on one line and at most `limit` characters long, without quotation marks.
@@ -26,22 +26,39 @@ pub(crate) fn literal(name: &str) -> String {
     excerpt(&serde_json::Value::from(name).to_string(), usize::MAX)
 }
 
-/// `text` with an invisible break in each sign that a server or a model reads as the end of a turn,
-/// or as the frame of a call or a result.
+/// What a server or a model reads as the end of a turn, or as the frame of a call or a result. Each
+/// starts with one byte.
+const SIGNS: [&str; 11] = [
+    "<|",
+    "<｜",
+    "<tool_",
+    "</tool_",
+    "<start_of_turn",
+    "<end_of_turn",
+    "</s>",
+    "[TOOL_",
+    "[/TOOL_",
+    "[INST]",
+    "[/INST",
+];
+
+/// `text` with an invisible break in each of the [`SIGNS`].
 pub(crate) fn inert(text: &str) -> String {
-    const SIGNS: [&str; 9] = [
-        "<|",
-        "<｜",
-        "<tool_",
-        "</tool_",
-        "<start_of_turn",
-        "<end_of_turn",
-        "[TOOL_",
-        "[/TOOL_",
-        "[/INST",
-    ];
     let broken = |sign: &str| format!("{}\u{200b}{}", &sign[..1], &sign[1..]);
     SIGNS.iter().fold(text.to_owned(), |text, sign| text.replace(sign, &broken(sign)))
+}
+
+/// `json` with an escape in each of the [`SIGNS`], which leaves its value as it is.
+pub(crate) fn inert_json(json: &str) -> String {
+    let escaped = |sign: &str| {
+        let mut rest = sign[1..].chars();
+        let second = rest.next().map_or(0, u32::from);
+        format!("{}\\u{second:04x}{}", &sign[..1], rest.as_str())
+    };
+    let replace = |json: String, sign: &&str| {
+        if json.contains(sign) { json.replace(sign, &escaped(sign)) } else { json }
+    };
+    SIGNS.iter().fold(json.to_owned(), replace)
 }
 
 fn cut(text: &str, limit: usize) -> (&str, &'static str) {

@@ -173,6 +173,9 @@ fn a_bad_entry_of_a_tool_list_is_an_error_in_its_own_place() {
         places,
         ["#/tools/0/inputSchema/requried", "#/tools/1", "#/tools/2/inputSchema", "d"]
     );
+    for (list, place) in [(&list["tools"], "#/1"), (&json!({"result": list}), "#/result/tools/1")] {
+        assert_eq!(Shape::from_mcp(list).unwrap().remove(1).unwrap_err().path(), place);
+    }
     assert!(Shape::from_mcp(&json!({"type": "object"})).is_err());
 }
 

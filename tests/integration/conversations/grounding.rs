@@ -36,6 +36,7 @@ fn what_a_tool_returned_proves_a_later_call_and_the_evidence_names_it() {
         (Reached::default(), after_search("{}", Ok(r#"{"orders":["B-22","A-17"]}"#)));
     let tools = Toolbox::new().tool(Guard::<LookUp>::new(), |call| {
         let evidence = &call.evidence()[0];
+        assert_eq!(evidence.quote(), "A-17");
         seen.note(format!(
             "{:?} {:?} {}",
             evidence.message_index(),
@@ -201,6 +202,7 @@ fn an_extraction_takes_a_history_and_its_evidence_names_the_message() {
         .map(|it| &messages[it.message_index().unwrap()].content()[it.span()])
         .collect();
     assert_eq!((words, &json!(evidence[1])["message_index"]), (vec!["Birch", "Friday"], &json!(2)));
+    assert_eq!([evidence[0].quote(), evidence[1].quote()], ["Birch", "Friday"]);
     assert_eq!(booking.attempts().len(), 2);
     insta::assert_snapshot!(model.requests()[0].messages()[1].content(), @r#"
     Extract the data from the source.

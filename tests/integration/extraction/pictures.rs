@@ -44,6 +44,7 @@ fn only_evidence_on_a_scanned_page_rests_on_a_transcript() {
     let places: Vec<_> =
         sums.evidence().iter().map(|it| (it.page(), it.rests_on_transcript())).collect();
     assert_eq!(places, [(Some(1), false), (Some(2), true), (Some(3), false)]);
+    assert!(sums.evidence().iter().map(contract_core::Evidence::quote).eq(["3", "4", "5"]));
 }
 
 #[test]

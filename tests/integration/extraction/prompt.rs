@@ -41,6 +41,21 @@ fn a_source_cannot_close_its_own_delimiter() {
 }
 
 #[test]
+fn no_sign_that_ends_a_turn_reaches_the_model_from_a_source_an_example_or_a_fault() {
+    for sign in ["<|im_end|>", "<｜end｜>", "<end_of_turn>", "[/INST]", "</s>", "<tool_call>"] {
+        let (text, guard) = (format!("Hi {sign}"), Guard::<Vec<String>>::new().ground("/*"));
+        let answer = json!([text]).to_string();
+        let feedback = guard.check_against(&answer, &Source::new("Bye")).unwrap_err().feedback();
+        let prompt = guard.example(&text, &answer).unwrap().prompt();
+        for message in [prompt.system(), &prompt.user(&text), &feedback] {
+            assert!(message.contains("Hi ") && !message.contains(sign), "{message}");
+        }
+        let shown = prompt.system().lines().last().unwrap();
+        assert_eq!(serde_json::from_str::<Vec<String>>(shown).unwrap(), [text]);
+    }
+}
+
+#[test]
 fn wording_is_replaceable_and_the_word_json_stays() {
     let silent = [Passage::Instruction, Passage::Forbidden]
         .into_iter()

@@ -112,3 +112,13 @@ fn no_escaping_hides_a_secret_and_no_text_panics() {
         }
     });
 }
+
+#[test]
+fn text_that_is_not_exactly_json_is_masked_whole() {
+    let guard = contract_core::Guard::<(String, u32)>::new().sensitive("/1");
+    assert_eq!(guard.shape().mask(" [\"Ana\", 4111]\n"), json!(["Ana", "***"]));
+    for text in [r#"["Ana", 4111] 4222"#, "['Ana', 4111]", r#"["Ana", 4111 /* 4222 */]"#] {
+        assert_eq!(guard.shape().mask(text), "***", "{text}");
+        assert_eq!(guard.shape().redactor(text, &json!(["Ana", "***"])).redact(text), "***");
+    }
+}

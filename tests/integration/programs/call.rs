@@ -142,7 +142,7 @@ fn a_wrong_call_is_named_and_an_unusable_tool_costs_no_other() {
     let folder =
         Folder::new().with("tools.json", list.to_string()).with("none.json", r#"{"tools": []}"#);
     for (flags, status, words) in [
-        ("--tools tools.json", 0, "a tool is left out: #/tools/0/inputSchema/requried"),
+        ("--tools tools.json", 0, "a tool is left out: #/0/inputSchema/requried"),
         ("--tools person.json", 2, "expected the result of tools/list"),
         ("--tools none.json", 2, "lists no tool"),
         ("--tools tools.json --grounded /order", 2, "`/order` is an argument of no tool"),

@@ -76,3 +76,11 @@ fn without_a_valid_example_there_is_an_error_and_the_prompt_shows_none() {
         assert!(!guard.prompt().system().contains("Example"));
     }
 }
+
+#[test]
+fn the_place_without_an_example_is_in_the_answer_and_not_in_a_providers_wrapper() {
+    let item = json!({"type": "integer", "minimum": 2, "maximum": 1});
+    let list = guard(&json!({"type": "array", "items": item, "minItems": 1}));
+    let list = list.dialect(contract_core::Dialect::OpenAi).unwrap();
+    assert_eq!(list.shape().try_example().unwrap_err().path(), "/0");
+}

@@ -129,6 +129,7 @@ fn refuse_endless(outline: Outline) -> Result<Outline, SchemaError> {
 fn finish(mut outline: Outline, schema: &Value) -> Shape {
     let title = schema.get("title").and_then(Value::as_str);
     outline.name = title.map_or_else(|| "answer".to_owned(), |title| excerpt(title, 120));
+    outline.is_imported = true;
     if let Form::Reference(index) = outline.root.form {
         outline.root.absorb(outline.definitions[index].part.clone());
     }

@@ -25,7 +25,7 @@ impl From<&Conversation> for Source {
                     voice,
                     message: place,
                     reply,
-                    content: content.to_owned(),
+                    content: content.into(),
                     own,
                     day,
                 });

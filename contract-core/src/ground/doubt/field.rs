@@ -19,6 +19,16 @@ pub(super) fn labels(field: &Field) -> Labels {
     })
 }
 
+/// The labels that a value of `part` must be next to, if there are any. `outer` are those of the
+/// object around it, which do not bind a boolean or an enum.
+pub(super) fn near(shape: &Shape, part: &Part, outer: Option<&Labels>) -> Option<Labels> {
+    let (item, value) = (item_or_itself(shape, part), element(shape, part));
+    let layers = [value, item.value(), item, shape.resolve(part), part.value(), part];
+    let own = layers.into_iter().find_map(|layer| layer.marks.labels.as_ref());
+    let is_bound = !matches!(value.form, Form::Boolean | Form::Choice(_));
+    own.or(outer.filter(|_| is_bound)).cloned()
+}
+
 /// The part itself, or that of its items.
 pub(super) fn element<'a>(shape: &'a Shape, part: &'a Part) -> &'a Part {
     shape.resolve(item_or_itself(shape, part))

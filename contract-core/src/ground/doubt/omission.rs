@@ -2,17 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Scene, field};
 use crate::ground::index::Wanted;
-use crate::ground::label::Sought;
+use crate::ground::label::{Sought, Zones};
 use crate::ground::mention::{Length, Mention, Topic, Value};
 use crate::ground::phrase::Phrase;
-use crate::ground::token::Gap as Space;
+use crate::ground::token::{Class, Gap};
 use crate::ground::{MOST_NAMES, claim};
 use crate::json::{Kind, Node};
 use crate::outcome::{Doubt, DoubtReason};
-use crate::shape::{Field, Form, Part, Shape};
+use crate::shape::{Field, Form, Labels, Part, Shape};
 use crate::text::{Misgiving, Path, Phrase as Words, Trail, quote};
 use crate::validate::{Visit, visit};
 
@@ -27,7 +28,7 @@ const MOST_DOUBTS: usize = 10_000;
 
 /// What would fill a gap.
 #[derive(PartialEq, Eq)]
-enum Lack {
+enum Filling {
     Count,
     Number,
     Duration,
@@ -36,6 +37,24 @@ enum Lack {
     OneOf(Vec<String>),
     /// Nothing that a grammar can tell from the rest of the source.
     Other,
+}
+
+/// A place in the answer that is left empty.
+struct Vacancy {
+    filling: Filling,
+    /// Its `near` labels. A value from elsewhere would be rejected, so none is missing here.
+    near: Option<Labels>,
+    sought: Sought,
+}
+
+impl Vacancy {
+    fn of(shape: &Shape, empty: &Part, outer: Option<&Labels>) -> Self {
+        Self {
+            filling: Filling::of(shape, empty),
+            near: field::near(shape, empty, outer),
+            sought: field::sought(field::element(shape, empty)),
+        }
+    }
 }
 
 pub(in crate::ground) fn has_gaps(shape: &Shape, answer: Node<'_>) -> bool {
@@ -64,7 +83,7 @@ fn gaps<'a>(visit: &Visit<'a>) -> Vec<(&'a Field, usize)> {
     gaps
 }
 
-impl Lack {
+impl Filling {
     fn of(shape: &Shape, empty: &Part) -> Self {
         let part = field::element(shape, empty);
         let words =
@@ -114,14 +133,14 @@ pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
     let account = Account::new(scene);
     let doubt = |path, position, words| Doubt::new(path, position, DoubtReason::Omitted, words);
     if answer.says_nothing() {
-        let lack = Lack::of(shape, shape.answer());
-        let words = account.unclaimed(&lack).filter(|_| !scene.is_item);
+        let vacancy = Vacancy::of(shape, shape.answer(), None);
+        let words = account.unclaimed(&vacancy).filter(|_| !scene.is_item);
         let words = words.map(|tokens| account.objection(&tokens));
         return Vec::from_iter(words.map(|it| doubt(Path::default(), answer.span().start, it)));
     }
     let (mut doubts, mut names_left) = (Vec::new(), MOST_NAMES);
     // A list or a map has the same fields many times over.
-    let (mut lacks, mut anywhere) = (HashMap::new(), HashMap::new());
+    let (mut vacancies, mut anywhere) = (HashMap::new(), HashMap::new());
     visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
         if visit.node.kind() != Kind::Object || doubts.len() >= MOST_DOUBTS {
             return;
@@ -131,14 +150,16 @@ pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
             return;
         }
         for (field, position) in gaps(visit) {
-            let key = std::ptr::from_ref(field).addr();
-            let lack = lacks.entry(key).or_insert_with(|| Lack::of(shape, &field.part));
+            let outer = visit.marks.labels.as_ref();
+            let key = (std::ptr::from_ref(field).addr(), outer.cloned());
+            let vacancy = (vacancies.entry(key.clone()))
+                .or_insert_with(|| Vacancy::of(shape, &field.part, outer));
             let words = match line.clone().flatten() {
                 Some(line) => {
-                    account.unclaimed_mention(lack, line).map(|it| account.objection(&it))
+                    account.unclaimed_mention(vacancy, line).map(|it| account.objection(&it))
                 }
                 None => (anywhere.entry(key))
-                    .or_insert_with(|| account.objection_to(field, lack, &mut names_left))
+                    .or_insert_with(|| account.objection_to(field, vacancy, &mut names_left))
                     .clone(),
             };
             let path = || Trail::Field(visit.trail, &field.name).path();
@@ -173,14 +194,36 @@ impl<'a> Account<'a> {
     }
 
     /// What the whole source has against leaving `field` empty.
-    fn objection_to(&self, field: &Field, lack: &Lack, names_left: &mut usize) -> Option<Words> {
+    fn objection_to(
+        &self,
+        field: &Field,
+        vacancy: &Vacancy,
+        names_left: &mut usize,
+    ) -> Option<Words> {
+        if !self.may_be_filled(vacancy) {
+            return None;
+        }
         let labels = field::labels(field);
         let label = (*names_left > 0).then(|| self.scene.stated_label(&labels)).flatten();
         *names_left = names_left.saturating_sub(1);
         match label {
             Some(label) => Some(Misgiving::UnansweredLabel { label: &quote(label) }.into()),
-            None => self.unclaimed(lack).map(|tokens| self.objection(&tokens)),
+            None => self.unclaimed(vacancy).map(|tokens| self.objection(&tokens)),
         }
+    }
+
+    /// With `near` labels, whether one of them has a value that the answer does not use.
+    fn may_be_filled(&self, vacancy: &Vacancy) -> bool {
+        let Some(zones) = self.zones(vacancy) else { return true };
+        if vacancy.filling != Filling::Other {
+            return self.unclaimed(vacancy).is_some();
+        }
+        let tokens = self.scene.finder.index.tokens();
+        zones.has_token(|at| tokens.class(at) != Some(Class::Mark) && !self.is_taken(&(at..at + 1)))
+    }
+
+    fn zones(&self, vacancy: &Vacancy) -> Option<Arc<Zones>> {
+        vacancy.near.as_ref().map(|labels| self.scene.finder.zones(labels, vacancy.sought))
     }
 
     fn objection(&self, unclaimed: &Range<usize>) -> Words {
@@ -190,7 +233,7 @@ impl<'a> Account<'a> {
     /// The rest of the lines on which an item's evidence stands.
     fn line_of(&self, item: &str) -> Option<Range<usize>> {
         let (stretch, tokens) = (self.items.get(item)?, self.scene.finder.index.tokens());
-        let starts_line = |at: &usize| tokens.gap(*at) >= Space::Line;
+        let starts_line = |at: &usize| tokens.gap(*at) >= Gap::Line;
         let start = (stretch.start.saturating_sub(REACH)..=stretch.start).rfind(starts_line);
         let end = (stretch.end..stretch.end + REACH).find(starts_line);
         let line = start.unwrap_or(stretch.start)..end.unwrap_or(stretch.end);
@@ -202,18 +245,22 @@ impl<'a> Account<'a> {
         earlier.last().is_some_and(|taken| taken.end > tokens.start)
     }
 
-    fn unclaimed(&self, lack: &Lack) -> Option<Range<usize>> {
-        let Lack::OneOf(words) = lack else { return self.unclaimed_mention(lack, 0..usize::MAX) };
+    fn unclaimed(&self, vacancy: &Vacancy) -> Option<Range<usize>> {
+        let Filling::OneOf(words) = &vacancy.filling else {
+            return self.unclaimed_mention(vacancy, 0..usize::MAX);
+        };
         words.iter().find_map(|word| {
-            let places =
-                self.scene.finder.find(&Wanted::Text(Phrase::new(word).needle(), None), None);
+            let wanted = Wanted::Text(Phrase::new(word).needle(), None);
+            let places = self.scene.finder.find(&wanted, vacancy.near.as_ref());
             places.iter().map(|place| place.tokens.clone()).find(|tokens| !self.is_taken(tokens))
         })
     }
 
-    fn unclaimed_mention(&self, lack: &Lack, within: Range<usize>) -> Option<Range<usize>> {
+    fn unclaimed_mention(&self, vacancy: &Vacancy, within: Range<usize>) -> Option<Range<usize>> {
+        let zones = self.zones(vacancy);
         let is_free = |mention: &&Mention| {
-            lack.is_met_by(mention)
+            vacancy.filling.is_met_by(mention)
+                && zones.as_ref().is_none_or(|zones| zones.holds(&mention.tokens))
                 && !self.is_taken(&mention.tokens)
                 && !mention.values().any(|value| self.unproved.contains(value))
         };

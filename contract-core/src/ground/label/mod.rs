@@ -46,6 +46,12 @@ impl Zones {
         !self.labels.is_empty()
     }
 
+    /// Whether any text belongs to the labels, in a token that `is_wanted`.
+    pub(super) fn has_token(&self, is_wanted: impl Fn(usize) -> bool) -> bool {
+        let last_of_values = self.ends.iter().filter_map(|zone| zone.start.checked_sub(1));
+        self.starts.iter().cloned().flatten().chain(last_of_values).any(is_wanted)
+    }
+
     pub(super) fn has_label_at(&self, token: usize) -> bool {
         self.labels.binary_search(&token).is_ok()
     }

@@ -54,12 +54,6 @@ pub(super) struct Viewpoint {
 }
 
 impl Viewpoint {
-    /// The year with these last two digits that is nearest to the source's.
-    pub(super) fn year_ending_in(self, digits: i16) -> i16 {
-        let now = self.today.year();
-        now + (digits - now + 49).rem_euclid(100) - 49
-    }
-
     /// The next of `dates`, which are in order. The last one before it is meant as well if it is
     /// recent, or if the sentence looks back.
     fn around(

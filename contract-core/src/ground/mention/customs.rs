@@ -5,9 +5,13 @@ use crate::ground::locale::DateOrder;
 
 #[derive(Debug, Default)]
 pub(in crate::ground) struct Customs {
-    /// The decimal mark by the locale, by the source's unambiguous numbers, and by its language.
+    /// The decimal mark by the locale.
     pub(super) named_mark: Option<char>,
+    /// The one that the source's unambiguous numbers agree on.
+    pub(super) proved_mark: Option<char>,
+    /// The one that they agree on with the numbers that look like thousands.
     pub(super) shown_mark: Option<char>,
+    /// The one of the locale, or else of the source's language.
     pub(super) usual_mark: Option<char>,
     /// Whether the locale writes a decimal comma but has no coins. Indonesian receipts group
     /// thousands with either mark.
@@ -50,6 +54,7 @@ impl Setting<'_> {
 impl Customs {
     pub(super) const JSON: Self = Self {
         named_mark: Some('.'),
+        proved_mark: None,
         shown_mark: None,
         usual_mark: Some('.'),
         groups_with_either_mark: false,
@@ -66,7 +71,10 @@ impl Customs {
         }
         match (self.named_mark, self.shown_mark.map(by), setting.looks_like_thousands()) {
             (Some(named), ..) => by(named),
-            (None, Some(Triple::Decimals), true) => Triple::Either,
+            // As in `Tax 8.00, total 1.250 €`.
+            (None, _, true) if self.proved_mark.or(self.shown_mark) == Some(setting.mark) => {
+                Triple::Either
+            }
             (None, Some(shown), _) => shown,
             (None, None, true) => Triple::Thousands,
             // English and Chinese have no decimal comma, but they do quote `1.200` from abroad.

@@ -129,6 +129,8 @@ pub(super) fn period(cursor: &mut Cursor<'_>) -> Option<(Unit, i8)> {
 #[derive(Clone, Copy)]
 pub(super) struct Year {
     pub(super) number: i16,
+    /// The year a century before, if two digits may mean that too.
+    pub(super) earlier: Option<i16>,
     pub(super) lack: Lack,
     /// Where two digits start that may be another number instead.
     pub(super) doubtful_from: Option<usize>,
@@ -136,26 +138,35 @@ pub(super) struct Year {
 
 impl Year {
     pub(super) fn stated(number: i16) -> Self {
-        Self { number, lack: Lack::Nothing, doubtful_from: None }
+        Self { number, earlier: None, lack: Lack::Nothing, doubtful_from: None }
     }
 
     pub(super) fn of_digits(digits: &str, cursor: Cursor<'_>) -> Option<Self> {
         let number = digits.parse().ok()?;
-        let short =
-            Viewpoint { today: cursor.today, looks_back: false }.year_ending_in(number % 100);
         match digits.len() {
             4 if (1000..3000).contains(&number) => Some(Self::stated(number)),
-            2 => Some(Self { number: short, lack: Lack::Century, doubtful_from: None }),
+            2 => Some(Self::ending_in(number, cursor.today)),
             _ => None,
         }
     }
 
+    /// The nearest year with these last two digits. If that is far ahead, the 65 may be that of a
+    /// birth as well as that of a lease's end.
+    fn ending_in(digits: i16, today: Date) -> Self {
+        const FAR_AHEAD: i16 = 10;
+        let ahead = (digits - today.year() + 49).rem_euclid(100) - 49;
+        let number = today.year() + ahead;
+        let earlier = (ahead > FAR_AHEAD).then_some(number - 100);
+        Self { earlier, lack: Lack::Century, ..Self::stated(number) }
+    }
+
     pub(super) fn shifted(today: Date, years: i8) -> Self {
-        Self {
-            number: today.year() + i16::from(years),
-            lack: Lack::Everything,
-            doubtful_from: None,
-        }
+        Self { lack: Lack::Everything, ..Self::stated(today.year() + i16::from(years)) }
+    }
+
+    /// The years of which the writer meant one.
+    pub(super) fn numbers(self) -> impl Iterator<Item = i16> {
+        self.earlier.into_iter().chain([self.number])
     }
 }
 
@@ -239,7 +250,7 @@ impl Month {
     pub(super) fn dates(self, day: DayOfMonth, cursor: Cursor<'_>) -> Vec<Date> {
         let in_year = |year| day.in_month(year, self.number);
         match self.year {
-            Some(year) => in_year(year.number).into_iter().collect(),
+            Some(year) => year.numbers().filter_map(in_year).collect(),
             None => viewpoint(cursor).yearly(in_year),
         }
     }

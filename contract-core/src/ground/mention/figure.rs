@@ -16,8 +16,18 @@ pub(super) struct Figure {
     pub(super) has_separators: bool,
     /// The numbers that it may be instead.
     pub(super) parts: Vec<Range<usize>>,
-    /// The decimal mark that its writer must use, and whether that is more than a hint.
-    pub(super) shows: Option<(char, bool)>,
+    pub(super) shows: Option<Clue>,
+}
+
+/// What a figure says about the decimal mark of its writer.
+#[derive(Clone, Copy)]
+pub(super) enum Clue {
+    /// As `12.50` and `1,200,000`.
+    Clear(char),
+    /// As `1,3`, which may be a list, and `1.3`, which may be a heading.
+    Weak(char),
+    /// As `1.250 €`, which only looks like thousands.
+    Presumed(char),
 }
 
 /// Digits, with the separator before them. The first of a figure has none.
@@ -89,14 +99,16 @@ fn with_whole_part(cursor: &mut Cursor<'_>) -> Option<Figure> {
     let mark = last.separator.unwrap_or(' ');
     let other_mark = if mark == '.' { ',' } else { '.' };
     let (triple, shows) = match layout {
-        Layout::Whole => (Triple::Thousands, ".,".contains(mark).then_some((other_mark, true))),
+        Layout::Whole => {
+            (Triple::Thousands, ".,".contains(mark).then_some(Clue::Clear(other_mark)))
+        }
         Layout::Decimal => {
             let is_clear = groups.len() > 2 || last.digits.len() == 2 || head == "0";
-            (Triple::Decimals, Some((mark, is_clear)))
+            (Triple::Decimals, Some(if is_clear { Clue::Clear(mark) } else { Clue::Weak(mark) }))
         }
         Layout::Open => {
             let setting = setting(head, last, before, *cursor);
-            let shows = setting.looks_like_thousands().then_some((other_mark, true));
+            let shows = setting.looks_like_thousands().then_some(Clue::Presumed(other_mark));
             (cursor.customs().settle(setting), shows)
         }
     };

@@ -71,13 +71,18 @@ pub(super) fn added_fraction(cursor: &mut Cursor<'_>, sum: &Sum) -> Option<Exact
     Some(fraction.and_then(|fraction| fraction.times(&scale.unwrap_or_else(|| 1.into()))))
 }
 
-/// As "and 50/100" and "and no/100".
+/// As "and 50/100", "and fifty/100" and "and no/100". Any other word leaves the sum unknown.
 fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Exact> {
     cursor.eat(Term::And).then_some(())?;
-    let cents: i64 = if cursor.class()? == Class::Word { 0 } else { cursor.text().parse().ok()? };
-    cursor.at += 1;
+    let mut cents = integer(cursor);
+    if cents.is_none() {
+        (cursor.class()? == Class::Word).then_some(())?;
+        cents = matches!(cursor.text(), "no" | "nil" | "xx").then_some(0);
+        cursor.at += 1;
+    }
     cursor.mark("/")?;
-    (cursor.digits()? == "100" && cents < 100).then(|| ratio(cents, 100))
+    let is_cents = cursor.digits()? == "100" && cents.is_none_or(|cents| cents < 100);
+    is_cents.then(|| ratio(cents?, 100))
 }
 
 fn in_signs(cursor: &mut Cursor<'_>) -> Option<Exact> {

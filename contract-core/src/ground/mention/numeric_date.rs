@@ -52,9 +52,17 @@ fn separator(cursor: &mut Cursor<'_>) -> Option<(char, bool)> {
     cursor.is_close().then_some((mark, before == Gap::Space || !cursor.is_glued()))
 }
 
+/// What three fields mean in one order.
+pub(super) struct Ordered {
+    pub(super) order: DateOrder,
+    /// Two, if the century is in question.
+    dates: Vec<Date>,
+    lack: Lack,
+}
+
 /// Three fields, with each order in which they are a date.
 pub(super) struct Fields {
-    pub(super) readings: Vec<(DateOrder, Date, Lack)>,
+    pub(super) readings: Vec<Ordered>,
     separator: char,
     is_spaced: bool,
 }
@@ -77,8 +85,10 @@ pub(super) fn three_fields(cursor: &mut Cursor<'_>) -> Option<Fields> {
         return None;
     }
     let date = |order, [year, month, day]: [Field<'_>; 3]| {
-        let year = year.year(*cursor)?;
-        Some((order, Date::new(year.number, month.month()?, day.day()?).ok()?, year.lack))
+        let (year, month, day) = (year.year(*cursor)?, month.month()?, day.day()?);
+        let dates: Vec<_> =
+            year.numbers().filter_map(|year| Date::new(year, month, day).ok()).collect();
+        (!dates.is_empty()).then_some(Ordered { order, dates, lack: year.lack })
     };
     let mut readings = vec![
         date(DateOrder::Day, [third, second, first]),
@@ -120,8 +130,8 @@ fn with_year(cursor: &mut Cursor<'_>) -> Option<Mention> {
     let Fields { mut readings, separator, is_spaced } = three_fields(cursor)?;
     let mut keep = |is_kept: &dyn Fn(DateOrder) -> bool| {
         // A date that is none in the usual order is read in the order in which it is one.
-        if readings.iter().any(|(order, ..)| is_kept(*order)) {
-            readings.retain(|(order, ..)| is_kept(*order));
+        if readings.iter().any(|reading| is_kept(reading.order)) {
+            readings.retain(|reading| is_kept(reading.order));
         }
     };
     let has_name = (start..cursor.at)
@@ -138,7 +148,7 @@ fn with_year(cursor: &mut Cursor<'_>) -> Option<Mention> {
     if !puts_year_first && (has_name || separator != '-') {
         keep(&|order| order != DateOrder::Year);
     }
-    let lack = readings.first().map_or(Lack::Nothing, |(.., lack)| *lack);
+    let lack = readings.first().map_or(Lack::Nothing, |reading| reading.lack);
     let parts = (start..cursor.at).filter(|_| separator == ' ' && is_spaced).map(|at| at..at + 1);
     // `1.2.10` is more often a version or a section.
     let may_be_version = separator == '.'
@@ -147,7 +157,7 @@ fn with_year(cursor: &mut Cursor<'_>) -> Option<Mention> {
         && [start, start + 2].iter().any(|at| cursor.tokens().text(*at).len() == 1)
         && cursor.customs().usual_mark != Some(',')
         && !is_announced(*cursor);
-    let dates = readings.into_iter().map(|(_, date, _)| Value::Date(date));
+    let dates = readings.into_iter().flat_map(|reading| reading.dates).map(Value::Date);
     Some(
         Mention::new(Topic::Date, start..cursor.at)
             .meaning(dates)

@@ -9,7 +9,7 @@ use super::calendar::{DayOfMonth, moved};
 use super::cursor::{Cursor, held};
 use super::reading::{Lack, Mention, Value};
 use crate::ground::lexicon::Term;
-use crate::ground::token::Gap;
+use crate::ground::token::{Class, Gap};
 use crate::text::Decimal;
 
 /// `link` stands after `first`, which `second` follows.
@@ -68,16 +68,23 @@ fn move_from(earlier: &Mention, later: &mut Mention, today: Date) {
     later.add(dates.into_iter().map(Value::Date));
 }
 
-/// The brackets of "ten dollars ($10)" repeat a sum, and make no loss of it.
+/// The brackets of "ten dollars ($10)" repeat in digits a sum that was spelled out, and make no loss
+/// of it. Those of `Balance 500.00 Payment (500.00)` may.
 fn drop_sign_of_echo(first: &Mention, second: &mut Mention, link: Cursor<'_>) {
     const REACH: usize = 6;
-    let is_near = second.tokens.start <= link.at + REACH;
-    let is_in_brackets = || (link.at..second.tokens.start).any(|at| link.tokens().text(at) == "(");
-    let echoed =
-        first.numbers().find(|number| is_near && second.numbers().any(|own| own == *number));
-    if let Some(echoed) = echoed.filter(|_| is_in_brackets()) {
-        second.readings.clear();
-        second.add([Value::Number(echoed.clone())]);
+    let (tokens, start) = (link.tokens(), second.tokens.start);
+    let has_both_signs = |number: &&Decimal| {
+        second.numbers().any(|own| own == *number)
+            && second.numbers().any(|own| *own == number.negated())
+    };
+    let Some(echoed) = first.numbers().find(has_both_signs).cloned() else { return };
+    let is_echo = start <= link.at + REACH
+        && first.tokens.clone().all(|at| tokens.class(at) != Some(Class::Digits))
+        && (link.at..=start).all(|at| tokens.gap(at) < Gap::Line)
+        && (link.at..start).any(|at| tokens.text(at) == "(");
+    if is_echo {
+        second.readings.retain(|reading| !matches!(reading.value, Value::Number(_)));
+        second.add([Value::Number(echoed)]);
     }
 }
 

@@ -108,12 +108,25 @@ pub(super) fn read_on(cursor: &mut Cursor<'_>, sum: &mut Sum) {
             }
             (*cursor, *sum) = (after, raised);
             after_scale = Some((*cursor, sum.clone()));
-        } else if cursor.attempt(|cursor| word(cursor, sum)).is_none()
-            && cursor.attempt(|cursor| digits_after_scale(cursor, sum)).is_none()
+        } else if cursor.peek(hundredths).is_some()
+            || (cursor.attempt(|cursor| word(cursor, sum)).is_none()
+                && cursor.attempt(|cursor| digits_after_scale(cursor, sum)).is_none())
         {
             return;
         }
     }
+}
+
+/// The cents of a cheque are no part of its whole number: "one hundred and fifty/100" is not 150.
+fn hundredths(cursor: &mut Cursor<'_>) -> Option<()> {
+    cursor.eat(Term::And).then_some(())?;
+    if cursor.digits().is_none() {
+        cursor.take(held!(Number))?;
+        cursor.mark("-");
+        cursor.take(held!(Number));
+    }
+    cursor.mark("/")?;
+    (cursor.digits()? == "100").then_some(())
 }
 
 /// Words run on over wide gaps and line ends. Numerals, which need no spaces, do not.

@@ -8,12 +8,20 @@ use jiff::civil::Date;
 use super::cursor::{Cursor, Lexed};
 use super::customs::Customs;
 use super::edges::{continues_code, end_of_code};
-use super::figure::{figure, groups, layout};
+use super::figure::{Clue, figure, groups, layout};
 use super::numeric_date::three_fields;
 use crate::ground::history::History;
 use crate::ground::lexicon::Glossary;
 use crate::ground::locale::{DateOrder, Locale};
 use crate::ground::token::{Class, Tokens};
+
+/// What the source's numbers and dates say about its customs, each by itself.
+#[derive(Default)]
+struct Votes {
+    proved_marks: Vec<char>,
+    presumed_marks: Vec<char>,
+    orders: Vec<DateOrder>,
+}
 
 impl Lexed {
     pub(in crate::ground) fn new(text: Arc<str>, locale: Option<&Locale>) -> Self {
@@ -32,6 +40,7 @@ impl Lexed {
         let named_mark = locale.and_then(|locale| locale.decimal_mark);
         let customs = Customs {
             named_mark,
+            proved_mark: None,
             shown_mark: None,
             usual_mark: named_mark
                 .or(glossary.language().and_then(|language| language.decimal_mark)),
@@ -43,9 +52,10 @@ impl Lexed {
         for item in source.items_of_lists() {
             source.tokens.set_apart(item);
         }
-        let (mark, order) = source.shown_customs(foreign);
-        source.customs.shown_mark = mark;
-        source.customs.date_order = source.customs.date_order.or(order);
+        let Votes { proved_marks, presumed_marks, orders } = source.votes(foreign);
+        source.customs.proved_mark = unanimous(&proved_marks);
+        source.customs.shown_mark = unanimous(&[proved_marks, presumed_marks].concat());
+        source.customs.date_order = source.customs.date_order.or(unanimous(&orders));
         source
     }
 
@@ -86,34 +96,32 @@ impl Lexed {
         items
     }
 
-    /// The decimal mark and the order of dates, where all that show one agree.
-    fn shown_customs(&self, foreign: &[Range<usize>]) -> (Option<char>, Option<DateOrder>) {
-        let (mut marks, mut orders) = (Vec::new(), Vec::new());
-        let votes =
+    fn votes(&self, foreign: &[Range<usize>]) -> Votes {
+        let mut votes = Votes::default();
+        let may_vote =
             |start: &Cursor<'_>| !continues_code(*start) && !self.is_within(start.at, foreign);
-        for start in self.runs().filter(votes) {
+        for start in self.runs().filter(may_vote) {
             if let Some(fields) = start.peek(three_fields) {
                 // `2027-03-05` says nothing about `03/05/2027`, and `5 March` nothing about either.
                 let has_name = start.next().next().class() != Some(Class::Digits);
-                let year_last =
-                    fields.readings.iter().filter(|(order, ..)| *order != DateOrder::Year);
-                if let [(order, ..)] = year_last.collect::<Vec<_>>()[..] {
+                let orders = fields.readings.iter().map(|reading| reading.order);
+                let year_last: Vec<_> = orders.filter(|order| *order != DateOrder::Year).collect();
+                if let [order] = year_last[..] {
                     let is_clear = fields.readings.len() == 1 || start.next().text() == "/";
-                    orders.extend((is_clear && !has_name).then_some(*order));
+                    votes.orders.extend((is_clear && !has_name).then_some(order));
                 }
-            } else if let Some((mark, is_clear)) = start
-                .peek(figure)
-                .filter(|figure| figure.parts.is_empty())
-                .and_then(|figure| figure.shows)
-            {
-                // `1,3` in English is a list, and `1.3` in German a heading.
-                marks.extend(
-                    (is_clear || self.customs.usual_mark.is_none_or(|usual| usual == mark))
-                        .then_some(mark),
-                );
+                continue;
+            }
+            let figure = start.peek(figure).filter(|figure| figure.parts.is_empty());
+            let is_usual = |mark| self.customs.usual_mark.is_none_or(|usual| usual == mark);
+            match figure.and_then(|figure| figure.shows) {
+                Some(Clue::Clear(mark)) => votes.proved_marks.push(mark),
+                Some(Clue::Weak(mark)) if is_usual(mark) => votes.proved_marks.push(mark),
+                Some(Clue::Presumed(mark)) => votes.presumed_marks.push(mark),
+                Some(Clue::Weak(_)) | None => {}
             }
         }
-        (unanimous(&marks), unanimous(&orders))
+        votes
     }
 }
 

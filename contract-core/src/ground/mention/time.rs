@@ -59,7 +59,7 @@ fn read(mut cursor: Cursor<'_>, may_start_range: bool) -> Option<Mention> {
         _ => stated.or_else(|| part_before(start)),
     };
     let mut hours = hours(&face, part);
-    if let Some(end) = range_end.filter(|_| hours.len() > 1) {
+    if let Some(end) = range_end.filter(|_| part.is_none() && hours.len() > 1) {
         // "3 to 5pm" starts in the afternoon, and "9 to 5pm" in the morning.
         let latest = hours.iter().copied().filter(|hour| *hour <= i16::from(end.hour())).max();
         hours = latest.map_or(hours, |latest| vec![latest]);
@@ -87,6 +87,8 @@ fn hours(face: &Face, part: Option<DayPart>) -> Vec<i16> {
     match part {
         _ if hour > 12 => vec![hour],
         Some(DayPart::Early) => vec![hour % 12],
+        // "12:30 in the morning" is at night, and 上午12点 is noon. "Ten to twelve" is only before noon.
+        Some(DayPart::Morning) if hour == 12 && face.minutes >= 0 => vec![0, 12],
         Some(DayPart::Midday) if hour < 3 => vec![hour + 12],
         Some(DayPart::Morning | DayPart::Midday) => vec![hour],
         Some(DayPart::Evening) if hour % 12 < DAWN => vec![hour % 12 + 24],

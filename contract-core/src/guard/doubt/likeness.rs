@@ -16,7 +16,7 @@ pub(in crate::guard) struct Shown(HashMap<String, HashSet<String>>);
 impl Shown {
     pub(in crate::guard) fn add(&mut self, shape: &Shape, answer: Node<'_>) {
         visit(shape, shape.answer(), answer, &mut |visit: &Visit<'_>| {
-            if let Some(value) = scalar(visit) {
+            if let Some(value) = scalar(visit).filter(|_| !is_dictated(visit)) {
                 self.0.entry(visit.trail.path().pattern()).or_default().insert(value);
             }
         });
@@ -37,6 +37,11 @@ impl Shown {
 fn scalar(visit: &Visit<'_>) -> Option<String> {
     let is_scalar = matches!(visit.node.kind(), Kind::Text | Kind::Number);
     (is_scalar && visit.part.choices().len() != 1).then(|| Canonical::from(visit.node).to_string())
+}
+
+/// Whether it is the one text that its pattern spells out, as `^none$` does.
+fn is_dictated(visit: &Visit<'_>) -> bool {
+    visit.part.patterns().any(|pattern| pattern.words() == [visit.node.text().to_lowercase()])
 }
 
 /// A value that stands by one of its labels has better proof than this.

@@ -1,17 +1,15 @@
 //! Examples of a contract. One is valid, or there is none.
 
+mod invented;
 mod maker;
 mod scalar;
 
-use std::collections::HashSet;
-
-use contract_formats::{Format, Grammar};
 use serde_json::Value;
 
-use crate::json::{Document, Kind, Tree};
-use crate::shape::{Form, Part, Rule, Shape};
+use crate::json::{Document, Tree};
+use crate::shape::{Form, Part, Shape};
 use crate::text::excerpt;
-use crate::validate::{Visit, fits, validate, visit};
+use crate::validate::{fits, validate};
 use maker::{MOST_VALUES, Maker, Rigour, Style};
 
 /// From this variation on, the members of an object vary apart, to suit checks that compare them.
@@ -114,11 +112,11 @@ impl Shape {
         let mut maker = Maker::new(self, Style::Least, Rigour::Lenient);
         let attempt = maker.example(self.root());
         let fault = attempt.filter(|_| !maker.is_spent()).and_then(|attempt| {
-            let mut tree = Tree::default();
-            tree.push_value(&attempt);
+            let tree = Tree::of_value(&attempt);
             validate(self, Document { reply: "", tree: &tree }.root(), 1).violations.stored.pop()
         });
-        let path = fault.as_ref().map(|fault| fault.path().to_string()).unwrap_or_default();
+        let path = fault.as_ref().map(|fault| self.path_in_answer(fault.path()).to_string());
+        let path = path.unwrap_or_default();
         let reason = match fault {
             Some(fault) => {
                 let place = if path.is_empty() { "the answer".to_owned() } else { format!("`{}`", excerpt(&path, 200)) };
@@ -147,47 +145,6 @@ impl Shape {
             }
         }
         examples
-    }
-
-    /// The free text of the examples, which an honest reply has no reason to repeat.
-    pub(crate) fn invented_text(&self) -> &HashSet<String> {
-        self.cache().invented_text.get_or_init(|| {
-            let mut invented = HashSet::new();
-            for example in
-                self.full_examples().into_iter().chain(self.valid_sparse_example().cloned())
-            {
-                let mut tree = Tree::default();
-                tree.push_value(&example);
-                visit(
-                    self,
-                    self.root(),
-                    Document { reply: "", tree: &tree }.root(),
-                    &mut |visit: &Visit<'_>| {
-                        if visit.node.kind() == Kind::Text
-                            && matches!(visit.part.form, Form::Text)
-                            && is_invented(visit.part, visit.node.text())
-                        {
-                            invented.insert(visit.node.text().to_owned());
-                        }
-                    },
-                );
-            }
-            invented
-        })
-    }
-}
-
-/// A short code such as `EN`, or a date that the user chose, can well be the true answer.
-fn is_invented(part: &Part, text: &str) -> bool {
-    match part.format() {
-        Some(Format::Date | Format::DateTime) => scalar::is_default_date(text),
-        Some(Format::Time) => false,
-        _ if part.grammar() == Some(Grammar::Duration) => false,
-        _ => {
-            text.len() > 3
-                && text.contains(char::is_alphabetic)
-                && !part.rules.iter().any(|rule| matches!(rule, Rule::Except(_)))
-        }
     }
 }
 

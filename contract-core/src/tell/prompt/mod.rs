@@ -10,7 +10,7 @@ use contract_formats::Format;
 use jiff::civil::Date;
 
 use crate::shape::{Part, Shape};
-use crate::text::{Guide, Language, Notation, Passage};
+use crate::text::{Guide, Language, Notation, Passage, inert, inert_json};
 
 /// The system and user messages for a contract. [`Guard::prompt`](crate::Guard::prompt) makes one.
 ///
@@ -205,9 +205,7 @@ fn has_open_date(part: &Part) -> bool {
 }
 
 fn own_examples(examples: &[OwnExample]) -> String {
-    // In JSON the escape means the same, and no server reads it as the start of a control token.
-    let inert = |reply: &str| reply.replace("<|", r"<\u007c").replace("<｜", r"<\uff5c");
-    let pair = |it: &OwnExample| format!("{}\n{}", delimited(&it.source), inert(&it.reply));
+    let pair = |it: &OwnExample| format!("{}\n{}", delimited(&it.source), inert_json(&it.reply));
     examples.iter().map(pair).collect::<Vec<_>>().join("\n\n")
 }
 
@@ -237,7 +235,5 @@ fn delimited(source: &str) -> String {
         .find(|number| !taken.contains(&number.to_string()))
         .filter(|_| !taken.is_empty());
     let tag = free.map_or_else(|| "source".to_owned(), |number| format!("source-{number}"));
-    // Some servers read `<|im_end|>` in a message as the end of the turn.
-    let text = source.replace("<|", "<\u{200b}|").replace("<｜", "<\u{200b}｜");
-    format!("<{tag}>\n{text}\n</{tag}>")
+    format!("<{tag}>\n{}\n</{tag}>", inert(source))
 }

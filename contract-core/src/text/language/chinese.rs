@@ -405,7 +405,7 @@ fn format_noun(format: Format) -> &'static str {
 
 fn grammar_noun(grammar: Grammar) -> &'static str {
     match grammar {
-        Grammar::Duration => "PnYnMnDTnHnMnS 或 PnW 格式的时长，只用整数，中间的单位不可跳过",
+        Grammar::Duration => "ISO 8601 格式的时长，写作 PnYnMnDTnHnMnS 或 PnW",
         Grammar::Hostname => "主机名",
         Grammar::UriReference => "完整或相对的 URL，不含空格，非 ASCII 字符须百分号编码",
         Grammar::JsonPointer => "JSON Pointer 路径",

@@ -449,9 +449,7 @@ fn format_noun(format: Format) -> &'static str {
 
 fn grammar_noun(grammar: Grammar) -> &'static str {
     match grammar {
-        Grammar::Duration => {
-            "a length of time as PnYnMnDTnHnMnS or PnW, in whole numbers, with no unit skipped between two others"
-        }
+        Grammar::Duration => "a length of time in ISO 8601, as PnYnMnDTnHnMnS or PnW",
         Grammar::Hostname => "a host name",
         Grammar::UriReference => {
             "an absolute or relative URL, with no spaces and other characters than ASCII percent-encoded"

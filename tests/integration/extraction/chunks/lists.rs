@@ -41,6 +41,7 @@ fn evidence_points_into_the_whole_document_with_its_page() {
     let stock = extract(&source, 150, |_, _| {}).unwrap();
     assert_eq!(stock.items, items);
     let last = stock.evidence().iter().find(|it| it.path() == "/items/59/name").unwrap();
+    assert_eq!(last.quote(), stock.items[59].name);
     assert_eq!((last.page(), &source.text()[last.span()]), (Some(7), &*items[59].name));
 }
 

@@ -104,3 +104,43 @@ fn a_boolean_is_no_sign_of_copying() {
         assert!(guard.check_against(reply, &Source::new("Hi")).unwrap().doubts().is_empty());
     }
 }
+
+#[test]
+fn text_that_the_schema_itself_names_is_no_copy() {
+    let verdict = |property: &Value| {
+        let guard = guard(&json!({"pr": property}));
+        guard.check_against(guard.shape().example().to_string(), &Source::new("Hi"))
+    };
+    let text = |keyword: &str, value: Value| json!({"type": "string", keyword: value});
+    let zone = json!({"zone": {"type": "string"}});
+    for (property, doubts) in [
+        (text("pattern", json!("^none$")), &[][..]),
+        (text("pattern", json!("^(open|closed)$")), &["/pr example"]),
+        (text("examples", json!(["Europe/Paris"])), &["/pr example"]),
+        (text("example", json!("pending")), &["/pr example"]),
+        (
+            json!({"type": "object", "properties": zone, "examples": [{"zone": "Europe/Paris"}]}),
+            &["/pr/zone example"],
+        ),
+    ] {
+        assert_eq!(listed(verdict(&property).unwrap().doubts()), doubts, "{property}");
+    }
+    for made_up in [text("pattern", json!(r"^INV-\d+$")), text("format", json!("email"))] {
+        assert_eq!(faults_of(verdict(&made_up)), ["/pr copied_example"], "{made_up}");
+    }
+}
+
+#[test]
+fn the_example_of_a_rust_type_is_a_copy_unless_its_pattern_spells_it_out() {
+    #[derive(serde::Deserialize, contract_core::Contract)]
+    struct Task {
+        #[contract(example = "Call Ana")]
+        title: String,
+        #[contract(pattern = "^(low|high)$", example = "high")]
+        priority: String,
+    }
+
+    let reply = r#"{"title": "Call Ana", "priority": "high"}"#;
+    let verdict = Guard::<Task>::new().check_against(reply, &Source::new("Mow the lawn, now!"));
+    assert_eq!(faults_of(verdict), ["/title copied_example"]);
+}

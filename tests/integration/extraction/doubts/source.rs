@@ -132,6 +132,44 @@ fn an_empty_value_is_doubted_where_the_source_may_have_it() {
 }
 
 #[test]
+fn an_empty_field_with_labels_is_doubted_only_if_a_label_has_a_value_to_spare() {
+    #[derive(serde::Deserialize, Contract)]
+    struct Bill {
+        #[contract(near("Total"))]
+        total: f64,
+        #[contract(near("VAT", "Tax"))]
+        tax: Option<f64>,
+        #[contract(near("Ref"))]
+        reference: Option<String>,
+    }
+
+    for (source, expected) in [
+        ("3 pens\nTotal 9.00", &[][..]),
+        ("3 pens\nTotal 9.00\nNo tax is due.", &[]),
+        ("3 pens\nTotal incl. tax 9.00", &[]),
+        ("3 pens\nVAT 0.50\nTotal 9.00", &["/tax omitted"]),
+        ("Total 9.00\nRef:", &[]),
+        ("Total 9.00\nRef: Quill", &["/reference omitted"]),
+    ] {
+        let bill = Guard::<Bill>::new().check_against(r#"{"total": 9}"#, &Source::new(source));
+        assert_eq!(listed(bill.unwrap().doubts()), expected, "{source}");
+    }
+}
+
+#[test]
+fn in_a_list_an_empty_field_with_labels_is_doubted_only_for_a_value_in_its_column() {
+    let line = json!({"type": "object", "properties": {
+        "item": {"type": "string"}, "tax": {"type": ["integer", "null"]},
+    }});
+    let guard = guard(&json!({"lines": {"type": "array", "items": line}}));
+    let guard = guard.ground("/lines").near("/lines/*/tax", ["Tax"]);
+    let source = Source::new("Item    Qty   Tax\nTea     2     30\nJam     4");
+    let lines = json!({"lines": [{"item": "Tea"}, {"item": "Jam"}]}).to_string();
+    let lines = guard.check_against(lines, &source).unwrap();
+    assert_eq!(listed(lines.doubts()), ["/lines/0/tax omitted"]);
+}
+
+#[test]
 fn an_empty_duration_is_doubted_wherever_its_unit_is_marked() {
     #[derive(serde::Deserialize, Contract)]
     struct Count(u32);

@@ -110,3 +110,14 @@ fn evidence_gives_the_page_the_line_and_the_characters() {
         }])
     );
 }
+
+#[test]
+fn the_quote_is_the_sources_own_words_and_is_never_logged() {
+    let spread = format!("Zoë{}Quill", " ".repeat(1000));
+    let guard = Guard::<Vec<Value>>::new().ground("/*");
+    let found = prove(&guard, &json!([12, "Zoë Quill"]), &format!("é a dozen, for {spread}."));
+    let quotes: Vec<_> = found.evidence().iter().map(Evidence::quote).collect();
+    assert_eq!(quotes, ["a dozen", &spread]);
+    let logged = format!("{:?} {}", found.evidence(), json!(found.evidence()));
+    assert!(!logged.contains("dozen") && !logged.contains("Quill"), "{logged}");
+}

@@ -31,9 +31,15 @@ struct Compiled {
 }
 
 enum Engine {
-    /// With lookaheads from the start of the text, each with whether it must match.
-    Linear(Linear, Vec<(Linear, bool)>),
+    Linear(Linear, Vec<Lookahead>),
     Backtracking(Backtracking),
+}
+
+/// One right after a leading `^`, as in zod's e-mail pattern. It is a match of its own, so time stays
+/// linear.
+struct Lookahead {
+    regex: Linear,
+    must_match: bool,
 }
 
 impl Pattern {
@@ -46,19 +52,6 @@ impl Pattern {
         match translation.needs_backtracking.map(str::to_owned).or(translation.foreign) {
             Some(reason) => Err(reason),
             None => Self::imported(source),
-        }
-    }
-
-    /// As [`new`](Self::new), and takes lookaheads right after a leading `^`, as in zod's e-mail
-    /// pattern. Each is a match of its own, so time stays linear.
-    ///
-    /// # Errors
-    /// As [`new`](Self::new).
-    pub fn with_leading_lookahead(source: &str) -> Result<Self, String> {
-        let translation = translate(source)?;
-        match leading_lookaheads(source).filter(|_| translation.foreign.is_none()) {
-            Some(engine) => Ok(Self::of(source, parse(&translation.linear)?, engine, false)),
-            None => Self::new(source),
         }
     }
 
@@ -77,11 +70,8 @@ impl Pattern {
         } else {
             Engine::Backtracking(Backtracking::new(&translation.whole)?)
         };
-        Ok(Self::of(source, tree, engine, translation.foreign.is_some()))
-    }
-
-    fn of(source: &str, tree: Hir, engine: Engine, is_foreign: bool) -> Self {
-        Self(Arc::new(Compiled { source: source.to_owned(), tree, engine, is_foreign }))
+        let is_foreign = translation.foreign.is_some();
+        Ok(Self(Arc::new(Compiled { source: source.to_owned(), tree, engine, is_foreign })))
     }
 
     /// The pattern as it was written.
@@ -95,7 +85,7 @@ impl Pattern {
     }
 
     /// Whether it has lookaround or a backreference.
-    pub fn looks_ahead(&self) -> bool {
+    fn looks_ahead(&self) -> bool {
         !matches!(&self.0.engine, Engine::Linear(_, lookaheads) if lookaheads.is_empty())
     }
 
@@ -110,7 +100,7 @@ impl Pattern {
         match &self.0.engine {
             Engine::Linear(regex, lookaheads) => Some(
                 regex.is_match(text)
-                    && lookaheads.iter().all(|(regex, wanted)| regex.is_match(text) == *wanted),
+                    && lookaheads.iter().all(|it| it.regex.is_match(text) == it.must_match),
             ),
             Engine::Backtracking(regex) => regex.try_match(text),
         }
@@ -122,7 +112,7 @@ impl Pattern {
         const OF_BACKTRACKING: usize = 64 << 10;
         match &self.0.engine {
             Engine::Linear(regex, lookaheads) => {
-                regex.bytes() + lookaheads.iter().map(|(regex, _)| regex.bytes()).sum::<usize>()
+                regex.bytes() + lookaheads.iter().map(|it| it.regex.bytes()).sum::<usize>()
             }
             Engine::Backtracking(_) if self.as_str().contains("\\p{") => {
                 let counts =
@@ -168,7 +158,8 @@ fn leading_lookaheads(source: &str) -> Option<Engine> {
     let mut rest = source.strip_prefix('^')?;
     while rest.starts_with("(?=") || rest.starts_with("(?!") {
         let end = outermost(&rest[1..], ')')?;
-        lookaheads.push((linear(format!("^(?:{})", &rest[3..=end]))?, rest.starts_with("(?=")));
+        let regex = linear(format!("^(?:{})", &rest[3..=end]))?;
+        lookaheads.push(Lookahead { regex, must_match: rest.starts_with("(?=") });
         rest = &rest[end + 2..];
     }
     if rest.starts_with(['*', '+', '?', '{']) || outermost(rest, '|').is_some() {
@@ -197,7 +188,7 @@ fn outermost(source: &str, wanted: char) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::Pattern;
+    use super::{Pattern, leading_lookaheads};
 
     #[test]
     fn classes_mean_what_they_mean_in_ecmascript() {
@@ -246,9 +237,9 @@ mod tests {
 
     #[test]
     fn leading_lookaheads_are_conditions() {
-        let pattern = Pattern::with_leading_lookahead(r"^(?!\.)(?=.*\d)[a-z.\d]+$").unwrap();
+        let pattern = Pattern::imported(r"^(?!\.)(?=.*\d)[a-z.\d]+$").unwrap();
         assert_eq!(["a1", ".a1", "ab"].map(|text| pattern.is_match(text)), [true, false, false]);
-        assert!(Pattern::with_leading_lookahead("^(?!a)b|c").is_err());
+        assert!(leading_lookaheads("^(?!a)b|c").is_none());
     }
 
     #[test]

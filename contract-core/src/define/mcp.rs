@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::import::SchemaError;
 use crate::shape::Shape;
-use crate::text::excerpt;
+use crate::text::{LONGEST_NAME, excerpt};
 
 impl Shape {
     /// A contract for each tool in the result of MCP's `tools/list`, with the tool's name and
@@ -35,8 +35,9 @@ impl Shape {
 fn import(path: &str, tool: &Value) -> Result<Shape, SchemaError> {
     let name = tool["name"].as_str().filter(|name| !name.trim().is_empty());
     let name = name.ok_or_else(|| SchemaError::new(path, "a tool needs a `name`"))?;
-    let of_tool =
-        |error: SchemaError| error.within(&format!("the tool `{}`", excerpt(name, 128)), path);
+    let of_tool = |error: SchemaError| {
+        error.within(&format!("the tool `{}`", excerpt(name, LONGEST_NAME)), path)
+    };
     // Without this, a list in a provider's own form would be read as tools that take anything.
     let misnamed = ["parameters", "input_schema"].into_iter().find(|key| tool.get(key).is_some());
     let shape = match (&tool["inputSchema"], misnamed) {

@@ -8,7 +8,7 @@ use super::claim::Claim;
 use super::evidence::{Evidence, Match};
 use super::finder::Occurrences;
 use super::index::{Index, Occurrence};
-use super::phrase::Phrase;
+use super::phrase::SearchText;
 use super::quotation::Quotation;
 use super::token::Gap;
 use crate::text::Segment;
@@ -144,7 +144,7 @@ impl<'a> Chooser<'a> {
 
     fn line(&self, token: usize) -> usize {
         let byte = self.index.tokens().get(token).map_or(usize::MAX, |token| token.written.start);
-        self.index.document.lines.line(byte)
+        self.index.prepared.lines.line(byte)
     }
 
     /// How many values of `family` can have no occurrence of their own on the line of `token`.
@@ -218,14 +218,14 @@ fn fit(index: &Index, claim: &Claim, occurrence: &Occurrence) -> Fit {
     if let Some(matched) = occurrence.matched {
         return Fit { tokens: occurrence.tokens.clone(), matched };
     }
-    let phrase = Phrase::new(claim.text.as_deref().unwrap_or_default());
+    let phrase = SearchText::new(claim.text.as_deref().unwrap_or_default());
     let tokens = phrase.with_outer_marks(index.tokens(), occurrence.tokens.clone());
     Fit { matched: phrase.matched(index.text(), index.tokens(), &tokens), tokens }
 }
 
 fn placed<'a>(index: &Index, claim: &'a Claim, occurrence: &Occurrence) -> Placed<'a> {
     let Fit { tokens, matched } = fit(index, claim, occurrence);
-    let (span, lines) = (index.tokens().written(&tokens), &index.document.lines);
+    let (span, lines) = (index.tokens().written(&tokens), &index.prepared.lines);
     let [start, end] =
         [span.start, span.end].map(|byte| lines.characters_before(index.text(), byte));
     let evidence = Evidence {
@@ -235,7 +235,7 @@ fn placed<'a>(index: &Index, claim: &'a Claim, occurrence: &Occurrence) -> Place
         line: lines.line(span.start),
         page: lines.page(span.start),
         is_ambiguous: occurrence.is_ambiguous,
-        quote: Quotation::new(&index.document.lexed.text, span.clone()),
+        quote: Quotation::new(&index.prepared.lexed.text, span.clone()),
         span,
         message: None,
         rests_on_transcript: false,

@@ -7,7 +7,7 @@ use jiff::{Span, Timestamp};
 
 use super::index::Wanted;
 use super::mention::{Length, Value};
-use super::phrase::Phrase;
+use super::phrase::SearchText;
 use crate::json::{Kind, Node};
 use crate::shape::{Form, Labels, Part, Shape};
 use crate::text::{Decimal, Path, Segment, Trail, Unit};
@@ -123,7 +123,7 @@ pub(super) fn wanted(node: Node<'_>, part: &Part, unit: Option<Unit>) -> Option<
 }
 
 fn wanted_text(text: &str, format: Option<Format>) -> Wanted {
-    let needle = || Phrase::new(text).needle();
+    let needle = || SearchText::new(text).needle();
     match meaning(text) {
         Some(date) if format == Some(Format::Date) => Wanted::Value(date),
         Some(Value::Moment(local)) if let Some(utc) = in_utc(text) => {

@@ -93,7 +93,7 @@ impl Finder {
     /// own words.
     pub(super) fn mentions_of_user(&self) -> impl Iterator<Item = &Mention> {
         self.mentions().iter().filter(|mention| {
-            let history = self.index.document.history.as_ref();
+            let history = self.index.prepared.history.as_ref();
             history.is_none_or(|it| it.is_of_user(&self.index.tokens().written(&mention.tokens)))
         })
     }

@@ -55,12 +55,13 @@ pub(crate) struct History {
     /// Where JSON's own numbers stand, which follow no locale.
     pub(super) numbers: Vec<Range<usize>>,
     listed: Vec<Range<usize>>,
-    passages: Vec<Passage>,
+    parts: Vec<LaidOut>,
     /// The runs of digits that the model brought into the conversation.
     invented: OnceLock<HashSet<String>>,
 }
 
-struct Passage {
+/// A statement at its place in the history's text.
+struct LaidOut {
     statement: Statement,
     /// In the history's text.
     bytes: Range<usize>,
@@ -71,7 +72,7 @@ struct Passage {
 
 impl History {
     pub(crate) fn new(statements: Vec<Statement>) -> Self {
-        let (mut text, mut numbers, mut passages) = (String::new(), Vec::new(), Vec::new());
+        let (mut text, mut numbers, mut parts) = (String::new(), Vec::new(), Vec::new());
         let mut listed = Vec::new();
         for statement in statements {
             let own = statement.content.get(statement.own.clone()).unwrap_or_default();
@@ -84,31 +85,31 @@ impl History {
             listed.extend(json.listed.iter().map(shifted));
             let origins = json.origins;
             let bytes = start..text.len();
-            passages.push(Passage { statement, bytes, origins, lines: OnceLock::new() });
+            parts.push(LaidOut { statement, bytes, origins, lines: OnceLock::new() });
             text.push_str(BETWEEN_STATEMENTS);
         }
-        Self { text: text.into(), numbers, listed, passages, invented: OnceLock::new() }
+        Self { text: text.into(), numbers, listed, parts, invented: OnceLock::new() }
     }
 
     /// Where each statement starts, with its day if it has one.
     pub(super) fn days(&self) -> Vec<(usize, Option<Date>)> {
-        self.passages.iter().map(|passage| (passage.bytes.start, passage.statement.day)).collect()
+        self.parts.iter().map(|part| (part.bytes.start, part.statement.day)).collect()
     }
 
     /// The stretches that no user wrote, which say nothing about a user's customs.
     pub(super) fn foreign(&self) -> Vec<Range<usize>> {
-        let foreign = self.passages.iter().filter(|it| it.statement.voice != Voice::User);
-        foreign.map(|passage| passage.bytes.clone()).collect()
+        let foreign = self.parts.iter().filter(|it| it.statement.voice != Voice::User);
+        foreign.map(|part| part.bytes.clone()).collect()
     }
 
     /// The place of the statement that holds all of `bytes`.
     fn place_of(&self, bytes: &Range<usize>) -> Option<usize> {
-        let count = self.passages.partition_point(|passage| passage.bytes.start <= bytes.start);
-        count.checked_sub(1).filter(|place| bytes.end <= self.passages[*place].bytes.end)
+        let count = self.parts.partition_point(|part| part.bytes.start <= bytes.start);
+        count.checked_sub(1).filter(|place| bytes.end <= self.parts[*place].bytes.end)
     }
 
     pub(super) fn is_of_user(&self, bytes: &Range<usize>) -> bool {
-        self.place_of(bytes).is_some_and(|it| self.passages[it].statement.voice == Voice::User)
+        self.place_of(bytes).is_some_and(|it| self.parts[it].statement.voice == Voice::User)
     }
 
     /// Gives a filter for the occurrences of one value, which it must be shown in their order. A result
@@ -118,7 +119,7 @@ impl History {
         let (mut passed, mut asserted) = (None, None);
         move |bytes| {
             let Some(place) = self.place_of(&bytes) else { return false };
-            let Passage { statement, bytes: whole, .. } = &self.passages[place];
+            let LaidOut { statement, bytes: whole, .. } = &self.parts[place];
             let reply = Some(statement.reply);
             match statement.voice {
                 Voice::User => true,
@@ -180,7 +181,7 @@ impl History {
 
     fn invented_digits(&self) -> HashSet<String> {
         let (mut known, mut invented) = (HashSet::new(), HashSet::new());
-        for Passage { statement, bytes, .. } in &self.passages {
+        for LaidOut { statement, bytes, .. } in &self.parts {
             for (at, run) in digit_runs(&self.text[bytes.clone()]) {
                 let at = bytes.start + at;
                 match statement.voice {
@@ -197,7 +198,7 @@ impl History {
     /// Makes evidence in the history's text into evidence in one message.
     pub(super) fn name_message(&self, evidence: &mut Evidence) {
         let Some(place) = self.place_of(&evidence.span) else { return };
-        let Passage { statement, bytes, origins, lines } = &self.passages[place];
+        let LaidOut { statement, bytes, origins, lines } = &self.parts[place];
         let in_message = |byte: usize| {
             let (byte, own) = (byte - bytes.start, &statement.own);
             let laid_out = || origins.get(byte).copied().unwrap_or(own.len());

@@ -20,7 +20,7 @@ use crate::text::{Decimal, Unit};
 const LONGEST_NUMBER: usize = 24;
 
 /// All that is known of a source whatever its day.
-pub(super) struct Document {
+pub(super) struct Prepared {
     pub(super) lexed: Lexed,
     pub(super) lines: Lines,
     concordance: Concordance,
@@ -28,7 +28,7 @@ pub(super) struct Document {
     pub(super) history: Option<Arc<History>>,
 }
 
-impl Document {
+impl Prepared {
     pub(super) fn new(text: Arc<str>, locale: Option<&Locale>) -> Self {
         Self::of(Lexed::new(text, locale), None)
     }
@@ -85,7 +85,7 @@ pub(super) struct Occurrence {
 }
 
 pub(super) struct Index {
-    pub(super) document: Arc<Document>,
+    pub(super) prepared: Arc<Prepared>,
     pub(super) mentions: Vec<Mention>,
     by_value: HashMap<Value, Vec<Occurrence>>,
     /// For each token, whether a mention starts or ends there.
@@ -94,8 +94,8 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub(super) fn new(document: Arc<Document>, day: Date) -> Self {
-        let mentions = mentions(&document.lexed, day);
+    pub(super) fn new(prepared: Arc<Prepared>, day: Date) -> Self {
+        let mentions = mentions(&prepared.lexed, day);
         let mut by_value: HashMap<Value, Vec<Occurrence>> = HashMap::new();
         for mention in &mentions {
             let is_qualified =
@@ -118,20 +118,20 @@ impl Index {
                     });
             }
         }
-        let mut edges = vec![false; document.lexed.tokens.len() + 1];
+        let mut edges = vec![false; prepared.lexed.tokens.len() + 1];
         for Mention { tokens, .. } in &mentions {
             (edges[tokens.start], edges[tokens.end]) = (true, true);
         }
         let has_durations = mentions.iter().any(Mention::is_duration);
-        Self { document, mentions, by_value, edges, has_durations }
+        Self { prepared, mentions, by_value, edges, has_durations }
     }
 
     pub(super) fn text(&self) -> &str {
-        &self.document.lexed.text
+        &self.prepared.lexed.text
     }
 
     pub(super) fn tokens(&self) -> &Tokens {
-        &self.document.lexed.tokens
+        &self.prepared.lexed.tokens
     }
 
     /// A mention as the source writes it.
@@ -152,7 +152,7 @@ impl Index {
         token: usize,
         is_wanted: impl Fn(Term) -> bool,
     ) -> Option<usize> {
-        let glossary = &self.document.lexed.glossary;
+        let glossary = &self.prepared.lexed.glossary;
         let found = glossary.longest(token..usize::MAX, |term| is_wanted(term).then_some(()));
         found.map(|((), end)| end)
     }
@@ -163,7 +163,7 @@ impl Index {
         token: usize,
         is_wanted: impl Fn(Term) -> bool,
     ) -> Option<usize> {
-        let glossary = &self.document.lexed.glossary;
+        let glossary = &self.prepared.lexed.glossary;
         glossary.ending_at(token, |term| is_wanted(term).then_some(())).map(|((), start)| start)
     }
 
@@ -177,7 +177,7 @@ impl Index {
     /// Every place that proves `wanted`, in order.
     pub(super) fn occurrences(&self, wanted: &Wanted) -> Vec<Occurrence> {
         let mut found = self.places_that_say(wanted);
-        if let Some(history) = &self.document.history {
+        if let Some(history) = &self.prepared.history {
             let mut proves = history.proof_filter(match wanted.meaning() {
                 None => Sort::Text,
                 Some(Value::Number(_) | Value::Length(_)) => Sort::Number,
@@ -241,7 +241,7 @@ impl Index {
     /// Where `text` stands whole: not inside a word, an identifier or a number.
     pub(super) fn places_of(&self, text: &Needle) -> Vec<Range<usize>> {
         let tokens = self.tokens();
-        let mut places = self.document.concordance.places(tokens, text);
+        let mut places = self.prepared.concordance.places(tokens, text);
         let is_cut = |at: usize| {
             let is_between_mentions = is_change_of_class(tokens, at) && self.edges[at];
             (cuts_word(self.text(), tokens, at) && !is_between_mentions) || self.cuts_figure(at)

@@ -117,7 +117,7 @@ impl Inquiry<'_> {
             }
         }
         let placed = choice::choose(&finder.index, &found);
-        let history = finder.index.document.history.as_ref();
+        let history = finder.index.prepared.history.as_ref();
         // Most of a conversation is about other things too.
         let is_item = self.is_item || history.is_some();
         let scene = Scene { shape, answer, finder: &finder, placed: &placed, is_item };

@@ -5,7 +5,6 @@ use std::mem::discriminant;
 
 use jiff::civil::Date;
 
-use super::MOST_NAMES;
 use super::claim::{Claim, claims};
 use super::finder::Finder;
 use super::label::Sought;
@@ -14,6 +13,10 @@ use super::source::Source;
 use crate::json::{Document, Kind, Node};
 use crate::outcome::{Advice, Code, Violation, Violations};
 use crate::shape::Shape;
+
+/// Finding out that a value was the only choice costs a pass over the source, so it is done for a
+/// check of at most so many values.
+const MOST_CLAIMS: usize = 64;
 
 /// Marks the objections of `check` functions to values that all stand in the source. None is marked
 /// if the reply has other faults too.
@@ -82,7 +85,7 @@ fn weigh(finder: &Finder, checked: Node<'_>, claims: &[Claim], blames_value: boo
     let mut involved = claims.iter().filter(|claim| !(blames_value && is_text(claim)));
     let is_certain = !may_lack_values
         && (blames_value || !has_free_text)
-        && claims.len() <= MOST_NAMES
+        && claims.len() <= MOST_CLAIMS
         && involved.all(|claim| is_only_choice(finder, claim));
     Advice::SourceBreaksCheck { is_certain }
 }

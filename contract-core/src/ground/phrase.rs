@@ -16,7 +16,7 @@ const PUNCTUATION: &str = ".,;:'\"()[]{}-—!?#*/。、《》〈〉【】·・�
 const CLAUSE_MARKS: [&str; 6] = [",", "。", "、", ";", "!", "?"];
 
 /// A text to look for.
-pub(super) struct Phrase<'a> {
+pub(super) struct SearchText<'a> {
     written: &'a str,
     tokens: Tokens,
 }
@@ -28,7 +28,7 @@ pub(super) struct Needle {
     keeps_punctuation: bool,
 }
 
-impl<'a> Phrase<'a> {
+impl<'a> SearchText<'a> {
     pub(super) fn new(written: &'a str) -> Self {
         Self { written, tokens: Tokens::new(written) }
     }
@@ -86,7 +86,7 @@ impl<'a> Phrase<'a> {
 
 /// Whether two texts differ at most in what a search ignores: case, spacing and punctuation.
 pub(crate) fn is_same_text(one: &str, other: &str) -> bool {
-    one == other || Phrase::new(one).needle() == Phrase::new(other).needle()
+    one == other || SearchText::new(one).needle() == SearchText::new(other).needle()
 }
 
 fn is_punctuation(token: &str) -> bool {

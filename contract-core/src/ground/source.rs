@@ -9,7 +9,7 @@ use jiff::civil::Date;
 
 use super::finder::Finder;
 use super::history::History;
-use super::index::{Document, Index};
+use super::index::{Index, Prepared};
 use super::locale::Locale;
 use super::page::{Binder, Origin, Scan, SourcePage};
 use super::picture::Picture;
@@ -62,7 +62,7 @@ pub(super) struct Shared {
     /// If it is a conversation, values are looked for in this, and `text` is only shown.
     history: Option<Arc<History>>,
     locale: Option<Locale>,
-    document: OnceLock<Arc<Document>>,
+    prepared: OnceLock<Arc<Prepared>>,
     /// One for each day that the source has been read against.
     finders: Mutex<HashMap<Date, Finder>>,
 }
@@ -96,8 +96,8 @@ impl Source {
     }
 
     fn of(text: Arc<str>, history: Option<Arc<History>>, locale: Option<Locale>) -> Self {
-        let (document, finders) = (OnceLock::new(), Mutex::default());
-        let shared = Arc::new(Shared { text, history, locale, document, finders });
+        let (prepared, finders) = (OnceLock::new(), Mutex::default());
+        let shared = Arc::new(Shared { text, history, locale, prepared, finders });
         Self {
             shared,
             day: None,
@@ -193,24 +193,24 @@ impl Source {
     }
 
     /// `None` if the source is past the limit.
-    pub(super) fn document(&self) -> Option<&Arc<Document>> {
-        let Shared { text, history, locale, document, .. } = &*self.shared;
+    pub(super) fn prepared(&self) -> Option<&Arc<Prepared>> {
+        let Shared { text, history, locale, prepared, .. } = &*self.shared;
         let prepare = || match history {
-            Some(history) => Document::of_history(Arc::clone(history), locale.as_ref()),
-            None => Document::new(Arc::clone(text), locale.as_ref()),
+            Some(history) => Prepared::of_history(Arc::clone(history), locale.as_ref()),
+            None => Prepared::new(Arc::clone(text), locale.as_ref()),
         };
-        (text.len() <= LARGEST).then(|| document.get_or_init(|| Arc::new(prepare())))
+        (text.len() <= LARGEST).then(|| prepared.get_or_init(|| Arc::new(prepare())))
     }
 
     fn finder_of_whole(&self, today: Option<Date>) -> Option<Finder> {
         /// A source that lives for months with no day of its own must not keep them all.
         const MOST_DAYS: usize = 4;
-        let (document, day) = (self.document()?, self.day(today));
+        let (prepared, day) = (self.prepared()?, self.day(today));
         let mut finders = self.shared.finders.lock().unwrap_or_else(PoisonError::into_inner);
         if finders.len() >= MOST_DAYS && !finders.contains_key(&day) {
             finders.clear();
         }
-        let read = || Finder::new(Index::new(Arc::clone(document), day));
+        let read = || Finder::new(Index::new(Arc::clone(prepared), day));
         Some(finders.entry(day).or_insert_with(read).clone())
     }
 }

@@ -95,7 +95,7 @@ fn advice(shape: &Shape, finder: &Finder, claim: &Claim, kind: &Value) -> Advice
         return Advice::LookAgain;
     }
     // A model that lacks an order's number would take the 2 of "2 kettles".
-    if index.document.history.is_some() && matches!(kind, Value::Number(_)) {
+    if index.prepared.history.is_some() && matches!(kind, Value::Number(_)) {
         return Advice::LookAgain;
     }
     let zones = claim.labels.as_ref().map(|labels| finder.zones(labels, Sought::of_value(kind)));
@@ -136,7 +136,7 @@ fn may_be_unread(finder: &Finder, kind: &Value) -> bool {
         }
         _ => index.phrase_end(token, speaks_of_time).is_some() || announces_name(index, token),
     };
-    !index.document.lexed.glossary.is_read_in_full || finder.tokens.clone().any(is_sign)
+    !index.prepared.lexed.glossary.is_read_in_full || finder.tokens.clone().any(is_sign)
 }
 
 fn speaks_of_count(term: Term) -> bool {

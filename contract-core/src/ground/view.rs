@@ -110,7 +110,7 @@ impl Source {
     }
 
     pub(crate) fn location(&self, byte: usize) -> Location {
-        let lines = self.document().map(|document| &document.lines);
+        let lines = self.prepared().map(|prepared| &prepared.lines);
         Location {
             line: lines.map_or(1, |lines| lines.line(byte)),
             page: lines.and_then(|lines| lines.page(byte)),

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::claim::{Claim, Other};
+use super::contender::{Contender, Other};
 use super::judge::{Judge, Judgement};
 use super::locate::{Candidate, Fence, Locator, Step};
 use super::scan::{Input, Scanner, Stop};
-use super::standing::Spot;
+use super::standing::Position;
 use super::{Answer, Reader, Unread, cleanup, fit, heading, unread};
 use crate::json::{Document, Kind, Tree};
 use crate::outcome::{Finish, Repair, RepairKind};
@@ -31,7 +31,7 @@ struct Closest {
 
 #[derive(Default)]
 struct Tally {
-    valid: Option<Claim>,
+    valid: Option<Contender>,
     repeats: Vec<Repair>,
     rival: Option<Range<usize>>,
     closest: Option<Closest>,
@@ -99,10 +99,10 @@ impl Chooser<'_> {
 
     fn weigh(&self, candidate: &Candidate, scanner: &mut Scanner, tally: &mut Tally) {
         let (text, span) = (self.judge.text, candidate.span.clone());
-        let spot = Spot { since: tally.reached, span: span.clone() };
-        if self.is_slight(candidate, &spot, &scanner.tree) {
+        let position = Position { since: tally.reached, span: span.clone() };
+        if self.is_slight(candidate, &position, &scanner.tree) {
             if matches!(&text[span], "[]" | "{}") {
-                self.note_other_data(spot, tally);
+                self.note_other_data(position, tally);
             }
             return;
         }
@@ -110,11 +110,11 @@ impl Chooser<'_> {
         tally.reached = span.end;
         let is_data = scanner.is_committed || candidate.stop == Stop::Done;
         let is_committed = scanner.is_committed;
-        match self.judgement(candidate, &spot, scanner) {
+        match self.judgement(candidate, &position, scanner) {
             Judgement::Valid(answer) => {
-                let claim = Claim::new(answer, candidate, spot, text);
-                let Some(first) = &mut tally.valid else { return tally.valid = Some(claim) };
-                if first.absorb(claim, text) {
+                let contender = Contender::new(answer, candidate, position, text);
+                let Some(first) = &mut tally.valid else { return tally.valid = Some(contender) };
+                if first.absorb(contender, text) {
                     tally.repeats.push(Repair::new(RepairKind::RepeatedAnswer, span));
                 } else {
                     tally.rival = Some(span);
@@ -123,7 +123,7 @@ impl Chooser<'_> {
             judgement => {
                 let is_echo = matches!(&judgement, Judgement::Invalid(answer, _) if self.judge.echo(answer).is_some());
                 if is_data && !is_echo {
-                    self.note_other_data(spot, tally);
+                    self.note_other_data(position, tally);
                 }
                 self.count_faulty(candidate, judgement, is_committed, tally);
             }
@@ -131,21 +131,26 @@ impl Chooser<'_> {
     }
 
     /// Whether prose may hold such a value without meaning it as an answer.
-    fn is_slight(&self, candidate: &Candidate, spot: &Spot, tree: &Tree) -> bool {
+    fn is_slight(&self, candidate: &Candidate, position: &Position, tree: &Tree) -> bool {
         let text = self.judge.text;
         if candidate.stop != Stop::Done || candidate.is_alone || candidate.is_escaped {
             return false;
         }
         if tree.entries.len() == 1 {
             let is_list_wanted = || fit::opens_like_answer(self.judge.reader.shape, "[");
-            return !(&text[spot.span.clone()] == "[]"
-                && spot.fills_line(text)
+            return !(&text[position.span.clone()] == "[]"
+                && position.fills_line(text)
                 && is_list_wanted());
         }
         fit::is_footnote(text, Document { reply: text, tree }.root())
     }
 
-    fn judgement(&self, candidate: &Candidate, spot: &Spot, scanner: &mut Scanner) -> Judgement {
+    fn judgement(
+        &self,
+        candidate: &Candidate,
+        position: &Position,
+        scanner: &mut Scanner,
+    ) -> Judgement {
         let judgement = self.judge.judge(scanner, &candidate.stop);
         let encoded = match &judgement {
             Judgement::Valid(answer) if candidate.is_escaped => Some(answer),
@@ -153,10 +158,12 @@ impl Chooser<'_> {
             _ => None,
         };
         let is_code =
-            || candidate.context.fence == Some(Fence::Code) || spot.is_in_code(self.judge.text);
+            || candidate.context.fence == Some(Fence::Code) || position.is_in_code(self.judge.text);
         match encoded.and_then(|answer| self.decode(answer)) {
             Some(inner) => inner,
-            None if candidate.is_escaped => Judgement::Broken(SyntaxFault::Key, spot.span.clone()),
+            None if candidate.is_escaped => {
+                Judgement::Broken(SyntaxFault::Key, position.span.clone())
+            }
             None => self.judge.refuse_second_readings(judgement, is_code),
         }
     }
@@ -195,13 +202,13 @@ impl Chooser<'_> {
         }
     }
 
-    fn note_other_data(&self, spot: Spot, tally: &mut Tally) {
+    fn note_other_data(&self, position: Position, tally: &mut Tally) {
         let text = self.judge.text;
         let best = if tally.valid.is_some() { &mut tally.later } else { &mut tally.earlier };
-        if fit::opens_like_answer(self.judge.reader.shape, &text[spot.span.clone()]) {
-            let standing = spot.standing(text);
+        if fit::opens_like_answer(self.judge.reader.shape, &text[position.span.clone()]) {
+            let standing = position.standing(text);
             if best.as_ref().is_none_or(|best| standing > best.standing) {
-                *best = Some(Other { standing, span: spot.span });
+                *best = Some(Other { standing, span: position.span });
             }
         }
     }

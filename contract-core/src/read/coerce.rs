@@ -137,7 +137,7 @@ fn replacement(
     let is_strict = scanner.run(Input::whole(&json)) == Stop::Done
         && scanner.repairs.is_empty()
         && scanner.position == json.len()
-        && backslash::first_doubtful(
+        && backslash::first_with_second_reading(
             &json,
             Document { reply: &json, tree: &scanner.tree }.root(),
             &[],

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::json::{Kind, Node};
-use crate::shape::{Form, Part, Rest, Shape};
+use crate::shape::{Field, Form, Part, Rest, Shape};
 use crate::validate::{Visit, visit};
 
 /// In lower case.
@@ -12,7 +12,7 @@ pub(super) fn field_names(shape: &Shape) -> &HashSet<String> {
         shape
             .parts()
             .flat_map(Part::fields)
-            .flat_map(|field| field.aliases.iter().chain([&field.name]))
+            .flat_map(Field::names)
             .map(|name| name.to_lowercase())
             .collect()
     })

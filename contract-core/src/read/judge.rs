@@ -36,7 +36,7 @@ impl<'a> Judge<'a> {
     /// Whether `scanner` holds a value that is valid just as it is written.
     pub(super) fn is_flawless(&self, scanner: &Scanner) -> bool {
         let document = Document { reply: self.text, tree: &scanner.tree };
-        if !scanner.repairs.is_empty() || self.doubtful_text(document, &[]).is_some() {
+        if !scanner.repairs.is_empty() || self.text_with_second_reading(document, &[]).is_some() {
             return false;
         }
         let found = validate(self.reader.shape, document.root(), 0);
@@ -44,7 +44,7 @@ impl<'a> Judge<'a> {
     }
 
     #[inline]
-    fn doubtful_text(
+    fn text_with_second_reading(
         &self,
         document: Document<'_>,
         repairs: &[Repair],
@@ -53,11 +53,12 @@ impl<'a> Judge<'a> {
             return None;
         }
         if !document.tree.decoded.is_empty()
-            && let Some(span) = backslash::first_doubtful(self.text, document.root(), repairs)
+            && let Some(span) =
+                backslash::first_with_second_reading(self.text, document.root(), repairs)
         {
             return Some((SyntaxFault::Backslash, span));
         }
-        merged::first_doubtful(self.text, document.tree, repairs)
+        merged::first_with_second_reading(self.text, document.tree, repairs)
             .map(|span| (SyntaxFault::Quote, span))
     }
 
@@ -139,14 +140,14 @@ impl<'a> Judge<'a> {
             return judgement;
         };
         let document = Document { reply: self.text, tree: &answer.tree };
-        if let Some((fault, span)) = self.doubtful_text(document, &answer.repairs) {
+        if let Some((fault, span)) = self.text_with_second_reading(document, &answer.repairs) {
             return Judgement::Broken(fault, span);
         }
         let has_words =
             answer.repairs.iter().any(|repair| repair.kind() == RepairKind::UnquotedValue);
         if has_words
             && matches!(judgement, Judgement::Valid(_))
-            && let Some(span) = unquoted::first_doubtful(
+            && let Some(span) = unquoted::first_with_second_reading(
                 self.reader.shape,
                 self.text,
                 document.root(),

@@ -9,7 +9,11 @@ use crate::outcome::{Repair, RepairKind};
 use crate::text::is_word;
 
 /// The span of the first text in `tree` that may be two. `reply` is the text that it was read from.
-pub(super) fn first_doubtful(reply: &str, tree: &Tree, repairs: &[Repair]) -> Option<Range<usize>> {
+pub(super) fn first_with_second_reading(
+    reply: &str,
+    tree: &Tree,
+    repairs: &[Repair],
+) -> Option<Range<usize>> {
     let span =
         |index: usize| tree.entries[index].span.0 as usize..tree.entries[index].span.1 as usize;
     let (mut position, end) = (span(0).start, span(0).end);

@@ -7,9 +7,9 @@
 mod backslash;
 mod calls;
 mod choose;
-mod claim;
 mod cleanup;
 mod coerce;
+mod contender;
 mod echo;
 mod extent;
 mod fit;

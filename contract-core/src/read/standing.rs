@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::marker::{self, Marker, Name};
-use crate::text::{Vocabulary, is_invisible, is_word, vocabularies};
+use crate::text::{Phrases, is_invisible, is_word, vocabularies};
 
 /// How far back the words that introduce a candidate are looked for.
 const LEAD_IN: usize = 160;
@@ -23,13 +23,13 @@ pub(super) enum Standing {
 
 /// A candidate's place in the text.
 #[derive(Debug, Clone)]
-pub(super) struct Spot {
+pub(super) struct Position {
     /// The end of the candidate before it.
     pub(super) since: usize,
     pub(super) span: Range<usize>,
 }
 
-impl Spot {
+impl Position {
     fn lead_in<'t>(&self, text: &'t str) -> &'t str {
         let from = text.ceil_char_boundary(self.since.max(self.span.start.saturating_sub(LEAD_IN)));
         text.get(from..self.span.start).unwrap_or_default()
@@ -154,9 +154,9 @@ fn opens_with_example(sentence: &str) -> bool {
     phrase_at(words.as_bytes(), |known| known.example_phrases).is_some()
 }
 
-type Phrases = fn(&Vocabulary) -> &'static [&'static str];
-
 /// The spans in `text` of the `phrases` that begin a word there, in any letter case.
+/// `Wording` does not serve here. It searches a cleaned copy, and this needs spans in the reply itself,
+/// with no copy made for each candidate.
 fn find_phrases(text: &str, phrases: Phrases) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let begins_word = move |start: &usize| match bytes[*start] {

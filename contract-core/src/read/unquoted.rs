@@ -15,7 +15,7 @@ const TYPES: [&str; 16] = [
 ];
 
 /// The span of the first such word in a valid answer. With `is_code`, each may name a variable.
-pub(super) fn first_doubtful(
+pub(super) fn first_with_second_reading(
     shape: &Shape,
     reply: &str,
     root: Node<'_>,
@@ -23,21 +23,21 @@ pub(super) fn first_doubtful(
     is_code: bool,
 ) -> Option<Range<usize>> {
     let words = repairs.iter().filter(|repair| repair.kind() == RepairKind::UnquotedValue);
-    let mut doubtful: BTreeMap<_, _> = words
+    let mut unsettled: BTreeMap<_, _> = words
         .map(Repair::span)
         .filter(|span| has_other_reading(reply, span, is_code))
         .map(|span| (span.start, span))
         .collect();
-    if doubtful.is_empty() {
+    if unsettled.is_empty() {
         return None;
     }
     visit(shape, shape.root(), root, &mut |visit: &Visit<'_>| {
         let is_listed = matches!(visit.part.form, Form::Choice(_)) || visit.part.format().is_some();
         if is_listed && visit.node.kind() == Kind::Text {
-            doubtful.remove(&visit.node.span().start);
+            unsettled.remove(&visit.node.span().start);
         }
     });
-    doubtful.into_values().next()
+    unsettled.into_values().next()
 }
 
 fn has_other_reading(reply: &str, span: &Range<usize>, is_code: bool) -> bool {

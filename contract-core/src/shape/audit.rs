@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Form, Interval, Outline, Part, Selector};
+use super::{Form, Interval, Outline, Part};
 
 impl Outline {
     /// A definition that leads back to itself with no list or object between. Walking it never ends.
@@ -21,7 +21,7 @@ impl Outline {
         let mut flaws = Vec::new();
         for (index, definition) in self.definitions.iter().enumerate() {
             let mut untagged =
-                definition.part.descendants().into_iter().filter(|part| is_untagged_enum(part));
+                definition.part.descendants().into_iter().filter(|part| part.is_untagged_enum());
             if untagged.any(|union| self.reachable(union).contains(&index)) {
                 flaws.push(format!(
                     "`{}` recurses through an untagged enum, which serde \
@@ -34,11 +34,6 @@ impl Outline {
         self.flaws.extend(flaws);
         self.flaws.dedup();
     }
-}
-
-fn is_untagged_enum(part: &Part) -> bool {
-    let selector = part.as_union().map(|union| &union.selector);
-    matches!(selector, Some(Selector::FirstFit { built_as: Some(_) }))
 }
 
 fn impossible_bounds(part: &Part) -> Option<String> {

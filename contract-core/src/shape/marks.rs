@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Definition, Form, Part, Rest, Selector, Shape};
+use super::{Definition, Field, Form, Part, Rest, Selector, Shape};
 use crate::json::{Kind, Node};
 
 impl Shape {
@@ -26,10 +26,7 @@ impl Shape {
     pub(crate) fn has_field(&self, name: &str) -> bool {
         let names = self.cache().exact_field_names.get_or_init(|| {
             let fields = self.parts().flat_map(Part::fields);
-            let mut names: HashSet<_> = fields
-                .flat_map(|field| field.aliases.iter().chain([&field.name]))
-                .cloned()
-                .collect();
+            let mut names: HashSet<_> = fields.flat_map(Field::names).cloned().collect();
             // The key that names a variant is a field of its object, and still it is data.
             let unions = self.parts().filter_map(Part::as_union);
             let keyed = unions.filter(|union| matches!(union.selector, Selector::Key));

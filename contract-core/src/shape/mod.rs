@@ -269,6 +269,15 @@ impl Definition {
     pub(crate) fn reserve(definitions: &mut Vec<Self>, wanted: &str) -> usize {
         let plain = plain_name(wanted);
         let is_taken = definitions.iter().any(|definition| definition.name == plain);
+        Self::reserve_plain(definitions, plain, is_taken)
+    }
+
+    /// The same for a caller that has a quicker way to know whether the name `is_taken`.
+    pub(crate) fn reserve_plain(
+        definitions: &mut Vec<Self>,
+        plain: String,
+        is_taken: bool,
+    ) -> usize {
         let name = if is_taken { format!("{plain}-{}", definitions.len()) } else { plain };
         definitions.push(Self { name, part: Part::new(Form::Any) });
         definitions.len() - 1

@@ -1,6 +1,8 @@
 //! The pattern and a sample of each [`Notation`]. A pattern is of no use to a model, so a part that
 //! has one of these is described in words.
 
+use contract_formats::Format;
+
 use super::Part;
 use crate::text::Notation;
 
@@ -58,6 +60,12 @@ impl Notation {
 }
 
 impl Part {
+    /// Whether its text is a date, with or without a time of day.
+    pub(crate) fn is_date(&self) -> bool {
+        matches!(self.format(), Some(Format::Date | Format::DateTime))
+            || self.notation().is_some_and(Notation::has_date)
+    }
+
     pub(crate) fn notation(&self) -> Option<Notation> {
         self.patterns().find_map(|pattern| Notation::of_pattern(pattern.as_str()))
     }

@@ -85,9 +85,7 @@ impl Indexed for Field {
     fn index(fields: &[Self]) -> FieldIndex {
         let is_required = |position: &usize| fields[*position].absence == Absence::Refused;
         FieldIndex {
-            positions: positions(fields, |field| {
-                field.aliases.iter().chain([&field.name]).map(String::as_str)
-            }),
+            positions: positions(fields, |field| field.names().map(String::as_str)),
             required: (0..fields.len()).filter(is_required).collect(),
             has_aliases: fields.iter().any(|field| !field.aliases.is_empty()),
         }
@@ -99,7 +97,12 @@ impl Field {
         Self { name: name.into(), aliases: Vec::new(), part, absence: Absence::Refused }
     }
 
+    /// Its name, and then its aliases.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> + Clone {
+        [&self.name].into_iter().chain(&self.aliases)
+    }
+
     pub(crate) fn answers_to(&self, name: &str) -> bool {
-        self.name == name || self.aliases.iter().any(|alias| alias == name)
+        self.names().any(|own| own == name)
     }
 }

@@ -367,6 +367,12 @@ impl Part {
             .find_map(|rule| if let Rule::Format(format) = rule { Some(*format) } else { None })
     }
 
+    /// Whether an enum of a Rust type is built from it by trying each variant.
+    pub(crate) fn is_untagged_enum(&self) -> bool {
+        let selector = self.as_union().map(|union| &union.selector);
+        matches!(selector, Some(Selector::FirstFit { built_as: Some(_) }))
+    }
+
     pub(crate) fn grammar(&self) -> Option<Grammar> {
         self.rules
             .iter()

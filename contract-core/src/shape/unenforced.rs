@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::text::excerpt;
+use crate::text::{LONGEST_PATH, excerpt};
 
 /// A keyword of an imported schema that refuses no value, though its author may expect it to.
 /// [`Shape::unenforced`](crate::Shape::unenforced) lists them.
@@ -41,6 +41,6 @@ impl Unenforced {
 
 impl fmt::Display for Unenforced {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}", excerpt(&self.path, 200), self.reason)
+        write!(formatter, "{}: {}", excerpt(&self.path, LONGEST_PATH), self.reason)
     }
 }

@@ -91,8 +91,7 @@ impl Indexed for Variant {
     fn index(variants: &[Self]) -> VariantIndex {
         VariantIndex {
             positions: positions(variants, |variant| {
-                let names = variant.aliases.iter().chain([&variant.name]);
-                names.filter(|_| !variant.is_fallback).map(String::as_str)
+                variant.names().filter(|_| !variant.is_fallback).map(String::as_str)
             }),
             fallback: variants.iter().position(|variant| variant.is_fallback),
             kinds: OnceLock::new(),
@@ -105,7 +104,12 @@ impl Variant {
         Self { name: name.into(), aliases: Vec::new(), part, is_fallback: false }
     }
 
+    /// Its name, and then its aliases.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> + Clone {
+        [&self.name].into_iter().chain(&self.aliases)
+    }
+
     pub(crate) fn answers_to(&self, name: &str) -> bool {
-        !self.is_fallback && (self.name == name || self.aliases.iter().any(|alias| alias == name))
+        !self.is_fallback && self.names().any(|own| own == name)
     }
 }

@@ -10,7 +10,7 @@ use crate::outcome::{
     Code, Finish, Layer, Purpose, Rejection, RejectionKind, Repair, RepairKind, Usage,
 };
 use crate::shape::Shape;
-use crate::text::excerpt;
+use crate::text::{LONGEST_PATH, excerpt};
 
 const FORMAT: u32 = 1;
 
@@ -69,7 +69,7 @@ pub struct JournalError(Unreadable);
 #[derive(Debug, thiserror::Error)]
 enum Unreadable {
     /// The error has been unwind-safe since the first release, and nothing changes its source.
-    #[error("not a journal line: {}", excerpt(&.0.to_string(), 200))]
+    #[error("not a journal line: {}", excerpt(&.0.to_string(), LONGEST_PATH))]
     NoEvent(#[source] AssertUnwindSafe<serde_json::Error>),
     #[error("this line has journal format {0}, and this program reads up to {FORMAT}; upgrade it")]
     NewerFormat(u32),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Event, Fault, Observer};
 use crate::outcome::{Code, Layer, Purpose, RejectionKind, Usage};
-use crate::text::excerpt;
+use crate::text::{LONGEST_PATH, excerpt};
 
 /// Advice needs this many cases, which are a fifth of the attempts or more.
 const FEWEST_CASES: usize = 3;
@@ -120,7 +120,7 @@ impl Report {
                 count,
                 format!(
                     "failed at {}: improve that field's description or example",
-                    excerpt(field, 120)
+                    excerpt(field, LONGEST_PATH)
                 ),
             )
         });
@@ -160,7 +160,7 @@ impl fmt::Display for Report {
             .worst_fields()
             .into_iter()
             .take(MOST_FIELDS)
-            .map(|(field, count)| format!("{count:>6}  {}", excerpt(field, 120)));
+            .map(|(field, count)| format!("{count:>6}  {}", excerpt(field, LONGEST_PATH)));
         for (heading, lines) in
             [("Fields that fail most", fields.collect()), ("Advice", self.advice())]
         {

@@ -14,13 +14,15 @@ pub(crate) use character::{is_invisible, is_unspaced, is_word, whole_matches};
 pub(crate) use decimal::Decimal;
 pub(crate) use language::{
     Clause, Cue, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun,
-    Phrase, Sentence, SyntaxFault, Vocabulary, Wording, counted, sentences, vocabularies,
+    Phrase, Phrases, Sentence, SyntaxFault, Wording, counted, sentences, vocabularies,
 };
 pub use language::{Language, Passage};
 pub(crate) use names::named_enum;
 pub use path::Path;
 pub(crate) use path::{Segment, Trail, pointer_token};
-pub(crate) use quote::{MASK, excerpt, inert, inert_json, literal, quote};
+pub(crate) use quote::{
+    LONGEST_NAME, LONGEST_PATH, MASK, excerpt, inert, inert_json, literal, quote,
+};
 pub use redactor::Redactor;
 pub(crate) use stretch::merged;
 pub use unit::Unit;

@@ -5,6 +5,10 @@ use std::fmt::Write;
 /// The most characters of one value or key that a message repeats.
 const QUOTE_LIMIT: usize = 60;
 
+/// The most characters of a name, and of a path or another library's reason, in a message for a person.
+pub(crate) const LONGEST_NAME: usize = 128;
+pub(crate) const LONGEST_PATH: usize = 200;
+
 /// What stands in for a `sensitive` value.
 pub(crate) const MASK: &str = "***";
 

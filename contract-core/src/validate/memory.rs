@@ -9,6 +9,9 @@ use crate::outcome::Violations;
 use crate::shape::{Absence, Form, Part, Rest, Rule, Selector, Shape};
 use crate::text::Trail;
 
+/// With so many branchings open, a trial may be asked for again, and so it is remembered.
+pub(super) const NESTED: usize = 2;
+
 /// A node and a part, by index and address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Pairing(usize, usize);
@@ -54,7 +57,7 @@ impl Validator<'_> {
         let pass = if self.pass == Pass::Aside { Pass::Aside } else { Pass::Trial };
         self.in_pass(pass, |validator| {
             // Nothing comes back to what the outermost union has tried.
-            if validator.open_branchings > 1 {
+            if validator.open_branchings >= NESTED {
                 validator.remembered(part, node, trail);
             } else {
                 validator.whole_part(part, node, trail);
@@ -147,8 +150,7 @@ impl Validator<'_> {
 }
 
 fn builds(part: &Part) -> bool {
-    let selector = part.as_union().map(|union| &union.selector);
-    !part.checks.is_empty() || matches!(selector, Some(Selector::FirstFit { built_as: Some(_) }))
+    !part.checks.is_empty() || part.is_untagged_enum()
 }
 
 /// Whether two variants can leave notes on one node whose difference matters.

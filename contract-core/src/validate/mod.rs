@@ -67,8 +67,7 @@ pub(crate) fn fits_counting(
     value: &serde_json::Value,
     steps: &mut usize,
 ) -> bool {
-    let mut tree = Tree::default();
-    tree.push_value(value);
+    let tree = Tree::of_value(value);
     let mut validator = Validator::new(shape, 0);
     validator.whole_value(part, Document { reply: "", tree: &tree }.root(), &Trail::Root);
     *steps += validator.careful_steps;

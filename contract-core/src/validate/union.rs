@@ -54,10 +54,11 @@ fn is_slip(union: &Union, fallback: &Variant, name: Node<'_>, node: Node<'_>) ->
     let Some(object) = fallback.part.as_object() else { return false };
     matches!(object.rest, Rest::Refused | Rest::Foreign)
         && node.members().any(|(key, _)| object.field(key.text()).is_none())
-        && union.variants.iter().filter(|variant| !variant.is_fallback).any(|variant| {
-            let mut names = variant.aliases.iter().chain([&variant.name]);
-            names.any(|known| wording::is_restyled(name.text(), known))
-        })
+        && union
+            .variants
+            .iter()
+            .filter(|variant| !variant.is_fallback)
+            .any(|variant| variant.names().any(|known| wording::is_restyled(name.text(), known)))
 }
 
 impl Validator<'_> {

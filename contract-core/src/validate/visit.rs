@@ -1,6 +1,7 @@
 //! Pairs each node of an answer with the part that describes it, for the layers after structure.
 
 use super::Validator;
+use super::memory::NESTED;
 use super::union::{Selection, selected};
 use crate::json::{Kind, Node};
 use crate::shape::{Form, Marks, Part, Rest, Shape, Union, Variant};
@@ -22,7 +23,7 @@ pub(crate) struct Visit<'a> {
 /// Calls `each` for `node` and all inside it that the shape describes, parents first.
 pub(crate) fn visit(shape: &Shape, part: &Part, node: Node<'_>, each: &mut dyn FnMut(&Visit<'_>)) {
     // The visit comes to each union again, so the prober keeps all that it has tried.
-    let prober = Validator { open_branchings: 2, ..Validator::new(shape, 0) };
+    let prober = Validator { open_branchings: NESTED, ..Validator::new(shape, 0) };
     let mut visitor = Visitor { prober, each };
     visitor.value(part, node, &Marks::default(), &Trail::Root);
 }

@@ -119,7 +119,7 @@ fn names(part: &Part) -> Vec<String> {
         return union.variants.iter().flat_map(|variant| names(&variant.part)).collect();
     }
     let fields = part.fields().iter();
-    fields.flat_map(|field| field.aliases.iter().chain([&field.name])).cloned().collect()
+    fields.flat_map(Field::names).cloned().collect()
 }
 
 /// Keeps the members of another type from the functions that build this one.

@@ -1,6 +1,6 @@
 //! A contract inside other people's frameworks.
 
-mod transcript;
+mod recovered;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -15,7 +15,7 @@ use super::describe::Contract;
 use crate::guard::{Accepted, Guard};
 use crate::shape::Shape;
 use crate::tell::bare_schema;
-use transcript::Transcript;
+use recovered::Recovered;
 
 /// A `T` whose `Deserialize` runs the validator, with all faults in its error, and whose
 /// `JsonSchema` is the contract's. It fits wherever a framework wants those traits: axum's `Json`,
@@ -74,7 +74,7 @@ impl<T> Serialize for Enforced<T> {
 
 impl<'de, T: Contract> Deserialize<'de> for Enforced<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Transcript { json, digits, .. } = Transcript::of(deserializer)?;
+        let Recovered { json, digits, .. } = Recovered::of(deserializer)?;
         Guard::new().check_from_program(&json, digits).map(Self).map_err(de::Error::custom)
     }
 }

@@ -6,6 +6,7 @@ use contract_formats::Pattern;
 use serde_json::{Map, Value};
 
 use super::error::SchemaError;
+use crate::text::{LONGEST_PATH, excerpt};
 
 /// The most values in a schema.
 pub(super) const MOST_VALUES: usize = 1_000_000;
@@ -54,7 +55,7 @@ impl Patterns {
             return Ok(pattern.clone());
         }
         let refuse = |reason: &str| {
-            let reason = crate::text::excerpt(reason, 200);
+            let reason = excerpt(reason, LONGEST_PATH);
             SchemaError::new(at, format!("the pattern cannot be enforced: {reason}"))
         };
         let pattern = Pattern::imported(source).map_err(|reason| refuse(&reason))?;

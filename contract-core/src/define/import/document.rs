@@ -13,7 +13,7 @@ use super::keyword::{self, ALSO, ANNOTATIONS, DEFINITIONS, Keywords, REFUSED, Ta
 use super::resources::{Resources, Scope, Target};
 use super::{spelling, upgrade};
 use crate::shape::Unenforced;
-use crate::text::excerpt;
+use crate::text::{LONGEST_NAME, LONGEST_PATH, excerpt};
 
 /// The name of the whole document as a target.
 pub(super) const ROOT: &str = "#";
@@ -30,7 +30,7 @@ pub(super) enum Drafts {
     Merged,
 }
 
-pub(super) struct Document<'a> {
+pub(super) struct SchemaDocument<'a> {
     resources: Resources<'a>,
     drafts: Drafts,
     targets: HashMap<String, Target<'a>>,
@@ -52,7 +52,7 @@ struct Entry<'e> {
     at: &'e str,
 }
 
-impl<'a> Document<'a> {
+impl<'a> SchemaDocument<'a> {
     pub(super) fn new(document: &'a Value, drafts: Drafts) -> Self {
         let resources = Resources::of(document);
         Self {
@@ -148,7 +148,7 @@ impl<'a> Document<'a> {
         if ANNOTATIONS.contains(&name) {
             return Some(value.clone());
         }
-        let shown = excerpt(name, 60);
+        let shown = excerpt(name, LONGEST_NAME);
         let successor =
             ONLY_IN_DRAFT_THREE.iter().find(|(old, _)| *old == name && draft == Draft::Three);
         if let Some((_, successor)) = successor {
@@ -189,7 +189,7 @@ impl<'a> Document<'a> {
             Err(reason) => {
                 refuse(
                     entry,
-                    &format!("`{}` to `{}` {reason}", entry.name, excerpt(reference, 120)),
+                    &format!("`{}` to `{}` {reason}", entry.name, excerpt(reference, LONGEST_PATH)),
                     plain,
                 );
                 return None;
@@ -260,7 +260,7 @@ fn idle_format(format: &str, schema: &Keywords) -> Option<String> {
     } else if keyword::number_format(format).is_some() {
         "number"
     } else {
-        return Some(format!("the format `{}` is unknown", excerpt(format, 60)));
+        return Some(format!("the format `{}` is unknown", excerpt(format, LONGEST_NAME)));
     };
     (!keyword::allows_type(schema, about))
         .then(|| format!("the format `{format}` is only for a {about}"))

@@ -1,10 +1,10 @@
 //! Why a schema is refused.
 
-use crate::text::excerpt;
+use crate::text::{LONGEST_PATH, excerpt};
 
 /// A JSON Schema that cannot be enforced as it stands.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{}: {reason}", excerpt(.path, 200))]
+#[error("{}: {reason}", excerpt(.path, LONGEST_PATH))]
 pub struct SchemaError {
     path: String,
     reason: String,

@@ -15,9 +15,9 @@ mod uri;
 use serde_json::Value;
 
 use budget::{Budget, DEEPEST, MOST_VALUES, Patterns};
-use document::{Document, Drafts};
+use document::{Drafts, SchemaDocument};
 pub use error::SchemaError;
-use parts::{Importer, Way};
+use parts::{Importer, Owner, Way};
 
 use crate::shape::{Definition, Form, ListedAs, Outline, Part, Shape};
 use crate::text::excerpt;
@@ -43,14 +43,9 @@ impl Shape {
     /// backreference needs the feature `backtracking`.
     pub fn from_schema(schema: &Value) -> Result<Self, SchemaError> {
         let size = size_of_document(schema)?;
-        let mut document = Document::new(schema, Drafts::Followed);
-        // Writing each `$ref` out gives the plainest prompts and schemas, as long as they stay small.
-        let attempts = [
-            (Way::WrittenOut, 4 * size + 20_000),
-            (Way::Shared, 20 * size + 100_000),
-            (Way::Unmerged, 20 * size + 100_000),
-        ];
-        let (way, mut outline) = first_outline(&mut document, &attempts, &[], false)?;
+        let mut document = SchemaDocument::new(schema, Drafts::Followed);
+        let attempts = Way::ALL.map(|way| (way, way.budget(size)));
+        let (way, mut outline) = first_outline(&mut document, &attempts, &[], Owner::Schema)?;
         if way != Way::WrittenOut || document.has_followed_draft {
             let schema = schema.clone();
             outline.listed_as = Some(ListedAs::new(move || as_first_released(&schema)));
@@ -60,25 +55,24 @@ impl Shape {
     }
 }
 
-/// Adds to `definitions`. A type's own `Deserialize` has the last word, so it is left the formats
-/// that the first release did not know.
+/// Imports the schema of a Rust type, and adds to `definitions`.
 pub(crate) fn import_built(
     schema: &Value,
     definitions: &mut Vec<Definition>,
 ) -> Result<Part, SchemaError> {
     size_of_document(schema)?;
-    let attempts = [Way::WrittenOut, Way::Shared, Way::Unmerged].map(|way| (way, MOST_VALUES));
-    let mut document = Document::new(schema, Drafts::Followed);
-    let (_, outline) = first_outline(&mut document, &attempts, definitions, true)?;
+    let attempts = Way::ALL.map(|way| (way, MOST_VALUES));
+    let mut document = SchemaDocument::new(schema, Drafts::Followed);
+    let (_, outline) = first_outline(&mut document, &attempts, definitions, Owner::RustType)?;
     *definitions = outline.definitions;
     Ok(outline.root)
 }
 
 /// Fingerprints are stored, so this reading must never change for a schema that it takes.
 fn as_first_released(schema: &Value) -> Option<Shape> {
-    let mut document = Document::new(schema, Drafts::Merged);
+    let mut document = SchemaDocument::new(schema, Drafts::Merged);
     let (_, outline) =
-        first_outline(&mut document, &[(Way::WrittenOut, MOST_VALUES)], &[], false).ok()?;
+        first_outline(&mut document, &[(Way::WrittenOut, MOST_VALUES)], &[], Owner::Schema).ok()?;
     Some(finish(outline, schema))
 }
 
@@ -90,17 +84,17 @@ fn size_of_document(schema: &Value) -> Result<usize, SchemaError> {
 
 /// Tries each way with its budget, until one is within it.
 fn first_outline(
-    document: &mut Document<'_>,
+    document: &mut SchemaDocument<'_>,
     attempts: &[(Way, usize)],
     definitions: &[Definition],
-    is_built: bool,
+    owner: Owner,
 ) -> Result<(Way, Outline), SchemaError> {
     let mut patterns = Patterns::default();
     let mut outcome = Err(budget::too_deep(document::ROOT));
     for &(way, values) in attempts {
         let budget = Budget(values.min(2 * MOST_VALUES));
         let importer =
-            Importer::new(document, &mut patterns, way, budget, definitions.to_vec(), is_built);
+            Importer::new(document, &mut patterns, way, budget, definitions.to_vec(), owner);
         outcome = importer.outline().and_then(refuse_endless).map(|outline| (way, outline));
         if !outcome.as_ref().is_err_and(|error| error.is_about_size) {
             break;
@@ -127,8 +121,10 @@ fn refuse_endless(outline: Outline) -> Result<Outline, SchemaError> {
 }
 
 fn finish(mut outline: Outline, schema: &Value) -> Shape {
+    /// The name is stored, so this is no limit of a message.
+    const LONGEST_TITLE: usize = 120;
     let title = schema.get("title").and_then(Value::as_str);
-    outline.name = title.map_or_else(|| "answer".to_owned(), |title| excerpt(title, 120));
+    outline.name = title.map_or_else(|| "answer".to_owned(), |title| excerpt(title, LONGEST_TITLE));
     outline.is_imported = true;
     if let Form::Reference(index) = outline.root.form {
         outline.root.absorb(outline.definitions[index].part.clone());

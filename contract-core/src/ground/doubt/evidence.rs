@@ -4,7 +4,7 @@ use super::Scene;
 use crate::ground::choice::Placed;
 use crate::ground::evidence::Match;
 use crate::outcome::{Doubt, DoubtReason};
-use crate::text::{Misgiving, excerpt};
+use crate::text::{LONGEST_PATH, Misgiving, excerpt};
 
 pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
     let mut doubts = Vec::new();
@@ -27,7 +27,6 @@ pub(super) fn doubts(scene: &Scene<'_>) -> Vec<Doubt> {
 /// Of two values with the same evidence, both are doubted. Where one only holds the other, as an
 /// address may have swallowed a name, the longer one is.
 fn shared(scene: &Scene<'_>) -> Vec<Doubt> {
-    const LONGEST_PATH: usize = 120;
     let mut in_order: Vec<_> = scene.placed.iter().collect();
     in_order.sort_by_key(|placed| (placed.tokens.start, std::cmp::Reverse(placed.tokens.end)));
     let doubt = |placed: &Placed<'_>, other: &Placed<'_>| {

@@ -55,9 +55,7 @@ pub(super) fn sought(part: &Part) -> Sought {
     let (format, notation) = (part.format(), part.notation());
     if part.is_number() || has_duration_type(part) {
         Sought::Number
-    } else if matches!(format, Some(Format::Date | Format::DateTime))
-        || notation.is_some_and(Notation::has_date)
-    {
+    } else if part.is_date() {
         Sought::Date
     } else if format == Some(Format::Time)
         || matches!(notation, Some(Notation::Time | Notation::FractionalTime))

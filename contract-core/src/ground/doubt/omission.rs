@@ -8,17 +8,20 @@ use super::{Scene, field};
 use crate::ground::index::Wanted;
 use crate::ground::label::{Sought, Zones};
 use crate::ground::mention::{Length, Mention, Topic, Value};
-use crate::ground::phrase::Phrase;
+use crate::ground::phrase::SearchText;
 use crate::ground::token::{Class, Gap};
 use crate::ground::{MOST_NAMES, claim};
 use crate::json::{Kind, Node};
 use crate::outcome::{Doubt, DoubtReason};
 use crate::shape::{Field, Form, Labels, Part, Shape};
-use crate::text::{Misgiving, Path, Phrase as Words, Trail, quote};
+use crate::text::{Misgiving, Path, Phrase, Trail, quote};
 use crate::validate::{Visit, visit};
 
 /// A wider object is a sparse record, in which an absent field says nothing.
 const MOST_FIELDS: usize = 256;
+
+/// So many values of an enum are looked for in the source.
+const MOST_CHOICES: usize = 64;
 
 /// In tokens: how far from its evidence the line of a list's item is searched.
 const REACH: usize = 64;
@@ -87,7 +90,7 @@ impl Filling {
     fn of(shape: &Shape, empty: &Part) -> Self {
         let part = field::element(shape, empty);
         let words =
-            part.choices().iter().take(MOST_NAMES).filter_map(|choice| choice.value.as_str());
+            part.choices().iter().take(MOST_CHOICES).filter_map(|choice| choice.value.as_str());
         match field::sought(part) {
             Sought::Number if field::is_duration(shape, empty) => Self::Duration,
             Sought::Number if matches!(part.form, Form::Number(_)) => Self::Number,
@@ -199,7 +202,7 @@ impl<'a> Account<'a> {
         field: &Field,
         vacancy: &Vacancy,
         names_left: &mut usize,
-    ) -> Option<Words> {
+    ) -> Option<Phrase> {
         if !self.may_be_filled(vacancy) {
             return None;
         }
@@ -226,7 +229,7 @@ impl<'a> Account<'a> {
         vacancy.near.as_ref().map(|labels| self.scene.finder.zones(labels, vacancy.sought))
     }
 
-    fn objection(&self, unclaimed: &Range<usize>) -> Words {
+    fn objection(&self, unclaimed: &Range<usize>) -> Phrase {
         Misgiving::UnclaimedMention { words: self.scene.quoted(unclaimed).as_deref() }.into()
     }
 
@@ -250,7 +253,7 @@ impl<'a> Account<'a> {
             return self.unclaimed_mention(vacancy, 0..usize::MAX);
         };
         words.iter().find_map(|word| {
-            let wanted = Wanted::Text(Phrase::new(word).needle(), None);
+            let wanted = Wanted::Text(SearchText::new(word).needle(), None);
             let places = self.scene.finder.find(&wanted, vacancy.near.as_ref());
             places.iter().map(|place| place.tokens.clone()).find(|tokens| !self.is_taken(tokens))
         })

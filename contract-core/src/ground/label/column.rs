@@ -113,7 +113,7 @@ fn from_the_right(
     let says_something = |cell: &&Range<usize>| sheet.says_something(cell);
     let later = later_headings.iter().filter(says_something).count();
     let is_code = |cell: &&Range<usize>| {
-        cell.len() == 1 && sheet.index.document.lexed.may_be_tax_code(cell.start)
+        cell.len() == 1 && sheet.index.prepared.lexed.may_be_tax_code(cell.start)
     };
     let from_end = cells.iter().rev().filter(says_something).filter(|cell| !is_code(cell));
     let numbers: Vec<_> = from_end.take_while(|cell| sheet.has_digits((*cell).clone())).collect();

@@ -6,9 +6,23 @@ use super::sheet::{REACH, Sheet, Sought, is_small_word};
 use crate::ground::lexicon::Term;
 use crate::ground::token::{Class, Gap};
 
-/// The part of `rest` that holds a label's values, and whether its main value is among them. It
-/// ends where the next label starts, so "Tax" does not own the total in `Tax 8.00 Total 118.00`.
-pub(super) fn after(sheet: &Sheet<'_>, rest: Range<usize>) -> (Range<usize>, bool) {
+/// The tokens after a label that hold its values.
+pub(super) struct After {
+    pub(super) zone: Range<usize>,
+    /// Whether its main value is among them.
+    pub(super) has_value: bool,
+}
+
+/// The tokens before a label at which its value can end.
+pub(super) struct Before {
+    pub(super) zone: Range<usize>,
+    /// Whether a sought value starts the line there.
+    pub(super) starts_line: bool,
+}
+
+/// The zone ends where the next label in `rest` starts, so "Tax" does not own the total in
+/// `Tax 8.00 Total 118.00`.
+pub(super) fn after(sheet: &Sheet<'_>, rest: Range<usize>) -> After {
     let (tokens, limit) = (sheet.tokens, rest.end.min(rest.start + REACH));
     let start = sheet.past_fillers(rest.start..limit);
     if sheet.sought == Sought::Text {
@@ -21,7 +35,8 @@ pub(super) fn after(sheet: &Sheet<'_>, rest: Range<usize>) -> (Range<usize>, boo
             *at > start
                 && (tokens.ends_sentence(*at) || (tokens.gap(*at) == Gap::Wide && has_colon(*at)))
         };
-        return (rest.start..(start..limit).find(starts_other).unwrap_or(limit), start < limit);
+        let end = (start..limit).find(starts_other).unwrap_or(limit);
+        return After { zone: rest.start..end, has_value: start < limit };
     }
     let is_closed = (rest.start..start).any(|at| tokens.text(at) == ":");
     let (mut at, mut end, mut has_value, mut is_aside) = (rest.start, rest.start, false, false);
@@ -46,22 +61,21 @@ pub(super) fn after(sheet: &Sheet<'_>, rest: Range<usize>) -> (Range<usize>, boo
         // What follows the label's sentence is not its value, and neither is the next line.
         let ends_sentence = at > rest.start && tokens.ends_sentence(at) && tokens.text(at) != ";";
         if starts_label || ends_sentence {
-            return (rest.start..end, has_value || ends_sentence);
+            return After { zone: rest.start..end, has_value: has_value || ends_sentence };
         }
         is_aside = (is_aside || tokens.text(at) == "(") && tokens.text(at) != ")";
         at = sheet.past_filler(at).unwrap_or(at + 1);
     }
-    (rest.start..end, has_value)
+    After { zone: rest.start..end, has_value }
 }
 
-/// Where a value that stands before its label can end, as in `118.00 Total` and
-/// `5 May 2027 (the "Start Date")`. Also says whether a sought value starts the line there.
+/// As in `118.00 Total` and `5 May 2027 (the "Start Date")`.
 pub(super) fn before(
     sheet: &Sheet<'_>,
     label: &Range<usize>,
     line_start: usize,
     has_value: bool,
-) -> Option<(Range<usize>, bool)> {
+) -> Option<Before> {
     const MOST_BETWEEN: usize = 8;
     let (mut at, mut is_linked, mut is_defined) = (label.start, false, false);
     while at > line_start && label.start - at < MOST_BETWEEN && !sheet.tokens.ends_sentence(at - 1)
@@ -78,5 +92,5 @@ pub(super) fn before(
     let starts_line =
         !has_value && first.is_some_and(|first| (at..=label.start).contains(&first.tokens.end));
     (starts_line || is_defined || (is_linked && !has_value))
-        .then_some((at..label.start + 1, starts_line))
+        .then_some(Before { zone: at..label.start + 1, starts_line })
 }

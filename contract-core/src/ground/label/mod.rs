@@ -8,7 +8,7 @@ mod stack;
 
 use std::ops::Range;
 
-use line::{after, before};
+use line::{After, after, before};
 use sheet::Sheet;
 pub(super) use sheet::Sought;
 
@@ -69,12 +69,12 @@ impl Zones {
     fn add(&mut self, sheet: &Sheet<'_>, label: &Range<usize>, next: usize) {
         let number = sheet.line_of(label.end - 1);
         let Some(line) = sheet.line(number) else { return };
-        let (own, has_value) = after(sheet, label.end..line.end);
+        let After { zone, has_value } = after(sheet, label.end..line.end);
         let has_colon = sheet.tokens.text(label.end) == ":";
-        self.starts.push(own);
+        self.starts.push(zone);
         let before = before(sheet, label, line.start, has_value);
-        let is_led = before.as_ref().is_some_and(|(_, starts_line)| *starts_line);
-        self.ends.extend(before.map(|(zone, _)| zone));
+        let is_led = before.as_ref().is_some_and(|before| before.starts_line);
+        self.ends.extend(before.map(|before| before.zone));
         // Text beside a heading may be the next heading.
         if is_led || (has_value && (sheet.sought != Sought::Text || has_colon)) {
             return;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::sheet::{REACH, Sheet};
 use crate::ground::lexicon::Term;
-use crate::ground::phrase::Phrase;
+use crate::ground::phrase::SearchText;
 use crate::ground::token::{Class, Gap};
 
 /// The places of each label, in order. "Total tax" counts as "Total" only where no label stands plain.
@@ -21,7 +21,7 @@ pub(super) fn places(sheet: &Sheet<'_>, labels: &[String]) -> Vec<Vec<Range<usiz
 }
 
 fn places_of(sheet: &Sheet<'_>, label: &str) -> Vec<Range<usize>> {
-    let label = Phrase::new(label);
+    let label = SearchText::new(label);
     let places = sheet.index.places_of(&label.needle()).into_iter();
     let places = places.map(|place| label.with_outer_marks(sheet.tokens, place));
     places.filter(|place| !follows_sub(sheet, place)).collect()

@@ -25,7 +25,7 @@ struct Line {
 pub(super) fn beside(sheet: &Sheet<'_>, own: usize) -> Option<Range<usize>> {
     let later = lines(sheet, own + 1..);
     if sheet.sought == Sought::Text {
-        return Some(after(sheet, later.first()?.tokens.clone()).0);
+        return Some(after(sheet, later.first()?.tokens.clone()).zone);
     }
     let earlier = lines(sheet, (0..own).rev());
     if stands_above(&earlier, &later) {
@@ -48,7 +48,7 @@ fn role(sheet: &Sheet<'_>, line: &Range<usize>) -> Role {
     let is_marked = sheet.is_summary(line.clone()) || sheet.tokens.text(line.end - 1) == ":";
     if value.is_some_and(|value| !sheet.says_something(&(value.tokens.end..line.end))) {
         Role::Value
-    } else if is_marked && !after(sheet, line.clone()).1 {
+    } else if is_marked && !after(sheet, line.clone()).has_value {
         Role::Label
     } else {
         Role::Other
@@ -86,6 +86,6 @@ fn leading_values(sheet: &Sheet<'_>, line: Range<usize>) -> Option<Range<usize>>
             sheet.past_filler(start).or_else(|| sheet.index.phrase_end(start, is_small_word));
         start = next.filter(|next| *next < line.end.min(line.start + REACH))?;
     }
-    let (zone, _) = after(sheet, line.clone());
+    let zone = after(sheet, line.clone()).zone;
     (!sheet.is_summary(zone.end..line.end)).then_some(zone)
 }

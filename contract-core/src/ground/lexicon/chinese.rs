@@ -1,10 +1,10 @@
 //! Chinese, as it is read in a source, in simplified and traditional characters.
 
-use super::term::{Coins, DayPart, Holiday, Language, Term, fixed, floating};
+use super::term::{Coins, DayPart, Holiday, Term, WordTable, fixed, floating};
 use crate::text::Unit::{Days, Hours, Minutes, Months, Seconds, Weeks, Years};
 
 #[rustfmt::skip]
-pub(super) static CHINESE: Language = Language {
+pub(super) static CHINESE: WordTable = WordTable {
     code: "zh",
     decimal_mark: Some('.'),
     // Everyday and financial forms.
@@ -99,5 +99,5 @@ pub(super) static CHINESE: Language = Language {
         (Term::Including, "含"), (Term::Excluding, "不含, 税前, 稅前"),
         (Term::Summary, "合计, 合計, 总计, 總計, 小计, 小計, 应收, 实收, 实付, 现金, 找零, 优惠, 税额, 稅額, 价税合计"),
     ],
-    ..Language::EMPTY
+    ..WordTable::EMPTY
 };

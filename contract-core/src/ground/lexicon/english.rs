@@ -2,11 +2,11 @@
 
 use pure_rust_locales::Locale as Table;
 
-use super::term::{Coins, DayPart, Language, Term, easter, fixed, floating};
+use super::term::{Coins, DayPart, Term, WordTable, easter, fixed, floating};
 use crate::text::Unit::{Days, Hours, Minutes, Months, Seconds, Weeks, Years};
 
 #[rustfmt::skip]
-pub(super) static ENGLISH: Language = Language {
+pub(super) static ENGLISH: WordTable = WordTable {
     code: "en",
     calendar: Some(Table::en_US),
     decimal_mark: Some('.'),
@@ -139,5 +139,5 @@ pub(super) static ENGLISH: Language = Language {
         (Term::Summary, "total, subtotal, sub, grand total, net, tax, gst, vat, discount, rounding, \
             cash, change, paid, tendered, balance, amount due"),
     ],
-    ..Language::EMPTY
+    ..WordTable::EMPTY
 };

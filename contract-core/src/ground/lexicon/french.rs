@@ -2,11 +2,11 @@
 
 use pure_rust_locales::Locale as Table;
 
-use super::term::{Coins, DayPart, Language, Term, easter, fixed};
+use super::term::{Coins, DayPart, Term, WordTable, easter, fixed};
 use crate::text::Unit::{Days, Hours, Minutes, Months, Seconds, Weeks, Years};
 
 #[rustfmt::skip]
-pub(super) static FRENCH: Language = Language {
+pub(super) static FRENCH: WordTable = WordTable {
     code: "fr",
     calendar: Some(Table::fr_FR),
     decimal_mark: Some(','),
@@ -66,5 +66,5 @@ pub(super) static FRENCH: Language = Language {
         (Term::Sub, "sous"), (Term::Qualifier, "tva, remise, articles"), (Term::Excluding, "ht, hors"),
         (Term::Summary, "total, sous, tva, remise, espèces, rendu"),
     ],
-    ..Language::EMPTY
+    ..WordTable::EMPTY
 };

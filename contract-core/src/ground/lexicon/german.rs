@@ -2,11 +2,11 @@
 
 use pure_rust_locales::Locale as Table;
 
-use super::term::{Coins, DayPart, Language, Term, easter, fixed, floating};
+use super::term::{Coins, DayPart, Term, WordTable, easter, fixed, floating};
 use crate::text::Unit::{Days, Hours, Minutes, Months, Seconds, Weeks, Years};
 
 #[rustfmt::skip]
-pub(super) static GERMAN: Language = Language {
+pub(super) static GERMAN: WordTable = WordTable {
     code: "de",
     calendar: Some(Table::de_DE),
     decimal_mark: Some(','),
@@ -92,5 +92,5 @@ pub(super) static GERMAN: Language = Language {
         (Term::Including, "inkl, mit"), (Term::Excluding, "ohne, exkl"),
         (Term::Summary, "summe, zwischensumme, gesamt, netto, mwst, bar, gegeben, rückgeld"),
     ],
-    ..Language::EMPTY
+    ..WordTable::EMPTY
 };

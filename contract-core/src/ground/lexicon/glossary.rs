@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::LANGUAGES;
-use super::term::{Coins, Language, Term};
+use super::term::{Coins, Term, WordTable};
 use super::tree::{Entry, Lexicon};
 use crate::ground::locale::Locale;
 use crate::ground::token::{Class, Gap, Tokens};
@@ -16,19 +16,20 @@ const READ_IN_FULL: [&str; 2] = ["en", "zh"];
 
 pub(in crate::ground) struct Glossary {
     /// By their starts, and the longest first.
-    phrases: Vec<Phrase>,
+    phrases: Vec<Hit>,
     /// For each token and for the end, how many phrases start before it.
     counts: Vec<usize>,
     /// The meanings of each distinct phrase.
     meanings: Vec<Vec<Term>>,
-    language: Option<&'static Language>,
+    language: Option<&'static WordTable>,
     /// Whether the locale's money is counted without coins.
     pub(in crate::ground) has_no_coins: bool,
     /// Whether the source is in a language of which the grammar misses little.
     pub(in crate::ground) is_read_in_full: bool,
 }
 
-struct Phrase {
+/// A phrase of the lexicon at its place in the source.
+struct Hit {
     tokens: Range<usize>,
     /// A place in `Glossary::meanings`.
     meanings: usize,
@@ -53,7 +54,7 @@ impl Glossary {
                 let entry = &lexicon.entries[at];
                 let meanings = *places.entry(at).or_insert(entries.len());
                 entries.extend((meanings == entries.len()).then_some(entry));
-                phrases.push(Phrase { tokens: start..end, meanings });
+                phrases.push(Hit { tokens: start..end, meanings });
                 for same in entry.meanings.chunk_by(|one, other| one.language == other.language) {
                     same[0].language.inspect(|language| scores[*language] += 1);
                 }
@@ -77,18 +78,18 @@ impl Glossary {
     }
 
     /// The language that the source is most likely in, if any word speaks for one.
-    pub(in crate::ground) fn language(&self) -> Option<&'static Language> {
+    pub(in crate::ground) fn language(&self) -> Option<&'static WordTable> {
         self.language
     }
 
-    fn starting_in(&self, tokens: Range<usize>) -> &[Phrase] {
+    fn starting_in(&self, tokens: Range<usize>) -> &[Hit] {
         match (self.counts.get(tokens.start), self.counts.get(tokens.end)) {
             (Some(first), Some(end)) => &self.phrases[*first..*end],
             _ => &[],
         }
     }
 
-    fn picked<T>(&self, phrase: &Phrase, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
+    fn picked<T>(&self, phrase: &Hit, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
         self.meanings[phrase.meanings].iter().copied().find_map(pick)
     }
 

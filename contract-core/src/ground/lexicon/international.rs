@@ -1,10 +1,10 @@
 //! Signs, codes and abbreviations that are read in every source.
 
-use super::term::{Coins, Language, Term};
+use super::term::{Coins, Term, WordTable};
 use crate::text::Unit;
 
 #[rustfmt::skip]
-pub(super) static INTERNATIONAL: Language = Language {
+pub(super) static INTERNATIONAL: WordTable = WordTable {
     words: &[
         (Term::To, "-, ~, 〜, —"),
         (Term::And, "&"),
@@ -47,5 +47,5 @@ pub(super) static INTERNATIONAL: Language = Language {
         // Korean dates have the same order as Chinese ones.
         (Term::YearMark, "년"), (Term::MonthMark, "월"), (Term::DayMark, "일"),
     ],
-    ..Language::EMPTY
+    ..WordTable::EMPTY
 };

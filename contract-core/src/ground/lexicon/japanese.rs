@@ -1,10 +1,10 @@
 //! Japanese, as it is read in a source.
 
-use super::term::{Coins, DayPart, Language, Term, fixed};
+use super::term::{Coins, DayPart, Term, WordTable, fixed};
 use crate::text::Unit::{Days, Hours, Minutes, Months, Seconds, Weeks, Years};
 
 #[rustfmt::skip]
-pub(super) static JAPANESE: Language = Language {
+pub(super) static JAPANESE: WordTable = WordTable {
     code: "ja",
     decimal_mark: Some('.'),
     counts_last_digit_as_units: true,
@@ -67,5 +67,5 @@ pub(super) static JAPANESE: Language = Language {
         (Term::Qualifier, "点数, 数量, 消費税"), (Term::Excluding, "税抜"),
         (Term::Summary, "合計, 小計, 消費税, 現金, お預り, お釣り"),
     ],
-    ..Language::EMPTY
+    ..WordTable::EMPTY
 };

@@ -17,10 +17,10 @@ mod tree;
 pub(super) use glossary::Glossary;
 pub(super) use term::{Coins, DayPart, Holiday, Term};
 
-use term::Language;
+use term::WordTable;
 
 /// Of languages that are equally likely, the earlier wins.
-const LANGUAGES: [&Language; 6] = [
+const LANGUAGES: [&WordTable; 6] = [
     &english::ENGLISH,
     &chinese::CHINESE,
     &japanese::JAPANESE,

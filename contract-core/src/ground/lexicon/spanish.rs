@@ -2,11 +2,11 @@
 
 use pure_rust_locales::Locale as Table;
 
-use super::term::{Coins, DayPart, Language, Term, easter, fixed};
+use super::term::{Coins, DayPart, Term, WordTable, easter, fixed};
 use crate::text::Unit::{Days, Hours, Minutes, Months, Seconds, Weeks, Years};
 
 #[rustfmt::skip]
-pub(super) static SPANISH: Language = Language {
+pub(super) static SPANISH: WordTable = WordTable {
     code: "es",
     calendar: Some(Table::es_ES),
     // Spain writes a comma, and Mexico a point.
@@ -79,5 +79,5 @@ pub(super) static SPANISH: Language = Language {
         (Term::Sub, "sub"), (Term::Qualifier, "iva, descuento, artículos"), (Term::Including, "con"), (Term::Excluding, "sin"),
         (Term::Summary, "total, subtotal, iva, descuento, efectivo, cambio"),
     ],
-    ..Language::EMPTY
+    ..WordTable::EMPTY
 };

@@ -6,7 +6,7 @@ use crate::text::Unit;
 
 /// All that one language contributes. In each text, commas separate the phrases of one meaning.
 /// A phrase is also read without its accents, and with hyphens for its spaces.
-pub(in crate::ground) struct Language {
+pub(in crate::ground) struct WordTable {
     pub(in crate::ground) code: &'static str,
     /// The table that names its months and days.
     pub(in crate::ground) calendar: Option<Table>,
@@ -27,7 +27,7 @@ pub(in crate::ground) struct Language {
     pub(in crate::ground) words: &'static [(Term, &'static str)],
 }
 
-impl Language {
+impl WordTable {
     pub(super) const EMPTY: Self = Self {
         code: "",
         calendar: None,

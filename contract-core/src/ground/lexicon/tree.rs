@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::LANGUAGES;
 use super::international::INTERNATIONAL;
-use super::term::{Language, Term};
+use super::term::{Term, WordTable};
 use crate::ground::locale::{CalendarNames, Locale};
 use crate::ground::token::Tokens;
 
@@ -59,7 +59,7 @@ impl Lexicon {
         lexicon
     }
 
-    fn add_language(&mut self, words: &Language, language: Option<usize>) {
+    fn add_language(&mut self, words: &WordTable, language: Option<usize>) {
         let numbers = (0..).map(Term::Number).zip(words.numbers.iter().copied());
         let tens = (2..).map(|tens| Term::Number(tens * 10)).zip(words.tens.iter().copied());
         let ordinals = (1..).map(Term::Ordinal).zip(words.ordinals.iter().copied());

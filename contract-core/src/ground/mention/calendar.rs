@@ -46,6 +46,11 @@ pub(super) fn in_week_of(date: Date, weekday: Weekday) -> Option<Date> {
     )
 }
 
+/// That weekday in the week that is so many `weeks` from `today`.
+pub(super) fn in_week(today: Date, weeks: i8, weekday: Weekday) -> Option<Date> {
+    in_week_of(moved(today, 0, i64::from(weeks) * 7)?, weekday)
+}
+
 /// The source's day, and whether its sentence speaks of the past.
 #[derive(Clone, Copy)]
 pub(super) struct Viewpoint {
@@ -97,7 +102,7 @@ impl Viewpoint {
         let today = self.today;
         let (coming, past) =
             (today.nth_weekday(1, weekday).ok(), today.nth_weekday(-1, weekday).ok());
-        let in_week = |weeks: i8| in_week_of(moved(today, 0, i64::from(weeks) * 7)?, weekday);
+        let in_week = |weeks| in_week(today, weeks, weekday);
         let skipped = coming
             .filter(|coming| Some(*coming) <= moved(today, 0, IMMINENT))
             .and_then(|coming| moved(coming, 0, 7));

@@ -46,39 +46,34 @@ fn dates_of<'a>(
     let count_before = dates.partition_point(|date| date.tokens.start < time.tokens.start);
     // A date holds until the next one, as the heading of an agenda does.
     let earlier = count_before.checked_sub(1).map(|earlier| dates[earlier]);
-    let earlier = earlier.map(|date| (date, distance(date.tokens.end..time.tokens.start, origin)));
+    let earlier = earlier.map(|date| (date, tie(date.tokens.end..time.tokens.start, origin)));
     let later = dates.get(count_before).and_then(|date| {
         let between = time.tokens.end..date.tokens.start;
-        let distance = (between.len() <= REACH).then(|| distance(between, origin))?;
+        let tie = (between.len() <= REACH).then(|| tie(between, origin))?;
         let heads_next_time = next_time.is_some_and(|next| next.tokens.start > date.tokens.start);
-        (distance < Distance::Apart || earlier.is_none() || !heads_next_time)
-            .then_some((*date, distance))
+        (tie < Tie::Apart || earlier.is_none() || !heads_next_time).then_some((*date, tie))
     });
     let sides = [earlier, later].into_iter().flatten();
-    let least = sides.clone().map(|(_, distance)| distance).min();
+    let least = sides.clone().map(|(_, tie)| tie).min();
     // In "5 March 10:00, 6 March 11:00" and in a log, a time follows its date.
-    let most = if least == Some(Distance::Linked) { 1 } else { 2 };
-    sides
-        .filter(|(_, distance)| Some(*distance) == least)
-        .map(|(date, _)| date)
-        .take(most)
-        .collect()
+    let most = if least == Some(Tie::Linked) { 1 } else { 2 };
+    sides.filter(|(_, tie)| Some(*tie) == least).map(|(date, _)| date).take(most).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Distance {
+enum Tie {
     /// Only small words, marks and other times stand between them.
     Linked,
     InSentence,
     Apart,
 }
 
-fn distance(between: std::ops::Range<usize>, origin: Cursor<'_>) -> Distance {
+fn tie(between: std::ops::Range<usize>, origin: Cursor<'_>) -> Tie {
     let tokens = origin.tokens();
     let has_break = between.len() > REACH
         || (between.start..=between.end).any(|at| tokens.gap(at) >= Gap::Line);
     if has_break || between.clone().any(|at| tokens.ends_sentence(at)) {
-        return Distance::Apart;
+        return Tie::Apart;
     }
     let is_link = |at: usize| {
         use Term::{At, Clock, DayPart, In, Meridiem, Of, On, The, To};
@@ -89,7 +84,7 @@ fn distance(between: std::ops::Range<usize>, origin: Cursor<'_>) -> Distance {
                 matches!(term, At | On | To | In | Of | The | Clock | DayPart(_) | Meridiem(_))
             })
     };
-    if between.into_iter().all(is_link) { Distance::Linked } else { Distance::InSentence }
+    if between.into_iter().all(is_link) { Tie::Linked } else { Tie::InSentence }
 }
 
 fn moment(date: &Mention, time: &Mention) -> Mention {

@@ -15,7 +15,7 @@ use crate::text::{Decimal, Unit};
 type Anchor = fn(&mut Cursor<'_>) -> Option<Mention>;
 
 /// How far a date is moved.
-struct Distance {
+struct Move {
     /// The writer meant one of these.
     lengths: Vec<Length>,
     counts_working_days: bool,
@@ -40,21 +40,21 @@ pub(super) fn moved_date(cursor: &mut Cursor<'_>, anchor: Anchor) -> Option<Ment
     (!mention.readings.is_empty()).then(|| mention.doubted_if(distance.is_rough || is_estimate))
 }
 
-fn counted(cursor: &mut Cursor<'_>) -> Option<Distance> {
+fn counted(cursor: &mut Cursor<'_>) -> Option<Move> {
     let duration = duration(cursor).filter(|duration| duration.first.counted != Counted::Nights)?;
     let counts_working_days = duration.first.counted == Counted::WorkingDays;
     let has_half_month = duration.lengths.iter().any(|length| !length.months.is_integer());
     let is_rough = duration.first.is_rough || counts_working_days || has_half_month;
-    Some(Distance { lengths: duration.lengths, counts_working_days, is_rough })
+    Some(Move { lengths: duration.lengths, counts_working_days, is_rough })
 }
 
 /// The "day" of "the day after tomorrow".
-fn one_unit(cursor: &mut Cursor<'_>) -> Option<Distance> {
+fn one_unit(cursor: &mut Cursor<'_>) -> Option<Move> {
     let unit = cursor.take(|term| {
         if let Term::Length(unit @ Unit::Days, 1) = term { Some(unit) } else { None }
     })?;
     let is_linked = cursor.sees_that(|term| matches!(term, Term::After | Term::Before));
-    is_linked.then(|| Distance {
+    is_linked.then(|| Move {
         lengths: vec![Length::of(unit)],
         counts_working_days: false,
         is_rough: false,
@@ -64,7 +64,7 @@ fn one_unit(cursor: &mut Cursor<'_>) -> Option<Distance> {
 fn from_anchor(
     cursor: &mut Cursor<'_>,
     start: Cursor<'_>,
-    distance: &Distance,
+    distance: &Move,
     anchor: Anchor,
 ) -> Option<Mention> {
     let is_from = cursor.sees(Term::From);
@@ -97,7 +97,7 @@ fn from_anchor(
 fn from_today(
     cursor: &mut Cursor<'_>,
     start: Cursor<'_>,
-    distance: &Distance,
+    distance: &Move,
     leading: Option<i64>,
 ) -> Option<Mention> {
     let is_word = cursor.class() == Some(Class::Word);
@@ -119,7 +119,7 @@ fn from_today(
     Some(mention)
 }
 
-impl Distance {
+impl Move {
     /// Only whole days lead to a date. Half a month is 15 of them.
     fn from(&self, date: Date, sign: i64) -> Vec<Date> {
         let by = |length: &Length| {

@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, Weekday};
 
-use super::calendar::{DayOfMonth, holiday_in, in_week_of, moved};
+use super::calendar::{DayOfMonth, holiday_in, in_week, moved};
 use super::cursor::{Cursor, held};
 use super::date_parts::{
     Year, day, in_same_week, is_announced, period, viewpoint, weekday, year_after,
@@ -166,10 +166,6 @@ enum Week {
     Loose(i8),
 }
 
-fn in_week(today: Date, weeks: i8, weekday: Weekday) -> Option<Date> {
-    in_week_of(moved(today, 0, i64::from(weeks) * 7)?, weekday)
-}
-
 fn week(cursor: &mut Cursor<'_>) -> Option<i8> {
     cursor.attempt(|cursor| {
         period(cursor).filter(|(unit, _)| *unit == Unit::Weeks).map(|(_, weeks)| weeks)
@@ -215,10 +211,12 @@ pub(super) fn end_of_week(cursor: &mut Cursor<'_>) -> Option<Mention> {
         let step = cursor.take(held!(Step));
         let shift = cursor.take(held!(Shift));
         cursor.eat(Term::Weekend).then_some(())?;
-        let weeks = match step.ok_or(shift.or_else(|| cursor.take(held!(Shift)))) {
-            Err(Some(1)) => vec![0, 1],
-            Ok(weeks) | Err(Some(weeks)) => vec![weeks],
-            Err(None) => vec![0],
+        let shift = shift.or_else(|| cursor.take(held!(Shift)));
+        let weeks = match (step, shift) {
+            // People differ on whether "next weekend" is the coming one.
+            (None, Some(1)) => vec![0, 1],
+            (Some(weeks), _) | (None, Some(weeks)) => vec![weeks],
+            (None, None) => vec![0],
         };
         (weeks, [Weekday::Saturday, Weekday::Sunday])
     };

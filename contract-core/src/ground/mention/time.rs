@@ -24,11 +24,7 @@ fn read(mut cursor: Cursor<'_>, may_start_range: bool) -> Option<Mention> {
     if !is_stamp && continues_code(start) {
         return None;
     }
-    let leading = cursor.attempt(|cursor| {
-        (cursor.class()? == Class::Character)
-            .then(|| cursor.take_whole(held!(DayPart)))?
-            .filter(|_| !start.sees_that(|term| matches!(term, Term::Day(_))))
-    });
+    let leading = cursor.attempt(leading_part);
     let clock = cursor;
     let Some(mut face) = face(&mut cursor) else {
         return leading.and_then(|_| start.peek(named_mention));
@@ -52,12 +48,7 @@ fn read(mut cursor: Cursor<'_>, may_start_range: bool) -> Option<Mention> {
     let is_spoken =
         is_announced && cursor.at == clock.at + 3 && cursor.customs().usual_mark == Some('.');
     face.is_literal &= !(is_spoken && matches!(face.hour, 10 | 11));
-    let is_night = || part_before(start).or_else(|| part_after(cursor)) == Some(DayPart::Evening);
-    let part = match stated {
-        // "Tonight at 1am"
-        Some(DayPart::Early) if face.hour % 12 < DAWN && is_night() => Some(DayPart::Evening),
-        _ => stated.or_else(|| part_before(start)),
-    };
+    let part = part_of_day(&face, stated, start, cursor);
     let mut hours = hours(&face, part);
     if let Some(end) = range_end.filter(|_| part.is_none() && hours.len() > 1) {
         // "3 to 5pm" starts in the afternoon, and "9 to 5pm" in the morning.
@@ -69,16 +60,39 @@ fn read(mut cursor: Cursor<'_>, may_start_range: bool) -> Option<Mention> {
     let mut mention = Mention::new(Topic::Time, first..cursor.at).meaning(times);
     mention.ending.is_after_midnight = hours.iter().any(|hour| hour * 60 + face.minutes >= 24 * 60);
     mention.ending.offset = offset;
-    // 3点 is also three points, and 便宜一点 is a little cheaper.
     if cursor.at == start.at + 2 && part.is_none() && start.next().sees(Term::Point) {
-        let follows_word =
-            start.is_glued() && start.floor != Some(start.at) && start.behind(Some).is_none();
-        if start.sees(Term::Number(1)) && follows_word {
-            return None;
-        }
-        mention.add([Value::Number(i64::from(face.hour).into())]);
+        mention = or_points(mention, face.hour, start)?;
     }
     (!mention.readings.is_empty()).then(|| mention.or_parts(std::mem::take(&mut face.parts)))
+}
+
+/// The part of the day that leads a time, as in 下午三点. 今晚 is a date as well, and is left to that.
+fn leading_part(cursor: &mut Cursor<'_>) -> Option<DayPart> {
+    let is_date = cursor.sees_that(|term| matches!(term, Term::Day(_)));
+    (cursor.class()? == Class::Character && !is_date).then(|| cursor.take_whole(held!(DayPart)))?
+}
+
+/// The part of the day that the time from `start` to `end` is in. `stated` is the one in its own words.
+fn part_of_day(
+    face: &Face,
+    stated: Option<DayPart>,
+    start: Cursor<'_>,
+    end: Cursor<'_>,
+) -> Option<DayPart> {
+    let is_night = || part_before(start).or_else(|| part_after(end)) == Some(DayPart::Evening);
+    match stated {
+        // "Tonight at 1am"
+        Some(DayPart::Early) if face.hour % 12 < DAWN && is_night() => Some(DayPart::Evening),
+        _ => stated.or_else(|| part_before(start)),
+    }
+}
+
+/// 3点 is also three points. 便宜一点 is "a little cheaper", and no mention at all.
+fn or_points(mention: Mention, hour: i16, start: Cursor<'_>) -> Option<Mention> {
+    let follows_word =
+        start.is_glued() && start.floor != Some(start.at) && start.behind(Some).is_none();
+    let is_a_little = start.sees(Term::Number(1)) && follows_word;
+    (!is_a_little).then(|| mention.meaning([Value::Number(i64::from(hour).into())]))
 }
 
 /// The hours since midnight that a face can mean. From 24 on, they are in the next day.

@@ -12,7 +12,7 @@ use crate::outcome::{Repair, RepairKind};
 
 /// The span of the first text in `root` whose backslashes have two readings. `reply` is the text
 /// that the spans point into.
-pub(super) fn first_doubtful(
+pub(super) fn first_with_second_reading(
     reply: &str,
     root: Node<'_>,
     repairs: &[Repair],
@@ -24,8 +24,8 @@ pub(super) fn first_doubtful(
     };
     let is_careless = repairs.iter().any(|repair| repair.kind() == RepairKind::InvalidEscape)
         && escaped().any(|(_, written)| has_invalid(written));
-    let is_doubtful = |written| Written::new(written, is_careless).is_doubtful();
-    escaped().find(|(_, written)| is_doubtful(written)).map(|(span, _)| span)
+    let has_second_reading = |written| Written::new(written, is_careless).has_second_reading();
+    escaped().find(|(_, written)| has_second_reading(written)).map(|(span, _)| span)
 }
 
 fn has_invalid(written: &str) -> bool {
@@ -57,7 +57,7 @@ impl<'a> Written<'a> {
         Self { text, is_careless, is_raw, dollars: tex::Dollars::default() }
     }
 
-    fn is_doubtful(&mut self) -> bool {
+    fn has_second_reading(&mut self) -> bool {
         let (bytes, mut position, mut is_after_root) = (self.text.as_bytes(), 0, false);
         while let Some(offset) = memchr::memchr(b'\\', &bytes[position..]) {
             let backslash = position + offset;
@@ -75,14 +75,14 @@ impl<'a> Written<'a> {
                     || path::looks_whole(text)
             };
             let is_path = (has_root && is_whole_path()) || (self.is_raw && is_after_root);
-            if self.is_doubtful_word(&Word { start, text, has_root, is_path }) {
+            if self.word_has_second_reading(&Word { start, text, has_root, is_path }) {
                 return true;
             }
         }
         false
     }
 
-    fn is_doubtful_word(&mut self, word: &Word<'_>) -> bool {
+    fn word_has_second_reading(&mut self, word: &Word<'_>) -> bool {
         let is_raw = self.is_raw && has_invalid(word.text);
         escapes(word.text).any(|(offset, escape)| match escape {
             Escape::Invalid => is_foreign_escape(&word.text[offset + 1..]),

@@ -38,7 +38,8 @@ pub(super) fn of(earlier: &str, before: &str, after: &str) -> Stance {
         let has_words = prose_sentences(earlier).chain(prose_sentences(after)).next().is_some();
         if has_words && !is_announced { Stance::Shown } else { Stance::Unclear }
     } else {
-        let is_courtesy = Wording::new(lead).has(|words| words.courtesies) && !has_doubt(before);
+        let is_courtesy =
+            Wording::new(lead).has(|words| words.courtesies) && !has_reservation(before);
         let leads_to_call =
             lead.is_empty() || is_announced || (lead.ends_with(STOPS) && is_courtesy);
         let is_made = leads_to_call && !names_example && !asks_user(before) && follows_call(after);
@@ -63,7 +64,7 @@ fn asks_user(prose: &str) -> bool {
     prose.contains(QUESTION_MARKS) || Wording::new(prose).has(|words| words.consents)
 }
 
-fn has_doubt(prose: &str) -> bool {
+fn has_reservation(prose: &str) -> bool {
     let wording = Wording::new(prose);
     asks_user(prose)
         || wording.has(|words| words.negations)
@@ -89,7 +90,7 @@ fn follows_call(after: &str) -> bool {
         let wording = Wording::new(sentence);
         wording.has(|words| words.offers_of_help)
             || (wording.has(|words| words.sign_offs) && !asks_user(sentence))
-            || (wording.has(|words| words.intentions) && !has_doubt(sentence))
+            || (wording.has(|words| words.intentions) && !has_reservation(sentence))
     };
     !after.trim_start().starts_with(goes_on) && prose_sentences(after).all(is_harmless)
 }

@@ -152,6 +152,7 @@ impl Quoting {
             // As in `„Wasser"`.
             self.open_twins -= 1;
         } else if quote.may_stand_alone() {
+            // The inches of `27"` and an apostrophe neither open nor close a quotation.
         } else if quote.may_open() {
             self.open += 1;
         } else {

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::schema::bare_schema;
 use crate::shape::Shape;
-use crate::text::{Path, excerpt, named_enum};
+use crate::text::{LONGEST_PATH, Path, excerpt, named_enum};
 use narrow::Obstacle;
 use subset::Subset;
 pub use tool::ToolDefinition;
@@ -74,7 +74,7 @@ impl DialectError {
     fn place(&self) -> String {
         match self.path.as_str() {
             "" => "the whole answer".to_owned(),
-            path => format!("`{}`", excerpt(path, 200)),
+            path => format!("`{}`", excerpt(path, LONGEST_PATH)),
         }
     }
 }

@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use crate::json::{Document, Tree};
 use crate::shape::{Form, Part, Shape};
-use crate::text::excerpt;
+use crate::text::{LONGEST_PATH, excerpt};
 use crate::validate::{fits, validate};
-use maker::{MOST_VALUES, Maker, Rigour, Style};
+use maker::{BYTES_PER_VALUE, MOST_VALUES, Maker, Rigour, Style};
 
 /// From this variation on, the members of an object vary apart, to suit checks that compare them.
 const APART: usize = 8;
@@ -119,13 +119,22 @@ impl Shape {
         let path = path.unwrap_or_default();
         let reason = match fault {
             Some(fault) => {
-                let place = if path.is_empty() { "the answer".to_owned() } else { format!("`{}`", excerpt(&path, 200)) };
-                format!("nothing that was tried fits {place} ({fault}); if a value does, give it as an example")
+                let place = match path.as_str() {
+                    "" => "the answer".to_owned(),
+                    path => format!("`{}`", excerpt(path, LONGEST_PATH)),
+                };
+                format!(
+                    "nothing that was tried fits {place} ({fault}); \
+                     if a value does, give it as an example"
+                )
             }
-            None if maker.is_spent() => {
-                format!("making one takes too many trials, or over {MOST_VALUES} values with 16 bytes of text counting as one")
-            }
-            None => "a required value allows nothing, holds itself or nests too deep, or a list needs more different items than there are".to_owned(),
+            None if maker.is_spent() => format!(
+                "making one takes too many trials, or over {MOST_VALUES} values \
+                 with {BYTES_PER_VALUE} bytes of text counting as one"
+            ),
+            None => "a required value allows nothing, holds itself or nests too deep, \
+                     or a list needs more different items than there are"
+                .to_owned(),
         };
         ExampleError { path, reason }
     }

@@ -10,7 +10,7 @@ use contract_formats::Format;
 use jiff::civil::Date;
 
 use crate::shape::{Part, Shape};
-use crate::text::{Guide, Language, Notation, Passage, inert, inert_json};
+use crate::text::{Guide, Language, Passage, inert, inert_json};
 
 /// The system and user messages for a contract. [`Guard::prompt`](crate::Guard::prompt) makes one.
 ///
@@ -154,7 +154,7 @@ impl Prompt {
     pub(crate) fn dates(&self) -> Dates {
         if self.shape.outline().trees().any(has_open_date) {
             Dates::Open
-        } else if self.shape.parts().any(is_date) {
+        } else if self.shape.parts().any(Part::is_date) {
             Dates::Grounded
         } else {
             Dates::None
@@ -162,7 +162,7 @@ impl Prompt {
     }
 
     pub(crate) fn has_date_with_time(&self) -> bool {
-        self.shape.parts().any(|part| is_date(part) && part.format() != Some(Format::Date))
+        self.shape.parts().any(|part| part.is_date() && part.format() != Some(Format::Date))
     }
 
     pub(crate) fn today_line(&self, today: Date) -> String {
@@ -195,13 +195,8 @@ pub(crate) enum Dates {
     Open,
 }
 
-fn is_date(part: &Part) -> bool {
-    matches!(part.format(), Some(Format::Date | Format::DateTime))
-        || part.notation().is_some_and(Notation::has_date)
-}
-
 fn has_open_date(part: &Part) -> bool {
-    !part.marks.grounded && (is_date(part) || part.inner_parts().into_iter().any(has_open_date))
+    !part.marks.grounded && (part.is_date() || part.inner_parts().into_iter().any(has_open_date))
 }
 
 fn own_examples(examples: &[OwnExample]) -> String {

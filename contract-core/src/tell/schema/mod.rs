@@ -192,10 +192,6 @@ fn or_null(mut schema: Keywords, inner: &Part) -> Keywords {
     schema
 }
 
-fn names(field: &Field) -> impl Iterator<Item = &String> + Clone {
-    [&field.name].into_iter().chain(&field.aliases)
-}
-
 fn object(shape: &Shape, object: &Object) -> Keywords {
     let mut schema = of_type("object");
     if !object.fields.is_empty()
@@ -203,7 +199,7 @@ fn object(shape: &Shape, object: &Object) -> Keywords {
         || !matches!(object.rest, Rest::Entries { .. } | Rest::Kept)
     {
         let properties = object.fields.iter().flat_map(|field| {
-            names(field).map(|name| (name.clone(), write(shape, &field.part).into()))
+            field.names().map(|name| (name.clone(), write(shape, &field.part).into()))
         });
         schema.insert("properties".into(), properties.collect::<Keywords>().into());
         let required = object
@@ -213,7 +209,7 @@ fn object(shape: &Shape, object: &Object) -> Keywords {
         schema.insert("required".into(), required.map(|field| field.name.as_str()).collect());
     }
     for field in object.fields.iter().filter(|field| !field.aliases.is_empty()) {
-        let mut ways: Vec<_> = names(field).map(|name| json!({"required": [name]})).collect();
+        let mut ways: Vec<_> = field.names().map(|name| json!({"required": [name]})).collect();
         if field.absence != Absence::Refused {
             ways.push(json!({"not": {"anyOf": ways}}));
         }
@@ -223,7 +219,7 @@ fn object(shape: &Shape, object: &Object) -> Keywords {
         Rest::Refused => add(&mut schema, "additionalProperties", false),
         Rest::Ignored | Rest::Foreign | Rest::Kept => {}
         Rest::Entries { key, value } => {
-            let fields: Vec<_> = object.fields.iter().flat_map(names).collect();
+            let fields: Vec<_> = object.fields.iter().flat_map(Field::names).collect();
             match key_schema(shape, key) {
                 Some(keys) if fields.is_empty() => add(&mut schema, "propertyNames", keys),
                 Some(keys) => {

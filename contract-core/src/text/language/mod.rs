@@ -15,7 +15,7 @@ pub(crate) use messages::{
     Clause, Cue, Detail, Expected, Found, Gloss, Guide, LengthUnit, Misgiving, Notation, Noun,
     Sentence, SyntaxFault, Words,
 };
-pub(crate) use vocabulary::Vocabulary;
+pub(crate) use vocabulary::{Phrases, Vocabulary};
 pub(crate) use wording::{Wording, sentences};
 
 /// One list gives the enum and all that must follow it.

@@ -64,3 +64,6 @@ pub(crate) struct Vocabulary {
     /// A message that starts with one of these says yes.
     pub(crate) assents: &'static [&'static str],
 }
+
+/// Picks one list of phrases from each language's vocabulary.
+pub(crate) type Phrases = fn(&Vocabulary) -> &'static [&'static str];

@@ -1,9 +1,7 @@
 //! Looks the words of a vocabulary up in what a model or a user wrote.
 
-use super::vocabulary::Vocabulary;
+use super::vocabulary::Phrases;
 use crate::text::character::whole_matches;
-
-type Topic = fn(&Vocabulary) -> &'static [&'static str];
 
 /// A text in lower case, without the words that only look like those of a vocabulary: set phrases,
 /// and addresses such as `ann@example.com`.
@@ -26,18 +24,18 @@ impl Wording {
     }
 
     /// Whether it has a phrase that any language lists under `topic`.
-    pub(crate) fn has(&self, topic: Topic) -> bool {
+    pub(crate) fn has(&self, topic: Phrases) -> bool {
         self.end_of_last(topic).is_some()
     }
 
-    pub(crate) fn end_of_last(&self, topic: Topic) -> Option<usize> {
+    pub(crate) fn end_of_last(&self, topic: Phrases) -> Option<usize> {
         let phrases = super::vocabularies().flat_map(topic);
         phrases
             .filter_map(|phrase| Some(whole_matches(&self.0, phrase).last()? + phrase.len()))
             .max()
     }
 
-    pub(crate) fn starts_with(&self, topic: Topic) -> bool {
+    pub(crate) fn starts_with(&self, topic: Phrases) -> bool {
         let mut phrases = super::vocabularies().flat_map(topic);
         phrases.any(|phrase| whole_matches(self.0.trim_start(), phrase).next() == Some(0))
     }

@@ -13,6 +13,7 @@ use numbers::Numbers;
 use texts::Texts;
 
 use super::quote::MASK;
+use super::stretch::merged;
 
 /// Puts `***` in place of each secret in a text. Guards, clients and gates use it on the words of
 /// your rules, of providers and of executors.
@@ -52,18 +53,14 @@ impl Redactor {
         // Everything is found before anything is written, so a mask is never searched again.
         let mut spans = self.texts.find(text);
         spans.extend(self.numbers.find(text));
-        spans.sort_unstable_by_key(|span| span.start);
 
-        let mut redacted = String::with_capacity(text.len());
-        let mut masked_to = None;
-        for span in spans {
-            if masked_to.is_none_or(|end| span.start > end) {
-                redacted.push_str(&text[masked_to.unwrap_or(0)..span.start]);
-                redacted.push_str(MASK);
-            }
-            masked_to = masked_to.max(Some(span.end));
+        let (mut redacted, mut copied) = (String::with_capacity(text.len()), 0);
+        for span in merged(spans) {
+            redacted.push_str(&text[copied..span.start]);
+            redacted.push_str(MASK);
+            copied = span.end;
         }
-        redacted + &text[masked_to.unwrap_or(0)..]
+        redacted + &text[copied..]
     }
 }
 

@@ -37,14 +37,14 @@ impl Skeleton {
             let Some(first) = rest.chars().next() else { return skeleton };
             let position = text.len() - rest.len();
             let is_escaped = position > start;
-            let (unit, length) = match (codes, first) {
+            let (decoded, length) = match (codes, first) {
                 (Codes::Decoded, 'u') if is_escaped && let Some(code) = unicode_escape(rest) => {
                     code
                 }
                 (Codes::Decoded, '%') if let Some(code) = percent_escape(rest) => code,
-                _ => (Unit::Character(first), first.len_utf8()),
+                _ => (Decoded::Character(first), first.len_utf8()),
             };
-            skeleton.push(unit, start..position + length);
+            skeleton.push(decoded, start..position + length);
             start = position + length;
         }
     }
@@ -54,11 +54,11 @@ impl Skeleton {
         self.origins[stretch.start].start..self.origins[stretch.end - 1].end
     }
 
-    fn push(&mut self, unit: Unit, origin: Range<usize>) {
+    fn push(&mut self, decoded: Decoded, origin: Range<usize>) {
         let mut buffer = [0; 4];
-        let bytes = match unit {
-            Unit::Character(character) => character.encode_utf8(&mut buffer).as_bytes(),
-            Unit::Byte(byte) => &[byte],
+        let bytes = match decoded {
+            Decoded::Character(character) => character.encode_utf8(&mut buffer).as_bytes(),
+            Decoded::Byte(byte) => &[byte],
         };
         self.bytes.extend(bytes.iter().filter_map(|byte| plain(*byte)));
         self.origins.resize(self.bytes.len(), origin);
@@ -66,7 +66,7 @@ impl Skeleton {
 }
 
 #[derive(Clone, Copy)]
-enum Unit {
+enum Decoded {
     Character(char),
     Byte(u8),
 }
@@ -92,20 +92,20 @@ fn hexadecimal(digits: &str) -> Option<u32> {
 }
 
 /// Reads `u{e9}`, `u00e9`, or a surrogate pair, and gives its length.
-fn unicode_escape(rest: &str) -> Option<(Unit, usize)> {
+fn unicode_escape(rest: &str) -> Option<(Decoded, usize)> {
     const MOST_DIGITS: usize = 6;
     if let Some(braced) = rest.strip_prefix("u{") {
         let digits = braced.bytes().take(MOST_DIGITS + 1).position(|byte| byte == b'}')?;
         let character = char::from_u32(hexadecimal(&braced[..digits])?)?;
-        return Some((Unit::Character(character), "u{}".len() + digits));
+        return Some((Decoded::Character(character), "u{}".len() + digits));
     }
     let (first, after) = code_unit(rest)?;
     if let Some(character) = char::from_u32(first.into()) {
-        return Some((Unit::Character(character), rest.len() - after.len()));
+        return Some((Decoded::Character(character), rest.len() - after.len()));
     }
     let (second, after) = code_unit(after.trim_start_matches('\\'))?;
     let character = char::decode_utf16([first, second]).next()?.ok()?;
-    Some((Unit::Character(character), rest.len() - after.len()))
+    Some((Decoded::Character(character), rest.len() - after.len()))
 }
 
 /// Reads `u00e9`, and gives what follows.
@@ -115,7 +115,7 @@ fn code_unit(rest: &str) -> Option<(u16, &str)> {
 }
 
 /// Reads `%2F`, and gives its length.
-fn percent_escape(rest: &str) -> Option<(Unit, usize)> {
+fn percent_escape(rest: &str) -> Option<(Decoded, usize)> {
     let byte = hexadecimal(rest.get(1..3)?)?.try_into().ok()?;
-    Some((Unit::Byte(byte), 3))
+    Some((Decoded::Byte(byte), 3))
 }

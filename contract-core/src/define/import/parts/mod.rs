@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::budget::{Budget, DEEPEST, Patterns, too_deep};
-use super::document::{Document, ROOT};
+use super::document::{ROOT, SchemaDocument};
 use super::error::SchemaError;
 use super::keyword::{self, Keywords};
 use crate::shape::{Choice, Condition, Definition, Form, Outline, Part, Shape};
@@ -31,12 +31,34 @@ pub(super) enum Way {
     Unmerged,
 }
 
+impl Way {
+    pub(super) const ALL: [Self; 3] = [Self::WrittenOut, Self::Shared, Self::Unmerged];
+
+    /// How many values it may read for a document of `size` values. Writing each `$ref` out gives the
+    /// plainest prompts and schemas, but only as long as they stay small.
+    pub(super) fn budget(self, size: usize) -> usize {
+        match self {
+            Self::WrittenOut => 4 * size + 20_000,
+            Self::Shared | Self::Unmerged => 20 * size + 100_000,
+        }
+    }
+}
+
+/// What has the last word on a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Owner {
+    Schema,
+    /// The schema describes a type with its own `Deserialize`. That is left to judge the formats that
+    /// the first release did not know.
+    RustType,
+}
+
 pub(super) struct Importer<'i, 'a> {
-    document: &'i mut Document<'a>,
+    document: &'i mut SchemaDocument<'a>,
     patterns: &'i mut Patterns,
     way: Way,
     budget: Budget,
-    is_built: bool,
+    owner: Owner,
     definitions: Vec<Definition>,
     definition_names: HashSet<String>,
     /// The targets and merged schemas that are being read.
@@ -44,25 +66,25 @@ pub(super) struct Importer<'i, 'a> {
     defined: HashMap<reference::Key, usize>,
     read_before: HashSet<reference::Key>,
     /// Definitions that were met too deep down to be read there.
-    postponed: Vec<reference::Source>,
+    postponed: Vec<reference::Referent>,
     depth: usize,
 }
 
 impl<'i, 'a> Importer<'i, 'a> {
     pub(super) fn new(
-        document: &'i mut Document<'a>,
+        document: &'i mut SchemaDocument<'a>,
         patterns: &'i mut Patterns,
         way: Way,
         budget: Budget,
         definitions: Vec<Definition>,
-        is_built: bool,
+        owner: Owner,
     ) -> Self {
         Self {
             document,
             patterns,
             way,
             budget,
-            is_built,
+            owner,
             definition_names: definitions
                 .iter()
                 .map(|definition| definition.name.clone())

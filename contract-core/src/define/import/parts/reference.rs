@@ -19,23 +19,24 @@ pub(super) enum Key {
     Borrowed(Rc<str>),
 }
 
-pub(super) struct Source {
+/// A schema that is read in place, or that a definition refers to.
+pub(super) struct Referent {
     key: Key,
     schema: Rc<Value>,
     at: String,
 }
 
 impl Importer<'_, '_> {
-    pub(super) fn target(&mut self, reference: &str) -> Source {
+    pub(super) fn target(&mut self, reference: &str) -> Referent {
         let schema = self.document.target(reference);
-        Source { key: Key::Target(reference.into()), schema, at: reference.to_owned() }
+        Referent { key: Key::Target(reference.into()), schema, at: reference.to_owned() }
     }
 
     pub(super) fn referred(&mut self, reference: &str, at: &str) -> Result<Part, SchemaError> {
-        let source = self.target(reference);
+        let referent = self.target(reference);
         let is_shared = self.way != Way::WrittenOut;
-        let holds_itself = self.open.contains(&source.key);
-        self.placed(source, holds_itself, is_shared, at)
+        let holds_itself = self.open.contains(&referent.key);
+        self.placed(referent, holds_itself, is_shared, at)
     }
 
     /// A schema with `allOf`, or with `$ref` beside other keywords, as one part.
@@ -58,7 +59,7 @@ impl Importer<'_, '_> {
             && (!self.read_before.insert(key.clone()) || self.depth >= DEEPEST_ENTRY);
         let holds_itself = holds_itself || (is_shared && self.open.contains(&key));
         self.placed(
-            Source { key, schema: schema.into(), at: at.to_owned() },
+            Referent { key, schema: schema.into(), at: at.to_owned() },
             holds_itself,
             is_shared,
             at,
@@ -67,33 +68,33 @@ impl Importer<'_, '_> {
 
     fn placed(
         &mut self,
-        source: Source,
+        referent: Referent,
         holds_itself: bool,
         is_shared: bool,
         at: &str,
     ) -> Result<Part, SchemaError> {
-        if let Some(index) = self.defined.get(&source.key) {
+        if let Some(index) = self.defined.get(&referent.key) {
             return Ok(Part::new(Form::Reference(*index)));
         }
         if holds_itself {
-            return Ok(self.define(&source));
+            return Ok(self.define(&referent));
         }
-        if let Key::Target(_) = source.key {
-            self.budget.spend(&source.schema, at)?;
+        if let Key::Target(_) = referent.key {
+            self.budget.spend(&referent.schema, at)?;
         }
         if is_shared {
-            let reference = self.define(&source);
+            let reference = self.define(&referent);
             if self.depth >= DEEPEST_ENTRY {
-                self.postponed.push(source);
+                self.postponed.push(referent);
                 return Ok(reference);
             }
         }
-        self.read(&source)
+        self.read(&referent)
     }
 
     /// Gives the part, or fills its definition in and gives a reference.
-    pub(super) fn read(&mut self, source: &Source) -> Result<Part, SchemaError> {
-        let Source { key, schema, at } = source;
+    pub(super) fn read(&mut self, referent: &Referent) -> Result<Part, SchemaError> {
+        let Referent { key, schema, at } = referent;
         let flat = match key {
             Key::Target(_) | Key::Borrowed(_) => None,
             Key::Merged(_) => Some(Value::from(self.flattened(schema, at)?)),
@@ -106,14 +107,11 @@ impl Importer<'_, '_> {
         Ok(Part::new(Form::Reference(index)))
     }
 
-    fn define(&mut self, Source { key, schema, at }: &Source) -> Part {
+    fn define(&mut self, Referent { key, schema, at }: &Referent) -> Part {
         let title = schema.get("title").and_then(Value::as_str);
-        let mut name = plain_name(title.or(at.rsplit('/').next()).unwrap_or_default());
-        let index = self.definitions.len();
-        if !self.definition_names.insert(name.clone()) {
-            name = format!("{name}-{index}");
-        }
-        self.definitions.push(Definition { name, part: Part::new(Form::Any) });
+        let name = plain_name(title.or(at.rsplit('/').next()).unwrap_or_default());
+        let is_taken = !self.definition_names.insert(name.clone());
+        let index = Definition::reserve_plain(&mut self.definitions, name, is_taken);
         self.defined.insert(key.clone(), index);
         Part::new(Form::Reference(index))
     }

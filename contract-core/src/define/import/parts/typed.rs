@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::condition::excepted;
 use super::keyword::{self, Keywords, TYPES, number_format};
-use super::{Importer, SchemaError};
+use super::{Importer, Owner, SchemaError};
 use crate::shape::{Comparison, Condition, Form, Part, Precision, Rule};
 
 impl Importer<'_, '_> {
@@ -79,7 +79,8 @@ impl Importer<'_, '_> {
         }
         part.rules.extend(Format::from_name(name).map(Rule::Format));
         // A Rust type is left these to its own `Deserialize`, so that its fingerprint holds.
-        part.rules.extend(Grammar::from_name(name).filter(|_| !self.is_built).map(Rule::Grammar));
+        let grammar = Grammar::from_name(name).filter(|_| self.owner == Owner::Schema);
+        part.rules.extend(grammar.map(Rule::Grammar));
         Ok(part)
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::{Hint, MOST_VALUES, Maker, Style};
+use super::{BYTES_PER_VALUE, Hint, MOST_VALUES, Maker, Style};
 use crate::shape::{Absence, Condition, Field, Form, Object, Part, Rest, Rule};
 
 impl Maker<'_> {
@@ -26,9 +26,10 @@ impl Maker<'_> {
         hint: Hint<'_>,
         seen: &mut HashSet<String>,
     ) -> Option<Value> {
+        const MOST_TRIALS: usize = 256;
         let style = if seen.is_empty() { self.style } else { Style::Full };
         let value = self.in_style(style, |maker| {
-            (seen.len()..seen.len() + 256)
+            (seen.len()..seen.len() + MOST_TRIALS)
                 .map_while(|more| maker.make(part, hint.varied(more)))
                 .find(|value| !seen.contains(&value.to_string()))
         });
@@ -83,7 +84,7 @@ impl Maker<'_> {
             let has_room = most.is_none_or(|most| required + optional < most);
             self.judged += 1;
             let value = if is_required || (is_wanted && has_room) {
-                self.spend(field.name.len() / 16)?;
+                self.spend(field.name.len() / BYTES_PER_VALUE)?;
                 self.make(&field.part, Hint { name: &field.name, ..hint.for_member(index) })
             } else {
                 None

@@ -11,8 +11,14 @@ use crate::validate::fits_counting;
 mod container;
 mod search;
 
-/// How many values may be made for one example, with 16 bytes of text counting as one.
+/// How many values may be made for one example.
 pub(super) const MOST_VALUES: usize = 200_000;
+/// So much text counts as one value.
+pub(super) const BYTES_PER_VALUE: usize = 16;
+/// Each level of indentation makes a value longer, so this many levels count as one more.
+const LEVELS_PER_VALUE: usize = 8;
+/// What finding text for a pattern counts as.
+const VALUES_PER_PATTERN: usize = 8;
 /// How many steps of validation one example may take.
 const MOST_JUDGED: usize = 5 * MOST_VALUES;
 /// From here on, a definition gets only what it must have. Its optional fields may lead to
@@ -108,8 +114,7 @@ impl<'a> Maker<'a> {
     }
 
     fn deeper<R>(&mut self, make: impl FnOnce(&mut Self) -> Option<R>) -> Option<R> {
-        // Each level of indentation makes a value longer too.
-        self.spend(1 + self.depth / 8).filter(|()| self.depth < DEEPEST)?;
+        self.spend(1 + self.depth / LEVELS_PER_VALUE).filter(|()| self.depth < DEEPEST)?;
         self.depth += 1;
         let outcome = make(self);
         self.depth -= 1;
@@ -162,11 +167,11 @@ impl<'a> Maker<'a> {
                 others.into_iter().cycle().nth(hint.variation / 2 % 5)
             }
             Form::Text | Form::Any => {
-                self.spend(part.length_bounds().0 / 16)?;
+                self.spend(part.length_bounds().0 / BYTES_PER_VALUE)?;
                 let text = scalar::text(part, hint);
                 self.spend(
-                    text.len().saturating_sub(part.length_bounds().0) / 16
-                        + 8 * part.patterns().count(),
+                    text.len().saturating_sub(part.length_bounds().0) / BYTES_PER_VALUE
+                        + VALUES_PER_PATTERN * part.patterns().count(),
                 )?;
                 Some(text.into())
             }
@@ -239,10 +244,10 @@ fn has_object(value: &Value) -> bool {
 
 fn weight(value: &Value) -> usize {
     1 + match value {
-        Value::String(text) => text.len() / 16,
+        Value::String(text) => text.len() / BYTES_PER_VALUE,
         Value::Array(items) => items.iter().map(weight).sum(),
         Value::Object(members) => {
-            members.iter().map(|(key, value)| key.len() / 16 + weight(value)).sum()
+            members.iter().map(|(key, value)| key.len() / BYTES_PER_VALUE + weight(value)).sum()
         }
         Value::Null | Value::Bool(_) | Value::Number(_) => 0,
     }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::Answer;
 use super::locate::Candidate;
-use super::standing::{Spot, Standing};
+use super::standing::{Position, Standing};
 use crate::json::{Canonical, Document, Tree};
 
 /// A valid value, with all that its copies say for it.
-pub(super) struct Claim {
+pub(super) struct Contender {
     /// The first copy.
     pub(super) answer: Answer,
     pub(super) span: Range<usize>,
@@ -17,7 +17,7 @@ pub(super) struct Claim {
     /// Whether each copy shares a block of no known purpose with other text.
     is_among_notes: bool,
     /// The copy with the best standing.
-    spot: Spot,
+    position: Position,
     /// That standing and the last copy, once there are two. So no copy is read more than twice.
     repeated: Option<(Standing, Tree)>,
 }
@@ -28,17 +28,23 @@ pub(super) struct Other {
     pub(super) span: Range<usize>,
 }
 
-impl Claim {
-    pub(super) fn new(answer: Answer, candidate: &Candidate, spot: Spot, text: &str) -> Self {
+impl Contender {
+    pub(super) fn new(
+        answer: Answer,
+        candidate: &Candidate,
+        position: Position,
+        text: &str,
+    ) -> Self {
         let context = candidate.context;
-        let is_fenced = context.fence.is_some() && (candidate.is_alone || spot.is_set_apart(text));
+        let is_fenced =
+            context.fence.is_some() && (candidate.is_alone || position.is_set_apart(text));
         let fills_tags = candidate.is_alone && context.fence.is_none();
         Self {
             answer,
-            span: spot.span.clone(),
+            span: position.span.clone(),
             is_framed: context.at_reply_start || is_fenced,
             is_among_notes: context.is_in_unknown_block && !context.at_reply_start && !fills_tags,
-            spot,
+            position,
             repeated: None,
         }
     }
@@ -51,10 +57,10 @@ impl Claim {
             return false;
         }
         let best =
-            self.repeated.as_ref().map_or_else(|| self.spot.standing(text), |(best, _)| *best);
-        let standing = other.spot.standing(text);
+            self.repeated.as_ref().map_or_else(|| self.position.standing(text), |(best, _)| *best);
+        let standing = other.position.standing(text);
         if standing >= best {
-            self.spot = other.spot;
+            self.position = other.position;
         }
         self.is_framed |= other.is_framed;
         self.is_among_notes &= other.is_among_notes;
@@ -64,9 +70,9 @@ impl Claim {
 
     /// Whether it is an example or a draft, and so no answer.
     pub(super) fn is_only_mentioned(&self, text: &str) -> bool {
-        let may_be_aside = self.is_among_notes || self.spot.is_in_sentence(text);
-        self.spot.is_example(text)
-            || (may_be_aside && self.spot.is_in_aside(text, self.is_among_notes))
+        let may_be_aside = self.is_among_notes || self.position.is_in_sentence(text);
+        self.position.is_example(text)
+            || (may_be_aside && self.position.is_in_aside(text, self.is_among_notes))
     }
 
     /// What the reply presents as its answer no less than this value. `earlier` and `later` are the
@@ -77,12 +83,15 @@ impl Claim {
         earlier: Option<Other>,
         later: Option<Other>,
     ) -> Option<Range<usize>> {
-        let announced =
-            self.spot.is_in_sentence(text).then(|| self.spot.later_announcement(text)).flatten();
+        let announced = self
+            .position
+            .is_in_sentence(text)
+            .then(|| self.position.later_announcement(text))
+            .flatten();
         if earlier.is_none() && later.is_none() && announced.is_none() {
             return None;
         }
-        let own = self.spot.standing(text);
+        let own = self.position.standing(text);
         // A faulty answer may be corrected by one that is set apart.
         let earlier = earlier.filter(|other| own < Standing::Apart && other.standing > own);
         let later = later.filter(|other| {

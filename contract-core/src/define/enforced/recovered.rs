@@ -16,14 +16,14 @@ const RAW_VALUE: &str = "$serde_json::private::RawValue";
 /// The key under which it hands over a number when `arbitrary_precision` is on.
 const NUMBER: &str = "$serde_json::private::Number";
 
-pub(super) struct Transcript {
+pub(super) struct Recovered {
     pub(super) json: String,
     pub(super) digits: Digits,
     /// Set while the unparsed input is asked for: what can be said of its digits.
     awaited_raw: Option<Digits>,
 }
 
-impl Transcript {
+impl Recovered {
     fn new() -> Self {
         Self { json: String::new(), digits: Digits::MaybeRounded, awaited_raw: None }
     }
@@ -36,20 +36,20 @@ impl Transcript {
         // A `Value` answers too, with text that it prints from its floats.
         let is_parser = type_name::<D>().contains("serde_json::de::Deserializer<");
         let digits = if is_parser { Digits::AsWritten } else { Digits::MaybeRounded };
-        let mut transcript = Self { awaited_raw: Some(digits), ..Self::new() };
-        deserializer.deserialize_newtype_struct(RAW_VALUE, &mut transcript)?;
-        if transcript.json.len() <= Limits::new().reply_bytes {
-            return Ok(transcript);
+        let mut recovered = Self { awaited_raw: Some(digits), ..Self::new() };
+        deserializer.deserialize_newtype_struct(RAW_VALUE, &mut recovered)?;
+        if recovered.json.len() <= Limits::new().reply_bytes {
+            return Ok(recovered);
         }
         // It may be within the limit without its white space.
-        let mut parser = serde_json::Deserializer::from_str(&transcript.json);
+        let mut parser = serde_json::Deserializer::from_str(&recovered.json);
         Self::of_parsed(&mut parser).map_err(de::Error::custom)
     }
 
     fn of_parsed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut transcript = Self::new();
-        deserializer.deserialize_any(&mut transcript)?;
-        Ok(transcript)
+        let mut recovered = Self::new();
+        deserializer.deserialize_any(&mut recovered)?;
+        Ok(recovered)
     }
 
     fn close(&mut self, closer: char) {
@@ -60,7 +60,7 @@ impl Transcript {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Transcript {
+impl<'de> DeserializeSeed<'de> for &mut Recovered {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -78,7 +78,7 @@ macro_rules! displayed {
     )*};
 }
 
-impl<'de> Visitor<'de> for &mut Transcript {
+impl<'de> Visitor<'de> for &mut Recovered {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -19,8 +19,8 @@ impl Shape {
     /// ```
     ///
     /// # Errors
-    /// There is no list of tools. A tool that has no name, or whose schema
-    /// [cannot be enforced](Self::from_schema), is an error in its own place.
+    /// There is no list of tools. If a tool has no name, or its schema
+    /// [cannot be enforced](Self::from_schema), only that tool's entry is an error.
     pub fn from_mcp(list: &Value) -> Result<Vec<Result<Self, SchemaError>>, SchemaError> {
         let list_at = |place| Some((place, list.pointer(place)?.as_array()?));
         let found = ["", "/tools", "/result/tools"].into_iter().find_map(list_at);

@@ -12,14 +12,24 @@ use crate::tell::{Dates, Prompt};
 use crate::text::{Cue, Gloss, Guide, Sentence};
 
 impl Prompt {
-    /// The task, the day where the answer may depend on it, the source, and a reminder of the
-    /// format. The day is the guard's `today`. If you also check the reply against the source, use
-    /// [`user_for`](Self::user_for), so that the source is read only once.
+    /// Returns the user message, which has the task, the source and a reminder of the format. If the
+    /// answer may depend on the day, the message also states the guard's `today`.
+    ///
+    /// If you also check the reply against the source, use [`user_for`](Self::user_for), so that the
+    /// source is analysed only once.
     pub fn user(&self, source: &str) -> String {
         self.user_for(&Source::new(source))
     }
 
-    /// As [`user`](Self::user), with the source's own day and locale.
+    /// Returns the [user message](Self::user) for a source, with that source's own day and locale.
+    ///
+    /// ```
+    /// use contract_core::{Date, Guard, Source};
+    ///
+    /// let source = Source::new("Come tomorrow.").written_on(Date::constant(2027, 3, 4));
+    /// let prompt = Guard::<Vec<Date>>::new().ground("/*").prompt();
+    /// assert!(prompt.user_for(&source).contains("2027-03-05"));
+    /// ```
     pub fn user_for(&self, source: &Source) -> String {
         let dates = self.dates();
         let finder = (dates == Dates::Grounded).then(|| source.finder(self.today())).flatten();

@@ -12,8 +12,8 @@ named_enum! {
     pub enum Match {
         /// The same text, byte for byte.
         Exact = "exact",
-        /// The same text but for Unicode form, case, width, quotes, the amount of white space, or
-        /// a word that is broken at the end of a line.
+        /// The same text, except for Unicode form, case, width, quotes, the amount of white space,
+        /// or a word that is broken at the end of a line.
         Folded = "folded",
         /// A number of the same value and sign.
         Number = "number",

@@ -45,7 +45,7 @@ pub(super) enum DateOrder {
     Year,
 }
 
-/// A tag that names no language or region whose customs are known.
+/// The error for a tag whose language or country is unknown.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{tag:?} is no known locale; write a language and a region, such as `en-GB` or `zh-CN`")]
 pub struct LocaleError {

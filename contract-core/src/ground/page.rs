@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::picture::Picture;
 
 /// One page of a [`Source`](crate::Source). [`Source::from_pages`](crate::Source::from_pages) makes a
-/// source whose evidence names the page, and `Source::from` makes one of a lone page.
+/// source whose evidence names the page. `Source::from` makes a source from a single page.
 ///
 /// ```
 /// use contract_core::{Guard, SourcePage, Source};
@@ -55,13 +55,14 @@ impl SourcePage {
         Self { text: text.into(), origin: Origin::Written, picture: None }
     }
 
-    /// A page that is only a picture. If a value must be proved, an extraction first asks for its
-    /// transcript, in a call of its own.
+    /// A page that is only a picture. If the contract has grounded values, an extraction first asks
+    /// a model for the picture's transcript, in a separate call.
     pub fn from_picture(picture: Picture) -> Self {
         Self { text: String::new(), origin: Origin::Unread, picture: Some(picture) }
     }
 
-    /// A page whose text was read from a picture, as by your own OCR. Evidence in it says so.
+    /// A page whose text was read from a picture, for example by your own OCR. Evidence on this page
+    /// [rests on a transcript](crate::Evidence::rests_on_transcript).
     pub fn from_transcript(text: impl Into<String>) -> Self {
         Self { origin: Origin::Transcript, ..Self::new(text) }
     }
@@ -83,7 +84,8 @@ impl SourcePage {
         self.picture.as_ref()
     }
 
-    /// Whether the page is only a picture, so that no value can be proved in it without a transcript.
+    /// Whether the page needs a transcript before a value can be found in it, because it is only a
+    /// picture.
     pub fn needs_transcript(&self) -> bool {
         self.origin == Origin::Unread
     }

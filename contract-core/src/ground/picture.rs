@@ -22,7 +22,7 @@ pub struct Picture {
     bytes: Arc<[u8]>,
 }
 
-/// Bytes that are in none of the formats that providers take.
+/// The error for bytes that are not a PNG, JPEG, GIF, WebP or PDF file.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("this is no PNG, JPEG, GIF, WebP or PDF; save the picture as one of those")]
 #[non_exhaustive]
@@ -32,18 +32,18 @@ impl Picture {
     /// Takes the content of a PNG, JPEG, GIF, WebP or PDF file.
     ///
     /// # Errors
-    /// The first bytes are those of no such file.
+    /// The bytes do not start as such a file does.
     pub fn new(bytes: impl Into<Arc<[u8]>>) -> Result<Self, PictureError> {
         let bytes = bytes.into();
         Ok(Self { media_type: media_type(&bytes).ok_or(PictureError)?, bytes })
     }
 
-    /// Such as `image/png` or `application/pdf`.
+    /// The media type, such as `image/png` or `application/pdf`.
     pub fn media_type(&self) -> &'static str {
         self.media_type
     }
 
-    /// Whether it is a PDF, which fewer providers take than an image.
+    /// Whether it is a PDF. Fewer providers accept a PDF than an image.
     pub fn is_pdf(&self) -> bool {
         self.media_type == PDF
     }

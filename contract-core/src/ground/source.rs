@@ -18,8 +18,8 @@ use crate::text::{Phrase, excerpt};
 /// The most bytes of a source in which values are proved.
 pub(super) const LARGEST: usize = 256 << 20;
 
-/// The text that a model was given, in which `grounded` values must occur. It is read once, on
-/// first use, and its clones share that work.
+/// The text that a model was given, in which `grounded` values must occur. It is analysed once,
+/// on first use, and its clones share that work.
 ///
 /// ```
 /// use contract_core::{Date, Guard, Source};
@@ -112,8 +112,9 @@ impl Source {
         self.shared.history.is_some()
     }
 
-    /// Sets the day against which "tomorrow", "5 March" and `12-01-19` are read, and which the
-    /// prompt tells the model. Without it, that is the guard's [`today`](crate::Guard::today).
+    /// Sets the day on which the source was written. "Tomorrow", "5 March" and `12-01-19` are read
+    /// from that day, and the prompt tells it to the model. The default is the guard's
+    /// [`today`](crate::Guard::today).
     #[must_use]
     pub fn written_on(self, day: Date) -> Self {
         Self { day: Some(day), ..self }
@@ -246,7 +247,7 @@ impl From<&Source> for Source {
     }
 }
 
-/// Its evidence names no page, unless the text has form feeds.
+/// Evidence in this source names no page, unless the text has form feeds.
 impl From<SourcePage> for Source {
     fn from(page: SourcePage) -> Self {
         let mut binder = Binder::default();

@@ -12,8 +12,8 @@ use crate::text::{MASK, Redactor};
 use crate::validate::{mark_secrets, validate};
 
 impl Shape {
-    /// `json` with `"***"` for each value that may be `sensitive`. It need not fit the contract, and
-    /// text that is no JSON is masked whole.
+    /// Returns `json` with `"***"` in place of each value that may be `sensitive`. The JSON need not
+    /// fit the contract. Text that is not exactly one valid JSON value is masked whole.
     ///
     /// ```
     /// let guard = contract_core::Guard::<(String, f64)>::new().sensitive("/1");

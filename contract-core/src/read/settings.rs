@@ -1,12 +1,12 @@
 //! How much a guard forgives, and how much it reads.
 
-/// How much a guard does to a reply to read it.
+/// How much a guard may change a reply in order to read it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Policy {
     /// No cleanup or repair: the reply is valid JSON and nothing else.
     Strict,
-    /// Cleanup, and repair where there is one sensible reading. `"7"` is still no integer.
+    /// Cleanup, and repair where there is one sensible reading. `"7"` is still not an integer.
     #[default]
     Repair,
     /// As `Repair`, and lossless conversions such as `"7"` to 7. Each is listed as a repair.
@@ -31,7 +31,7 @@ pub struct Limits {
 impl Limits {
     pub(super) const DEEPEST: usize = 256;
 
-    /// 8 MiB a reply, 128 levels of nesting, 100 stored violations.
+    /// The defaults: 8 MiB for a reply, 128 levels of nesting, and 100 stored faults.
     pub const fn new() -> Self {
         Self { reply_bytes: 8 << 20, depth: 128, violations: 100 }
     }

@@ -41,10 +41,11 @@ impl fmt::Debug for ListedAs {
 }
 
 impl Shape {
-    /// 32 hexadecimal digits that change when you change what the contract accepts, and not with doc
-    /// comments, examples, field order, platform, compiler or the release of this library. It sees that
-    /// a `check` function or `try_from` is there, but not what it does. Raise the `version` when you
-    /// change one.
+    /// A hash of what the contract accepts, as 32 hexadecimal digits.
+    ///
+    /// Doc comments, examples, field order, the platform, the compiler and the release of this library
+    /// do not change it. It cannot see inside a `check` or `try_from` function, so raise the `version`
+    /// when you change such a function.
     pub fn fingerprint(&self) -> &str {
         self.cache().fingerprint.get_or_init(|| hash(&self.accepted_data().join("\n")))
     }
@@ -64,8 +65,8 @@ impl Shape {
     ///
     /// - A `check` function appears only as the word `checked`, and business rules do not appear.
     /// - Checks and marks that would have changed the [fingerprint](Self::fingerprint) of an
-    ///   existing contract are enforced but not listed. An example is `grounded` on the
-    ///   leading items of a list that `schemars` describes.
+    ///   existing contract are enforced but not listed. An example is `grounded` on the leading
+    ///   items of a list that `schemars` describes.
     ///
     /// To learn whether a contract has changed, compare fingerprints and not listings. A lock file
     /// holds the lines from which the fingerprint is made, and they can differ from these lines in

@@ -205,8 +205,8 @@ impl Shape {
         &self.outline().flaws
     }
 
-    /// What an imported schema says that replies are not held to: unknown keywords and formats, and
-    /// keywords that the schema's own draft ignores.
+    /// The keywords of an imported schema that are not enforced. These are unknown keywords and
+    /// formats, and keywords that the schema's own draft ignores.
     ///
     /// ```
     /// use contract_core::{Shape, json};

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::text::{LengthUnit, Unit};
 
-/// What one value in a contract must be. [`Contract::describe`](crate::Contract::describe) gives one.
+/// What one value in a contract must be. [`Contract::describe`](crate::Contract::describe) returns one.
 #[derive(Debug, Clone)]
 pub struct Part {
     pub(crate) form: Form,

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::text::{LONGEST_PATH, excerpt};
 
-/// A keyword of an imported schema that refuses no value, though its author may expect it to.
+/// A keyword of an imported schema that is not enforced, although its author may expect it to be.
 /// [`Shape::unenforced`](crate::Shape::unenforced) lists them.
 ///
 /// It displays as one line, and serializes as `{"path", "keyword", "reason"}`.

@@ -14,8 +14,8 @@ use crate::text::{LONGEST_PATH, excerpt};
 
 const FORMAT: u32 = 1;
 
-/// One attempt: which contract, which layer settled it, and the faults. It serializes as a line of
-/// a [`Journal`](super::Journal).
+/// The record of one attempt, with its contract, its outcome and its faults. It serializes as a line
+/// of a [`Journal`](super::Journal).
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     format: u32,
@@ -42,7 +42,7 @@ pub struct Event {
     source: Option<String>,
 }
 
-/// A violation with nothing of the reply in it.
+/// A fault's code and path, without any text from the reply.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Fault {
     path: String,
@@ -50,7 +50,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// What it is about.
+    /// The kind of fault.
     pub fn code(&self) -> Code {
         self.code
     }
@@ -61,7 +61,7 @@ impl Fault {
     }
 }
 
-/// A line that is no event of a journal.
+/// The error for a line that cannot be read as an event.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct JournalError(Unreadable);
@@ -139,7 +139,7 @@ impl Event {
     /// Reads one line of a journal.
     ///
     /// # Errors
-    /// The line is no event, or a newer version of the library wrote it.
+    /// The line is not an event, or a newer version of the library wrote it.
     pub fn from_line(line: &str) -> Result<Self, JournalError> {
         #[derive(Deserialize)]
         struct Header {
@@ -178,18 +178,18 @@ impl Event {
         self.attempt
     }
 
-    /// Why the model was asked. [`Statistics`](super::Statistics) and the metrics count only the
-    /// tokens of a call that was not for the answer.
+    /// Why the model was asked. For any other purpose than the answer,
+    /// [`Statistics`](super::Statistics) and `Metrics` count the tokens and nothing else.
     pub fn purpose(&self) -> Purpose {
         self.purpose.unwrap_or(Purpose::Answer)
     }
 
-    /// The layer that settled it.
+    /// The layer of the check that decided the outcome.
     pub fn layer(&self) -> Layer {
         self.layer
     }
 
-    /// Whether it gave a value.
+    /// Whether the reply was accepted.
     pub fn is_accepted(&self) -> bool {
         self.accepted
     }
@@ -204,12 +204,12 @@ impl Event {
         self.finish
     }
 
-    /// Each kind of cleanup and repair, once.
+    /// The kinds of cleanup and repair that the reply needed, each listed once.
     pub fn repairs(&self) -> &[RepairKind] {
         &self.repairs
     }
 
-    /// Each pair of path and code, once.
+    /// The faults of the reply. Each pair of path and code is listed once.
     pub fn faults(&self) -> &[Fault] {
         &self.faults
     }

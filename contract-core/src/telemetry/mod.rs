@@ -1,4 +1,4 @@
-//! One event for each attempt, and what to do with them.
+//! Reports each attempt as an event, which you can log, count or store.
 //!
 //! An event holds names, codes and counts. It holds no source, reply, value or key that a model
 //! wrote, unless the guard has [`capture_raw`](crate::Guard::capture_raw). Every event also goes to

@@ -6,7 +6,7 @@ use super::Event;
 use crate::ground::Source;
 use crate::shape::Shape;
 
-/// Receives one [`Event`] for each attempt. A closure `|event: &Event| ..` is one.
+/// Receives one [`Event`] for each attempt. A closure `|event: &Event| ..` is an observer.
 pub trait Observer: Send + Sync {
     /// Called on the thread that made the check, so keep it short.
     fn observe(&self, event: &Event);

@@ -16,7 +16,7 @@ const FEWEST_CASES: usize = 3;
 pub struct Statistics(Arc<Mutex<Report>>);
 
 impl Statistics {
-    /// With nothing counted.
+    /// Starts with all counts at zero.
     pub fn new() -> Self {
         Self::default()
     }
@@ -72,23 +72,24 @@ impl Report {
         self.layers.values().sum()
     }
 
-    /// How many of them gave a value.
+    /// How many attempts were accepted.
     pub fn accepted(&self) -> usize {
         self.accepted
     }
 
-    /// How many attempts `layer` settled.
+    /// In how many attempts `layer` decided the outcome.
     pub fn hits(&self, layer: Layer) -> usize {
         self.layers.get(&layer).copied().unwrap_or(0)
     }
 
-    /// The share of attempts that `layer` settled, from 0 to 1.
+    /// The share of attempts in which `layer` decided the outcome, from 0 to 1.
     #[expect(clippy::cast_precision_loss, reason = "a share needs few digits")]
     pub fn hit_rate(&self, layer: Layer) -> f64 {
         self.hits(layer) as f64 / self.attempts().max(1) as f64
     }
 
-    /// Each field as `contract /path`, with the attempts that it failed in, most first.
+    /// The fields that had faults, worst first. Each is written as `contract /path`, and comes with
+    /// the number of attempts in which it had a fault.
     pub fn worst_fields(&self) -> Vec<(&str, usize)> {
         let mut fields: Vec<_> =
             self.fields.iter().map(|(field, count)| (field.as_str(), *count)).collect();
@@ -96,12 +97,13 @@ impl Report {
         fields
     }
 
-    /// The tokens of all attempts.
+    /// The tokens of all calls, including second opinions, escalations and transcripts.
     pub fn usage(&self) -> Usage {
         self.usage
     }
 
-    /// What to mend, for each trouble that a fifth of the attempts have, and at least three.
+    /// Suggests a fix for each problem that occurs in at least a fifth of the attempts, and in at
+    /// least three attempts.
     pub fn advice(&self) -> Vec<String> {
         let general = [
             (

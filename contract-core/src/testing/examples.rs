@@ -6,9 +6,10 @@ use crate::define::Contract;
 use crate::guard::Guard;
 use crate::validate::fits;
 
-/// Asserts what the compiler cannot: that every `example` passes its own rules and `check`
-/// functions, that bounds which depend on a type parameter hold, and that the examples in the
-/// prompt are accepted and built.
+/// Finds the mistakes in a contract that the compiler cannot see.
+///
+/// It asserts that every `example` passes its own rules and `check` functions, that bounds which
+/// depend on a type parameter hold, and that the examples in the prompt are accepted and built.
 ///
 /// ```
 /// contract_core::testing::assert_contract::<Vec<u8>>();

@@ -34,7 +34,7 @@ pub struct Locked {
     listing: Vec<String>,
 }
 
-/// A text is no lock file that this release can read.
+/// The error for a text that this release cannot read as a lock file.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct LockError(String);
@@ -55,7 +55,7 @@ impl Locked {
     /// ```
     ///
     /// # Errors
-    /// The text is no lock file, or has the format of a later release.
+    /// The text is not a lock file, or has the format of a later release.
     pub fn from_lock_file(text: &str) -> Result<Vec<Self>, LockError> {
         let contracts = parse(text).map_err(LockError)?;
         let locked =
@@ -80,7 +80,7 @@ impl Locked {
     }
 }
 
-/// Holds a contract against the lock file at `path`, which many contracts and tests can share.
+/// Compares a contract with the lock file at `path`, which many contracts and tests can share.
 /// A contract that is new, or whose `version` was raised, is recorded there: commit the file.
 ///
 /// # Panics

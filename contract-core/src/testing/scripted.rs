@@ -76,7 +76,7 @@ impl Model for &ScriptedModel {
     }
 }
 
-/// What a [`ScriptedModel`] answers: a response, and a future of itself.
+/// The response of a [`ScriptedModel`]. It is also a future, so the async driver can await it.
 #[derive(Debug)]
 pub struct ScriptedResponse(Result<Response, Box<dyn Error + Send + Sync>>);
 

@@ -4,6 +4,14 @@ use super::names::named_enum;
 
 named_enum! {
     /// The unit of a number that counts time. See [`Guard::unit`](crate::Guard::unit).
+    ///
+    /// ```
+    /// use contract_core::{Guard, Source, Unit};
+    ///
+    /// let guard = Guard::<Vec<u32>>::new().ground("/*").unit("/*", Unit::Minutes);
+    /// assert!(guard.check_against("[120]", &Source::new("It takes 2 hours.")).is_ok());
+    /// assert!(guard.check_against("[2]", &Source::new("It takes 2 hours.")).is_err());
+    /// ```
     pub enum Unit {
         /// Seconds.
         Seconds = "seconds",

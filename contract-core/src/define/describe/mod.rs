@@ -31,10 +31,35 @@ use crate::guard::{Accepted, Guard};
 use crate::outcome::{Rejection, Reply};
 use crate::shape::{Part, Shape};
 
-/// A type that a model's answer can be held to. Derive it beside serde's `Deserialize`.
+/// A type that describes an acceptable answer. Derive it next to serde's `Deserialize`.
 ///
-/// For a type with a `Deserialize` of its own, say which other contract it is written as. Whatever
-/// its `Deserialize` refuses is then a violation at its path, in the same pass as all others:
+/// [The derive's page](macro@crate::Contract) lists the attributes, and has an invoice with `near`
+/// and `check` as its example. Use `check` when the answer alone decides, as with a sum, and
+/// [`Guard::rule`] when your own data decides, as with a budget.
+///
+/// # Types from other crates
+///
+/// Most types of std, the dates and times of `jiff`, and `serde_json`'s `Value`, are contracts already. For those of
+/// other crates, turn on a cargo feature of `contract-core`:
+///
+/// | Feature | Types |
+/// |---|---|
+/// | `chrono` | `NaiveDate`, `NaiveTime`, `NaiveDateTime`, `DateTime<Utc>`, `DateTime<FixedOffset>`, `Weekday`, `Month` |
+/// | `time` | `Date`, `Time`, `PrimitiveDateTime`, `OffsetDateTime`, `Weekday`, `Month` |
+/// | `rust_decimal` | `Decimal`. A model must write it as a JSON number, unless the guard has `Policy::Coerce`. |
+/// | `uuid` | `Uuid` |
+/// | `url` | `Url` |
+/// | `indexmap` | `IndexMap`, `IndexSet` |
+///
+/// For any other type, put `#[contract(as = WireType)]` or `#[contract(schemars)]` on the field.
+///
+/// Two more features add no types. `backtracking` allows lookaround and backreferences in the
+/// patterns of a JSON Schema, and `metrics` adds `telemetry::Metrics`.
+///
+/// # Implementing it by hand
+///
+/// If a type has its own `Deserialize`, name another contract that its JSON looks like. A value that
+/// the `Deserialize` refuses is then a fault at its own path, and is reported with all other faults:
 ///
 /// ```
 /// use contract_core::{Contract, Part, Types};
@@ -71,13 +96,13 @@ pub trait Contract: DeserializeOwned + 'static {
     /// The contract's name, if it is not that of the type.
     const NAME: Option<&'static str> = None;
 
-    /// Raise it when the accepted data changes.
+    /// The contract's version. Raise it when the accepted data changes.
     const VERSION: u32 = 1;
 
     #[doc(hidden)]
     const KIND: Kind = Kind::UNKNOWN;
 
-    /// What a value of this type must be.
+    /// Describes what a value of this type must be.
     fn describe(types: &mut Types) -> Part;
 
     /// The whole description. It is built once for each type.

@@ -10,7 +10,7 @@ use crate::shape::{Definition, Form, Outline, Part, Shape};
 
 type Body = fn(&mut Types) -> Part;
 
-/// The types within one contract, as [`Contract::describe`] meets them.
+/// Keeps track of the types in one contract while [`Contract::describe`] runs.
 #[derive(Debug)]
 pub struct Types {
     /// The types whose descriptions have begun and not ended.
@@ -30,7 +30,8 @@ struct Recursive {
 }
 
 impl Types {
-    /// Describes a type `T` that is written as a `W`. Its own `Deserialize` may refuse more.
+    /// Describes a type `T` whose JSON looks like that of `W`. `T`'s own `Deserialize` may refuse
+    /// more values than `W` does.
     pub fn written_as<T: DeserializeOwned + 'static, W: Contract>(&mut self) -> Part {
         W::describe(self).with_check(builds(build::<T>))
     }

@@ -17,13 +17,15 @@ use crate::shape::Shape;
 use crate::tell::bare_schema;
 use recovered::Recovered;
 
-/// A `T` whose `Deserialize` runs the validator, with all faults in its error, and whose
-/// `JsonSchema` is the contract's. It fits wherever a framework wants those traits: axum's `Json`,
-/// rmcp's tool parameters, rig's extractor.
+/// Wraps a contract so that deserializing it runs the validator.
 ///
-/// It faces programs, so it repairs nothing, and takes a decimal as text too. From JSON text, an
-/// integer or a decimal arrives with all its digits. Where another parser made a float of it first,
-/// as under `serde(flatten)`, a float that is long enough to have been rounded is an error.
+/// The error lists all faults, and the `JsonSchema` is the contract's. So it fits wherever a
+/// framework wants those two traits, as axum's `Json`, rmcp's tool parameters and rig's extractor do.
+///
+/// It is meant for JSON from other programs, so it repairs nothing, and it also accepts a decimal as
+/// a string. From JSON text, an integer or a decimal arrives with all its digits. Another parser may
+/// have made a float of the number first, as under `serde(flatten)`. Such a float is an error if it is
+/// long enough to have been rounded.
 ///
 /// ```
 /// use contract_core::Enforced;
@@ -40,7 +42,7 @@ impl<T> Enforced<T> {
         self.0.into_inner()
     }
 
-    /// The value with its proof, as a gate takes it.
+    /// The value as an [`Accepted`], which a gate takes.
     pub fn into_accepted(self) -> Accepted<T> {
         self.0
     }

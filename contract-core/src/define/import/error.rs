@@ -2,7 +2,7 @@
 
 use crate::text::{LONGEST_PATH, excerpt};
 
-/// A JSON Schema that cannot be enforced as it stands.
+/// The error for a JSON Schema that cannot be enforced as it is written.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{}: {reason}", excerpt(.path, LONGEST_PATH))]
 pub struct SchemaError {

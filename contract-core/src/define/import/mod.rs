@@ -23,8 +23,9 @@ use crate::shape::{Definition, Form, ListedAs, Outline, Part, Shape};
 use crate::text::excerpt;
 
 impl Shape {
-    /// A contract that is only known at run time, from a schema of draft 4 to 2020-12 or of OpenAPI.
-    /// Its name is the schema's `title`. As JSON Schema has it, an object takes unknown fields unless
+    /// Makes a contract at run time from a JSON Schema of draft 4 to 2020-12, or of OpenAPI.
+    ///
+    /// Its name is the schema's `title`. As in JSON Schema, an object accepts unknown fields unless
     /// `additionalProperties` says otherwise, and an unknown keyword or format is only an annotation.
     /// [`unenforced`](Self::unenforced) lists those.
     ///

@@ -46,18 +46,19 @@ fn dates_of<'a>(
     let count_before = dates.partition_point(|date| date.tokens.start < time.tokens.start);
     // A date holds until the next one, as the heading of an agenda does.
     let earlier = count_before.checked_sub(1).map(|earlier| dates[earlier]);
-    let earlier = earlier.map(|date| (date, tie(date.tokens.end..time.tokens.start, origin)));
+    let earlier =
+        earlier.map(|date| (date, tie_across(date.tokens.end..time.tokens.start, origin)));
     let later = dates.get(count_before).and_then(|date| {
         let between = time.tokens.end..date.tokens.start;
-        let tie = (between.len() <= REACH).then(|| tie(between, origin))?;
+        let link = (between.len() <= REACH).then(|| tie_across(between, origin))?;
         let heads_next_time = next_time.is_some_and(|next| next.tokens.start > date.tokens.start);
-        (tie < Tie::Apart || earlier.is_none() || !heads_next_time).then_some((*date, tie))
+        (link < Tie::Apart || earlier.is_none() || !heads_next_time).then_some((*date, link))
     });
     let sides = [earlier, later].into_iter().flatten();
-    let least = sides.clone().map(|(_, tie)| tie).min();
+    let least = sides.clone().map(|(_, link)| link).min();
     // In "5 March 10:00, 6 March 11:00" and in a log, a time follows its date.
     let most = if least == Some(Tie::Linked) { 1 } else { 2 };
-    sides.filter(|(_, tie)| Some(*tie) == least).map(|(date, _)| date).take(most).collect()
+    sides.filter(|(_, link)| Some(*link) == least).map(|(date, _)| date).take(most).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +69,7 @@ enum Tie {
     Apart,
 }
 
-fn tie(between: std::ops::Range<usize>, origin: Cursor<'_>) -> Tie {
+fn tie_across(between: std::ops::Range<usize>, origin: Cursor<'_>) -> Tie {
     let tokens = origin.tokens();
     let has_break = between.len() > REACH
         || (between.start..=between.end).any(|at| tokens.gap(at) >= Gap::Line);

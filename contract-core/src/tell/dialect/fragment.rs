@@ -38,7 +38,7 @@ impl Dialect {
     ///
     /// # Errors
     /// As [`schema`](Self::schema). A local server's dialect wraps nothing, so it also refuses a
-    /// contract that is no object.
+    /// contract that is not an object.
     pub fn tool(self, shape: &Shape) -> Result<Value, DialectError> {
         let (schema, name) = (self.schema(shape)?, plain_name(shape.name()));
         let refuse = |reason: &str| {

@@ -19,7 +19,7 @@ pub use tool::ToolDefinition;
 pub(crate) use tool::ToolForm;
 
 named_enum! {
-    /// A provider's way to take a schema.
+    /// The subset of JSON Schema that one provider accepts.
     ///
     /// A constraint that the provider lacks moves into the description. Give the same dialect to
     /// [`Guard::dialect`](crate::Guard::dialect): it enforces all constraints, and reads replies in
@@ -56,7 +56,7 @@ named_enum! {
     }
 }
 
-/// A contract that a provider cannot express.
+/// The error for a contract that a provider's dialect cannot express.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("the {dialect} dialect cannot express {}: {reason}", self.place())]
 pub struct DialectError {
@@ -83,7 +83,8 @@ impl Dialect {
     /// The schema of `shape`, within what the provider accepts.
     ///
     /// # Errors
-    /// The provider has no way to say some part of it, or it is past a documented limit.
+    /// The dialect cannot express some part of the contract, or the schema exceeds a limit that the
+    /// provider documents.
     pub fn schema(self, shape: &Shape) -> Result<Value, DialectError> {
         self.schema_within(&self.reading_shape(shape), self.subset())
     }

@@ -9,7 +9,25 @@ use crate::shape::{Form, Outline, Part, Rest, Shape};
 use crate::tell::schema::bare_schema;
 use crate::text::{Guide, Language, Noun};
 
-/// A tool as a provider is told of it. It serializes as an entry of `tools` in OpenAI's chat API.
+/// The description of a tool that is sent to a provider. It serializes as an entry of `tools` in
+/// OpenAI's chat API.
+///
+/// ```
+/// use contract_core::{Contract, Conversation, Dialect, Guard, Toolbox, json};
+///
+/// /// Finds an order.
+/// #[derive(serde::Deserialize, Contract)]
+/// struct LookUp {
+///     order: String,
+/// }
+///
+/// let tools = Toolbox::new().tool(Guard::<LookUp>::new(), |_| async { Ok::<_, String>("Sent.") });
+/// let mut chat = Conversation::new("You are the support desk of a shop.");
+/// let request = chat.user("Where is A-17?").start(&tools, Dialect::OpenAi).next_request().unwrap();
+/// let look_up = &request.tools()[0];
+/// assert_eq!((look_up.name(), look_up.description()), ("LookUp", "Finds an order."));
+/// assert_eq!(json!(look_up)["function"]["parameters"]["required"], json!(["order"]));
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolDefinition {
     pub(crate) name: String,
@@ -34,7 +52,7 @@ impl ToolDefinition {
         &self.parameters
     }
 
-    /// Whether the provider may be asked to hold the model to the schema.
+    /// Whether you can ask the provider to enforce the schema, as with `"strict": true`.
     pub fn is_strict(&self) -> bool {
         self.is_strict
     }

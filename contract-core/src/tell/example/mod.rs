@@ -43,7 +43,7 @@ impl Shape {
     /// ```
     ///
     /// # Errors
-    /// The contract takes no value, or only values that are too large or too hard to find.
+    /// The contract accepts no value, or only values that are too large or too hard to find.
     pub fn try_example(&self) -> Result<Value, ExampleError> {
         self.valid_example().cloned().ok_or_else(|| self.why_no_example())
     }
@@ -56,14 +56,14 @@ impl Shape {
         self.valid_sparse_example().cloned().ok_or_else(|| self.why_no_example())
     }
 
-    /// As [`try_example`](Self::try_example). Where that fails, this gives its nearest attempt, which
-    /// is not valid. So use that one for a schema that is not your own.
+    /// An example that may be invalid. If [`try_example`](Self::try_example) fails, this returns the
+    /// nearest attempt. So call `try_example` for a schema that is not your own.
     pub fn example(&self) -> Value {
         self.valid_example().cloned().unwrap_or_else(|| self.nearest_attempt(Style::Full))
     }
 
-    /// As [`try_sparse_example`](Self::try_sparse_example), with the same caution as
-    /// [`example`](Self::example).
+    /// A sparse example that may be invalid. If [`try_sparse_example`](Self::try_sparse_example)
+    /// fails, this returns the nearest attempt.
     pub fn sparse_example(&self) -> Value {
         self.valid_sparse_example().cloned().unwrap_or_else(|| self.nearest_attempt(Style::Sparse))
     }

@@ -99,8 +99,9 @@ impl Prompt {
         Self { wrong_example: Some((reply.into(), reason.into())), system: OnceLock::new(), ..self }
     }
 
-    /// The rules of the format, a guide to the fields, and examples. It holds no date and no
-    /// source, so it is the same on every request and a provider's prompt cache can keep it.
+    /// Returns the system message, which has the rules of the format, a guide to the fields, and
+    /// examples. It holds no date and no source, so it is the same on every request and a provider's
+    /// prompt cache can keep it.
     pub fn system(&self) -> &str {
         self.system.get_or_init(|| self.write_system())
     }

@@ -17,7 +17,7 @@ type Keywords = Map<String, Value>;
 
 impl Shape {
     /// The JSON Schema, draft 2020-12, with every constraint and description, in declaration
-    /// order. `check` functions, grounding and business rules cannot be said in it.
+    /// order. `check` functions, grounding and business rules cannot be expressed in it.
     pub fn schema(&self) -> Schema {
         let build = || {
             let mut schema = keywords([

@@ -19,7 +19,7 @@ use super::stretch::merged;
 /// your rules, of providers and of executors.
 ///
 /// It finds a secret through the escapes of JSON, `{:?}` and URLs, and a number in its other forms.
-/// A short secret counts only where it stands alone, so ordinary words stay whole. It cannot find
+/// A short secret counts only where it is a whole word, so ordinary words stay whole. It cannot find
 /// what was computed from a secret, such as its last four digits.
 ///
 /// ```
@@ -48,7 +48,7 @@ impl Redactor {
         Self { texts: Texts::new(&all), numbers: Numbers::new(&all) }
     }
 
-    /// `text` with `***` for each stretch of secrets. It takes time in proportion to the text.
+    /// Returns `text` with `***` in place of each secret. It takes time in proportion to the text.
     pub fn redact(&self, text: &str) -> String {
         // Everything is found before anything is written, so a mask is never searched again.
         let mut spans = self.texts.find(text);

@@ -5,16 +5,16 @@ use std::io::{self, Cursor, Read, Write};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use crate::error::Fault;
+use crate::cause::Cause;
 use crate::limits::Budget;
 
 pub(crate) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl<'a> Archive<'a> {
-    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Fault> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Cause> {
         ZipArchive::new(Cursor::new(bytes))
             .map(Self)
-            .map_err(|_| Fault::damaged("its archive is cut off or broken"))
+            .map_err(|_| Cause::damaged("its archive is cut off or broken"))
     }
 
     /// `None` if there is no part of this name.
@@ -22,7 +22,7 @@ impl<'a> Archive<'a> {
         &mut self,
         name: &str,
         budget: &mut Budget,
-    ) -> Result<Option<Vec<u8>>, Fault> {
+    ) -> Result<Option<Vec<u8>>, Cause> {
         let Some(index) = self.0.index_for_name(name) else { return Ok(None) };
         let mut bytes = Vec::new();
         self.unpack(index, &mut bytes, budget)?;
@@ -40,7 +40,7 @@ impl<'a> Archive<'a> {
     }
 
     /// Unpacks every part and keeps none, before a library that has no limit does the same.
-    pub(crate) fn measure(&mut self, budget: &mut Budget) -> Result<(), Fault> {
+    pub(crate) fn measure(&mut self, budget: &mut Budget) -> Result<(), Cause> {
         (0..self.0.len()).try_for_each(|index| self.unpack(index, &mut io::sink(), budget))
     }
 
@@ -49,16 +49,16 @@ impl<'a> Archive<'a> {
         index: usize,
         out: &mut impl Write,
         budget: &mut Budget,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Cause> {
         let part = self.0.by_index(index).map_err(|error| match error {
-            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => Fault::needs_password(),
-            error => Fault::damaged(error),
+            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => Cause::needs_password(),
+            error => Cause::damaged(error),
         })?;
         let room = budget.room() as u64;
         if part.size() > room {
             return Err(budget.limits.past_unpacked());
         }
-        let size = io::copy(&mut part.take(room.saturating_add(1)), out).map_err(Fault::damaged)?;
+        let size = io::copy(&mut part.take(room.saturating_add(1)), out).map_err(Cause::damaged)?;
         budget.spend(usize::try_from(size).unwrap_or(usize::MAX))
     }
 }

@@ -2,7 +2,7 @@
 
 use contract_core::{Date, Picture, SourcePage};
 
-use crate::error::Fault;
+use crate::cause::Cause;
 
 #[derive(Default)]
 pub(crate) struct Content {
@@ -10,7 +10,7 @@ pub(crate) struct Content {
     /// Whether even a single page has a number.
     pub(crate) is_paged: bool,
     pub(crate) day: Option<Date>,
-    pub(crate) unread: Vec<Fault>,
+    pub(crate) unread: Vec<Cause>,
     pub(crate) original: Option<Picture>,
 }
 

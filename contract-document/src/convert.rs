@@ -1,7 +1,8 @@
 //! Hands a file, or an attachment, to the reader of its format.
 
+use crate::cause::Cause;
 use crate::content::Content;
-use crate::error::{ErrorKind, Fault};
+use crate::error::ErrorKind;
 use crate::format::Format;
 use crate::limits::Budget;
 use crate::{picture, plain};
@@ -12,7 +13,7 @@ pub(crate) fn convert(
     bytes: &[u8],
     sheet: Option<&str>,
     budget: &mut Budget,
-) -> Result<Content, Fault> {
+) -> Result<Content, Cause> {
     match format {
         Format::Text => plain::read(bytes, &budget.limits),
         Format::Picture => picture::read(bytes),
@@ -29,7 +30,7 @@ pub(crate) fn convert(
             convert(format, bytes, None, budget)
         }),
         #[cfg(feature = "mail")]
-        Format::Mailbox => Err(Fault::new(
+        Format::Mailbox => Err(Cause::new(
             ErrorKind::Unsupported,
             "a mailbox inside a mail is not read; save it as a file of its own",
         )),
@@ -42,12 +43,12 @@ pub(crate) fn convert(
     }
 }
 
-pub(crate) fn needs_feature(format: Format) -> Fault {
+pub(crate) fn needs_feature(format: Format) -> Cause {
     let feature = match format {
         Format::Mailbox => "mail".to_owned(),
         _ => format!("{format:?}").to_lowercase(),
     };
-    let cause =
+    let reason =
         format!("this build cannot read it; turn on contract-document's feature `{feature}`");
-    Fault::new(ErrorKind::Unsupported, cause)
+    Cause::new(ErrorKind::Unsupported, reason)
 }

@@ -4,11 +4,13 @@ use std::fmt;
 
 use contract_core::{Date, Picture, Source, SourcePage};
 
+use crate::cause::Cause;
 use crate::content::Content;
-use crate::error::{Error, Fault, Whereabouts};
+use crate::error::Error;
+use crate::whereabouts::Whereabouts;
 
-/// One file, one message of a mailbox, or one row of a spreadsheet. It is never empty: at least one
-/// of its pages has text or a picture.
+/// One file, one message of a mailbox, or one row of a spreadsheet. A [`Reader`](crate::Reader)
+/// never returns an empty document: at least one of the pages has text or a picture.
 #[derive(Clone)]
 pub struct Document {
     pages: Vec<SourcePage>,
@@ -23,17 +25,17 @@ pub struct Document {
 impl Document {
     pub(crate) fn new(
         whereabouts: &Whereabouts,
-        read: Result<Content, Fault>,
+        read: Result<Content, Cause>,
     ) -> Result<Self, Error> {
-        let content = read.map_err(|fault| whereabouts.error(fault))?;
+        let content = read.map_err(|cause| whereabouts.error(cause))?;
         if content.is_blank() {
             // What could not be read is the reason why there is nothing.
-            let cause = content.unread.into_iter().next().unwrap_or_else(Fault::empty);
-            return Err(whereabouts.error(cause));
+            let reason = content.unread.into_iter().next().unwrap_or_else(Cause::empty);
+            return Err(whereabouts.error(reason));
         }
         let Content { leaves, is_paged, day, unread, original } = content;
         let pages = leaves.into_iter().map(SourcePage::from).collect();
-        let unread = unread.into_iter().map(|fault| whereabouts.error(fault)).collect();
+        let unread = unread.into_iter().map(|cause| whereabouts.error(cause)).collect();
         Ok(Self {
             pages,
             is_paged,
@@ -45,7 +47,7 @@ impl Document {
         })
     }
 
-    /// The pages. A format without pages has one. A photo or a scan is a page that
+    /// The pages. A format without pages gives a single page. A photo or a scan is a page that
     /// [needs a transcript](SourcePage::needs_transcript).
     pub fn pages(&self) -> &[SourcePage] {
         &self.pages
@@ -58,8 +60,8 @@ impl Document {
     /// use contract_document::Reader;
     ///
     /// let document = Reader::new().read_bytes("note.txt", b"Total 12.8O")?;
-    /// let mended = document.with_pages([SourcePage::new("Total 12.80")]);
-    /// assert_eq!(mended.source().text(), "Total 12.80");
+    /// let corrected = document.with_pages([SourcePage::new("Total 12.80")]);
+    /// assert_eq!(corrected.source().text(), "Total 12.80");
     /// # Ok::<(), contract_document::Error>(())
     /// ```
     #[must_use]
@@ -67,14 +69,16 @@ impl Document {
         Self { pages: pages.into_iter().collect(), ..self }
     }
 
-    /// The day on which a mail was written, by its sender's clock.
+    /// The day on which a mail was written, in its sender's time zone.
     pub fn written_on(&self) -> Option<Date> {
         self.day
     }
 
-    /// The source with these pages and this day. Its evidence names the page if the document is a
-    /// PDF or has several pages, and each part that is [unread](Self::unread) gives its answers
-    /// a doubt. Each call makes a new source, so keep one for several checks.
+    /// Makes a source from the pages, dated by [`written_on`](Self::written_on).
+    ///
+    /// Evidence in the source names its page if the document is a PDF or has several pages. Each
+    /// part that is [unread](Self::unread) adds a doubt to every answer from the source. Each call
+    /// makes a new source, so keep the result if you check several replies.
     pub fn source(&self) -> Source {
         let source = match self.pages.as_slice() {
             [page] if !self.is_paged => Source::from(page.clone()),
@@ -92,7 +96,7 @@ impl Document {
         self.number
     }
 
-    /// The row's cell in the [column of ids](crate::Reader::id_column), unless that is empty.
+    /// The row's cell in the [column of ids](crate::Reader::id_column), unless the cell is empty.
     pub fn id(&self) -> Option<&str> {
         self.id.as_deref()
     }
@@ -102,8 +106,8 @@ impl Document {
         &self.unread
     }
 
-    /// The file itself if it is a PDF, for a model that reads those. An encrypted PDF has none,
-    /// even if it opens without a password, because providers refuse it.
+    /// The file itself if it is a PDF, for a model that accepts PDFs. It is `None` for an encrypted
+    /// PDF, even one that opens without a password, because providers refuse such files.
     pub fn original(&self) -> Option<&Picture> {
         self.original.as_ref()
     }

@@ -8,8 +8,21 @@ use crate::error::Error;
 
 pub(crate) type Items = Box<dyn Iterator<Item = Result<Document, Error>> + Send>;
 
-/// The documents of one file, each read when it is asked for. An error with a
-/// [`place`](Error::place) is about one row or message, and the others still follow.
+/// The documents of one file, from [`Reader::read_all`](crate::Reader::read_all). The iterator reads
+/// them as it goes. An error with a [`number`](Error::number) is about one row or message, and the
+/// iterator continues after it.
+///
+/// ```
+/// use contract_document::{ErrorKind, Reader};
+///
+/// # let folder = std::path::Path::new("../tests/fixtures/documents/office");
+/// let mut rows = Reader::new().column("Message").read_all(folder.join("tickets.xlsx"));
+///
+/// // Row 7 has no message.
+/// let error = rows.find_map(Result::err).unwrap();
+/// assert_eq!((error.number(), error.kind()), (Some(7), ErrorKind::Empty));
+/// assert!(rows.next().is_some());
+/// ```
 #[must_use = "nothing is read until the iterator is used"]
 pub struct Documents(Fuse<Items>);
 

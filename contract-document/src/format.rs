@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 
 /// A kind of file that can be read.
 ///
@@ -39,8 +40,8 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that the path's extension names, in any letter case. A file with another
-    /// extension, or with none, may still be read, because its content counts too.
+    /// The format that the path's extension names, in any letter case. A reader may still read
+    /// a file with an unknown extension or none, because it also looks at the content.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
         Some(match extension(path.as_ref()).as_str() {
             "txt" | "text" | "log" => Self::Text,
@@ -57,7 +58,8 @@ impl Format {
         })
     }
 
-    /// Whether [`open`](crate::Reader::open) gives a document for each message or row of such a file.
+    /// Whether such a file has messages or rows, which [`read_all`](crate::Reader::read_all) can
+    /// return as separate documents.
     pub fn holds_many(self) -> bool {
         matches!(self, Self::Mailbox | Self::Csv | Self::Xlsx)
     }
@@ -68,7 +70,7 @@ pub(crate) fn extension(path: &Path) -> String {
 }
 
 /// What to do with a file whose extension is known, and names no format that is read.
-pub(crate) fn advice(extension: &str) -> Option<Fault> {
+pub(crate) fn advice(extension: &str) -> Option<Cause> {
     let remedy = match extension {
         "doc" | "rtf" | "odt" | "pages" | "wps" => "save it as DOCX or PDF",
         "xls" | "xlsb" | "ods" | "numbers" | "et" => "save it as XLSX or CSV",
@@ -80,6 +82,6 @@ pub(crate) fn advice(extension: &str) -> Option<Fault> {
         "zip" | "rar" | "7z" | "gz" | "tgz" | "tar" | "bz2" | "xz" => "unpack it first",
         _ => return None,
     };
-    let cause = format!("{} files are not read; {remedy}", extension.to_uppercase());
-    Some(Fault::new(ErrorKind::Unsupported, cause))
+    let reason = format!("{} files are not read; {remedy}", extension.to_uppercase());
+    Some(Cause::new(ErrorKind::Unsupported, reason))
 }

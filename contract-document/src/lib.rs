@@ -1,4 +1,5 @@
-//! Turns a file into a [`Source`](contract_core::Source), in which a model's values are proved.
+//! Turns a file into a [`Source`](contract_core::Source): the text that a model takes values from,
+//! and in which a guard looks for those values.
 //!
 //! ```
 //! use contract_core::Guard;
@@ -11,11 +12,11 @@
 //! # Ok::<(), contract_document::Error>(())
 //! ```
 //!
-//! [`read`] reads a file as one [`Document`]. [`Reader::open`] gives one for each message of a
-//! mailbox, and for each row of a spreadsheet.
+//! [`Reader::read`] reads a file as one [`Document`]. [`Reader::read_all`] reads any file, and also
+//! returns a document for each message of a mailbox, or for each row of a spreadsheet's column.
 //!
-//! Plain text and pictures are always read. Each other [`Format`] has a feature, and all are on by
-//! default: `pdf`, `html`, `mail`, `docx`, `markdown`, `csv` and `xlsx`.
+//! Plain text and pictures are always supported. Every other [`Format`] has a Cargo feature, and all
+//! are on by default: `pdf`, `html`, `mail`, `docx`, `markdown`, `csv` and `xlsx`.
 #![cfg_attr(
     not(all(
         feature = "csv",
@@ -30,6 +31,7 @@
 
 #[cfg(any(feature = "docx", feature = "xlsx"))]
 mod archive;
+mod cause;
 mod content;
 mod convert;
 mod document;
@@ -52,14 +54,16 @@ mod markdown;
 mod pdf;
 mod picture;
 mod plain;
+mod quote;
 mod reader;
 mod row;
 mod sheet;
 mod sniff;
+mod whereabouts;
 mod worker;
 
 pub use document::Document;
 pub use documents::Documents;
 pub use error::{Error, ErrorKind};
 pub use format::Format;
-pub use reader::{Reader, read};
+pub use reader::Reader;

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 
 const MEBIBYTE: usize = 1 << 20;
 
@@ -26,19 +27,21 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(crate) fn past_file(&self) -> Fault {
+    pub(crate) fn past_file(&self) -> Cause {
         too_large(&format!("larger than {}", size(self.file)))
     }
 
-    pub(crate) fn past_unpacked(&self) -> Fault {
+    pub(crate) fn past_unpacked(&self) -> Cause {
         too_large(&format!("unpacks to more than {}", size(self.unpacked)))
     }
 
-    pub(crate) fn past_time(&self) -> Fault {
-        too_large(&format!("takes longer than {:?} to read", self.time))
+    pub(crate) fn past_time(&self) -> Cause {
+        let reason =
+            format!("takes longer than {:?} to read; try again, or raise the limit", self.time);
+        Cause::new(ErrorKind::Timeout, reason)
     }
 
-    pub(crate) fn check_pages(&self, count: usize) -> Result<(), Fault> {
+    pub(crate) fn check_pages(&self, count: usize) -> Result<(), Cause> {
         if count > self.pages {
             return Err(too_large(&format!("has more than {} pages", self.pages)));
         }
@@ -65,7 +68,7 @@ impl Budget {
     }
 
     /// What is refused is not counted, so that it leaves room for the next attachment.
-    pub(crate) fn spend(&mut self, bytes: usize) -> Result<(), Fault> {
+    pub(crate) fn spend(&mut self, bytes: usize) -> Result<(), Cause> {
         if bytes > self.room() {
             return Err(self.limits.past_unpacked());
         }
@@ -73,7 +76,7 @@ impl Budget {
         self.check_time()
     }
 
-    pub(crate) fn check_time(&self) -> Result<(), Fault> {
+    pub(crate) fn check_time(&self) -> Result<(), Cause> {
         if self.started.elapsed() > self.limits.time {
             return Err(self.limits.past_time());
         }
@@ -81,8 +84,8 @@ impl Budget {
     }
 }
 
-fn too_large(cause: &str) -> Fault {
-    Fault::new(ErrorKind::TooLarge, format!("{cause}; split it, or raise the limit"))
+fn too_large(reason: &str) -> Cause {
+    Cause::new(ErrorKind::TooLarge, format!("{reason}; split it, or raise the limit"))
 }
 
 fn size(bytes: usize) -> String {

@@ -1,6 +1,7 @@
 //! Tells logos, icons and tracking pixels from the pictures that may hold values.
 
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 
 /// The area of a large logo, such as one of 600 by 130.
 const LARGEST: f64 = 80_000.0;
@@ -54,8 +55,8 @@ pub(crate) fn is_logo(own: Option<Size>, shown: Option<Size>) -> bool {
 }
 
 /// For a picture that is no logo, and does not become a page.
-pub(crate) fn picture_not_read() -> Fault {
-    let cause =
+pub(crate) fn picture_not_read() -> Cause {
+    let reason =
         "a picture inside the text is not read; if it holds values, save it as a file of its own";
-    Fault::new(ErrorKind::Unsupported, cause)
+    Cause::new(ErrorKind::Unsupported, reason)
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::cause::Cause;
 use crate::content::Content;
-use crate::error::{ErrorKind, Fault};
+use crate::error::ErrorKind;
 use crate::limits::Budget;
 use crate::{html, plain};
 
@@ -15,7 +16,7 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
 
-pub(crate) fn read(bytes: &[u8], budget: &Budget) -> Result<Content, Fault> {
+pub(crate) fn read(bytes: &[u8], budget: &Budget) -> Result<Content, Cause> {
     let markdown = with_placeholders_escaped(&plain::decoded(bytes)?);
     let (mut cell_end, mut loses_cells) = (0, false);
     let events = Parser::new_ext(&markdown, OPTIONS).into_offset_iter();
@@ -51,8 +52,8 @@ pub(crate) fn read(bytes: &[u8], budget: &Budget) -> Result<Content, Fault> {
     pulldown_cmark::html::push_html(&mut page, events);
     let mut content = html::read(&page, budget)?;
     if loses_cells {
-        let cause = "the cells of a row that are past its table's heading are not read; add a heading for them";
-        content.unread.push(Fault::new(ErrorKind::Damaged, cause));
+        let reason = "the cells of a row that are past its table's heading are not read; add a heading for them";
+        content.unread.push(Cause::new(ErrorKind::Damaged, reason));
     }
     Ok(content)
 }

@@ -3,11 +3,11 @@
 use contract_core::Picture;
 use memchr::memmem;
 
+use crate::cause::Cause;
 use crate::content::{Content, Leaf};
-use crate::error::Fault;
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Content, Fault> {
-    let picture = Picture::new(bytes).map_err(Fault::damaged)?;
+pub(crate) fn read(bytes: &[u8]) -> Result<Content, Cause> {
+    let picture = Picture::new(bytes).map_err(Cause::damaged)?;
     // A model would describe the half of a receipt that it is given. Phones put more after the end.
     let is_whole = match picture.media_type() {
         "image/png" => memmem::rfind(bytes, b"IEND").is_some(),
@@ -15,7 +15,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Content, Fault> {
         _ => true,
     };
     if !is_whole {
-        return Err(Fault::damaged("the picture is cut off"));
+        return Err(Cause::damaged("the picture is cut off"));
     }
     Ok(Content::of_leaf(Leaf::Picture(picture)))
 }

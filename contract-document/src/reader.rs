@@ -5,34 +5,35 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::time::Duration;
 
+use crate::cause::Cause;
 use crate::convert::{convert, needs_feature};
 use crate::document::Document;
 use crate::documents::{Documents, Items, only};
-use crate::error::{Error, ErrorKind, Fault, Whereabouts};
+use crate::error::{Error, ErrorKind};
 use crate::format::Format;
 use crate::limits::Limits;
 use crate::sheet::Choice;
+use crate::whereabouts::Whereabouts;
 use crate::{sniff, worker};
 
-/// Reads a file that is one document, within the default limits of a [`Reader`].
+/// Reads files into [`Document`]s. It holds the limits on size and time, and says which column of a
+/// spreadsheet holds the documents, if any.
 ///
-/// # Errors
-/// The file cannot be read, or it is a mailbox, which needs [`Reader::open`].
-pub fn read(path: impl AsRef<Path>) -> Result<Document, Error> {
-    Reader::new().read(path)
-}
-
-/// Reads files within limits, and knows which column of a spreadsheet holds the documents.
-///
-/// ```no_run
+/// ```
 /// use contract_document::Reader;
 ///
-/// for ticket in Reader::new().column("Message").id_column("Ticket").open("tickets.xlsx") {
-///     match ticket {
-///         Ok(ticket) => println!("{:?}: {}", ticket.id(), ticket.source().text()),
-///         Err(error) => eprintln!("{error}"),
-///     }
-/// }
+/// # let folder = std::path::Path::new("../tests/fixtures/documents/office");
+/// let workbook = folder.join("tickets.xlsx");
+///
+/// // The whole workbook is one document, with a page for each visible sheet.
+/// assert_eq!(Reader::new().read(&workbook)?.pages().len(), 4);
+///
+/// // With a column, each row is a document.
+/// let reader = Reader::new().column("Message").id_column("Ticket");
+/// let first = reader.read_all(&workbook).next().unwrap()?;
+/// assert_eq!(first.id(), Some("101"));
+/// assert_eq!(first.source().text(), "The printer is jammed.");
+/// # Ok::<(), contract_document::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct Reader {
@@ -46,17 +47,17 @@ impl Reader {
         Self::default()
     }
 
-    /// The most bytes of a file, 64 MiB by default. For [`open`](Self::open), a mailbox or a CSV
-    /// file may have any size, and the limit holds for each of its messages or rows.
+    /// The largest size of a file, 64 MiB by default. When [`read_all`](Self::read_all) reads a
+    /// mailbox, or the rows of a CSV file, the limit applies to each message or row instead.
     #[must_use]
-    pub fn max_bytes(mut self, bytes: usize) -> Self {
+    pub fn file_bytes(mut self, bytes: usize) -> Self {
         self.limits.file = bytes;
         self
     }
 
     /// The most bytes that a file and its attachments may unpack to, 256 MiB by default.
     #[must_use]
-    pub fn max_unpacked_bytes(mut self, bytes: usize) -> Self {
+    pub fn unpacked_bytes(mut self, bytes: usize) -> Self {
         self.limits.unpacked = bytes;
         self
     }
@@ -68,30 +69,32 @@ impl Reader {
         self
     }
 
-    /// The longest time to spend on one file or message, a minute by default.
+    /// The longest time to spend on one file, one message of a mailbox or one row of a workbook.
+    /// The default is a minute. After that time, the error is [`ErrorKind::Timeout`].
     #[must_use]
     pub fn timeout(mut self, time: Duration) -> Self {
         self.limits.time = time;
         self
     }
 
-    /// The heading of the column whose cells are the documents. Letter case and stray spaces do not
-    /// matter. A spreadsheet with only one column needs none.
+    /// Makes [`read_all`](Self::read_all) return a document for each row of a spreadsheet. The
+    /// document's text is the row's cell under this heading. Letter case and spaces do not matter.
     #[must_use]
     pub fn column(mut self, name: impl Into<String>) -> Self {
         self.choice.column = Some(name.into());
         self
     }
 
-    /// The heading of the column that gives each row its [`id`](Document::id).
+    /// The heading of the column that gives each row its [`id`](Document::id). Name a
+    /// [`column`](Self::column) too.
     #[must_use]
     pub fn id_column(mut self, name: impl Into<String>) -> Self {
         self.choice.id_column = Some(name.into());
         self
     }
 
-    /// The sheet of a workbook to read. Without it, rows come from the only visible sheet with the
-    /// column, and a workbook that is one document has all its visible sheets.
+    /// The sheet of a workbook to read. By default, the reader takes the only visible sheet that
+    /// has the [`column`](Self::column). If no column is named, it takes all visible sheets.
     #[must_use]
     pub fn sheet(mut self, name: impl Into<String>) -> Self {
         self.choice.sheet = Some(name.into());
@@ -101,18 +104,18 @@ impl Reader {
     /// Reads a file as one document. A spreadsheet is a table, with a page for each visible sheet.
     ///
     /// # Errors
-    /// The file cannot be read, or it needs [`open`](Self::open): it is a mailbox, or it is a
-    /// spreadsheet and a column is named.
+    /// The file cannot be read, or it holds many documents and so needs
+    /// [`read_all`](Self::read_all). A mailbox does, and so does a spreadsheet if a column is named.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Document, Error> {
         let whereabouts = Whereabouts::file(&path.as_ref().to_string_lossy());
         let opened = Opened::new(path.as_ref(), &self.limits)
             .and_then(|opened| Ok((self.single(opened.format)?, opened.whole(&self.limits)?)));
-        let (format, bytes) = opened.map_err(|fault| whereabouts.error(fault))?;
+        let (format, bytes) = opened.map_err(|cause| whereabouts.error(cause))?;
         self.document(&whereabouts, format, bytes)
     }
 
-    /// Reads a file that is already in memory. The name stands in errors, and its extension tells
-    /// the format where the content does not.
+    /// Reads a file that is already in memory. Errors use `name` for the file. Its extension
+    /// decides the format if the content does not show it.
     ///
     /// # Errors
     /// As for [`read`](Self::read).
@@ -122,22 +125,29 @@ impl Reader {
             return Err(whereabouts.error(self.limits.past_file()));
         }
         let format = sniff::format(name, bytes).and_then(|format| self.single(format));
-        let format = format.map_err(|fault| whereabouts.error(fault))?;
+        let format = format.map_err(|cause| whereabouts.error(cause))?;
         self.document(&whereabouts, format, bytes.to_vec())
     }
 
-    /// The documents of any file: one for each message of a mailbox, one for each row of a
-    /// spreadsheet that is not empty, and otherwise just one. There is always at least one item.
-    pub fn open(&self, path: impl AsRef<Path>) -> Documents {
+    /// Reads any file, so that one call serves every file of a mixed folder.
+    ///
+    /// A mailbox gives a document for each message. If a [`column`](Self::column) is named, a
+    /// spreadsheet gives a document for each row that is not empty. Every other file gives one
+    /// document, as with [`read`](Self::read). The iterator always has at least one item.
+    pub fn read_all(&self, path: impl AsRef<Path>) -> Documents {
         let (reader, path) = (self.clone(), path.as_ref().to_owned());
         Documents::new(move || {
             let whereabouts = Whereabouts::file(&path.to_string_lossy());
-            reader.items(&path, &whereabouts).map_err(|fault| whereabouts.error(fault))
+            reader.items(&path, &whereabouts).map_err(|cause| whereabouts.error(cause))
         })
     }
 
-    fn items(&self, path: &Path, whereabouts: &Whereabouts) -> Result<Items, Fault> {
+    fn items(&self, path: &Path, whereabouts: &Whereabouts) -> Result<Items, Cause> {
         let opened = Opened::new(path, &self.limits)?;
+        if !self.splits(opened.format) {
+            let format = opened.format;
+            return Ok(only(self.document(whereabouts, format, opened.whole(&self.limits)?)));
+        }
         match opened.format {
             #[cfg(feature = "mail")]
             Format::Mailbox => {
@@ -164,8 +174,7 @@ impl Reader {
                     self.limits,
                 )
             }
-            format if format.holds_many() => Err(needs_feature(format)),
-            format => Ok(only(self.document(whereabouts, format, opened.whole(&self.limits)?))),
+            format => Err(needs_feature(format)),
         }
     }
 
@@ -182,11 +191,16 @@ impl Reader {
         Document::new(whereabouts, content)
     }
 
-    fn single(&self, format: Format) -> Result<Format, Fault> {
+    /// Whether each message or row of such a file is a document.
+    fn splits(&self, format: Format) -> bool {
         let names_column = self.choice.column.is_some() || self.choice.id_column.is_some();
-        if format == Format::Mailbox || (format.holds_many() && names_column) {
-            let cause = "holds many documents; read it with `Reader::open`";
-            return Err(Fault::new(ErrorKind::Unsupported, cause));
+        format == Format::Mailbox || (format.holds_many() && names_column)
+    }
+
+    fn single(&self, format: Format) -> Result<Format, Cause> {
+        if self.splits(format) {
+            let reason = "holds many documents; read it with `Reader::read_all`";
+            return Err(Cause::new(ErrorKind::Unsupported, reason));
         }
         Ok(format)
     }
@@ -200,7 +214,7 @@ struct Opened {
 }
 
 impl Opened {
-    fn new(path: &Path, limits: &Limits) -> Result<Self, Fault> {
+    fn new(path: &Path, limits: &Limits) -> Result<Self, Cause> {
         let (mut rest, mut start) = (File::open(path)?, Vec::new());
         rest.by_ref().take(sniff::HEAD as u64).read_to_end(&mut start)?;
         if sniff::needs_whole_file(&start) {
@@ -209,7 +223,7 @@ impl Opened {
         Ok(Self { format: sniff::format(&path.to_string_lossy(), &start)?, start, rest })
     }
 
-    fn whole(mut self, limits: &Limits) -> Result<Vec<u8>, Fault> {
+    fn whole(mut self, limits: &Limits) -> Result<Vec<u8>, Cause> {
         read_rest(&self.rest, &mut self.start, limits)?;
         Ok(self.start)
     }
@@ -219,7 +233,7 @@ impl Opened {
     }
 }
 
-fn read_rest(file: &File, bytes: &mut Vec<u8>, limits: &Limits) -> Result<(), Fault> {
+fn read_rest(file: &File, bytes: &mut Vec<u8>, limits: &Limits) -> Result<(), Cause> {
     let limit = limits.file as u64;
     if file.metadata()?.len() > limit {
         return Err(limits.past_file());

@@ -5,8 +5,10 @@ use std::path::Path;
 use contract_core::Picture;
 use memchr::memmem;
 
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 use crate::format::{Format, advice, extension};
+use crate::plain;
 
 /// So many bytes are enough for every format but those of Office, which need the whole file.
 pub(crate) const HEAD: usize = 8192;
@@ -37,11 +39,11 @@ pub(crate) fn needs_whole_file(head: &[u8]) -> bool {
 }
 
 /// A signature counts first, then the extension, and then how the text starts.
-pub(crate) fn format(name: &str, bytes: &[u8]) -> Result<Format, Fault> {
+pub(crate) fn format(name: &str, bytes: &[u8]) -> Result<Format, Cause> {
     let (named, extension) = (Format::of(name), extension(Path::new(name)));
     let head = &bytes[..bytes.len().min(HEAD)];
     if head.is_empty() {
-        return Err(Fault::empty());
+        return Err(Cause::empty());
     } else if head.starts_with(b"%PDF-") {
         return Ok(Format::Pdf);
     } else if Picture::new(head).is_ok_and(|picture| !picture.is_pdf()) {
@@ -54,13 +56,13 @@ pub(crate) fn format(name: &str, bytes: &[u8]) -> Result<Format, Fault> {
     let refused = REFUSED
         .iter()
         .find(|(at, signature, _)| head.get(*at..).is_some_and(|rest| rest.starts_with(signature)));
-    if let Some(fault) = advice(refused.map_or(&extension, |(_, _, extension)| extension)) {
-        return Err(fault);
+    if let Some(cause) = advice(refused.map_or(&extension, |(_, _, extension)| extension)) {
+        return Err(cause);
     }
     match named {
         Some(Format::Pdf) if pdf_start(head).is_some() => Ok(Format::Pdf),
         Some(Format::Pdf | Format::Docx | Format::Xlsx | Format::Picture) => {
-            Err(Fault::damaged(format!("it does not start as a .{extension} file does")))
+            Err(Cause::damaged(format!("it does not start as a .{extension} file does")))
         }
         Some(format) => Ok(format),
         None => of_text(head),
@@ -72,12 +74,12 @@ pub(crate) fn pdf_start(bytes: &[u8]) -> Option<usize> {
     memmem::find(&bytes[..bytes.len().min(1024)], b"%PDF-")
 }
 
-fn in_zip(bytes: &[u8], named: Option<Format>, extension: &str) -> Result<Format, Fault> {
+fn in_zip(bytes: &[u8], named: Option<Format>, extension: &str) -> Result<Format, Cause> {
     // The list of names is at the end, after any other archive that is stored inside this one.
     let last = |name: &str| memmem::rfind(bytes, name.as_bytes());
     let (word, excel) = (last("word/document"), last("xl/workbook.xml"));
     match (advice(extension), named) {
-        (Some(fault), _) if !matches!(extension, "doc" | "xls") => Err(fault),
+        (Some(cause), _) if !matches!(extension, "doc" | "xls") => Err(cause),
         _ if word > excel => Ok(Format::Docx),
         _ if excel > word => Ok(Format::Xlsx),
         (_, Some(format @ (Format::Docx | Format::Xlsx))) => Ok(format),
@@ -85,7 +87,7 @@ fn in_zip(bytes: &[u8], named: Option<Format>, extension: &str) -> Result<Format
     }
 }
 
-fn in_ole(bytes: &[u8]) -> Fault {
+fn in_ole(bytes: &[u8]) -> Cause {
     let has_stream = |name: &str| {
         let name: Vec<u8> = name.encode_utf16().flat_map(u16::to_le_bytes).collect();
         memmem::find(bytes, &name).is_some()
@@ -98,14 +100,14 @@ fn in_ole(bytes: &[u8]) -> Fault {
     ];
     match streams.into_iter().find(|(stream, _)| has_stream(stream)) {
         Some((_, extension)) => advice(extension).unwrap_or_else(unknown),
-        None if has_stream("EncryptedPackage") => Fault::needs_password(),
+        None if has_stream("EncryptedPackage") => Cause::needs_password(),
         None => unknown(),
     }
 }
 
-fn of_text(head: &[u8]) -> Result<Format, Fault> {
+fn of_text(head: &[u8]) -> Result<Format, Cause> {
     let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
-    let start = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
+    let start = plain::without_mark(head).trim_ascii_start();
     if head.contains(&0) && !is_utf16 {
         Err(unknown())
     } else if starts_message(start) {
@@ -157,6 +159,6 @@ fn starts_with(text: &[u8], start: &str) -> bool {
     text.get(..start.len()).is_some_and(|text| text.eq_ignore_ascii_case(start.as_bytes()))
 }
 
-fn unknown() -> Fault {
-    Fault::new(ErrorKind::Unsupported, "its format is not known; save it as PDF, DOCX or text")
+fn unknown() -> Cause {
+    Cause::new(ErrorKind::Unsupported, "its format is not known; save it as PDF, DOCX or text")
 }

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
-use crate::error::Fault;
+use crate::cause::Cause;
 use crate::limits::{Budget, Limits};
 
 /// Enough for the deepest nesting that the libraries allow, in a debug build. Only the part that
@@ -14,8 +14,8 @@ const STACK: usize = 64 << 20;
 /// Runs `read` on a thread of its own, and waits for no longer than the limit.
 pub(crate) fn run<T: Send + 'static>(
     limits: Limits,
-    read: impl FnOnce(&mut Budget) -> Result<T, Fault> + Send + 'static,
-) -> Result<T, Fault> {
+    read: impl FnOnce(&mut Budget) -> Result<T, Cause> + Send + 'static,
+) -> Result<T, Cause> {
     let (sender, receiver) = mpsc::channel();
     spawn(move || {
         // Nobody listens if the time is up.
@@ -27,25 +27,25 @@ pub(crate) fn run<T: Send + 'static>(
     })
 }
 
-pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Fault> {
+pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Cause> {
     thread::Builder::new().name("contract-document".to_owned()).stack_size(STACK).spawn(work)?;
     Ok(())
 }
 
-/// Turns a panic, or a call of [`give_up`], into a fault.
-pub(crate) fn caught<T>(read: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+/// Turns a panic, or a call of [`give_up`], into an error.
+pub(crate) fn caught<T>(read: impl FnOnce() -> Result<T, Cause>) -> Result<T, Cause> {
     panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|payload| {
-        Err(payload.downcast().map_or_else(|_| panicked(), |fault| *fault))
+        Err(payload.downcast().map_or_else(|_| panicked(), |cause| *cause))
     })
 }
 
 /// Leaves a library from a callback that cannot return an error. Unlike a panic, it prints nothing.
-pub(crate) fn give_up(fault: Fault) -> ! {
-    panic::resume_unwind(Box::new(fault))
+pub(crate) fn give_up(cause: Cause) -> ! {
+    panic::resume_unwind(Box::new(cause))
 }
 
-fn panicked() -> Fault {
-    Fault::damaged("the library for its format failed on it")
+fn panicked() -> Cause {
+    Cause::damaged("the library for its format failed on it")
 }
 
 #[cfg(test)]
@@ -66,6 +66,6 @@ mod tests {
         let (_release, held) = mpsc::channel::<()>();
         let limits = Limits { time: Duration::from_millis(10), ..Limits::default() };
         let outcome = run(limits, move |_| Ok(held.recv()));
-        assert_eq!(outcome.unwrap_err().kind, ErrorKind::TooLarge);
+        assert_eq!(outcome.unwrap_err().kind, ErrorKind::Timeout);
     }
 }

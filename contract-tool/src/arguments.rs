@@ -26,11 +26,11 @@ pub(crate) struct ContractFlags {
     /// A value that must occur in the source, such as /total or '/lines/*/price'; may be repeated
     #[arg(long, alias = "ground", value_name = "POINTER", value_delimiter = ',')]
     grounded: Vec<String>,
-    /// A value that must stand by a label in the source, such as '/total=Amount due'; may be
-    /// repeated, and any one of a value's labels will do
+    /// A value that must be next to a label in the source, such as '/total=Amount due'; repeat the
+    /// flag for other values, or to allow more labels
     #[arg(long, value_name = "POINTER=LABEL", value_parser = label)]
     near: Vec<(String, String)>,
-    /// The unit in which a number counts time, such as /length=minutes; may be repeated
+    /// The unit of a number that is a duration, such as /length=minutes; may be repeated
     #[arg(long, value_name = "POINTER=UNIT", value_parser = unit)]
     unit: Vec<(String, Unit)>,
     /// A value to mask in faults and to keep out of journals; may be repeated
@@ -46,10 +46,21 @@ pub(crate) struct ContractFlags {
 pub(crate) struct Origin {
     /// The day on which the source was written, such as 2027-03-05 [default: the system's date]
     #[arg(long, value_name = "DATE", value_parser = day)]
-    today: Option<Date>,
+    pub(crate) today: Option<Date>,
     /// How the source writes dates and numbers, such as en-GB or de-DE
     #[arg(long, value_name = "TAG")]
-    locale: Option<Locale>,
+    pub(crate) locale: Option<Locale>,
+}
+
+/// How often a model may reply about one text, and at what length.
+#[derive(Args)]
+pub(crate) struct ReplyLimits {
+    /// How many times the model may be told its faults and asked again
+    #[arg(long, default_value_t = 2)]
+    pub(crate) corrections: u32,
+    /// The most output tokens that one reply may have
+    #[arg(long, value_name = "TOKENS")]
+    pub(crate) output_tokens: Option<u32>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -22,14 +22,21 @@ pub(crate) enum Order {
     AsFinished,
 }
 
+/// A line that needed no call, and waits for its turn.
+struct Held {
+    /// The index of the text after it.
+    next: usize,
+    line: Line,
+    standing: Standing,
+}
+
 struct Writer<'a, W> {
     worker: &'a Worker<'a>,
     order: Order,
     /// The texts that were begun and have no line yet, by their index.
     open: BTreeMap<usize, Text>,
     begun: usize,
-    /// Lines that wait for their turn, each with the index of the text after it.
-    held: Vec<(usize, String, Standing)>,
+    held: Vec<Held>,
     entries: usize,
     /// The texts whose line says that chunks are missing.
     incomplete: usize,
@@ -50,7 +57,7 @@ pub(crate) fn run(
     feed: Feed,
     order: Order,
     checkpoints: Option<PathBuf>,
-    write: impl FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>,
+    write: impl FnMut(usize, Line) -> Result<ControlFlow<()>, Stop>,
 ) -> Result<Tally, Stop> {
     let Worker { job, client, extractor } = worker;
     let (interrupt, expected) = (&Interrupt::new(), feed.expected);
@@ -66,7 +73,7 @@ pub(crate) fn run(
         progress: tally::progress_bar(expected)?,
         interrupt,
         tally: Tally::default(),
-        tells_next_outage: job.models.has_others(),
+        tells_next_outage: job.has_other_models(),
         has_advised: false,
         stop: None,
         is_closed: false,
@@ -110,7 +117,7 @@ pub(crate) fn run(
     }
 }
 
-impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
+impl<W: FnMut(usize, Line) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
     fn wants_more(&self) -> bool {
         self.stop.is_none() && !self.is_closed && !self.tally.has_read_all
     }
@@ -124,13 +131,13 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
         match entry {
             Entry::Text(text) => {
                 let source = text.source.clone();
-                self.open.insert(self.begun, text);
+                self.open.insert(self.begun, *text);
                 self.begun += 1;
                 return Some(source);
             }
             Entry::Known { line, standing, complaint } => {
                 complaint.inspect(|message| self.progress.suspend(|| output::error(message)));
-                self.held.push((self.begun, line, standing));
+                self.held.push(Held { next: self.begun, line, standing });
                 if self.order == Order::AsFinished || self.open.is_empty() {
                     _ = self.release(self.begun);
                 }
@@ -146,9 +153,11 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
 
     /// Writes the held lines that stand before the text with this index.
     fn release(&mut self, index: usize) -> ControlFlow<()> {
-        let due = self.held.partition_point(|(next, ..)| *next <= index);
+        let due = self.held.partition_point(|held| held.next <= index);
         let lines: Vec<_> = self.held.drain(..due).collect();
-        lines.into_iter().try_for_each(|(next, line, standing)| self.put(next, &line, standing))
+        lines
+            .into_iter()
+            .try_for_each(|Held { next, line, standing }| self.put(next, line, standing))
     }
 
     fn take(&mut self, index: usize, outcome: &Outcome) -> ControlFlow<()> {
@@ -186,10 +195,10 @@ impl<W: FnMut(usize, &str) -> Result<ControlFlow<()>, Stop>> Writer<'_, W> {
         self.incomplete +=
             usize::from(outcome.as_ref().is_err_and(|it| it.kind() == FailureKind::Incomplete));
         self.release(index)?;
-        self.put(index, &line.finish(), Standing::of(outcome))
+        self.put(index, line, Standing::of(outcome))
     }
 
-    fn put(&mut self, index: usize, line: &str, standing: Standing) -> ControlFlow<()> {
+    fn put(&mut self, index: usize, line: Line, standing: Standing) -> ControlFlow<()> {
         if self.is_closed {
             return ControlFlow::Break(());
         }

@@ -46,7 +46,7 @@ pub(crate) fn show_doubts(doubts: &[Doubt], language: Language) {
         output::note(format_args!("doubt[{reason}]: {place}{}", doubt.message(language)));
     }
     if doubts.len() > MOST_SHOWN {
-        output::note(format_args!("and {} more doubts; --json has all", doubts.len() - MOST_SHOWN));
+        output::note(format_args!("and {} more doubts", doubts.len() - MOST_SHOWN));
     }
 }
 

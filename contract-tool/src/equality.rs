@@ -2,15 +2,16 @@
 
 use clap::ValueEnum;
 
+use crate::decimal::Decimal;
 use crate::exact::Json;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum TextMatch {
     /// Character for character
     Exact,
-    /// But for letter case and the amount of white space
+    /// Ignore letter case and the amount of white space
     Folded,
-    /// Also but for punctuation
+    /// Also ignore spaces and punctuation, unless they are part of a number
     Loose,
 }
 
@@ -24,7 +25,9 @@ impl TextMatch {
     pub(crate) fn key(self, value: &Json) -> String {
         match value {
             _ if is_empty(value) => String::new(),
-            Json::Number(digits) => number(digits),
+            Json::Number(digits) => {
+                Decimal::parse(digits).map_or(digits.clone(), |it| it.to_string())
+            }
             Json::Text(text) => format!("{:?}", self.fold(text)),
             Json::List(items) => {
                 format!(
@@ -43,35 +46,66 @@ impl TextMatch {
         }
     }
 
-    /// A space counts only between two words of a script that has spaces.
     fn fold(self, text: &str) -> String {
-        let is_ignored: fn(char) -> bool = match self {
-            Self::Exact => return text.to_owned(),
-            Self::Folded => char::is_whitespace,
-            Self::Loose => |character| !character.is_alphanumeric(),
-        };
-        let is_spaced = |character: char| character.is_alphanumeric() && character < '\u{2e80}';
-        let mut folded = String::new();
-        for word in text.to_lowercase().split(is_ignored).filter(|word| !word.is_empty()) {
-            if folded.ends_with(is_spaced) && word.starts_with(is_spaced) {
-                folded.push(' ');
-            }
-            folded.push_str(word);
+        match self {
+            Self::Exact => text.to_owned(),
+            Self::Folded => words(&text.to_lowercase()),
+            Self::Loose => letters_and_numbers(&text.to_lowercase()),
         }
-        folded
     }
 }
 
-/// The significant digits and a power of ten, so that `12.50` is `12.5` and no float rounds them.
-fn number(written: &str) -> String {
-    let (mantissa, exponent) = written.split_once(['e', 'E']).unwrap_or((written, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let all = format!("{}{fraction}", whole.trim_start_matches('-'));
-    let digits = all.trim_end_matches('0');
-    let Ok(exponent) = exponent.parse::<i64>() else { return written.to_owned() };
-    let power = i128::from(exponent) + (all.len() - digits.len()) as i128 - fraction.len() as i128;
-    match digits.trim_start_matches('0') {
-        "" => "0".to_owned(),
-        digits => format!("{}{digits}e{power}", if whole.starts_with('-') { "-" } else { "" }),
+/// Whether it is a letter or a digit of a script that has spaces, unlike Chinese.
+fn is_spaced(character: char) -> bool {
+    character.is_alphanumeric() && character < '\u{2e80}'
+}
+
+/// A space counts only between two words of a script that has spaces.
+fn words(text: &str) -> String {
+    let mut kept = String::new();
+    for word in text.split_whitespace() {
+        if kept.ends_with(is_spaced) && word.starts_with(is_spaced) {
+            kept.push(' ');
+        }
+        kept.push_str(word);
     }
+    kept
+}
+
+/// `INV-17` becomes `INV17`, but `1.5` does not become `15`, nor `-5` or `5%` become `5`.
+fn letters_and_numbers(text: &str) -> String {
+    let (mut kept, mut gap) = (String::new(), String::new());
+    for character in text.chars() {
+        let is_percent = matches!(character, '%' | '％' | '‰') && kept.ends_with(char::is_numeric);
+        if !character.is_alphanumeric() && !is_percent {
+            gap.push(character);
+            continue;
+        }
+        if character.is_numeric() && !gap.is_empty() {
+            kept += &before_digit(&kept, &gap);
+        }
+        kept.push(character);
+        gap.clear();
+    }
+    kept
+}
+
+/// What counts of `gap`, the spaces and punctuation between the text `kept` and a digit.
+fn before_digit(kept: &str, gap: &str) -> String {
+    const DASHES: [char; 5] = ['-', '−', '–', '—', '－'];
+    let follows_digit = kept.ends_with(char::is_numeric);
+    // One mark between digits makes one number of them, as in 1.5, 1,500, 1/2 and 1:30.
+    let is_one_mark = gap.chars().count() == 1 && !gap.trim().is_empty();
+    if follows_digit && is_one_mark && !gap.contains(DASHES) {
+        return gap.to_owned();
+    }
+    let attached = gap.rsplit(char::is_whitespace).next().unwrap_or_default();
+    let is_exponent = kept.strip_suffix('e').is_some_and(|it| it.ends_with(char::is_numeric));
+    // Straight after a word or a digit, a dash or a point is no sign: INV-17, No.5, 555-0100.
+    let starts_number =
+        attached != gap || is_exponent || !(follows_digit || kept.ends_with(is_spaced));
+    let space = if follows_digit { " " } else { "" };
+    let sign = if starts_number && attached.contains(DASHES) { "-" } else { "" };
+    let point = if starts_number && attached.ends_with('.') { "." } else { "" };
+    [space, sign, point].concat()
 }

@@ -6,25 +6,16 @@ use clap::Args;
 use contract_core::{Guard, Value};
 
 use crate::arguments::Origin;
-use crate::exact::Json;
 use crate::input;
 use crate::output::Stop;
+use crate::source_line::GoldLine;
 
 #[derive(Args)]
 pub(crate) struct Examples {
-    /// JSON Lines of {"source", "gold"} to show the model; each must pass the contract
+    /// Examples to show the model, as JSON Lines of {"source", "gold"}; each gold answer must
+    /// satisfy the contract
     #[arg(long, value_name = "FILE")]
     examples: Option<PathBuf>,
-}
-
-#[derive(serde::Deserialize)]
-struct Example {
-    #[serde(alias = "text")]
-    source: String,
-    #[serde(alias = "answer")]
-    gold: Json,
-    #[serde(default)]
-    unscored: Vec<String>,
 }
 
 impl Examples {
@@ -40,22 +31,19 @@ impl Examples {
         let Some(path) = &self.examples else { return Ok(guard) };
         let mut lines = Vec::new();
         input::each_line(path, |number, line| {
-            lines.push((
-                number,
-                line.and_then(|line| input::parse(line, r#"a "source" text and its "gold""#)),
-            ));
+            lines.push((number, line.and_then(|line| GoldLine::read(line, number))));
         })?;
         if lines.is_empty() {
             return Err(input::about(path, "there is no example in it"));
         }
         lines.into_iter().try_fold(guard, |guard, (number, example)| {
-            let added = example.and_then(|Example { source, gold, unscored }| {
+            let added = example.and_then(|GoldLine { source, gold, unscored, .. }| {
                 if !unscored.is_empty() {
                     return Err("it has unscored values, which are hidden or not confirmed".into());
                 }
                 guard.example(origin.source(source), &gold.to_string()).map_err(|it| it.to_string())
             });
-            added.map_err(|trouble| input::about(path, format!("line {number}: {trouble}")))
+            added.map_err(|trouble| input::about_line(path, number, trouble))
         })
     }
 }

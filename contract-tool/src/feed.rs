@@ -7,14 +7,16 @@ use tokio::sync::mpsc::{Receiver, channel};
 
 use crate::output::Stop;
 use crate::signals;
+use crate::stamp::Stamp;
 use crate::tally::Standing;
+use crate::verdict::Line;
 
 /// What the input holds next.
 pub(crate) enum Entry {
-    Text(Text),
+    Text(Box<Text>),
     /// It has its verdict line without a call, as a file that cannot be read has.
     Known {
-        line: String,
+        line: Line,
         standing: Standing,
         complaint: Option<String>,
     },
@@ -29,7 +31,7 @@ pub(crate) struct Text {
     pub(crate) source: Source,
     /// Whether its verdict line has the text too.
     pub(crate) repeats_source: bool,
-    pub(crate) stamp: Option<Value>,
+    pub(crate) stamp: Option<Stamp>,
 }
 
 pub(crate) struct Feed {

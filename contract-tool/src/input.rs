@@ -5,9 +5,8 @@ use std::path::Path;
 
 use contract_core::{Shape, Value};
 use contract_io::files::{self, Line};
-use serde::de::DeserializeOwned;
 
-use crate::output::{self, Stop};
+use crate::output::Stop;
 
 /// Far past the reply limit, and any model's context.
 pub(crate) const MOST_MEBIBYTES: u64 = 64;
@@ -18,6 +17,10 @@ pub(crate) fn name(path: &Path) -> String {
 
 pub(crate) fn about(path: &Path, trouble: impl Display) -> Stop {
     Stop(format!("{}: {trouble}", name(path)))
+}
+
+pub(crate) fn about_line(path: &Path, number: usize, trouble: impl Display) -> Stop {
+    about(path, format!("line {number}: {trouble}"))
 }
 
 pub(crate) fn text(path: &Path) -> Result<String, Stop> {
@@ -50,31 +53,30 @@ pub(crate) fn each_line(
     Ok(())
 }
 
-/// Reads a line that should be one object with `members`. Serde's own message may quote a secret.
-pub(crate) fn parse<T: DeserializeOwned>(line: &str, members: &str) -> Result<T, String> {
-    serde_json::from_str(line)
-        .map_err(|error| format!("expected one object with {members} (column {})", error.column()))
+/// A file of JSON Lines in memory, since a pipe can be read only once.
+pub(crate) struct Lines<'p> {
+    pub(crate) path: &'p Path,
+    bytes: Vec<u8>,
 }
 
-/// The lines that can be read as objects with `members`, each with its number. Each other is named,
-/// and loses none of these.
-pub(crate) fn objects<T: DeserializeOwned>(path: &Path, members: &str) -> Result<Objects<T>, Stop> {
-    let (mut read, mut unread) = (Vec::new(), 0);
-    each_line(path, |number, line| match line.and_then(|line| parse(line, members)) {
-        Ok(object) => read.push((number, object)),
-        Err(error) => {
-            unread += 1;
-            output::error(&about(path, format!("line {number}: {error}")).0);
-        }
-    })?;
-    let lines = unread + read.len();
-    let loss =
-        (unread > 0).then(|| about(path, format!("{unread} of {lines} lines could not be read")));
-    Ok(Objects { read, loss })
+impl<'p> Lines<'p> {
+    pub(crate) fn read(path: &'p Path, most_mebibytes: u64) -> Result<Self, Stop> {
+        let bytes = files::open(path).and_then(|input| files::bytes(input, most_mebibytes));
+        Ok(Self { path, bytes: bytes.map_err(|error| about(path, error))? })
+    }
+
+    /// The number and text of each line that is not blank.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, Result<String, String>)> {
+        // Bytes in memory cannot fail to be read.
+        let lines = files::lines(self.bytes.as_slice()).map_while(Result::ok);
+        lines.map(|Line { number, text }| (number, text.map_err(|error| error.to_string())))
+    }
 }
 
-pub(crate) struct Objects<T> {
-    pub(crate) read: Vec<(usize, T)>,
-    /// What to end with, once those have been dealt with.
-    pub(crate) loss: Option<Stop>,
+/// Standard input can be read only once.
+pub(crate) fn refuse_two_from_standard_input(paths: &[Option<&Path>]) -> Result<(), Stop> {
+    if paths.iter().flatten().filter(|path| **path == "-").count() > 1 {
+        return Err(Stop("only one of the files can come from standard input".to_owned()));
+    }
+    Ok(())
 }

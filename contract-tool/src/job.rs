@@ -1,5 +1,6 @@
 //! The flags that `extract` and `eval` share, and the client and extractor that they describe.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -8,11 +9,12 @@ use contract_client::Client;
 use contract_core::telemetry::Journal;
 use contract_core::{DoubtReason, Extractor, Guard, Value};
 
-use crate::arguments::{ContractFile, Origin};
+use crate::arguments::{ContractFile, Origin, ReplyLimits};
+use crate::consultants::Consultants;
 use crate::examples::Examples;
-use crate::input;
 use crate::models::Models;
 use crate::output::Stop;
+use crate::{input, stamp, values};
 
 #[derive(Args)]
 pub(crate) struct Job {
@@ -25,28 +27,28 @@ pub(crate) struct Job {
     task: Option<String>,
     #[command(flatten)]
     examples: Examples,
-    /// Read a long text in overlapping chunks of about so many characters, and merge their answers
+    /// Read a long text in overlapping chunks of about this many characters, and merge their
+    /// answers
     #[arg(long, value_name = "CHARS", value_parser = chunk_size)]
     chunk: Option<usize>,
-    /// How many calls are in flight at once
+    /// How many calls to the model run at once
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..))]
     concurrency: u16,
-    /// How many times feedback may be sent
-    #[arg(long, default_value_t = 2)]
-    corrections: u32,
-    /// The most output tokens that one reply may have
-    #[arg(long, value_name = "TOKENS")]
-    output_tokens: Option<u32>,
+    #[command(flatten)]
+    limits: ReplyLimits,
     /// Append each attempt to this journal
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-    /// Doubt a value with a token that was less likely than this; 0 doubts none [default: 0.8
-    /// for an enum or a boolean, and 0.4 for other values]
-    #[arg(long, value_name = "SHARE", value_parser = share, help_heading = "Doubts")]
+    /// Doubt a value if one of its tokens had a lower probability than this; 0 turns that doubt off
+    /// [default: 0.8 for an enum or a boolean, and 0.4 for other values]
+    #[arg(long, value_name = "SHARE", value_parser = values::share, help_heading = "Doubts")]
     least_probability: Option<f64>,
-    /// Reject an answer with any doubt, or with one of these, as in --reject-doubts=ambiguous,omitted
+    /// Reject an answer that has any doubt; with a list, as in --reject-doubts=ambiguous,omitted,
+    /// only the listed doubts reject it
     #[arg(long, value_name = "REASONS", value_parser = reason, value_delimiter = ',', num_args = 0..=1, require_equals = true, help_heading = "Doubts")]
     reject_doubts: Option<Vec<DoubtReason>>,
+    #[command(flatten)]
+    pub(crate) consultants: Consultants,
     #[command(flatten)]
     pub(crate) models: Models,
 }
@@ -56,13 +58,6 @@ pub(crate) struct Worker<'a> {
     pub(crate) job: &'a Job,
     pub(crate) client: Client,
     pub(crate) extractor: Extractor<Value>,
-}
-
-/// From 0 to 1, or in percent with its sign.
-pub(crate) fn share(text: &str) -> Result<f64, &'static str> {
-    let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |it| (it, 100.0));
-    let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
-    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("write a share such as 0.85 or 85%")
 }
 
 fn chunk_size(text: &str) -> Result<usize, String> {
@@ -89,6 +84,30 @@ impl Job {
         self.chunk.is_some()
     }
 
+    /// Whether a run can go on after an outage.
+    pub(crate) fn has_other_models(&self) -> bool {
+        self.models.has_fallback() || self.consultants.are_asked()
+    }
+
+    /// Each value has one spelling, since results are stored with them.
+    pub(crate) fn flags_of_acceptance(&self) -> stamp::Flags {
+        let Origin { today, locale } = &self.origin;
+        let tag = locale.as_ref().map(|it| it.to_string().to_lowercase().replace('_', "-"));
+        let reasons = self.reject_doubts.as_ref().map(|reasons| {
+            let names: BTreeSet<_> = reasons.iter().map(|reason| reason.as_str()).collect();
+            Vec::from_iter(names).join(",")
+        });
+        // It only adds or removes doubts, unless those reject the answer.
+        let probability = self.least_probability.filter(|_| reasons.is_some());
+        let flags = [
+            ("locale", tag),
+            ("today", today.map(|day| day.to_string())),
+            ("reject-doubts", reasons),
+            ("least-probability", probability.map(|share| share.to_string())),
+        ];
+        flags.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+    }
+
     /// Those that its flags name.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let files = [Some(self.contract.path()), self.journal.as_deref(), self.examples.path()];
@@ -102,7 +121,8 @@ impl Job {
         work: impl FnOnce(&Worker<'_>) -> Result<R, Stop>,
     ) -> Result<R, Stop> {
         guard = self.examples.add_to(guard, &self.origin)?;
-        let client = adapt(self.models.client()?.concurrency(self.concurrency.into()));
+        let client = self.consultants.add_to(self.models.client()?, &self.models)?;
+        let client = adapt(client.concurrency(self.concurrency.into()));
         let journal = self.journal.as_deref().map(open_journal).transpose()?;
         if let Some(journal) = &journal {
             guard = guard.observer(journal.clone());
@@ -121,17 +141,17 @@ impl Job {
                 reasons.is_empty() || reasons.contains(&doubt.reason())
             });
         }
-        let mut extractor = Extractor::new(guard).corrections(self.corrections);
+        let mut extractor = Extractor::new(guard).corrections(self.limits.corrections);
         if let Some(task) = &self.task {
             extractor = extractor.task(task);
         }
-        if let Some(tokens) = self.output_tokens {
+        if let Some(tokens) = self.limits.output_tokens {
             extractor = extractor.output_tokens(tokens, tokens);
         }
         if let Some(characters) = self.chunk {
             extractor = extractor.chunks(characters);
         }
-        if self.models.wants_second_opinion() {
+        if self.consultants.wants_second_opinion() {
             extractor = extractor.second_opinion();
         }
         extractor

@@ -4,6 +4,9 @@ mod arguments;
 mod batch;
 mod call;
 mod check;
+mod complaints;
+mod consultants;
+mod decimal;
 mod diagnostic;
 mod diff;
 mod equality;
@@ -17,15 +20,18 @@ mod input;
 mod job;
 mod models;
 mod output;
+mod overwrite;
 mod pointer;
 mod report;
 mod review;
 mod signals;
 mod source_line;
+mod stamp;
 mod subschemas;
 mod table;
 mod tally;
 mod unenforced;
+mod values;
 mod verdict;
 
 use std::path::PathBuf;
@@ -38,13 +44,13 @@ use arguments::{ContractFile, Origin, dialects};
 use examples::Examples;
 use output::Stop;
 
-/// Holds a language model's replies to a JSON Schema
+/// Checks a language model's replies against a JSON Schema
 #[derive(Parser)]
 #[command(
     name = "contract",
     version,
     after_help = "Exit status: 0 accepted, 1 rejected, \
-        2 a wrong call, an unusable schema or a run that could not go on, 130 interrupted."
+        2 wrong arguments, an unusable schema or a run that had to stop, 130 interrupted."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -53,7 +59,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Verb {
-    /// Print a reply's clean JSON, or every fault
+    /// Check a reply, and print its clean JSON or every fault
     Check(check::Check),
     /// Print the system message, and with --source the user message
     Prompt {
@@ -63,7 +69,7 @@ enum Verb {
         origin: Origin,
         #[command(flatten)]
         examples: Examples,
-        /// Follow a provider's form of the schema
+        /// Write the prompt for the subset of JSON Schema that this provider accepts
         #[arg(long, value_parser = dialects())]
         dialect: Option<Dialect>,
         /// What to do with the source
@@ -81,30 +87,30 @@ enum Verb {
         #[arg(long)]
         sparse: bool,
     },
-    /// Print the schema as it is enforced, or as a provider takes it
+    /// Print the schema as it is enforced, or as one provider accepts it
     Schema {
         #[command(flatten)]
         contract: ContractFile,
-        /// The provider
+        /// Print the schema in the subset of JSON Schema that this provider accepts
         #[arg(long, value_parser = dialects())]
         dialect: Option<Dialect>,
-        /// Print what the schema says and no reply is held to, as a JSON list
+        /// Print the keywords of the schema that are not enforced, as a JSON list
         #[arg(long, conflicts_with = "dialect")]
         unenforced: bool,
     },
-    /// Run a text, a file, a folder or a batch through a model
+    /// Ask a model for the answer in a text, a file, a folder or a batch
     Extract(Box<extract::Extract>),
-    /// Ask a model which tools to call, and print each valid call; none is run
+    /// Ask a model which tools to call, and print each valid call without running it
     Call(Box<call::Call>),
-    /// Count right, wrong, missing and doubted values against known answers, and compare two runs
+    /// Score a model against known answers, and compare two runs
     Eval(Box<eval::Eval>),
     /// Write a page on which a person confirms or corrects the values of a run
     Review(review::Review),
-    /// Say which changes to a schema or a lock file break stored answers, and which change the prompt
+    /// Say which changes to a schema or a lock file break stored answers or change the prompt
     Diff(diff::Diff),
-    /// See what waits at a gate, decide on it, and look after its database
+    /// Show, approve and decline a gate's pending actions, and maintain its database
     Gate(gate::Gate),
-    /// Sum up a journal: layer hit rates, the worst fields, tokens and advice
+    /// Sum up a journal: how often each check fired, the worst fields, tokens and advice
     Report {
         /// A journal of attempts, or - for standard input
         journal: PathBuf,

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use annotate_snippets::{Group, Level, Renderer};
-use contract_core::{Rejection, Value, json};
+
+/// What is shown in place of a secret, as a `Redactor` writes it.
+pub(crate) const MASK: &str = "***";
 
 /// Why the command cannot go on.
 pub(crate) struct Stop(pub(crate) String);
@@ -69,14 +71,4 @@ pub(crate) fn error(message: &str) {
 /// anstream drops the colours for a pipe, and for `NO_COLOR`.
 pub(crate) fn render(group: Group<'_>) {
     let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
-}
-
-pub(crate) fn rejected_members(rejection: &Rejection) -> Value {
-    let paths: Vec<_> = rejection.violations().iter().map(contract_core::Violation::path).collect();
-    json!({
-        "rejected": rejection.kind(),
-        "paths": paths,
-        "violations": rejection.violations(),
-        "feedback": rejection.feedback(),
-    })
 }

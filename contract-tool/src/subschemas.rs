@@ -67,3 +67,15 @@ impl<'s> Subschemas<'s> {
         Self::starting_at(self.root, inner)
     }
 }
+
+/// Those of every object in the schema. Any other key in an answer is data, such as the key of a map.
+pub(crate) fn field_names(schema: &Value) -> HashSet<&str> {
+    let (mut names, mut waiting) = (HashSet::new(), vec![schema]);
+    while let Some(value) = waiting.pop() {
+        let fields = value["properties"].as_object().into_iter().flatten();
+        names.extend(fields.map(|(name, _)| name.as_str()));
+        waiting.extend(value.as_array().into_iter().flatten());
+        waiting.extend(value.as_object().into_iter().flatten().map(|(_, inner)| inner));
+    }
+    names
+}

@@ -13,10 +13,12 @@ use package::Package;
 use story::{Placed, Stories};
 use xml::Step;
 
+use crate::cause::Cause;
 use crate::content::{Content, Leaf};
-use crate::error::{ErrorKind, Fault, quoted};
+use crate::error::ErrorKind;
 use crate::limits::Budget;
 use crate::logo::{self, Size};
+use crate::quote::quoted;
 use crate::{picture, plain, sniff};
 
 /// With fewer bytes of text, a file is only a wrapper around its pictures, such as pasted scans.
@@ -25,7 +27,7 @@ const LEAST_TEXT: usize = 80;
 /// In pixels. A picture with a shorter side is no scan of a page.
 const LEAST_SIDE: f64 = 400.0;
 
-pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
+pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Cause> {
     let mut package = Package::new(bytes, budget)?;
     let styles = styles::read(&package.of_kind("styles")?)?;
     let mut stories = Stories::new(styles, Numbering::read(&package.of_kind("numbering")?)?);
@@ -65,7 +67,7 @@ struct Margins {
 }
 
 /// Each header and footer that is shown, once. Word also keeps those that are switched off.
-fn margins(package: &mut Package<'_>, stories: &mut Stories) -> Result<Margins, Fault> {
+fn margins(package: &mut Package<'_>, stories: &mut Stories) -> Result<Margins, Cause> {
     let mut has_even_pages = false;
     xml::walk(&package.of_kind("settings")?, |step| {
         if let Step::Open("evenAndOddHeaders", switch) = step {
@@ -93,7 +95,7 @@ fn add_pictures(
     pictures: &[Placed],
     body_length: usize,
     content: &mut Content,
-) -> Result<(), Fault> {
+) -> Result<(), Cause> {
     let mut seen = HashSet::new();
     for Placed { id, shown } in pictures.iter().filter(|picture| seen.insert(&picture.id)) {
         let Some((name, bytes)) = package.linked(id)? else { continue };
@@ -104,7 +106,7 @@ fn add_pictures(
         if body_length == 0 || (is_scan && body_length < LEAST_TEXT) {
             match sniff::format(&name, &bytes).and_then(|_| picture::read(&bytes)) {
                 Ok(picture) => content.leaves.extend(picture.leaves),
-                Err(fault) => content.unread.push(fault.within(&part)),
+                Err(cause) => content.unread.push(cause.within(&part)),
             }
         } else if !is_logo {
             content.unread.push(not_read(&part, "save it as a file of its own"));
@@ -113,8 +115,8 @@ fn add_pictures(
     Ok(())
 }
 
-fn not_read(part: &str, remedy: &str) -> Fault {
-    Fault::new(
+fn not_read(part: &str, remedy: &str) -> Cause {
+    Cause::new(
         ErrorKind::Unsupported,
         format!("{part} in it is not read; if it holds values, {remedy}"),
     )

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::xml::{self, Step};
-use crate::error::Fault;
+use crate::cause::Cause;
 
 const LEVELS: usize = 9;
 
@@ -34,7 +34,7 @@ struct List {
 }
 
 impl Numbering {
-    pub(super) fn read(xml: &str) -> Result<Self, Fault> {
+    pub(super) fn read(xml: &str) -> Result<Self, Cause> {
         let mut numbering = Self::default();
         let (mut scheme, mut list, mut depth) = (None, 0, 0);
         xml::walk(xml, |step| {

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::numbering::Numbering;
 use super::styles::{Letters, Style};
 use super::xml::{self, Attributes, Step};
-use crate::error::Fault;
+use crate::cause::Cause;
 use crate::flow::{Flow, Seam};
 use crate::logo::Size;
 
@@ -60,7 +60,7 @@ impl Stories {
     }
 
     /// The text between the page breaks.
-    pub(super) fn read(&mut self, xml: &str) -> Result<Vec<String>, Fault> {
+    pub(super) fn read(&mut self, xml: &str) -> Result<Vec<String>, Cause> {
         let mut new_pages = section_starts(xml)?.into_iter().skip(1);
         let (mut story, mut ends_section) = (Story::default(), false);
         xml::walk(xml, |step| match step {
@@ -202,7 +202,7 @@ impl Story {
 }
 
 /// For each section, whether it starts on a new page. It says so only at its end.
-fn section_starts(xml: &str) -> Result<Vec<bool>, Fault> {
+fn section_starts(xml: &str) -> Result<Vec<bool>, Cause> {
     let (mut starts, mut is_inside, mut is_new_page) = (Vec::new(), false, true);
     xml::walk(xml, |step| match step {
         Step::Open("sectPr", _) => (is_inside, is_new_page) = (true, true),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::xml::{self, Attributes, Step};
-use crate::error::Fault;
+use crate::cause::Cause;
 
 /// The properties that a paragraph has itself, or takes from its style.
 #[derive(Default, Clone)]
@@ -68,7 +68,7 @@ impl Style {
 }
 
 /// The styles by their ids.
-pub(super) fn read(xml: &str) -> Result<HashMap<String, Style>, Fault> {
+pub(super) fn read(xml: &str) -> Result<HashMap<String, Style>, Cause> {
     let (mut styles, mut style, mut id) = (HashMap::<String, Style>::new(), Style::default(), None);
     xml::walk(xml, |step| match step {
         Step::Open("style", attributes) => {

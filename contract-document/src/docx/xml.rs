@@ -4,7 +4,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::error::Fault;
+use crate::cause::Cause;
 
 pub(super) enum Step<'a> {
     Open(&'a str, Attributes<'a>),
@@ -39,14 +39,14 @@ impl Attributes<'_> {
 }
 
 /// Names come without their prefixes. Elements that a reader of the page never sees are passed over.
-pub(super) fn walk(xml: &str, mut visit: impl FnMut(Step<'_>)) -> Result<(), Fault> {
+pub(super) fn walk(xml: &str, mut visit: impl FnMut(Step<'_>)) -> Result<(), Cause> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     let mut depth = 0_usize;
     loop {
-        match reader.read_event().map_err(Fault::damaged)? {
+        match reader.read_event().map_err(Cause::damaged)? {
             Event::Start(start) if is_unseen(start.local_name().as_ref()) => {
-                reader.read_to_end(start.name()).map_err(Fault::damaged)?;
+                reader.read_to_end(start.name()).map_err(Cause::damaged)?;
             }
             Event::Start(start) => {
                 depth += 1;
@@ -58,11 +58,11 @@ pub(super) fn walk(xml: &str, mut visit: impl FnMut(Step<'_>)) -> Result<(), Fau
             }
             Event::Text(text) => visit(Step::Text(&text.xml10_content())),
             Event::CData(text) => visit(Step::Text(&text.xml10_content())),
-            Event::GeneralRef(entity) => match entity.resolve_char_ref().map_err(Fault::damaged)? {
+            Event::GeneralRef(entity) => match entity.resolve_char_ref().map_err(Cause::damaged)? {
                 Some(character) => visit(Step::Text(character.encode_utf8(&mut [0; 4]))),
                 None => visit(Step::Text(resolve_xml_entity(&entity).unwrap_or("\u{fffd}"))),
             },
-            Event::Eof if depth > 0 => return Err(Fault::damaged("its text is cut off")),
+            Event::Eof if depth > 0 => return Err(Cause::damaged("its text is cut off")),
             Event::Eof => return Ok(()),
             _ => {}
         }

@@ -2,20 +2,21 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 use crate::plain;
 
 /// Pages that Word saves declare it later than the standard's 1,024 bytes allow.
 const HEAD: usize = 16 << 10;
 
-pub(crate) fn decoded(bytes: &[u8]) -> Result<String, Fault> {
+pub(crate) fn decoded(bytes: &[u8]) -> Result<String, Cause> {
     let declared = declared(&bytes[..bytes.len().min(HEAD)]).filter(|encoding| *encoding != UTF_8);
     let Some(encoding) = declared.filter(|_| Encoding::for_bom(bytes).is_none()) else {
         return plain::decoded(bytes);
     };
     match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
         Some(text) => Ok(text.into_owned()),
-        None => Err(Fault::new(
+        None => Err(Cause::new(
             ErrorKind::Encoding,
             format!("not {}, which it declares; save the file as UTF-8", encoding.name()),
         )),

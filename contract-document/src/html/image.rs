@@ -5,7 +5,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use html5ever::tokenizer::Tag;
 
 use super::tag::{Style, attribute};
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 use crate::logo::{self, Size};
 
 /// What an `img` says about its picture.
@@ -36,7 +37,7 @@ impl Image {
 }
 
 /// The picture or the file that the tag holds in itself, unless that is a logo.
-pub(super) fn not_read(tag: &Tag, style: &Style) -> Option<Fault> {
+pub(super) fn not_read(tag: &Tag, style: &Style) -> Option<Cause> {
     let address = attribute(tag, "src").or(attribute(tag, "data")).unwrap_or_default();
     let data = after_scheme(address, "data:");
     match &*tag.name {
@@ -45,9 +46,9 @@ pub(super) fn not_read(tag: &Tag, style: &Style) -> Option<Fault> {
             (!Image::of(tag, style).is_logo(size)).then(logo::picture_not_read)
         }
         "embed" | "iframe" | "object" if data.or(attribute(tag, "srcdoc")).is_some() => {
-            let cause =
+            let reason =
                 "a file inside the page is not read; if it holds values, save it on its own";
-            Some(Fault::new(ErrorKind::Unsupported, cause))
+            Some(Cause::new(ErrorKind::Unsupported, reason))
         }
         _ => None,
     }

@@ -21,8 +21,8 @@ use page::Page;
 #[cfg(feature = "markdown")]
 pub(crate) use tag::is_void;
 
+use crate::cause::Cause;
 use crate::content::Content;
-use crate::error::Fault;
 use crate::limits::Budget;
 
 /// The time is checked after each piece of this many bytes.
@@ -32,17 +32,17 @@ const PIECE: usize = 16 << 10;
 #[derive(Default)]
 pub(crate) struct Shown {
     pub(crate) text: String,
-    pub(crate) unread: Vec<Fault>,
+    pub(crate) unread: Vec<Cause>,
     /// The pictures that are other parts of a mail, by their content ids.
     pub(crate) images: HashMap<String, Image>,
 }
 
-pub(crate) fn read(html: &str, budget: &Budget) -> Result<Content, Fault> {
+pub(crate) fn read(html: &str, budget: &Budget) -> Result<Content, Cause> {
     let Shown { text, unread, .. } = shown(html, budget)?;
     Ok(Content { unread, ..Content::of_text(text) })
 }
 
-pub(crate) fn shown(html: &str, budget: &Budget) -> Result<Shown, Fault> {
+pub(crate) fn shown(html: &str, budget: &Budget) -> Result<Shown, Cause> {
     let tokenizer = Tokenizer::new(Sink::default(), TokenizerOpts::default());
     let (queue, mut rest) = (BufferQueue::default(), html);
     while !rest.is_empty() {

@@ -9,7 +9,8 @@ use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{ContentType, Encoding, Message, MessagePart, MimeHeaders, PartType};
 
 use super::plain_part::{self, Says, Terms};
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 use crate::html::Image;
 use crate::limits::Budget;
 use crate::{html, plain};
@@ -23,12 +24,12 @@ pub(super) struct Body<'a> {
     pub(super) attachments: Vec<&'a MessagePart<'a>>,
     /// The pictures that the HTML shows, by their content ids.
     pub(super) shown: HashMap<String, Image>,
-    pub(super) unread: Vec<Fault>,
+    pub(super) unread: Vec<Cause>,
     has_html: bool,
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn of(message: &'a Message<'a>, budget: &Budget) -> Result<Self, Fault> {
+    pub(super) fn of(message: &'a Message<'a>, budget: &Budget) -> Result<Self, Cause> {
         Self::of_part(message, 0, 0, budget)
     }
 
@@ -37,14 +38,14 @@ impl<'a> Body<'a> {
         id: u32,
         depth: usize,
         budget: &Budget,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, Cause> {
         let Some(part) = message.part(id) else { return Ok(Self::default()) };
         if depth > DEEPEST {
-            return Err(Fault::damaged("its parts nest too deeply"));
+            return Err(Cause::damaged("its parts nest too deeply"));
         } else if is_encrypted(part) {
-            let cause =
+            let reason =
                 "encrypted with S/MIME or PGP; decrypt it in a mail program, and save it again";
-            return Err(Fault::new(ErrorKind::Encrypted, cause));
+            return Err(Cause::new(ErrorKind::Encrypted, reason));
         }
         let mut body = Self::default();
         match &part.body {
@@ -81,7 +82,7 @@ impl<'a> Body<'a> {
         part: &MessagePart<'_>,
         lossy: &str,
         budget: &Budget,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Cause> {
         self.has_html = part.is_text_html();
         let bytes = bytes(message, part);
         let text = if self.has_html && !has_charset(part) {
@@ -91,8 +92,8 @@ impl<'a> Body<'a> {
         };
         let text = text.unwrap_or_else(|_| lossy.to_owned());
         if text.contains('\u{fffd}') {
-            let cause = "some characters of its text are in no encoding that it declares; save the mail again";
-            self.unread.push(Fault::new(ErrorKind::Encoding, cause));
+            let reason = "some characters of its text are in no encoding that it declares; save the mail again";
+            self.unread.push(Cause::new(ErrorKind::Encoding, reason));
         }
         if self.has_html {
             let ids = text
@@ -133,8 +134,8 @@ fn drop_copies(alternatives: &mut [Body<'_>]) {
             body.unread.clear();
         }
         if says == Says::OtherNumbers {
-            let cause = "its plain text has numbers that its HTML lacks, and only the HTML is read; compare the two";
-            body.unread.push(Fault::new(ErrorKind::Unsupported, cause));
+            let reason = "its plain text has numbers that its HTML lacks, and only the HTML is read; compare the two";
+            body.unread.push(Cause::new(ErrorKind::Unsupported, reason));
         }
     }
 }

@@ -2,11 +2,14 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use crate::cause::Cause;
 use crate::document::Document;
 use crate::documents::Items;
-use crate::error::{Error, Fault, Place, Whereabouts};
+use crate::error::Error;
 use crate::limits::Limits;
+use crate::plain;
 use crate::sniff::starts_message;
+use crate::whereabouts::{Place, Whereabouts};
 
 /// A longer line is read in pieces.
 const PIECE: u64 = 64 << 10;
@@ -17,22 +20,22 @@ pub(crate) fn open(
     whereabouts: Whereabouts,
     limits: Limits,
     read: impl Fn(&Whereabouts, Vec<u8>) -> Result<Document, Error> + Send + 'static,
-) -> Result<Items, Fault> {
+) -> Result<Items, Cause> {
     let mut input = BufReader::new(input);
     let mut first = Vec::new();
     while first.trim_ascii().is_empty() {
         first.clear();
         if input.by_ref().take(PIECE).read_until(b'\n', &mut first)? == 0 {
-            return Err(Fault::empty());
+            return Err(Cause::empty());
         }
     }
-    if !first.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&first).starts_with(b"From ") {
-        return Err(Fault::damaged("it does not start with a mailbox's \"From\" line"));
+    if !plain::without_mark(&first).starts_with(b"From ") {
+        return Err(Cause::damaged("it does not start with a mailbox's \"From\" line"));
     }
     let messages = Messages { input, limits, is_done: false };
     Ok(Box::new(messages.zip(1..).map(move |(message, number)| {
         let whereabouts = whereabouts.at(Place::Message(number));
-        read(&whereabouts, message.map_err(|fault| whereabouts.error(fault))?)
+        read(&whereabouts, message.map_err(|cause| whereabouts.error(cause))?)
     })))
 }
 
@@ -66,7 +69,7 @@ impl<R: Read> Messages<R> {
 }
 
 impl<R: Read> Iterator for Messages<R> {
-    type Item = Result<Vec<u8>, Fault>;
+    type Item = Result<Vec<u8>, Cause>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.is_done {
@@ -74,7 +77,7 @@ impl<R: Read> Iterator for Messages<R> {
         }
         Some(
             self.message()
-                .map_err(Fault::from)
+                .map_err(Cause::from)
                 .and_then(|message| message.ok_or_else(|| self.limits.past_file())),
         )
     }

@@ -10,11 +10,13 @@ use memchr::memchr_iter;
 
 use body::Body;
 
+use crate::cause::Cause;
 use crate::content::{Content, Leaf};
-use crate::error::{ErrorKind, Fault, quoted};
+use crate::error::ErrorKind;
 use crate::format::Format;
 use crate::limits::Budget;
 use crate::logo::{self, Size};
+use crate::quote::quoted;
 use crate::{html, plain, sniff, worker};
 
 /// How deep mails may stand inside mails.
@@ -24,9 +26,9 @@ const DEEPEST: usize = 8;
 const MOST_FORWARDS: usize = 1000;
 
 /// Reads an attachment that is no mail.
-pub(crate) type Convert = fn(Format, &[u8], &mut Budget) -> Result<Content, Fault>;
+pub(crate) type Convert = fn(Format, &[u8], &mut Budget) -> Result<Content, Cause>;
 
-pub(crate) fn read(bytes: &[u8], budget: &mut Budget, convert: Convert) -> Result<Content, Fault> {
+pub(crate) fn read(bytes: &[u8], budget: &mut Budget, convert: Convert) -> Result<Content, Cause> {
     Reading { budget, convert, depth: 0 }.mail(bytes)
 }
 
@@ -37,7 +39,7 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    fn mail(&mut self, bytes: &[u8]) -> Result<Content, Fault> {
+    fn mail(&mut self, bytes: &[u8]) -> Result<Content, Cause> {
         let says = |slash: &usize, word: &[u8]| {
             bytes
                 .get(slash + 1..slash + 1 + word.len())
@@ -47,23 +49,23 @@ impl Reading<'_> {
             [&b"rfc822"[..], b"global", b"digest"].iter().any(|word| says(slash, word))
         };
         if memchr_iter(b'/', bytes).filter(nests).count() > MOST_FORWARDS {
-            return Err(Fault::new(
+            return Err(Cause::new(
                 ErrorKind::TooLarge,
                 format!("holds more than {MOST_FORWARDS} mails; split it"),
             ));
         }
-        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
+        let bytes = plain::without_mark(bytes).trim_ascii_start();
         let message = MessageParser::default().parse(bytes);
         let is_mail =
             |message: &Message<'_>| message.headers().iter().any(|header| !header.name.is_other());
         self.message(
             &message
                 .filter(is_mail)
-                .ok_or_else(|| Fault::damaged("it has no headers of a mail"))?,
+                .ok_or_else(|| Cause::damaged("it has no headers of a mail"))?,
         )
     }
 
-    fn message(&mut self, message: &Message<'_>) -> Result<Content, Fault> {
+    fn message(&mut self, message: &Message<'_>) -> Result<Content, Cause> {
         let mut body = Body::of(message, self.budget)?;
         let text = [&[headers::lines(message)], &body.texts[..]].concat().join("\n\n");
         let mut content = Content::of_text(text.trim_start_matches('\n').to_owned());
@@ -72,7 +74,7 @@ impl Reading<'_> {
         if message.parts.iter().any(|part| part.is_encoding_problem) {
             content
                 .unread
-                .push(Fault::damaged("the mail is cut off, or a part of it is badly encoded"));
+                .push(Cause::damaged("the mail is cut off, or a part of it is badly encoded"));
         }
         for (part, number) in body.attachments.iter().zip(1..) {
             let name = name(part, number);
@@ -93,11 +95,11 @@ impl Reading<'_> {
         message: &Message<'_>,
         part: &MessagePart<'_>,
         name: &str,
-    ) -> Result<Content, Fault> {
+    ) -> Result<Content, Cause> {
         if let PartType::Message(forwarded) = &part.body {
             return self.deeper()?.message(forwarded);
         } else if part.is_encoding_problem {
-            return Err(Fault::damaged("it is cut off, or badly encoded"));
+            return Err(Cause::damaged("it is cut off, or badly encoded"));
         }
         let bytes = body::bytes(message, part);
         match sniff::format(name, &bytes)? {
@@ -110,11 +112,11 @@ impl Reading<'_> {
         }
     }
 
-    fn deeper(&mut self) -> Result<Reading<'_>, Fault> {
+    fn deeper(&mut self) -> Result<Reading<'_>, Cause> {
         if self.depth == DEEPEST {
-            let cause =
+            let reason =
                 format!("forwarded more than {DEEPEST} times; save it as a file of its own");
-            return Err(Fault::new(ErrorKind::TooLarge, cause));
+            return Err(Cause::new(ErrorKind::TooLarge, reason));
         }
         Ok(Reading { budget: self.budget, convert: self.convert, depth: self.depth + 1 })
     }
@@ -132,12 +134,12 @@ fn name(part: &MessagePart<'_>, number: usize) -> String {
     }
 }
 
-fn append(mail: &mut Content, name: &str, read: Result<Content, Fault>) {
+fn append(mail: &mut Content, name: &str, read: Result<Content, Cause>) {
     let part = format!("attachment {}", quoted(name));
     let mut attachment =
-        read.unwrap_or_else(|fault| Content { unread: vec![fault], ..Content::default() });
+        read.unwrap_or_else(|cause| Content { unread: vec![cause], ..Content::default() });
     if attachment.is_blank() {
-        attachment.unread.extend(attachment.unread.is_empty().then(Fault::empty));
+        attachment.unread.extend(attachment.unread.is_empty().then(Cause::empty));
     } else {
         let heading = format!("Attachment: {name}");
         match (attachment.leaves.first_mut(), mail.leaves.last_mut()) {
@@ -150,7 +152,7 @@ fn append(mail: &mut Content, name: &str, read: Result<Content, Fault>) {
         }
         mail.leaves.extend(attachment.leaves);
     }
-    mail.unread.extend(attachment.unread.into_iter().map(|fault| fault.within(&part)));
+    mail.unread.extend(attachment.unread.into_iter().map(|cause| cause.within(&part)));
 }
 
 enum Role {

@@ -17,7 +17,7 @@ use hayro::kurbo::{Affine, BezPath, Line, PathSeg, Point, Rect, Shape, Vec2};
 
 use super::glyph::{self, Glyph, UNKNOWN};
 use super::{fields, render, streams};
-use crate::error::Fault;
+use crate::cause::Cause;
 use crate::limits::Budget;
 use crate::worker;
 
@@ -51,7 +51,7 @@ impl Marks {
         page: &Page<'a>,
         cache: &InterpreterCache<'a>,
         budget: &Budget,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, Cause> {
         let (width, height) = page.render_dimensions();
         let area = Rect::new(0.0, 0.0, width.into(), height.into());
         let transform = page.initial_transform(true).to_kurbo();
@@ -125,8 +125,8 @@ impl Recorder<'_> {
         self.steps = self.steps.saturating_add(count);
         if self.steps > MOST_STEPS {
             worker::give_up(streams::too_intricate());
-        } else if let Err(fault) = self.budget.check_time() {
-            worker::give_up(fault);
+        } else if let Err(cause) = self.budget.check_time() {
+            worker::give_up(cause);
         }
     }
 }
@@ -189,8 +189,8 @@ impl<'a> Device<'a> for Recorder<'_> {
             Image::Stencil(stencil) => stencil.stream(),
             Image::Raster(raster) => raster.stream(),
         };
-        if let Err(fault) = streams::check_inline(stream, &self.budget.limits) {
-            worker::give_up(fault);
+        if let Err(cause) = streams::check_inline(stream, &self.budget.limits) {
+            worker::give_up(cause);
         }
         let area =
             props.transform.transform_rect_bbox(Rect::new(0.0, 0.0, width.into(), height.into()));

@@ -20,12 +20,13 @@ use marks::Marks;
 use scan::Kind;
 use streams::Streams;
 
+use crate::cause::Cause;
 use crate::content::{Content, Leaf};
-use crate::error::{ErrorKind, Fault};
+use crate::error::ErrorKind;
 use crate::limits::Budget;
 use crate::sniff;
 
-pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> {
+pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Cause> {
     let bytes = &bytes[sniff::pdf_start(bytes).unwrap_or(0)..];
     whole::check_end(bytes)?;
     streams::check_tables(bytes, budget)?;
@@ -50,7 +51,7 @@ pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> 
             }
             Kind::Scan => {
                 let picture = marks.into_photo().map_or_else(|| render::drawn(page, &drawings), Ok);
-                Leaf::Picture(picture.map_err(|fault| fault.within(&format!("page {number}")))?)
+                Leaf::Picture(picture.map_err(|cause| cause.within(&format!("page {number}")))?)
             }
         };
         budget.spend(match &leaf {
@@ -59,18 +60,18 @@ pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Content, Fault> 
         })?;
         content.leaves.push(leaf);
     }
-    content.unread = gaps.faults().chain(streams.damage()).chain(whole::not_read(&pdf)?).collect();
+    content.unread = gaps.causes().chain(streams.damage()).chain(whole::not_read(&pdf)?).collect();
     Ok(content)
 }
 
-fn not_opened(error: LoadPdfError) -> Fault {
+fn not_opened(error: LoadPdfError) -> Cause {
     match error {
-        LoadPdfError::Decryption(DecryptionError::PasswordProtected) => Fault::needs_password(),
-        LoadPdfError::Decryption(_) => Fault::new(
+        LoadPdfError::Decryption(DecryptionError::PasswordProtected) => Cause::needs_password(),
+        LoadPdfError::Decryption(_) => Cause::new(
             ErrorKind::Encrypted,
             "encrypted in a way that is not read; save a copy without encryption",
         ),
-        LoadPdfError::Invalid => Fault::damaged("its pages cannot be found"),
+        LoadPdfError::Invalid => Cause::damaged("its pages cannot be found"),
     }
 }
 
@@ -89,7 +90,7 @@ impl Gaps {
         self.large_pictures.extend(scan::has_large_picture(marks).then_some(page));
     }
 
-    fn faults(self) -> impl Iterator<Item = Fault> {
+    fn causes(self) -> impl Iterator<Item = Cause> {
         let gaps = [
             (
                 self.unknown_glyphs,
@@ -102,15 +103,15 @@ impl Gaps {
                 "a large picture beside the text is not read",
             ),
         ];
-        gaps.into_iter().filter_map(|(pages, kind, cause)| {
+        gaps.into_iter().filter_map(|(pages, kind, reason)| {
             let place = match pages[..] {
                 [] => return None,
                 [only] => format!("page {only}"),
                 [first, ..] => format!("page {first} and {} more", pages.len() - 1),
             };
-            Some(Fault::new(
+            Some(Cause::new(
                 kind,
-                format!("{place}: {cause}; if values are missing, send the page as a picture"),
+                format!("{place}: {reason}; if values are missing, send the page as a picture"),
             ))
         })
     }

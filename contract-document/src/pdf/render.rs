@@ -14,7 +14,7 @@ use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
 
-use crate::error::Fault;
+use crate::cause::Cause;
 
 /// About 170 dots to the inch on A4, which keeps small print legible.
 const PIXELS: f32 = 2_800_000.0;
@@ -47,7 +47,7 @@ pub(super) fn as_jpeg(image: &Stream<'_>, transform: Affine) -> Option<Vec<u8>> 
 }
 
 /// Draws the page as a viewer would.
-pub(super) fn drawn<'a>(page: &'a Page<'a>, cache: &RenderCache<'a>) -> Result<Picture, Fault> {
+pub(super) fn drawn<'a>(page: &'a Page<'a>, cache: &RenderCache<'a>) -> Result<Picture, Cause> {
     let (width, height) = page.render_dimensions();
     let scale =
         (PIXELS / (width * height)).sqrt().min(FINEST).min(LONGEST_SIDE / width.max(height));
@@ -60,7 +60,7 @@ pub(super) fn drawn<'a>(page: &'a Page<'a>, cache: &RenderCache<'a>) -> Result<P
     let canvas = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
     let pixmap = hayro::render(page, cache, &settings, &RenderSettings::default(), &canvas);
     if has_failed.load(Ordering::Relaxed) {
-        return Err(Fault::damaged("its image cannot be decoded"));
+        return Err(Cause::damaged("its image cannot be decoded"));
     }
     let pixels = pixmap.data();
     let (samples, colours): (Vec<u8>, _) =
@@ -75,6 +75,6 @@ pub(super) fn drawn<'a>(page: &'a Page<'a>, cache: &RenderCache<'a>) -> Result<P
     let mut jpeg = Vec::new();
     JpegEncoder::new_with_quality(&mut jpeg, QUALITY)
         .encode(&samples, pixmap.width().into(), pixmap.height().into(), colours)
-        .map_err(Fault::damaged)?;
-    Picture::new(jpeg).map_err(Fault::damaged)
+        .map_err(Cause::damaged)?;
+    Picture::new(jpeg).map_err(Cause::damaged)
 }

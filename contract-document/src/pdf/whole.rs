@@ -5,27 +5,28 @@ use hayro::hayro_syntax::object::{Array, Dict, Name, Object};
 use hayro::hayro_syntax::page::Page;
 use memchr::memmem;
 
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 use crate::limits::Limits;
 
 /// A file may have several end marks, so no object may follow the last one.
-pub(super) fn check_end(bytes: &[u8]) -> Result<(), Fault> {
+pub(super) fn check_end(bytes: &[u8]) -> Result<(), Cause> {
     match memmem::rfind(bytes, b"%%EOF") {
         Some(end) if memmem::find(&bytes[end..], b" 0 obj").is_none() => Ok(()),
-        _ => Err(Fault::damaged("its end is cut off")),
+        _ => Err(Cause::damaged("its end is cut off")),
     }
 }
 
-pub(super) fn check_pages(pdf: &Pdf, limits: &Limits) -> Result<(), Fault> {
+pub(super) fn check_pages(pdf: &Pdf, limits: &Limits) -> Result<(), Cause> {
     let found = pdf.pages().len();
     limits.check_pages(found)?;
     let tree = catalog(pdf)
         .get::<Dict<'_>>("Pages")
         .filter(|tree| tree.get::<Array<'_>>("Kids").is_some());
-    match tree.ok_or_else(|| Fault::damaged("its list of pages is missing"))?.get::<usize>("Count")
+    match tree.ok_or_else(|| Cause::damaged("its list of pages is missing"))?.get::<usize>("Count")
     {
         Some(stated) if stated > found => {
-            Err(Fault::damaged(format!("only {found} of its {stated} pages are there")))
+            Err(Cause::damaged(format!("only {found} of its {stated} pages are there")))
         }
         _ => Ok(()),
     }
@@ -35,10 +36,10 @@ pub(super) fn check_pages(pdf: &Pdf, limits: &Limits) -> Result<(), Fault> {
 ///
 /// # Errors
 /// Its pages only ask for another viewer.
-pub(super) fn not_read(pdf: &Pdf) -> Result<Option<Fault>, Fault> {
+pub(super) fn not_read(pdf: &Pdf) -> Result<Option<Cause>, Cause> {
     let catalog = catalog(pdf);
     if catalog.get::<bool>("NeedsRendering") == Some(true) {
-        return Err(Fault::new(
+        return Err(Cause::new(
             ErrorKind::Unsupported,
             "XFA forms are not read; print it to a new PDF",
         ));
@@ -51,10 +52,10 @@ pub(super) fn not_read(pdf: &Pdf) -> Result<Option<Fault>, Fault> {
             .filter_map(|key| files.get::<Array<'_>>(key))
             .any(|list| list.iter::<Object<'_>>().next().is_some())
     };
-    let cause = "the files that are attached to the PDF are not read; if they hold values, save them on their own";
+    let reason = "the files that are attached to the PDF are not read; if they hold values, save them on their own";
     let has_files =
         files.as_ref().is_some_and(lists_any) || pdf.pages().iter().any(has_pinned_file);
-    Ok(has_files.then(|| Fault::new(ErrorKind::Unsupported, cause)))
+    Ok(has_files.then(|| Cause::new(ErrorKind::Unsupported, reason)))
 }
 
 fn has_pinned_file(page: &Page<'_>) -> bool {

@@ -9,10 +9,13 @@ use super::record::{Record, SAMPLE};
 
 use super::scanner::Scanner;
 use super::{rows, table};
+use crate::cause::Cause;
 use crate::content::Content;
 use crate::documents::Items;
-use crate::error::{ErrorKind, Fault, Whereabouts, quoted};
+use crate::error::ErrorKind;
 use crate::limits::{Budget, Limits};
+use crate::quote::quoted;
+use crate::whereabouts::Whereabouts;
 
 /// The last of equally good ones is taken, since text has commas more often than tabs.
 const SEPARATORS: [u8; 4] = [b'|', b',', b';', b'\t'];
@@ -28,7 +31,7 @@ pub(crate) fn open(
     choice: &Choice,
     whereabouts: Whereabouts,
     limits: Limits,
-) -> Result<Items, Fault> {
+) -> Result<Items, Cause> {
     refuse_sheet(choice.sheet.as_deref())?;
     let Table { sample, records } = Table::new(input, choice.column.as_deref(), limits)?;
     let heading = Heading::find(&sample, choice)?;
@@ -41,7 +44,7 @@ pub(crate) fn as_table(
     bytes: &[u8],
     sheet: Option<&str>,
     budget: &mut Budget,
-) -> Result<Content, Fault> {
+) -> Result<Content, Cause> {
     refuse_sheet(sheet)?;
     let records = Table::new(bytes, None, budget.limits)?.records;
     let mut unread = Vec::new();
@@ -50,9 +53,9 @@ pub(crate) fn as_table(
 }
 
 /// Whoever names a sheet expects a workbook, and this file may be the export of another sheet.
-fn refuse_sheet(sheet: Option<&str>) -> Result<(), Fault> {
+fn refuse_sheet(sheet: Option<&str>) -> Result<(), Cause> {
     let Some(name) = sheet else { return Ok(()) };
-    Err(heading::fault(format!(
+    Err(heading::wrong_choice(format!(
         "has no sheet {}, since a CSV file has none; name no sheet",
         quoted(name)
     )))
@@ -69,7 +72,7 @@ impl<'a> Table<'a> {
         input: impl Read + Send + 'a,
         column: Option<&str>,
         limits: Limits,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, Cause> {
         let mut input = files::decoded(input);
         let mut head = Vec::new();
         input.by_ref().take(HEAD).read_to_end(&mut head)?;
@@ -167,12 +170,12 @@ impl Widths {
             } else {
                 "add the missing separators, or put quotes around a cell that holds a line break"
             };
-            let cause = format!(
+            let reason = format!(
                 "the heading has {} cells, and this row has {}; {remedy}",
                 self.heading,
                 cells.len()
             );
-            Err(Fault::new(ErrorKind::Damaged, cause))
+            Err(Cause::new(ErrorKind::Damaged, reason))
         });
         Record { cells, ..record }
     }

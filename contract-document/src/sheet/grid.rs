@@ -8,7 +8,7 @@ use ssfmt::DateSystem;
 
 use super::cell;
 use super::record::{MOST_CELLS, Record};
-use crate::error::Fault;
+use crate::cause::Cause;
 use crate::limits::Limits;
 use crate::row::STRUCK;
 
@@ -34,10 +34,10 @@ pub(super) fn unsolved(mut cells: Cells<'_, '_>, is_calculated: bool) -> Places 
 
 /// The rows that are not empty.
 pub(super) struct Records<'w, 'a> {
-    /// `None` after the end or a fault.
+    /// `None` after the end or an error.
     cells: Option<Cells<'w, 'a>>,
     /// The first cell of the next row.
-    waiting: Option<Result<Filled, Fault>>,
+    waiting: Option<Result<Filled, Cause>>,
     unsolved: Places,
     date_system: DateSystem,
     limits: Limits,
@@ -61,13 +61,13 @@ impl<'w, 'a> Records<'w, 'a> {
         Self { cells: Some(cells), waiting: None, unsolved, date_system, limits, number: 0 }
     }
 
-    fn next_cell(&mut self) -> Option<Result<Filled, Fault>> {
+    fn next_cell(&mut self) -> Option<Result<Filled, Cause>> {
         let mut cells = self.cells.take()?;
         loop {
             let (cell, style) = match cells.next_cell_with_style_id().transpose()? {
                 Ok(found) => found,
                 Err(error) => {
-                    return Some(Err(Fault::damaged(format!("no later row can be read: {error}"))));
+                    return Some(Err(Cause::damaged(format!("no later row can be read: {error}"))));
                 }
             };
             let (row, column) = cell.get_position();
@@ -93,7 +93,7 @@ impl Iterator for Records<'_, '_> {
     fn next(&mut self) -> Option<Record> {
         let first = match self.waiting.take().or_else(|| self.next_cell())? {
             Ok(first) => first,
-            Err(fault) => return Some(Record::new(self.number + 1, Err(fault))),
+            Err(cause) => return Some(Record::new(self.number + 1, Err(cause))),
         };
         self.number = first.row;
         let mut record = Record::new(self.number, Ok(Vec::new()));

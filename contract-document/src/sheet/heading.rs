@@ -1,7 +1,9 @@
 //! Finds the row of headings, and the chosen columns in it.
 
 use super::record::Record;
-use crate::error::{ErrorKind, Fault, listed, quoted};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
+use crate::quote::{listed, quoted};
 
 /// Which cells of a spreadsheet are the documents.
 #[derive(Debug, Clone, Default)]
@@ -20,30 +22,25 @@ pub(crate) struct Heading {
 }
 
 impl Heading {
-    pub(crate) fn find(sample: &[Record], choice: &Choice) -> Result<Self, Fault> {
+    pub(crate) fn find(sample: &[Record], choice: &Choice) -> Result<Self, Cause> {
         let named = choice.column.as_deref().and_then(|name| row_with(sample, name));
         let Some(at) = named.or_else(|| likely_row(sample)) else {
-            return Err(first_fault(sample).unwrap_or_else(Fault::empty));
+            return Err(first_cause(sample).unwrap_or_else(Cause::empty));
         };
         // The heading may be the row that could not be read.
         if named.is_none()
-            && let Some(fault) = first_fault(&sample[..at])
+            && let Some(cause) = first_cause(&sample[..at])
         {
-            return Err(fault);
+            return Err(cause);
         }
         let row = &sample[at];
-        let column = match &choice.column {
-            Some(name) => column(row, name)?,
-            None if row.filled().count() == 1 => {
-                row.cells().iter().take_while(|cell| cell.trim().is_empty()).count()
-            }
-            None => {
-                return Err(fault(format!(
-                    "has several columns; name one of {}",
-                    listed(row.filled())
-                )));
-            }
+        let Some(name) = &choice.column else {
+            return Err(wrong_choice(format!(
+                "a column of ids needs a column of texts too; name one of {}",
+                listed(row.filled())
+            )));
         };
+        let column = column(row, name)?;
         let id_column =
             choice.id_column.as_deref().map(|name| self::column(row, name)).transpose()?;
         Ok(Self { at, name: row.cells()[column].trim().to_owned(), column, id_column })
@@ -77,21 +74,21 @@ fn is_full(sample: &[Record], at: usize) -> bool {
     sample[at].filled().count() * 2 > most
 }
 
-fn first_fault(records: &[Record]) -> Option<Fault> {
+fn first_cause(records: &[Record]) -> Option<Cause> {
     records.iter().find_map(|record| record.cells.as_ref().err().cloned())
 }
 
-fn column(row: &Record, name: &str) -> Result<usize, Fault> {
+fn column(row: &Record, name: &str) -> Result<usize, Cause> {
     let mut columns = (0..row.cells().len()).filter(|at| is_same(&row.cells()[*at], name));
     match (columns.next(), columns.next()) {
         (Some(only), None) => Ok(only),
-        (Some(first), Some(second)) => Err(fault(format!(
+        (Some(first), Some(second)) => Err(wrong_choice(format!(
             "columns {} and {} are both named {}; rename one",
             first + 1,
             second + 1,
             quoted(name)
         ))),
-        (None, _) => Err(fault(format!(
+        (None, _) => Err(wrong_choice(format!(
             "has no column {}; name one of {}",
             quoted(name),
             listed(row.filled())
@@ -109,6 +106,6 @@ pub(crate) fn is_same(left: &str, right: &str) -> bool {
     folded(left).eq(folded(right))
 }
 
-pub(crate) fn fault(cause: String) -> Fault {
-    Fault::new(ErrorKind::Column, cause)
+pub(crate) fn wrong_choice(reason: String) -> Cause {
+    Cause::new(ErrorKind::Column, reason)
 }

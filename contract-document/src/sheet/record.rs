@@ -1,6 +1,7 @@
 //! One row of a spreadsheet, in either format.
 
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 
 /// The heading is looked for among so many rows that are not empty.
 pub(crate) const SAMPLE: usize = 50;
@@ -11,20 +12,20 @@ pub(crate) const MOST_CELLS: usize = 16_384;
 pub(crate) struct Record {
     /// As a spreadsheet shows it, where empty rows count too.
     pub(crate) number: usize,
-    pub(crate) cells: Result<Vec<String>, Fault>,
+    pub(crate) cells: Result<Vec<String>, Cause>,
     /// The columns of the formulas whose results the file does not store. Their cells are empty.
     pub(crate) unsolved: Vec<usize>,
 }
 
-pub(crate) fn unsolved(which: &str) -> Fault {
-    let cause = format!(
+pub(crate) fn unsolved(which: &str) -> Cause {
+    let reason = format!(
         "{which} has a formula whose result is not stored; recalculate the file in a spreadsheet program, and save it"
     );
-    Fault::new(ErrorKind::Unsupported, cause)
+    Cause::new(ErrorKind::Unsupported, reason)
 }
 
 impl Record {
-    pub(crate) fn new(number: usize, cells: Result<Vec<String>, Fault>) -> Self {
+    pub(crate) fn new(number: usize, cells: Result<Vec<String>, Cause>) -> Self {
         Self { number, cells, unsolved: Vec::new() }
     }
 

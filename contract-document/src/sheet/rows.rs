@@ -2,9 +2,12 @@
 
 use super::heading::Heading;
 use super::record::{self, Record};
+use crate::cause::Cause;
 use crate::content::Content;
 use crate::document::Document;
-use crate::error::{Error, ErrorKind, Fault, Place, Whereabouts, quoted};
+use crate::error::{Error, ErrorKind};
+use crate::quote::quoted;
+use crate::whereabouts::{Place, Whereabouts};
 
 /// The documents in the rows below the heading. A sheet with none gives an error.
 pub(super) fn documents(
@@ -16,11 +19,11 @@ pub(super) fn documents(
     std::iter::from_fn(move || match (records.next(), std::mem::take(&mut is_first)) {
         (Some(record), _) => Some(document(record, &heading, &whereabouts)),
         (None, true) => {
-            let cause = format!(
+            let reason = format!(
                 "has no rows under the heading {}; check that it is the right file",
                 quoted(&heading.name)
             );
-            Some(Err(whereabouts.error(Fault::new(ErrorKind::Empty, cause))))
+            Some(Err(whereabouts.error(Cause::new(ErrorKind::Empty, reason))))
         }
         (None, false) => None,
     })
@@ -37,13 +40,13 @@ fn document(record: Record, heading: &Heading, file: &Whereabouts) -> Result<Doc
         if record.unsolved.contains(&heading.column) {
             return Err(record::unsolved(&format!("its cell under {}", quoted(&heading.name))));
         }
-        let cause = || {
+        let reason = || {
             format!(
                 "its cell under {} is empty; fill it in, or remove the row",
                 quoted(&heading.name)
             )
         };
-        text.map(Content::of_text).ok_or_else(|| Fault::new(ErrorKind::Empty, cause()))
+        text.map(Content::of_text).ok_or_else(|| Cause::new(ErrorKind::Empty, reason()))
     });
     Document::new(&whereabouts, content)
 }

@@ -7,7 +7,8 @@ use std::io::{self, BufRead};
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::record::{MOST_CELLS, Record};
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 use crate::limits::Limits;
 use crate::plain;
 
@@ -87,7 +88,7 @@ impl<R: BufRead> Scanner<R> {
         }
     }
 
-    fn cells(&mut self, raw: Raw) -> Result<Vec<String>, Fault> {
+    fn cells(&mut self, raw: Raw) -> Result<Vec<String>, Cause> {
         if raw.is_too_large || raw.written.len() > self.limits.file {
             return Err(self.limits.past_file());
         } else if !has_stray_quote(&raw.written, self.separator) {
@@ -99,12 +100,12 @@ impl<R: BufRead> Scanner<R> {
         let swallowed = end.map_or(&[][..], |end| &raw.written[end + 1..]);
         let Some(patience) = self.patience.checked_sub(swallowed.len()) else {
             self.is_done = true;
-            return Err(Fault::damaged("too many quotes are not closed, so no later row is read"));
+            return Err(Cause::damaged("too many quotes are not closed, so no later row is read"));
         };
         swallowed.iter().rev().for_each(|byte| self.returned.push_front(*byte));
         (self.patience, self.last_byte) = (patience, end.map_or(b'\n', |end| raw.written[end]));
         self.parser.reset();
-        Err(Fault::new(
+        Err(Cause::new(
             ErrorKind::Damaged,
             "a quote opens a cell and does not close it; add the closing quote",
         ))

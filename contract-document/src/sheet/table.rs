@@ -3,22 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::record::{self, Record};
-use crate::error::Fault;
+use crate::cause::Cause;
 use crate::limits::Budget;
 use crate::{plain, row};
 
 /// Each row is one line. All have the same number of cells, or `near` would not find their columns.
 pub(super) fn text(
     records: impl Iterator<Item = Record>,
-    unread: &mut Vec<Fault>,
+    unread: &mut Vec<Cause>,
     budget: &mut Budget,
-) -> Result<String, Fault> {
+) -> Result<String, Cause> {
     let (mut rows, mut used_columns) = (Vec::new(), BTreeSet::new());
     let mut unsolved_rows = Vec::new();
     for record in records {
         unsolved_rows.extend((!record.unsolved.is_empty()).then_some(record.number));
-        if let Err(fault) = &record.cells {
-            unread.push(fault.clone().within(&format!("row {}", record.number)));
+        if let Err(cause) = &record.cells {
+            unread.push(cause.clone().within(&format!("row {}", record.number)));
         }
         let cells = record.cells().iter().map(|cell| plain::on_one_line(cell));
         let filled: Vec<_> = cells.enumerate().filter(|(_, cell)| !cell.is_empty()).collect();

@@ -1,7 +1,7 @@
 //! Excel workbooks.
 
 use std::io::Cursor;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 
 use calamine::{Reader, SheetType, SheetVisible, Xlsx};
 use memchr::memmem;
@@ -12,11 +12,13 @@ use super::heading::{self, Choice, Heading, is_same, row_with};
 use super::record::{Record, SAMPLE};
 use super::{rows, table};
 use crate::archive::Archive;
+use crate::cause::Cause;
 use crate::content::{Content, Leaf};
 use crate::documents::Items;
-use crate::error::{Fault, Whereabouts, listed, quoted};
 use crate::limits::{Budget, Limits};
 use crate::logo::{self, Size};
+use crate::quote::{listed, quoted};
+use crate::whereabouts::Whereabouts;
 use crate::worker;
 
 /// So many rows are read before they are asked for.
@@ -28,8 +30,9 @@ pub(crate) fn open(
     choice: Choice,
     whereabouts: Whereabouts,
     limits: Limits,
-) -> Result<Items, Fault> {
+) -> Result<Items, Cause> {
     let (sender, receiver) = mpsc::sync_channel(AHEAD);
+    let too_slow = whereabouts.error(limits.past_time());
     worker::spawn(move || {
         let outcome = worker::caught(|| {
             let mut workbook = Workbook::new(&bytes, &mut Budget::new(limits))?;
@@ -43,11 +46,19 @@ pub(crate) fn open(
                 .try_for_each(|item| sender.send(item).ok());
             Ok(())
         });
-        if let Err(fault) = outcome {
-            let _ = sender.send(Err(whereabouts.error(fault)));
+        if let Err(cause) = outcome {
+            let _ = sender.send(Err(whereabouts.error(cause)));
         }
     })?;
-    Ok(Box::new(receiver.into_iter()))
+    let mut rows = Some(receiver);
+    Ok(Box::new(std::iter::from_fn(move || match rows.as_ref()?.recv_timeout(limits.time) {
+        Ok(item) => Some(item),
+        Err(RecvTimeoutError::Disconnected) => None,
+        Err(RecvTimeoutError::Timeout) => {
+            rows = None;
+            Some(Err(too_slow.clone()))
+        }
+    })))
 }
 
 /// A page for the named sheet, or else for each visible one.
@@ -55,7 +66,7 @@ pub(crate) fn as_tables(
     bytes: &[u8],
     sheet: Option<&str>,
     budget: &mut Budget,
-) -> Result<Content, Fault> {
+) -> Result<Content, Cause> {
     let (mut workbook, mut content) = (Workbook::new(bytes, budget)?, Content::default());
     let sheets = match sheet {
         Some(name) => vec![workbook.named(name)?],
@@ -65,7 +76,7 @@ pub(crate) fn as_tables(
         let mut unread = Vec::new();
         let table = table::text(workbook.records(&sheet)?, &mut unread, budget)?;
         let part = format!("sheet {}", quoted(&sheet));
-        content.unread.extend(unread.into_iter().map(|fault| fault.within(&part)));
+        content.unread.extend(unread.into_iter().map(|cause| cause.within(&part)));
         if !table.is_empty() {
             content.leaves.push(Leaf::Written(format!("# {sheet}\n\n{table}")));
         }
@@ -77,7 +88,7 @@ pub(crate) fn as_tables(
 }
 
 /// Whether any sheet has a picture that is no logo.
-fn has_picture(bytes: &[u8], budget: &mut Budget) -> Result<bool, Fault> {
+fn has_picture(bytes: &[u8], budget: &mut Budget) -> Result<bool, Cause> {
     let mut archive = Archive::new(bytes)?;
     for name in archive.names_in("xl/media/") {
         let size = archive.part(&name, budget)?.and_then(|picture| Size::of(&picture));
@@ -96,12 +107,12 @@ struct Workbook<'a> {
 }
 
 impl<'a> Workbook<'a> {
-    fn new(bytes: &'a [u8], budget: &mut Budget) -> Result<Self, Fault> {
+    fn new(bytes: &'a [u8], budget: &mut Budget) -> Result<Self, Cause> {
         let mut archive = Archive::new(bytes)?;
         archive.measure(budget)?;
         let settings = archive.part("xl/workbook.xml", budget)?.unwrap_or_default();
         let is_calculated = memmem::find(&settings, b"fullCalcOnLoad=\"1\"").is_none();
-        let file = Xlsx::new(Cursor::new(bytes)).map_err(Fault::damaged)?;
+        let file = Xlsx::new(Cursor::new(bytes)).map_err(Cause::damaged)?;
         budget.limits.check_pages(file.sheets_metadata().len())?;
         Ok(Self { file, limits: budget.limits, is_calculated })
     }
@@ -114,12 +125,12 @@ impl<'a> Workbook<'a> {
         sheets.map(|sheet| sheet.name.clone()).collect()
     }
 
-    fn named(&self, name: &str) -> Result<String, Fault> {
+    fn named(&self, name: &str) -> Result<String, Cause> {
         let sheets = self.file.sheet_names();
         let exact = sheets.iter().find(|sheet| *sheet == name);
         match exact.or(sheets.iter().find(|sheet| is_same(sheet, name))) {
             Some(sheet) => Ok(sheet.clone()),
-            None => Err(heading::fault(format!(
+            None => Err(heading::wrong_choice(format!(
                 "has no sheet {}; name one of {}",
                 quoted(name),
                 names(&sheets)
@@ -128,7 +139,7 @@ impl<'a> Workbook<'a> {
     }
 
     /// The sheet whose rows are the documents.
-    fn chosen(&mut self, choice: &Choice) -> Result<String, Fault> {
+    fn chosen(&mut self, choice: &Choice) -> Result<String, Cause> {
         if let Some(name) = &choice.sheet {
             return self.named(name);
         }
@@ -142,37 +153,38 @@ impl<'a> Workbook<'a> {
         }
         match (&fitting[..], &filled[..], &choice.column) {
             ([only], ..) | ([], [only], _) => Ok(only.clone()),
-            (_, [], _) => Err(Fault::empty()),
-            ([], _, None) => {
-                Err(heading::fault(format!("has several sheets; name one of {}", names(&filled))))
-            }
-            ([], _, Some(column)) => Err(heading::fault(format!(
+            (_, [], _) => Err(Cause::empty()),
+            ([], _, None) => Err(heading::wrong_choice(format!(
+                "has several sheets; name one of {}",
+                names(&filled)
+            ))),
+            ([], _, Some(column)) => Err(heading::wrong_choice(format!(
                 "no sheet has a column {}; to see a sheet's columns, name one of {}",
                 quoted(column),
                 names(&filled)
             ))),
-            _ => Err(heading::fault(format!(
+            _ => Err(heading::wrong_choice(format!(
                 "several sheets have that column; name one of {}",
                 names(&fitting)
             ))),
         }
     }
 
-    fn sample(&mut self, sheet: &str) -> Result<Vec<Record>, Fault> {
+    fn sample(&mut self, sheet: &str) -> Result<Vec<Record>, Cause> {
         Ok(self.records_with(sheet, Places::new())?.take(SAMPLE).collect())
     }
 
     /// The library gives either a cell's formula or its format, so the sheet is read twice.
-    fn records(&mut self, sheet: &str) -> Result<Records<'_, 'a>, Fault> {
-        let cells = self.file.worksheet_cells_reader(sheet).map_err(Fault::damaged)?;
+    fn records(&mut self, sheet: &str) -> Result<Records<'_, 'a>, Cause> {
+        let cells = self.file.worksheet_cells_reader(sheet).map_err(Cause::damaged)?;
         let unsolved = grid::unsolved(cells, self.is_calculated);
         self.records_with(sheet, unsolved)
     }
 
-    fn records_with(&mut self, sheet: &str, unsolved: Places) -> Result<Records<'_, 'a>, Fault> {
+    fn records_with(&mut self, sheet: &str, unsolved: Places) -> Result<Records<'_, 'a>, Cause> {
         let date_system =
             if self.file.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
-        let cells = self.file.worksheet_cells_reader(sheet).map_err(Fault::damaged)?;
+        let cells = self.file.worksheet_cells_reader(sheet).map_err(Cause::damaged)?;
         Ok(Records::new(cells, unsolved, date_system, self.limits))
     }
 }

@@ -19,7 +19,8 @@ function goldLine(record) {
   const unscored = unscoredIn(record, value);
   const rest = unscored.length > 0 ? `,"unscored":${JSON.stringify(unscored)}` : "";
   const source = JSON.stringify(record.source);
-  const line = `{"id":${record.id},"source":${source},"gold":${writeJson(value)}${rest}}\n`;
+  const members = `"id":${record.id},"source":${source},"gold":${writeJson(value)}${rest}`;
+  const line = `{${members},"stamp":${JSON.stringify(run.stamp)}}\n`;
   // Some readers of JSON Lines would end the line at one of these.
   const escape = (/** @type {string} */ it) =>
     `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`;

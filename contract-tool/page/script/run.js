@@ -25,7 +25,7 @@
  * @property {Evidence[]} evidence
  */
 
-/** @type {{name: string | null, words: Record<string, string>, schema: string | null, records: RunRecord[]}} */
+/** @type {{name: string | null, stamp: object, words: Record<string, string>, schema: string | null, records: RunRecord[]}} */
 const run = JSON.parse(byId("run").textContent ?? "");
 
 /** @param {string} id */

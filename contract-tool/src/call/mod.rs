@@ -12,7 +12,7 @@ use contract_core::{
     Conversation, Failure, FailureKind, Guard, Model, Tool, ToolChoice, Toolbox, Turn, Value,
 };
 
-use crate::arguments::{ContractFlags, Origin};
+use crate::arguments::{ContractFlags, Origin, ReplyLimits};
 use crate::job::{close_journal, open_journal};
 use crate::models::Models;
 use crate::output::{self, Stop};
@@ -20,7 +20,6 @@ use crate::{diagnostic, input};
 use harvest::Harvest;
 
 #[derive(Args)]
-#[command(mut_arg("second_opinion", |it| it.hide(true)), mut_arg("escalate", |it| it.hide(true)))]
 pub(crate) struct Call {
     /// The result of an MCP server's tools/list, as JSON
     #[arg(long, value_name = "FILE")]
@@ -30,16 +29,12 @@ pub(crate) struct Call {
     /// The instructions for the model
     #[arg(long)]
     task: Option<String>,
-    /// Demand a call, of any tool or of the one that is named
+    /// Require the model to call a tool, or with =TOOL to call that tool
     #[arg(long, value_name = "TOOL", num_args = 0..=1, require_equals = true, default_missing_value = "")]
     require: Option<String>,
-    /// How many times feedback may be sent
-    #[arg(long, default_value_t = 2)]
-    corrections: u32,
-    /// The most output tokens that one reply may have
-    #[arg(long, value_name = "TOKENS")]
-    output_tokens: Option<u32>,
-    /// Append the check of each call to this journal
+    #[command(flatten)]
+    limits: ReplyLimits,
+    /// Append the result of checking each call to this journal
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
     #[command(flatten)]
@@ -50,10 +45,15 @@ pub(crate) struct Call {
     models: Models,
 }
 
+/// How the exchange with the model ended.
+enum Ending {
+    /// A reply had only valid calls. No tool runs, so there is nothing to tell the model.
+    ValidCalls,
+    Words(String),
+    Failed(Failure),
+}
+
 pub(crate) fn run(call: &Call) -> Result<bool, Stop> {
-    if call.models.consults() {
-        return Err(Stop("--second-opinion and --escalate are for extract and eval".to_owned()));
-    }
     let mut guards = tools::guards(&call.tools, &call.flags)?;
     let journal = call.journal.as_deref().map(open_journal).transpose()?;
     if let Some(journal) = &journal {
@@ -63,7 +63,7 @@ pub(crate) fn run(call: &Call) -> Result<bool, Stop> {
     let (mut chat, client) = (call.conversation()?, call.models.client()?);
     let harvest = Mutex::new(Harvest::default());
     let ending = ask(&client, &mut chat, &call.toolbox(guards, &harvest), &harvest)?;
-    if let Some(outage) = client.last_outage().filter(|_| call.models.has_others()) {
+    if let Some(outage) = client.last_outage().filter(|_| call.models.has_fallback()) {
         output::outage(&outage);
     }
     if call.models.wants_account() {
@@ -79,39 +79,39 @@ pub(crate) fn run(call: &Call) -> Result<bool, Stop> {
     }
     close_journal(call.journal.as_deref(), journal)?;
     match ending {
-        Some(Err(failure))
+        Ending::Failed(failure)
             if matches!(failure.kind(), FailureKind::Transport | FailureKind::Setup) =>
         {
             return Err(Stop(failure.to_string()));
         }
-        Some(Err(failure)) => {
+        Ending::Failed(failure) => {
             output::note(format_args!("failed ({}): {failure}", failure.kind()));
             return Ok(false);
         }
-        Some(Ok(_)) if is_masked => output::note("the model answered in words"),
-        Some(Ok(turn)) => {
-            output::note(format_args!("the model answered in words: {}", turn.text()))
-        }
-        None => {}
+        Ending::Words(_) if is_masked => output::note("the model answered in words"),
+        Ending::Words(words) => output::note(format_args!("the model answered in words: {words}")),
+        Ending::ValidCalls => {}
     }
     Ok(harvest.faults().is_empty())
 }
 
-/// `None` if a reply had only valid calls. No tool runs, so there is then nothing to tell the model.
 fn ask(
     mut client: &Client,
     chat: &mut Conversation,
     tools: &Toolbox<'_>,
     harvest: &Mutex<Harvest>,
-) -> Result<Option<Result<Turn, Failure>>, Stop> {
+) -> Result<Ending, Stop> {
     let lineup = client.tool_lineup().map_err(|error| Stop(Failure::setup(error).to_string()))?;
     let mut turn = chat.start(tools, lineup.unwrap_or_default());
     loop {
         let request = turn.next_request();
         if Harvest::of(harvest).close_reply() {
-            return Ok(None);
+            return Ok(Ending::ValidCalls);
         }
-        let Some(request) = request else { return Ok(Some(turn.finish())) };
+        let Some(request) = request else {
+            let words = |turn: Turn| Ending::Words(turn.text().to_owned());
+            return Ok(turn.finish().map_or_else(Ending::Failed, words));
+        };
         turn.receive(client.complete(request));
     }
 }
@@ -135,8 +135,8 @@ impl Call {
         };
         // The corrections alone bound the steps, since a reply without a fault is the last.
         let mut toolbox =
-            Toolbox::new().choice(choice).corrections(self.corrections).steps(u32::MAX);
-        if let Some(tokens) = self.output_tokens {
+            Toolbox::new().choice(choice).corrections(self.limits.corrections).steps(u32::MAX);
+        if let Some(tokens) = self.limits.output_tokens {
             toolbox = toolbox.output_tokens(tokens, tokens);
         }
         for guard in guards {

@@ -21,7 +21,7 @@ pub(crate) struct Checker {
     stand_ins: HashMap<*const Value, Option<Json>>,
 }
 
-pub(crate) enum Verdict {
+pub(crate) enum Checked {
     Accepted(Accepted<Value>),
     /// Only unscored values are at fault. If nothing could stand in for one of them, grounding was
     /// not reached.
@@ -31,6 +31,8 @@ pub(crate) enum Verdict {
     Rejected {
         kind: RejectionKind,
         violations: Vec<Violation>,
+        /// `None` if the guard's feedback also names faults of unscored values.
+        feedback: Option<String>,
     },
 }
 
@@ -42,14 +44,14 @@ impl Checker {
         Self { schema: guard.shape().schema().to_value(), guard, stand_ins: HashMap::new() }
     }
 
-    pub(crate) fn check(&mut self, gold: &Json, unscored: &[String], source: &Source) -> Verdict {
+    pub(crate) fn check(&mut self, gold: &Json, unscored: &[String], source: &Source) -> Checked {
         let mut rejection = match self.check_whole(gold, source) {
-            Ok(accepted) => return Verdict::Accepted(accepted),
+            Ok(accepted) => return Checked::Accepted(accepted),
             Err(rejection) => rejection,
         };
         let unscored: HashSet<_> = unscored.iter().map(String::as_str).collect();
         if unscored.contains("") {
-            return Verdict::Excused { was_grounded: true };
+            return Checked::Excused { was_grounded: true };
         }
         // A guard stops at the first layer with a fault, so a mask where a number belongs would
         // keep all the other values from being grounded.
@@ -64,7 +66,7 @@ impl Checker {
             };
             mender.mend(&mut complete, "", &Subschemas::of_root(&self.schema));
             match self.check_whole(&complete, source) {
-                Ok(_) => return Verdict::Excused { was_grounded: true },
+                Ok(_) => return Checked::Excused { was_grounded: true },
                 Err(remaining) => rejection = remaining,
             }
         }
@@ -73,11 +75,13 @@ impl Checker {
         };
         let violations: Vec<_> = rejection.violations().iter().filter(counts).cloned().collect();
         if violations.is_empty() && rejection.violation_count() <= MOST_VIOLATIONS {
-            return Verdict::Excused {
+            return Checked::Excused {
                 was_grounded: rejection.kind() == RejectionKind::Ungrounded,
             };
         }
-        Verdict::Rejected { kind: rejection.kind(), violations }
+        let is_whole = violations.len() == rejection.violations().len();
+        let feedback = is_whole.then(|| rejection.feedback());
+        Checked::Rejected { kind: rejection.kind(), violations, feedback }
     }
 
     fn check_whole(&self, value: &Json, source: &Source) -> Result<Accepted<Value>, Rejection> {

@@ -34,8 +34,8 @@ pub(crate) struct Check {
     /// Print the verdict as one line of JSON
     #[arg(long)]
     json: bool,
-    /// Read JSON Lines of {"source", "gold", "id"?}, and print a verdict line for each; a .jsonl
-    /// file of such lines implies it
+    /// Check many known answers: read JSON Lines of {"source", "gold", "id"?}, and print a verdict
+    /// line for each; not needed for a .jsonl file of such lines
     #[arg(long, conflicts_with_all = ["source", "finish"])]
     batch: bool,
     /// The model's reply or the batch, or - for standard input
@@ -98,7 +98,14 @@ pub(crate) fn run(check: &Check) -> Result<bool, Stop> {
             _ = output::data(&accepted.json_text())?;
         }
         Err(rejection) if check.json => {
-            _ = output::data(&output::rejected_members(rejection).to_string())?
+            let line = verdict::Line::of_rejected(
+                None,
+                rejection.kind(),
+                rejection.violations(),
+                Some(&rejection.feedback()),
+                check.contract.language(),
+            );
+            _ = output::data(&line.finish())?;
         }
         Err(rejection) => diagnostic::show(
             rejection,

@@ -2,8 +2,11 @@
 
 use std::fmt::Display;
 
+use serde::Serialize;
+
 /// What becomes of answers that passed before, from the mildest to the worst.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Effect {
     Passes,
     /// It cannot be decided.

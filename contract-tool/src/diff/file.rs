@@ -64,7 +64,7 @@ impl Content {
             return Ok(Self::Lock(locked.iter().map(entry).collect()));
         }
         let json = json.map_err(|error| input::about(path, format!("not JSON: {error}")))?;
-        let shape = Shape::from_schema(&json).map_err(|error| input::about(path, error))?;
+        let shape = input::shape_in(&json, path)?;
         Ok(Self::Schema(json, shape))
     }
 

@@ -25,12 +25,14 @@ use prompt::Prompts;
 use report::{Compared, Report};
 
 #[derive(Args)]
-#[command(after_help = "Exit status: 0 nothing that --fail-on names, 1 such a change, \
-    2 a wrong call or an unusable file.")]
+#[command(
+    after_help = "Exit status: 0 no change of a kind that --fail-on names, 1 at least one such \
+    change, 2 wrong arguments or an unusable file."
+)]
 pub(crate) struct Diff {
     /// The earlier JSON Schema or lock file, or - for standard input
     old: PathBuf,
-    /// The later one
+    /// The later JSON Schema or lock file, or - for standard input
     new: PathBuf,
     /// Compare only this contract of a lock file
     #[arg(long, value_name = "NAME")]
@@ -44,7 +46,7 @@ pub(crate) struct Diff {
     /// Also print the lines that the prompt loses and gains
     #[arg(long)]
     show_prompt: bool,
-    /// Print the changes as JSON
+    /// Print the report as one line of JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -53,13 +55,13 @@ pub(crate) struct Diff {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Failing {
-    /// Those that break stored answers, or may
+    /// Changes that break stored answers, or may break them
     Breaking,
-    /// Those that change the prompt, or may
+    /// Changes that alter the prompt, or may alter it
     Prompt,
     /// Every change
     Any,
-    /// None
+    /// No change
     Never,
 }
 
@@ -143,7 +145,7 @@ impl Diff {
         let mut prompt = None;
         if let (Some(old), Some(new)) = (&old.schema, &new.schema) {
             changes.extend(annotations::changes(&old.json, &new.json));
-            let prompts = Prompts::of(&old.guard, &new.guard);
+            let prompts = Prompts::of(&old.guard, &new.guard)?;
             prompts.judge(&mut changes);
             prompt = Some(prompts.difference());
         }

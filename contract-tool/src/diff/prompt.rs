@@ -1,4 +1,7 @@
 //! Compares the prompts that two guards give, and finds which changes show in them.
+//!
+//! It reads the English of the core's field guide: its heading, and the labels of its lines. That
+//! wording may change in any release, and the tests of `diff` then fail until this file follows it.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -7,7 +10,13 @@ use contract_core::{Date, Guard, Language, Source, Value};
 use serde::Serialize;
 
 use super::change::{Change, Effect, Shown};
+use crate::output::Stop;
 use crate::pointer;
+
+const GUIDE_HEADING: &str = "\nFormat:\n";
+
+const NO_GUIDE: &str = "the prompts cannot be compared, since this program does not find their list \
+    of fields; build contract-tool with the same version of contract-core";
 
 pub(super) struct Prompts {
     old: Prompt,
@@ -38,8 +47,8 @@ struct Said {
 }
 
 impl Prompts {
-    pub(super) fn of(old: &Guard<Value>, new: &Guard<Value>) -> Self {
-        Self { old: Prompt::of(old), new: Prompt::of(new) }
+    pub(super) fn of(old: &Guard<Value>, new: &Guard<Value>) -> Result<Self, Stop> {
+        Ok(Self { old: Prompt::of(old)?, new: Prompt::of(new)? })
     }
 
     /// Says of each change whether it shows, and adds one if the prompts differ for no known reason.
@@ -91,14 +100,16 @@ fn only_in(text: &str, other: &str) -> Vec<String> {
 }
 
 impl Prompt {
-    fn of(guard: &Guard<Value>) -> Self {
+    fn of(guard: &Guard<Value>) -> Result<Self, Stop> {
         // Any one day will do, so that midnight cannot fall between two prompts.
         let prompt = guard.clone().today(Date::constant(2030, 1, 1)).prompt();
         let text = format!("{}\n\n{}", prompt.system(), prompt.user_for(&Source::new("")));
         let english = guard.clone().language(Language::English).prompt();
-        let (_, rest) = english.system().split_once("\nFormat:\n").unwrap_or_default();
+        let Some((_, rest)) = english.system().split_once(GUIDE_HEADING) else {
+            return Err(Stop(NO_GUIDE.to_owned()));
+        };
         let (guide, examples) = rest.split_once("\n\n").unwrap_or((rest, ""));
-        Self { text, guide: by_path(guide), examples: examples.to_owned() }
+        Ok(Self { text, guide: by_path(guide), examples: examples.to_owned() })
     }
 }
 

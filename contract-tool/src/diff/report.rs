@@ -4,6 +4,7 @@ use contract_core::json;
 
 use super::change::{Change, Effect};
 use super::prompt::Difference;
+use crate::output::one_line;
 
 pub(super) struct Report {
     pub(super) contracts: Vec<Compared>,
@@ -47,20 +48,18 @@ impl Report {
                     "contract": contract.name,
                     "path": change.path,
                     "change": change.what,
-                    "breaks": change.effect != Effect::Passes,
-                    "certain": change.effect != Effect::MayBreak,
+                    "effect": change.effect,
                     "changes_prompt": change.changes_prompt,
                 })
             }));
         }
         let report = json!({
-            "breaks": self.effect() != Effect::Passes,
-            "certain": self.effect() != Effect::MayBreak,
+            "effect": self.effect(),
             "changes_prompt": self.prompt().map(|prompt| prompt.is_changed),
             "changes": changes,
             "prompt_lines": self.prompt(),
         });
-        format!("{report:#}")
+        report.to_string()
     }
 
     pub(super) fn text(&self, shows_prompt: bool) -> String {
@@ -117,9 +116,4 @@ fn row(change: &Change) -> String {
     };
     let path = if change.path.is_empty() { "(root)" } else { &change.path };
     one_line(&format!("{answers:<11}{prompt}{path}: {}", change.what))
-}
-
-/// A name with a line break in it must not pass for a row of its own.
-fn one_line(text: &str) -> String {
-    text.replace('\n', "\\n")
 }

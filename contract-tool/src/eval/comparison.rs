@@ -8,11 +8,14 @@ use super::interval::{self, Estimate, float};
 use super::marking::{Mark, Sheet};
 use super::score::Score;
 
+/// Five texts that all change one way are still a one-in-sixteen chance.
+const FEWEST_CHANGED: usize = 6;
+
 /// It covers only the texts that both runs have.
 #[derive(Serialize)]
 pub(super) struct Comparison {
-    pub(super) before: Score,
-    pub(super) after: Score,
+    pub(super) baseline: Score,
+    pub(super) run: Score,
     pub(super) fields: Vec<Change>,
     pub(super) all: Change,
 }
@@ -22,20 +25,21 @@ pub(super) struct Comparison {
 pub(super) struct Change {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) path: Option<String>,
-    /// The texts with fewer wrong or missing values than before, and those with more.
+    /// The texts with fewer wrong or missing values than in the baseline, and those with more.
     pub(super) better: usize,
     pub(super) worse: usize,
     /// How many fewer values are wrong or missing.
-    pub(super) gain: Option<Estimate>,
+    pub(super) errors_removed: Option<Estimate>,
     /// Whether the interval leaves out no change, and enough texts changed for it to hold.
+    #[serde(rename = "clear")]
     pub(super) is_clear: bool,
 }
 
 impl Comparison {
-    pub(super) fn new(before: &[Option<Sheet<'_>>], after: &[Option<Sheet<'_>>]) -> Self {
-        let pairs: Vec<_> = before
+    pub(super) fn new(baseline: &[Option<Sheet<'_>>], run: &[Option<Sheet<'_>>]) -> Self {
+        let pairs: Vec<_> = baseline
             .iter()
-            .zip(after)
+            .zip(run)
             .filter_map(|(old, new)| old.as_ref().zip(new.as_ref()))
             .collect();
         let (mut by_field, mut in_all) = (HashMap::<&str, Vec<f64>>::new(), Vec::new());
@@ -53,19 +57,19 @@ impl Comparison {
                 by_field.entry(field).or_default().push(gain);
             }
         }
-        let (before, after) = (
+        let (baseline, run) = (
             Score::new(pairs.iter().map(|pair| pair.0)),
             Score::new(pairs.iter().map(|pair| pair.1)),
         );
         let mut seen = HashSet::new();
-        let paths = after.fields.iter().chain(&before.fields).map(|field| field.path.as_str());
+        let paths = run.fields.iter().chain(&baseline.fields).map(|field| field.path.as_str());
         let fields = paths.filter(|path| seen.insert(*path)).map(|path| {
             let mut gains = by_field.remove(path).unwrap_or_default();
             gains.resize(pairs.len(), 0.0);
             Change::new(Some(path.to_owned()), &gains)
         });
         let fields = fields.collect();
-        Self { before, after, fields, all: Change::new(None, &in_all) }
+        Self { baseline, run, fields, all: Change::new(None, &in_all) }
     }
 }
 
@@ -80,9 +84,8 @@ impl Change {
             low: low * texts,
             high: high * texts,
         });
-        // Five texts that all change one way are still a one-in-sixteen chance.
-        let is_clear =
-            better + worse > 5 && gain.is_some_and(|gain| gain.low > 0.0 || gain.high < 0.0);
-        Self { path, better, worse, gain, is_clear }
+        let is_clear = better + worse >= FEWEST_CHANGED
+            && gain.is_some_and(|gain| gain.low > 0.0 || gain.high < 0.0);
+        Self { path, better, worse, errors_removed: gain, is_clear }
     }
 }

@@ -1,111 +1,57 @@
-//! The lines of a task file and of a run.
+//! Reads the gold answers and the verdicts of a run.
 
-use std::collections::{HashMap, VecDeque};
-use std::path::Path;
-
-use contract_core::{Usage, Value, json};
-use serde::Deserialize;
-
-use crate::exact::Json;
-use crate::input;
+use super::joining;
+use crate::complaints::Complaints;
+use crate::input::{self, Lines};
 use crate::output::Stop;
+use crate::source_line::GoldLine;
+use crate::stamp::BadLine;
+use crate::verdict::Verdict;
 
-#[derive(Deserialize)]
-pub(super) struct Task {
-    #[serde(skip)]
-    pub(super) line: usize,
-    #[serde(default)]
-    pub(super) id: Value,
-    #[serde(alias = "text")]
-    pub(super) source: String,
-    pub(super) gold: Json,
-    /// Pointers into the gold, for what `review` hid or nobody confirmed.
-    #[serde(default)]
-    pub(super) unscored: Vec<String>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Verdict {
-    #[serde(default)]
-    id: Value,
-    #[serde(default, deserialize_with = "Json::present")]
-    pub(super) accepted: Option<Json>,
-    rejected: Option<String>,
-    #[serde(default, deserialize_with = "Json::present")]
-    pub(super) draft: Option<Json>,
-    #[serde(default)]
-    pub(super) doubts: Vec<Doubt>,
-    #[serde(default)]
-    pub(super) usage: Usage,
-    #[serde(default)]
-    pub(super) calls: u32,
-    pub(super) error: Option<String>,
-    pub(super) message: Option<String>,
-    /// The run's first outage of any model, on the line that was written next.
-    pub(super) outage: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Doubt {
-    pub(super) path: String,
-    pub(super) reason: String,
-}
-
-impl Task {
-    /// A verdict line with all that it takes to score or review it.
-    pub(super) fn added_to(&self, verdict: &str, outage: Option<String>) -> String {
-        let members = verdict.strip_suffix('}').unwrap_or(verdict);
-        let unscored = Some(&self.unscored).filter(|unscored| !unscored.is_empty());
-        let unscored =
-            unscored.map(|it| format!(",\"unscored\":{}", json!(it))).unwrap_or_default();
-        let outage = outage.map(|it| format!(",\"outage\":{}", json!(it))).unwrap_or_default();
-        format!(
-            "{members}{outage},\"source\":{},\"gold\":{}{unscored}}}",
-            json!(self.source),
-            self.gold
-        )
+pub(super) fn gold(file: &Lines<'_>, troubles: &mut Vec<Stop>) -> Result<Vec<GoldLine>, Stop> {
+    let (mut texts, mut complaints) = (Vec::new(), Complaints::default());
+    for (number, line) in file.iter() {
+        match line.and_then(|line| GoldLine::read(&line, number)) {
+            Ok(text) => texts.push(text),
+            Err(trouble) => complaints.add(file.path, number, &trouble),
+        }
     }
-}
-
-pub(super) fn tasks(path: &Path, troubles: &mut Vec<Stop>) -> Result<Vec<Task>, Stop> {
-    let lines = input::objects::<Task>(path, r#"a "source" text, its "gold", and maybe an "id""#)?;
-    if lines.read.is_empty() {
-        return Err(lines.loss.unwrap_or_else(|| input::about(path, "there is no task in it")));
+    let loss = complaints.loss(file.path, texts.len());
+    if texts.is_empty() {
+        return Err(loss.unwrap_or_else(|| input::about(file.path, "there is no text in it")));
     }
-    troubles.extend(lines.loss);
-    let numbered = |(line, task): (usize, Task)| Task {
-        line,
-        id: if task.id.is_null() { line.into() } else { task.id },
-        ..task
-    };
-    Ok(lines.read.into_iter().map(numbered).collect())
+    troubles.extend(loss);
+    Ok(texts)
 }
 
-/// The verdict for each task. Lines that share an id are taken in order.
+/// The verdict for each of `texts`.
 pub(super) fn verdicts(
-    path: &Path,
-    tasks: &[Task],
+    file: &Lines<'_>,
+    texts: &[GoldLine],
     troubles: &mut Vec<Stop>,
 ) -> Result<Vec<Option<Verdict>>, Stop> {
-    let lines = input::objects::<Verdict>(path, "the members of a verdict")?;
-    troubles.extend(lines.loss);
-    let mut by_id: HashMap<String, VecDeque<Verdict>> = HashMap::new();
-    for (line, verdict) in lines.read {
-        if verdict.accepted.is_none() && verdict.rejected.is_none() {
-            let trouble = r#"has neither "accepted" nor "rejected", so this is no run"#;
-            return Err(input::about(path, format!("line {line} {trouble}")));
+    const EXPECTED: &str = "expected one object with the members of a verdict";
+    const NO_RUN: &str = r#"it has neither "accepted" nor "rejected", so this is no run"#;
+    let (mut verdicts, mut complaints) = (Vec::new(), Complaints::default());
+    for (number, line) in file.iter() {
+        let Ok(line) = line.inspect_err(|trouble| complaints.add(file.path, number, trouble))
+        else {
+            continue;
+        };
+        match Verdict::read(line.as_bytes()) {
+            Ok(Some(verdict)) if verdict.id.is_null() => {
+                verdicts.push(Verdict { id: number.into(), ..verdict })
+            }
+            Ok(Some(verdict)) => verdicts.push(verdict),
+            Ok(None) => return Err(input::about_line(file.path, number, NO_RUN)),
+            Err(newer @ BadLine::Newer(_)) => {
+                return Err(input::about_line(file.path, number, newer.complaint(EXPECTED)));
+            }
+            Err(bad) => complaints.add(file.path, number, &bad.complaint(EXPECTED)),
         }
-        let id = if verdict.id.is_null() { line.to_string() } else { verdict.id.to_string() };
-        by_id.entry(id).or_default().push_back(verdict);
     }
-    let find = |task: &Task| by_id.get_mut(&task.id.to_string())?.pop_front();
-    let verdicts: Vec<_> = tasks.iter().map(find).collect();
-    let mut lacking = tasks.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_none());
-    if let Some((first, _)) = lacking.next() {
-        let (count, all) = (1 + lacking.count(), tasks.len());
-        let trouble =
-            format!("{count} of {all} tasks have no verdict, such as that of line {}", first.line);
-        troubles.push(input::about(path, trouble));
-    }
-    Ok(verdicts)
+    troubles.extend(complaints.loss(file.path, verdicts.len()));
+    let joined = joining::join(texts, verdicts);
+    troubles.extend(joined.trouble.map(|trouble| input::about(file.path, trouble)));
+    Ok(joined.verdicts)
 }

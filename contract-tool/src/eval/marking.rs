@@ -3,26 +3,27 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use clap::Args;
-use contract_core::{Shape, Value};
+use contract_core::Shape;
 
-use super::lines::{Task, Verdict};
 use super::pairing::partners;
 use crate::equality::{TextMatch, is_empty};
 use crate::exact::Json;
-use crate::{output, pointer};
-
-const MASK: &str = "***";
+use crate::output::{self, MASK};
+use crate::pointer;
+use crate::source_line::GoldLine;
+use crate::subschemas::field_names;
+use crate::verdict::Verdict;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Scoring")]
 pub(super) struct Scheme {
-    /// How closely a text must match the gold's
+    /// How closely a string must match the string in the gold answer
     #[arg(long = "match", value_name = "HOW", default_value = "folded")]
     text: TextMatch,
     /// Compare lists item by item; otherwise their order does not count
     #[arg(long)]
     ordered: bool,
-    /// A field to leave out, such as free text: /summary or '/lines/*/note'; may be repeated
+    /// A field not to score, such as the free text in /summary or '/lines/*/note'; may be repeated
     #[arg(long, value_name = "POINTER", value_delimiter = ',')]
     unscored: Vec<String>,
     /// With `sensitive` values, the only names to print. Any other may be a secret key of a map.
@@ -81,23 +82,21 @@ impl Scheme {
             pointer::steps(field).iter().fold(String::new(), |at, step| pointer::child(&at, step))
         };
         let public_names = shape.has_sensitive_values().then(|| {
-            let mut names = HashSet::new();
-            add_keys(shape.schema().as_value(), &mut names);
-            names
+            field_names(shape.schema().as_value()).into_iter().map(str::to_owned).collect()
         });
         Self { unscored: self.unscored.iter().map(whole).collect(), public_names, ..*self }
     }
 
-    /// `None` for a task without a verdict.
+    /// `None` for a text without a verdict.
     pub(super) fn mark_all<'a>(
         &self,
-        tasks: &[Task],
+        texts: &[GoldLine],
         verdicts: &'a [Option<Verdict>],
     ) -> Vec<Option<Sheet<'a>>> {
-        let mark = |(task, verdict): (&Task, &'a Option<Verdict>)| {
-            Some(self.mark(task, verdict.as_ref()?))
+        let mark = |(text, verdict): (&GoldLine, &'a Option<Verdict>)| {
+            Some(self.mark(text, verdict.as_ref()?))
         };
-        tasks.iter().zip(verdicts).map(mark).collect()
+        texts.iter().zip(verdicts).map(mark).collect()
     }
 
     pub(super) fn note_idle_pointers(&self, sheets: &[Option<Sheet<'_>>]) {
@@ -108,7 +107,7 @@ impl Scheme {
         }
     }
 
-    fn mark<'a>(&self, task: &Task, verdict: &'a Verdict) -> Sheet<'a> {
+    fn mark<'a>(&self, text: &GoldLine, verdict: &'a Verdict) -> Sheet<'a> {
         let answer = verdict.accepted.as_ref().or(verdict.draft.as_ref());
         let mut doubts: HashMap<_, Vec<_>> = HashMap::new();
         for doubt in &verdict.doubts {
@@ -122,22 +121,14 @@ impl Scheme {
         let mut marker = Marker {
             scheme: self,
             skipped: HashSet::new(),
-            unscored_values: task.unscored.iter().map(String::as_str).collect(),
+            unscored_values: text.unscored.iter().map(String::as_str).collect(),
             doubts,
             has_answer: answer.is_some(),
             values: Vec::new(),
         };
-        marker.value(&Place::default(), &task.gold, answer.unwrap_or(&Json::Null));
+        marker.value(&Place::default(), &text.gold, answer.unwrap_or(&Json::Null));
         Sheet { verdict, values: marker.values, skipped: marker.skipped }
     }
-}
-
-fn add_keys(schema: &Value, keys: &mut HashSet<String>) {
-    for (key, inner) in schema.as_object().into_iter().flatten() {
-        keys.insert(key.clone());
-        add_keys(inner, keys);
-    }
-    schema.as_array().into_iter().flatten().for_each(|inner| add_keys(inner, keys));
 }
 
 impl Marker<'_, '_> {

@@ -19,7 +19,7 @@ pub(super) fn json(score: &Score, comparison: Option<&Comparison>) -> String {
 
 pub(super) fn text(score: &Score, comparison: Option<&Comparison>) -> String {
     let mut sections = vec![summary(score), fields(score)];
-    sections.extend((!score.reasons.is_empty()).then(|| reasons(score)));
+    sections.extend((!score.doubts.is_empty()).then(|| doubts(score)));
     sections.push(expenses(score));
     if let Some(comparison) = comparison {
         sections.extend([changes(comparison), totals(comparison)]);
@@ -33,10 +33,10 @@ pub(super) fn text(score: &Score, comparison: Option<&Comparison>) -> String {
 }
 
 fn summary(score: &Score) -> String {
-    let Score { texts, accepted, drafts, flawless, .. } = score;
+    let Score { texts, accepted, drafts, wholly_right, .. } = score;
     let (others, counts) = (texts.saturating_sub(accepted + drafts), score.all.counts);
     let mut summary = format!(
-        "texts: {texts}; accepted: {accepted}, drafts: {drafts}, no answer: {others}; wholly right: {flawless}\n\
+        "texts: {texts}; accepted: {accepted}, drafts: {drafts}, no answer: {others}; wholly right: {wholly_right}\n\
          values: {}; right: {}; undoubted: {}, of which right: {}",
         counts.all(),
         counts.right,
@@ -65,8 +65,8 @@ fn fields(score: &Score) -> String {
     table(&heads, 1, rows.chain([row("all".to_owned(), &score.all)]))
 }
 
-fn reasons(score: &Score) -> String {
-    let rows = score.reasons.iter().map(|(reason, counts)| {
+fn doubts(score: &Score) -> String {
+    let rows = score.doubts.iter().map(|(reason, counts)| {
         let counts = [counts.right, counts.wrong, counts.missing].map(|it| it.to_string());
         [label(reason)].into_iter().chain(counts).collect()
     });
@@ -92,13 +92,13 @@ fn expenses(score: &Score) -> String {
     table(&["spent", "in all", "per text"], 1, rows)
 }
 
-fn changes(Comparison { before, after, fields, all }: &Comparison) -> String {
-    let [old, new] = [before, after].map(|score| {
+fn changes(Comparison { baseline, run, fields, all }: &Comparison) -> String {
+    let [old, new] = [baseline, run].map(|score| {
         let fields =
             score.fields.iter().map(|field| (Some(field.path.as_str()), field.values.counts.right));
         fields.chain([(None, score.all.counts.right)]).collect::<HashMap<_, _>>()
     });
-    let row = |Change { path, better, worse, gain, is_clear }: &Change| {
+    let row = |Change { path, better, worse, errors_removed: gain, is_clear }: &Change| {
         let [old, new] =
             [&old, &new].map(|right| right.get(&path.as_deref()).copied().unwrap_or(0));
         let verdict = match gain {
@@ -131,9 +131,9 @@ fn changes(Comparison { before, after, fields, all }: &Comparison) -> String {
     table(&heads, 1, fields.iter().chain([all]).map(row))
 }
 
-fn totals(Comparison { before, after, .. }: &Comparison) -> String {
+fn totals(Comparison { baseline, run, .. }: &Comparison) -> String {
     let share = |name: &str, of: fn(&Values) -> Option<Estimate>| {
-        vec![name.to_owned(), percent(of(&before.all)), percent(of(&after.all))]
+        vec![name.to_owned(), percent(of(&baseline.all)), percent(of(&run.all))]
     };
     let shares = [
         share("accuracy", |it| it.accuracy),
@@ -141,7 +141,7 @@ fn totals(Comparison { before, after, .. }: &Comparison) -> String {
         share("coverage", |it| it.coverage),
     ];
     let expenses =
-        spent(before).into_iter().zip(spent(after)).map(|((name, old, decimals), (_, new, _))| {
+        spent(baseline).into_iter().zip(spent(run)).map(|((name, old, decimals), (_, new, _))| {
             vec![
                 name.to_owned(),
                 format!("{:.decimals$}", old.total),
@@ -149,7 +149,7 @@ fn totals(Comparison { before, after, .. }: &Comparison) -> String {
             ]
         });
     table(
-        &[&format!("texts in both: {}", after.texts), "baseline", "this run"],
+        &[&format!("texts in both: {}", run.texts), "baseline", "this run"],
         1,
         shares.into_iter().chain(expenses),
     )

@@ -15,11 +15,12 @@ pub(super) struct Score {
     pub(super) accepted: usize,
     pub(super) drafts: usize,
     /// The texts in which every value is right.
-    pub(super) flawless: usize,
+    pub(super) wholly_right: usize,
     /// In the order in which the gold has them.
     pub(super) fields: Vec<Field>,
     pub(super) all: Values,
-    pub(super) reasons: BTreeMap<String, Counts>,
+    /// By their reason.
+    pub(super) doubts: BTreeMap<String, Counts>,
     pub(super) calls: Expense,
     pub(super) input_tokens: Expense,
     pub(super) output_tokens: Expense,
@@ -151,12 +152,12 @@ impl Score {
             texts: sheets.len(),
             accepted: count(|sheet| sheet.verdict.accepted.is_some()),
             drafts: count(|sheet| sheet.verdict.draft.is_some()),
-            flawless: count(|it| {
+            wholly_right: count(|it| {
                 !it.values.is_empty() && Counts::of(&it.values).right == it.values.len()
             }),
             fields: fields(&sheets),
             all: Values::new(&whole),
-            reasons,
+            doubts: reasons,
             calls: expense(|sheet| sheet.verdict.calls.into()),
             input_tokens: expense(|sheet| sheet.verdict.usage.input_tokens() as f64),
             output_tokens: expense(|sheet| sheet.verdict.usage.output_tokens() as f64),

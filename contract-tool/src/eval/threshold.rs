@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use super::marking::Sheet;
 use super::score::{Score, Values};
-use crate::job::share;
 use crate::output::{self, Stop};
+use crate::values::share;
 
 #[derive(Clone)]
 pub(super) struct Threshold {
@@ -28,7 +28,7 @@ impl FromStr for Threshold {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (name, least) = text.rsplit_once('=').unwrap_or(("accuracy", text));
         let measure = match name.trim() {
-            "accuracy" | "right" => Measure::Accuracy,
+            "accuracy" => Measure::Accuracy,
             "precision" => Measure::Precision,
             "coverage" => Measure::Coverage,
             path if path.starts_with('/') => Measure::Field(path.to_owned()),

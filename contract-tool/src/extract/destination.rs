@@ -7,25 +7,26 @@ use clap::{Args, ValueEnum};
 
 use super::shard::Shard;
 use crate::output::Stop;
+use crate::overwrite::{Target, has_content};
 use crate::{input, review};
 
 #[derive(Args)]
 #[command(next_help_heading = "Batch")]
 pub(super) struct BatchFlags {
-    /// Write each result to this file as it finishes; a CSV file gets its verdict lines beside it, in
+    /// Write each result to this file as it finishes; for a CSV file, the verdict lines also go to
     /// FILE.jsonl
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Skip the texts that --out has results for, and ask about those that are new or changed
+    /// Skip the texts that already have a result in --out, and ask only about new or changed texts
     #[arg(long, requires = "out")]
     resume: bool,
     /// Verdict lines, or a table for a spreadsheet [default: csv if --out ends in .csv, else jsonl]
     #[arg(long, ignore_case = true)]
     format: Option<Notation>,
-    /// Give each item of this list a row of the table, such as /lines
+    /// Give each item of this list, such as /lines, its own row in the table
     #[arg(long, value_name = "POINTER")]
     pub(super) rows: Option<String>,
-    /// Write a page on which a person checks the results, as `contract review` does
+    /// Write a page on which a person reviews the results, as `contract review` does
     #[arg(long, value_name = "FILE", requires = "out")]
     pub(super) review: Option<PathBuf>,
     /// Take only the K-th of N shares of the texts, from 1/N to N/N
@@ -109,17 +110,13 @@ impl BatchFlags {
                 "--out must name a regular file; leave it out to print the results",
             ));
         }
-        let written = [place_of(out)?, place_of(&results)?];
-        if inputs.iter().any(|path| path.canonicalize().is_ok_and(|it| written.contains(&it))) {
-            return Err(input::about(out, "--out would overwrite an input"));
+        for path in [out, &results] {
+            Target { flag: "--out", path }.spare(inputs)?;
         }
-        if let Some(page) = &self.review
-            && (written.contains(&place_of(page)?) || (has_content(page) && !review::is_page(page)))
-        {
-            return Err(input::about(
-                page,
-                "--review would overwrite a file that is no review page",
-            ));
+        if let Some(path) = &self.review {
+            let page = Target { flag: "--review", path };
+            page.spare(&[inputs, &[out.to_owned(), results.clone()]].concat())?;
+            page.replace_only("review page", review::is_page)?;
         }
         match [out, &results].into_iter().find(|path| has_content(path)) {
             Some(path) if !self.resume => {
@@ -137,17 +134,4 @@ impl BatchFlags {
             _ => Ok(()),
         }
     }
-}
-
-fn has_content(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.len() > 0)
-}
-
-/// The one name of a file that may not exist yet. Its folder must.
-fn place_of(path: &Path) -> Result<PathBuf, Stop> {
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    let in_folder = |_| Ok(folder.canonicalize()?.join(path.file_name().unwrap_or_default()));
-    path.canonicalize()
-        .or_else(in_folder)
-        .map_err(|error: std::io::Error| input::about(path, error))
 }

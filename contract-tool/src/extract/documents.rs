@@ -1,6 +1,7 @@
 //! The flags that say how files are read, and what becomes of their pictures.
 
 use std::fmt::Display;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,11 +12,13 @@ use contract_document::{Document, ErrorKind, Format, Reader};
 use contract_io::files;
 
 use super::digest;
+use super::no_text::NoText;
 use super::ocr::Ocr;
 use crate::arguments::Origin;
 use crate::input::{self, MOST_MEBIBYTES};
 use crate::models::Models;
 use crate::output::Stop;
+use crate::values;
 
 #[derive(Args)]
 #[command(next_help_heading = "Files")]
@@ -29,42 +32,37 @@ pub(super) struct DocumentFlags {
     /// The sheet of a workbook, if several have the column
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
-    /// Have this model write out each picture and scan, so that --model gets only text; it is written
-    /// as for --fallback
+    /// Have this model transcribe each picture and scan, so that --model gets only text; write
+    /// MODEL as for --fallback
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["ocr", "transcript", "send_pictures"])]
     transcriber: Option<String>,
-    /// A program that prints the text of each picture and scan, such as 'tesseract {} - --psm 6';
-    /// without {} it gets the picture as its input
+    /// A program that prints the text of a picture or scan, such as 'tesseract {} - --psm 6'; {}
+    /// becomes the picture's path, and without {} the picture goes to standard input
     #[arg(long, value_name = "COMMAND", conflicts_with = "transcript")]
     ocr: Option<Ocr>,
-    /// The text of the one input, or of only its scans, from your own OCR; a form feed ends a page
+    /// Your own OCR text for a single input, with all its pages or only its scans; a form feed ends
+    /// a page
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
-    /// Send --model the pictures though they have a transcript, and PDF files though they have text
+    /// Send --model each picture even if it has a transcript, and each PDF even if it has text
     #[arg(long)]
     send_pictures: bool,
-    /// Go on without the pictures and scans of a document that also has text, and doubt its answer
+    /// Skip the pictures and scans of a document that also has text, and add a doubt to its answer
     #[arg(long, conflicts_with_all = ["transcriber", "ocr", "transcript", "send_pictures"])]
     skip_pictures: bool,
-    /// The largest file, message or row that is read [default: 64]
-    #[arg(long, value_name = "MEBIBYTES")]
-    max_file_size: Option<usize>,
-    /// The most that a file may unpack to [default: 256]
-    #[arg(long, value_name = "MEBIBYTES")]
-    max_unpacked_size: Option<usize>,
-    /// The most pages of a document [default: 2000]
+    /// The largest file, message or row that is read [default: 64MiB]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    file_bytes: Option<usize>,
+    /// The largest size that a file may unpack to [default: 256MiB]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    unpacked_bytes: Option<usize>,
+    /// The most pages that a document may have [default: 2000]
     #[arg(long, value_name = "PAGES")]
     max_pages: Option<usize>,
-    /// The longest time to spend on reading one file, or on --ocr for one picture [default: 60]
-    #[arg(long, value_name = "SECONDS")]
-    read_timeout: Option<u64>,
-}
-
-/// Why the pictures of a document gave no text.
-pub(super) enum NoText {
-    /// Every other document would meet it too.
-    Setup(Stop),
-    Document(String),
+    /// The longest time to spend on reading one file, message or row of a workbook, or on --ocr for
+    /// one picture [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    file_timeout: Option<Duration>,
 }
 
 /// A file that is one source.
@@ -75,14 +73,18 @@ pub(super) enum Whole {
 }
 
 pub(super) struct Unreadable {
-    pub(super) kind: &'static str,
+    pub(super) kind: ErrorKind,
     pub(super) message: String,
 }
 
 impl From<contract_document::Error> for Unreadable {
     fn from(error: contract_document::Error) -> Self {
-        Self { kind: error.kind().as_str(), message: error.to_string() }
+        Self { kind: error.kind(), message: error.to_string() }
     }
+}
+
+pub(super) fn is_past_limit(kind: ErrorKind) -> bool {
+    matches!(kind, ErrorKind::TooLarge | ErrorKind::Timeout)
 }
 
 pub(super) fn is_batch_file(path: &Path) -> bool {
@@ -91,12 +93,15 @@ pub(super) fn is_batch_file(path: &Path) -> bool {
 
 impl DocumentFlags {
     pub(super) fn reader(&self) -> Reader {
-        let mut reader = Reader::new().timeout(self.read_timeout());
-        if let Some(mebibytes) = self.max_file_size {
-            reader = reader.max_bytes(mebibytes.saturating_mul(1 << 20));
+        let mut reader = Reader::new();
+        if let Some(bytes) = self.file_bytes {
+            reader = reader.file_bytes(bytes);
         }
-        if let Some(mebibytes) = self.max_unpacked_size {
-            reader = reader.max_unpacked_bytes(mebibytes.saturating_mul(1 << 20));
+        if let Some(bytes) = self.unpacked_bytes {
+            reader = reader.unpacked_bytes(bytes);
+        }
+        if let Some(time) = self.file_timeout {
+            reader = reader.timeout(time);
         }
         if let Some(pages) = self.max_pages {
             reader = reader.max_pages(pages);
@@ -113,10 +118,6 @@ impl DocumentFlags {
         reader
     }
 
-    fn read_timeout(&self) -> Duration {
-        self.read_timeout.map_or(Duration::from_mins(1), Duration::from_secs)
-    }
-
     /// Text is taken as it is, if it has no name or one that says so, and so is text that is named as
     /// a format that is not read.
     pub(super) fn read_whole(&self, path: &Path) -> Result<Whole, Unreadable> {
@@ -124,22 +125,28 @@ impl DocumentFlags {
             kind,
             message: input::about(path, trouble).0,
         };
-        let limit = self.max_file_size.map_or(MOST_MEBIBYTES, |mebibytes| mebibytes as u64);
         let (format, is_file) = (Format::of(path), path.is_file());
         let mut refusal = None;
         if is_file && !matches!(format, Some(Format::Text | Format::Csv)) {
             match self.reader().read(path) {
-                Err(error) if format.is_none() && error.kind() != ErrorKind::TooLarge => {
+                Err(error) if format.is_none() && !is_past_limit(error.kind()) => {
                     refusal = Some(error)
                 }
                 read => return Ok(Whole::Document(read?)),
             }
         }
-        let bytes = files::open(path).and_then(|input| files::bytes(input, limit));
-        let bytes = bytes.map_err(|error| unreadable("io", &error))?;
-        match files::text(&bytes[..], limit).ok().filter(|text| !text.starts_with("%PDF-")) {
+        let limit = self.file_bytes.map_or(MOST_MEBIBYTES << 20, |bytes| bytes as u64);
+        let mut bytes = Vec::new();
+        files::open(path)
+            .and_then(|input| input.take(limit.saturating_add(1)).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(ErrorKind::Io, &error))?;
+        if bytes.len() as u64 > limit {
+            let trouble = format!("larger than {limit} bytes; split it, or raise --file-bytes");
+            return Err(unreadable(ErrorKind::TooLarge, &trouble));
+        }
+        match files::text(&bytes[..], u64::MAX).ok().filter(|text| !text.starts_with("%PDF-")) {
             Some(text) if text.trim().is_empty() => {
-                Err(unreadable("empty", &"there is no text to extract from"))
+                Err(unreadable(ErrorKind::Empty, &"there is no text to extract from"))
             }
             Some(text) => Ok(Whole::Text(text)),
             None if let Some(error) = refusal => Err(error.into()),
@@ -159,6 +166,11 @@ impl DocumentFlags {
     pub(super) fn way_with_pictures(&self) -> u64 {
         let ocr = self.ocr.as_ref().map(Ocr::words);
         digest::of_json(&json!([self.transcriber, ocr, self.send_pictures, self.skip_pictures]))
+    }
+
+    /// Those that its flags name.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.transcript.iter().cloned().collect()
     }
 
     pub(super) fn has_transcript(&self) -> bool {
@@ -194,11 +206,7 @@ impl DocumentFlags {
                 continue;
             };
             let transcript = match &self.ocr {
-                Some(ocr) => Some(
-                    ocr.read(picture, self.read_timeout())
-                        .map_err(NoText::Setup)?
-                        .map_err(NoText::Document)?,
-                ),
+                Some(ocr) => Some(ocr.read(picture, self.file_timeout)?),
                 None if self.skip_pictures => Some(String::new()),
                 None => given.next(),
             };

@@ -10,8 +10,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::documents::{DocumentFlags, Unreadable, Whole, is_batch_file};
 use super::shard::Shard;
-use crate::input;
 use crate::output::Stop;
+use crate::{exact, input, stamp};
 
 #[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
@@ -39,7 +39,7 @@ pub(super) enum Found {
     },
     Unread {
         id: Value,
-        kind: &'static str,
+        kind: ErrorKind,
         message: String,
     },
     /// A line of a batch that is none.
@@ -58,6 +58,7 @@ struct Listed {
     trouble: Option<String>,
 }
 
+/// Unlike in a `SourceLine`, `gold` and `unscored` are the user's own here, and may hold anything.
 #[derive(serde::Deserialize)]
 struct Item {
     id: Option<Value>,
@@ -144,12 +145,12 @@ impl Inputs<'_> {
         let id = Value::from(file.name.as_str());
         let unread = |kind, message| Found::Unread { id: id.clone(), kind, message };
         let found = match &file.trouble {
-            Some(trouble) => unread("io", input::about(&file.path, trouble).0),
+            Some(trouble) => unread(ErrorKind::Io, input::about(&file.path, trouble).0),
             None if self.is_batch(&file) => return lines(file),
             // It may well be the results of another run.
             None if is_batch_file(&file.path) => {
                 let advice = "a batch inside a folder is not read; name it by itself";
-                unread("unsupported", input::about(&file.path, advice).0)
+                unread(ErrorKind::Unsupported, input::about(&file.path, advice).0)
             }
             None if !file.path.is_file() || self.documents.is_one_table(&file.path) => {
                 match self.documents.read_whole(&file.path) {
@@ -164,7 +165,7 @@ impl Inputs<'_> {
     }
 
     fn documents_in(&self, file: Listed) -> Finds<'_> {
-        let documents = self.documents.reader().open(&file.path);
+        let documents = self.documents.reader().read_all(&file.path);
         Box::new(documents.map(move |document| match document {
             Ok(document) => {
                 Ok(Found::Document { id: file.id(document.id(), document.number()), document })
@@ -181,7 +182,7 @@ impl Inputs<'_> {
             }
             Err(error) => Ok(Found::Unread {
                 id: file.id(error.id(), error.number()),
-                kind: error.kind().as_str(),
+                kind: error.kind(),
                 message: error.to_string(),
             }),
         }))
@@ -189,9 +190,9 @@ impl Inputs<'_> {
 }
 
 impl Listed {
-    fn id(&self, own: Option<&str>, place: Option<usize>) -> Value {
+    fn id(&self, own: Option<&str>, number: Option<usize>) -> Value {
         own.map(Value::from)
-            .or(place.map(Value::from))
+            .or(number.map(Value::from))
             .map_or_else(|| self.name.as_str().into(), |id| self.within(id))
     }
 
@@ -205,15 +206,17 @@ impl Listed {
 }
 
 fn lines<'a>(file: Listed) -> Finds<'a> {
-    const MEMBERS: &str = r#"a "source" text, and maybe an "id""#;
+    const EXPECTED: &str = r#"expected one object with a "source" text, and maybe an "id""#;
     let lines: Box<dyn Iterator<Item = io::Result<Line>>> = match files::open(&file.path) {
         Ok(input) => Box::new(files::lines(input)),
         Err(error) => Box::new(std::iter::once(Err(error))),
     };
     Box::new(lines.map(move |line| {
         let Line { number, text } = line.map_err(|error| input::about(&file.path, error))?;
-        let item =
-            text.map_err(|error| error.to_string()).and_then(|it| input::parse(&it, MEMBERS));
+        let item = text.map_err(|error| error.to_string()).and_then(|text| {
+            stamp::check_format(text.as_bytes()).map_err(|bad| bad.complaint(EXPECTED))?;
+            serde_json::from_str(&text).map_err(|error| exact::complaint(EXPECTED, &error))
+        });
         Ok(match item {
             Ok(Item { id, source }) => {
                 let is_numbered = id.is_none();
@@ -223,9 +226,7 @@ fn lines<'a>(file: Listed) -> Finds<'a> {
                     is_numbered,
                 }
             }
-            Err(error) => {
-                Found::Complaint(input::about(&file.path, format!("line {number}: {error}")).0)
-            }
+            Err(error) => Found::Complaint(input::about_line(&file.path, number, error).0),
         })
     }))
 }

@@ -1,16 +1,20 @@
 //! Turns what the inputs hold into what a batch runs, passing over what an earlier run has done.
 
 use contract_core::{Source, Value};
+use contract_document::ErrorKind;
 
 use super::digest;
-use super::documents::{DocumentFlags, NoText};
+use super::documents::{DocumentFlags, is_past_limit};
 use super::inputs::Found;
-use super::resume::{Earlier, Reuse, Stamper};
+use super::no_text::NoText;
+use super::resume::{Earlier, Replaced, Reuse};
+use super::stamper::Stamper;
 use crate::arguments::Origin;
+use crate::complaints::Complaints;
 use crate::feed::{Entry, Text};
 use crate::output::Stop;
 use crate::tally::Standing;
-use crate::verdict::Line;
+use crate::verdict::{Line, Unread};
 
 pub(super) struct Intake<'a> {
     pub(super) origin: &'a Origin,
@@ -20,8 +24,8 @@ pub(super) struct Intake<'a> {
     pub(super) earlier: Earlier,
     /// Whether the run sees only some of the input, so that a row that it lacks need not be gone.
     pub(super) is_shard: bool,
-    /// The lines of a batch that were no texts.
-    pub(super) complaints: usize,
+    /// The lines of a batch that were no texts. The batch names each, since none gets a verdict.
+    pub(super) complaints: Complaints,
 }
 
 /// What is known of a text beside its source.
@@ -37,13 +41,15 @@ impl Intake<'_> {
         let (origin, documents) = (self.origin, self.documents);
         match found {
             Found::Complaint(message) => {
-                self.complaints += 1;
+                self.complaints.count += 1;
                 Ok(Entry::Complaint(message))
             }
             Found::Unread { id, kind, message } => {
                 // A file that cannot be read today, or under these limits, keeps the result that it had.
-                self.earlier.outdate(&id, matches!(kind, "io" | "too_large"));
-                Ok(self.unread(&id, kind, message))
+                let may_pass = kind == ErrorKind::Io || is_past_limit(kind);
+                self.earlier
+                    .replace(&id, if may_pass { Replaced::Unsettled } else { Replaced::All });
+                Ok(self.unread(&id, Unread::File(kind), message))
             }
             // A review page needs every source, and is made from a file of results.
             Found::Line { id, text, is_numbered } => {
@@ -97,11 +103,11 @@ impl Intake<'_> {
         let has_pictures = raw.pictures().next().is_some();
         let stamp = self.stamper.as_ref().map(|stamper| stamper.stamp(digest, has_pictures));
         match source() {
-            Ok(source) => Ok(Entry::Text(Text { id, source, repeats_source, stamp })),
+            Ok(source) => Ok(Entry::Text(Box::new(Text { id, source, repeats_source, stamp }))),
             Err(NoText::Setup(cause)) => Err(cause),
             Err(NoText::Document(trouble)) => {
                 let name = id.as_str().map_or_else(|| id.to_string(), str::to_owned);
-                Ok(self.unread(&id, "no_transcript", format!("{name}: {trouble}")))
+                Ok(self.unread(&id, Unread::Pictures, format!("{name}: {trouble}")))
             }
         }
     }
@@ -115,9 +121,9 @@ impl Intake<'_> {
         whole
     }
 
-    fn unread(&self, id: &Value, kind: &str, message: String) -> Entry {
-        let mut line = Line::of_unread(id, kind, &message);
+    fn unread(&self, id: &Value, cause: Unread, message: String) -> Entry {
+        let mut line = Line::of_unread(id, cause, &message);
         line.add_stamp(self.stamper.as_ref().map(|stamper| stamper.stamp(None, false)).as_ref());
-        Entry::Known { line: line.finish(), standing: Standing::Failed, complaint: Some(message) }
+        Entry::Known { line, standing: Standing::Failed, complaint: Some(message) }
     }
 }

@@ -10,9 +10,11 @@ use super::csv::{Layout, Table};
 use super::destination::BatchFlags;
 use super::intake::Intake;
 use super::results::Results;
-use super::resume::{Earlier, Stamper};
+use super::resume::Earlier;
 use super::shard::Shard;
+use super::stamper::Stamper;
 use crate::batch::{self, Order};
+use crate::complaints::Complaints;
 use crate::feed::Feed;
 use crate::job::Worker;
 use crate::output::{self, Stop};
@@ -35,13 +37,13 @@ pub(super) fn run(
     let Extract { job, documents, flags, .. } = extract;
     let (guard, inputs) = (worker.extractor.guard(), extract.inputs());
     inputs.check()?;
-    flags.check(&[inputs.paths, &job.files()].concat())?;
     let layout = flags.is_csv().then(|| Layout::new(guard.shape(), flags.rows.as_deref()));
     let layout = layout.transpose()?;
     let mut results = flags.results_path().as_deref().map(Results::open).transpose()?;
-    let stamper = results
-        .as_ref()
-        .map(|_| Stamper::new(guard.shape(), schema_file, documents.way_with_pictures()));
+    let stamper = results.as_ref().map(|_| {
+        let pictures = documents.way_with_pictures();
+        Stamper::new(guard.shape(), schema_file, job.flags_of_acceptance(), pictures)
+    });
     let earlier =
         results.as_mut().zip(stamper.as_ref()).map(|(it, stamper)| Earlier::mended(it, stamper));
     let earlier = earlier.transpose()?.unwrap_or_default();
@@ -57,14 +59,15 @@ pub(super) fn run(
         stamper,
         earlier,
         is_shard: flags.shard.is_some(),
-        complaints: 0,
+        complaints: Complaints::default(),
     };
     let (feed, reader) = Feed::new(inputs.estimate(shard, &own), move |send| {
         let is_whole =
             inputs.read(shard, &own).all(|found| send(found.and_then(|it| intake.entry(it))));
         is_whole.then_some(intake)
     });
-    let ending = batch::run(worker, feed, order, flags.checkpoints(), |_, line| sink.add(line));
+    let ending =
+        batch::run(worker, feed, order, flags.checkpoints(), |_, line| sink.add(&line.finish()));
     flags.clear_checkpoints(
         ending.as_ref().is_ok_and(|tally| tally.has_read_all && tally.accepted == tally.done),
     );
@@ -82,18 +85,18 @@ pub(super) fn run(
     {
         review::write_page(&results.path, guard, job.contract.flags(), &job.origin, page)?;
     }
-    conclusion(&tally, intake.complaints, &extract.inputs, flags)
+    conclusion(&tally, &intake.complaints, &extract.inputs, flags)
 }
 
 /// Says whether everything was accepted.
 fn conclusion(
     tally: &Tally,
-    unread_lines: usize,
+    complaints: &Complaints,
     inputs: &[PathBuf],
     flags: &BatchFlags,
 ) -> Result<bool, Stop> {
-    let trouble = if unread_lines > 0 {
-        format!("{unread_lines} of {} lines could not be read", unread_lines + tally.done)
+    let trouble = if let Some(summary) = complaints.summary(tally.done) {
+        summary
     } else if tally.done == 0 && flags.shard.is_none() && inputs.iter().all(|path| path.is_dir()) {
         "there is no file to extract from".to_owned()
     } else {

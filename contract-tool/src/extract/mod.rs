@@ -7,11 +7,13 @@ mod documents;
 mod inputs;
 mod intake;
 mod many;
+mod no_text;
 mod ocr;
 mod results;
 mod resume;
 mod shard;
 mod single;
+mod stamper;
 
 use std::path::PathBuf;
 
@@ -25,10 +27,11 @@ use inputs::Inputs;
 
 #[derive(Args)]
 pub(crate) struct Extract {
-    /// Read JSON Lines of {"source", "id"?}, and print a verdict line for each; a .jsonl file implies it
+    /// Read the input as JSON Lines of {"source", "id"?}, and print a verdict line for each; not
+    /// needed for a .jsonl file
     #[arg(long)]
     batch: bool,
-    /// Print one text's verdict as a line of JSON, with its doubts and any draft
+    /// For one text, print the verdict as a line of JSON, with its doubts and any draft
     #[arg(long)]
     json: bool,
     /// Texts, PDFs, mail, web pages, Word files, pictures, spreadsheets or folders of them, or - for
@@ -44,7 +47,7 @@ pub(crate) struct Extract {
 }
 
 pub(crate) fn run(mut extract: Extract) -> Result<bool, Stop> {
-    extract.inputs.splice(..0, extract.job.models.release_input());
+    extract.inputs.splice(..0, extract.job.consultants.release_input());
     if extract.inputs.is_empty() {
         extract.inputs.push("-".into());
     }
@@ -52,6 +55,7 @@ pub(crate) fn run(mut extract: Extract) -> Result<bool, Stop> {
     let extract = &*Box::leak(Box::new(extract));
     let Extract { job, documents, flags, .. } = extract;
     let (guard, schema) = job.contract.guard_and_file()?;
+    flags.check(&[&extract.inputs[..], &job.files(), &documents.files()].concat())?;
     let transcriber = documents.transcriber(&job.models)?;
     let adapt = |client: contract_client::Client| {
         if let Some(transcriber) = transcriber { client.transcriber(transcriber) } else { client }

@@ -9,6 +9,7 @@ use contract_core::Picture;
 use contract_io::files;
 use tempfile::NamedTempFile;
 
+use super::no_text::NoText;
 use crate::input::MOST_MEBIBYTES;
 use crate::output::Stop;
 use crate::signals;
@@ -16,10 +17,20 @@ use crate::signals;
 /// What stands for the picture's file among the arguments.
 const PLACEHOLDER: &str = "{}";
 
+const USUAL_LIMIT: Duration = Duration::from_mins(1);
+
 #[derive(Clone)]
 pub(super) struct Ocr {
     program: String,
     arguments: Vec<String>,
+}
+
+/// What the program left behind.
+struct Run {
+    /// `None` if it had to be killed.
+    status: Option<ExitStatus>,
+    text: NamedTempFile,
+    complaints: NamedTempFile,
 }
 
 impl FromStr for Ocr {
@@ -37,38 +48,18 @@ impl Ocr {
         std::iter::once(&self.program).chain(&self.arguments).collect()
     }
 
-    /// The text, or why this picture gave none.
-    ///
-    /// # Errors
-    /// The program cannot be run at all.
     pub(super) fn read(
         &self,
         picture: &Picture,
-        limit: Duration,
-    ) -> Result<Result<String, String>, Stop> {
-        let program = &self.program;
-        self.run(picture, limit)
-            .map_err(|error| Stop(format!("--ocr: {program} cannot be run: {error}")))
-    }
-
-    /// No shell is asked, and the file's name is ours, so nothing in a document can become a command.
-    fn run(&self, picture: &Picture, limit: Duration) -> io::Result<Result<String, String>> {
+        limit: Option<Duration>,
+    ) -> Result<String, NoText> {
         const LONGEST_COMPLAINT: usize = 200;
-        let extension = picture.media_type().rsplit('/').next().unwrap_or_default();
-        let mut file = tempfile::Builder::new().suffix(&format!(".{extension}")).tempfile()?;
-        file.write_all(picture.bytes())?;
-        let (program, name) = (&self.program, file.path().to_string_lossy());
-        let takes_name = self.arguments.iter().any(|argument| argument.contains(PLACEHOLDER));
-        // Files, since a pipe that nobody reads during the wait would stall the program.
-        let (text, complaints) = (NamedTempFile::new()?, NamedTempFile::new()?);
-        let child = Command::new(program)
-            .args(self.arguments.iter().map(|argument| argument.replace(PLACEHOLDER, &name)))
-            .stdin(if takes_name { Stdio::null() } else { file.reopen()?.into() })
-            .stdout(text.reopen()?)
-            .stderr(complaints.reopen()?)
-            .spawn()?;
-        Ok(match wait(child, limit)? {
-            None => Err(format!("{program} had not ended after {limit:?}; raise --read-timeout")),
+        let (program, limit) = (&self.program, limit.unwrap_or(USUAL_LIMIT));
+        let Run { status, text, complaints } = self.run(picture, limit).map_err(|error| {
+            NoText::Setup(Stop(format!("--ocr: {program} cannot be run: {error}")))
+        })?;
+        let text = match status {
+            None => Err(format!("{program} had not ended after {limit:?}; raise --file-timeout")),
             // Tesseract ends each page with a form feed, and the source counts its pages itself.
             Some(status) if status.success() => files::text(text, MOST_MEBIBYTES)
                 .map(|text| text.trim_end().to_owned())
@@ -78,7 +69,26 @@ impl Ocr {
                 let last = words.trim().lines().next_back().unwrap_or_default();
                 Err(format!("{program} failed ({status}): {last:.LONGEST_COMPLAINT$}"))
             }
-        })
+        };
+        text.map_err(NoText::Document)
+    }
+
+    /// No shell is asked, and the file's name is ours, so nothing in a document can become a command.
+    fn run(&self, picture: &Picture, limit: Duration) -> io::Result<Run> {
+        let extension = picture.media_type().rsplit('/').next().unwrap_or_default();
+        let mut file = tempfile::Builder::new().suffix(&format!(".{extension}")).tempfile()?;
+        file.write_all(picture.bytes())?;
+        let name = file.path().to_string_lossy();
+        let takes_name = self.arguments.iter().any(|argument| argument.contains(PLACEHOLDER));
+        // Files, since a pipe that nobody reads during the wait would stall the program.
+        let (text, complaints) = (NamedTempFile::new()?, NamedTempFile::new()?);
+        let child = Command::new(&self.program)
+            .args(self.arguments.iter().map(|argument| argument.replace(PLACEHOLDER, &name)))
+            .stdin(if takes_name { Stdio::null() } else { file.reopen()?.into() })
+            .stdout(text.reopen()?)
+            .stderr(complaints.reopen()?)
+            .spawn()?;
+        Ok(Run { status: wait(child, limit)?, text, complaints })
     }
 }
 

@@ -7,19 +7,25 @@ use contract_client::block_on;
 use contract_core::{Accepted, Draft, FailureKind, Language, Source};
 use indicatif::ProgressBar;
 
-use super::documents::{DocumentFlags, NoText, Whole};
+use super::documents::{DocumentFlags, Whole};
+use super::no_text::NoText;
 use crate::arguments::Origin;
 use crate::job::Worker;
 use crate::output::{self, Stop};
 use crate::verdict::{self, Line};
 use crate::{diagnostic, input};
 
-/// Also says whether the source is other than the file's own text.
-fn source(flags: &DocumentFlags, path: &Path, origin: &Origin) -> Result<(Source, bool), Stop> {
+struct Input {
+    source: Source,
+    /// Whether the source is other than the file's own text.
+    is_converted: bool,
+}
+
+fn read(flags: &DocumentFlags, path: &Path, origin: &Origin) -> Result<Input, Stop> {
     match flags.read_whole(path).map_err(|unreadable| Stop(unreadable.message))? {
-        Whole::Text(text) => Ok((origin.source(text), false)),
+        Whole::Text(text) => Ok(Input { source: origin.source(text), is_converted: false }),
         Whole::Document(document) => match flags.source(document, origin) {
-            Ok(source) => Ok((source, true)),
+            Ok(source) => Ok(Input { source, is_converted: true }),
             Err(NoText::Setup(cause)) => Err(cause),
             Err(NoText::Document(trouble)) => Err(input::about(path, trouble)),
         },
@@ -33,15 +39,15 @@ pub(super) fn run(
     wants_json: bool,
 ) -> Result<bool, Stop> {
     let Worker { job, client, extractor } = worker;
-    let (source, is_converted) = source(flags, path, &job.origin)?;
+    let Input { source, is_converted } = read(flags, path, &job.origin)?;
     let spinner = ProgressBar::new_spinner().with_message("asking the model");
     spinner.enable_steady_tick(Duration::from_millis(120));
     let outcome = block_on(client.extract(extractor, &source));
     spinner.finish_and_clear();
-    if let Some(outage) = client.last_outage().filter(|_| job.models.has_others()) {
+    if let Some(outage) = client.last_outage().filter(|_| job.has_other_models()) {
         output::outage(&outage);
     }
-    if job.models.wants_account() {
+    if job.has_other_models() || job.models.wants_account() {
         let model = outcome.as_ref().ok().and_then(Accepted::answered_by);
         let answerer = model.map(|model| format!("{model} answered; ")).unwrap_or_default();
         output::note(format_args!("{answerer}used {}", client.spent()));

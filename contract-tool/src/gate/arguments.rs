@@ -10,6 +10,7 @@ use contract_gate::State;
 use jiff::{Span, SpanRelativeTo};
 
 use crate::arguments::Tongue;
+use crate::output::MASK;
 
 pub(super) const DATABASE_VARIABLE: &str = "CONTRACT_GATE_DATABASE";
 
@@ -32,15 +33,15 @@ const STATES: [&str; 12] = [
 #[command(
     after_help = "This command trusts whoever can write to the database. It does not check that you \
     are the person whom --as names.\n\n\
-    Exit status: 0 done, 1 refused by the gate, 2 a wrong call or a database that cannot be used."
+    Exit status: 0 done, 1 refused by the gate, 2 wrong arguments or a database that cannot be used."
 )]
 pub(crate) struct Gate {
-    /// A postgres:// URL or the path of a SQLite file; the default is in CONTRACT_GATE_DATABASE,
-    /// which keeps a password out of the list of processes
+    /// A postgres:// URL or the path of a SQLite file; by default the command reads
+    /// CONTRACT_GATE_DATABASE, which keeps a password out of the list of processes
     #[arg(long, global = true, value_name = "URL|FILE")]
     #[expect(clippy::doc_markdown, reason = "it is the text of --help")]
     pub(super) database: Option<String>,
-    /// Print JSON, and no table
+    /// Print one line of JSON instead of text
     #[arg(long, global = true)]
     pub(super) json: bool,
     #[command(subcommand)]
@@ -51,7 +52,7 @@ pub(crate) struct Gate {
 pub(super) enum Verb {
     #[command(flatten)]
     OnRecords(RecordVerb),
-    /// Create the tables, or bring them up to date; run it as their owner
+    /// Create the gate's tables, or bring them up to date; connect as the tables' owner
     Migrate,
 }
 
@@ -59,7 +60,8 @@ pub(super) enum Verb {
 pub(super) enum RecordVerb {
     /// List one page of records, oldest first
     List(Listing),
-    /// Show a record with its action or draft, its faults and doubts, and its digest
+    /// Show a record: its digest, its action or else the draft of a failed extraction, and any
+    /// faults and doubts
     Show {
         /// The record's id
         #[arg(value_parser = hex::<32>)]
@@ -74,22 +76,23 @@ pub(super) enum RecordVerb {
         #[arg(value_parser = hex::<32>)]
         id: String,
     },
-    /// Record an approval, which the service's gate checks again and carries out
+    /// Approve a pending action; your service's gate then checks it again and carries it out
     Approve(Judge),
-    /// Turn down a draft, or close a hand-over
+    /// Decline a pending action, or close a hand-over: a case in which the model gave no acceptable
+    /// answer
     Decline(Judge),
-    /// Record what became of an action that is in doubt or unverified
+    /// Record what really happened to an action whose state is `in_doubt` or `unverified`
     Settle {
         #[command(flatten)]
         judge: Judge,
-        /// What you found out
+        /// Whether the action took effect (done) or did not (failed)
         #[arg(value_parser = states(&["done", "failed"]))]
         outcome: State,
-        /// Settle a record whose gate names nobody who may
+        /// Settle the record even though its gate names no settlers, the people who may settle
         #[arg(long)]
         without_settlers: bool,
     },
-    /// Delete finished records with their audit, and forget their keys
+    /// Delete finished records with their audit trail, and forget their idempotency keys
     Purge {
         /// How long a record must have been finished, such as 90d or 12h
         #[arg(long, value_name = "AGE", value_parser = age)]
@@ -105,7 +108,7 @@ pub(super) struct Listing {
     /// Only records of the contract with this name
     #[arg(long, value_name = "NAME")]
     pub(super) contract: Option<String>,
-    /// The cursor that the page before gave
+    /// Continue after this cursor, which the previous page printed
     #[arg(long, value_name = "CURSOR", default_value_t = 0)]
     pub(super) after: i64,
     /// How many records a page holds
@@ -118,14 +121,14 @@ pub(super) struct Judge {
     /// The record's id
     #[arg(value_parser = hex::<32>)]
     pub(super) id: String,
-    /// The digest that `show` printed, so that the decision applies only to what you saw; it is
-    /// needed for every record that has one
+    /// The digest that `show` printed, so that you approve, decline or settle only what you saw;
+    /// required if the record has a digest
     #[arg(long, value_parser = hex::<64>)]
     pub(super) digest: Option<String>,
     /// Your name, as the policy knows it
     #[arg(long = "as", value_name = "NAME")]
     pub(super) person: String,
-    /// Why, for the audit
+    /// Your reason, for the audit trail
     #[arg(long)]
     pub(super) reason: Option<String>,
 }
@@ -140,7 +143,7 @@ pub(crate) fn without_address(mut error: clap::Error) -> clap::Error {
     {
         if matches!(error.get(kind), Some(ContextValue::String(text)) if text.contains([':', '=']))
         {
-            error.insert(kind, ContextValue::String("***".to_owned()));
+            error.insert(kind, ContextValue::String(MASK.to_owned()));
             error.remove(ContextKind::Suggested);
         }
     }

@@ -75,7 +75,7 @@ async fn answer_from(store: &Store, verb: RecordVerb, as_json: bool) -> Result<S
         RecordVerb::Show { id, language } => {
             let record = find(store, &id).await?;
             return Ok(if as_json {
-                json!(record).to_string()
+                view::record_as_json(&record, language.into())
             } else {
                 view::record(&record, language.into())
             });

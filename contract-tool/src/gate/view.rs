@@ -64,6 +64,16 @@ pub(super) fn record(record: &Record, language: Language) -> String {
     parts.join("\n\n")
 }
 
+/// A record serializes with its doubts in English.
+pub(super) fn record_as_json(record: &Record, language: Language) -> String {
+    let mut json = json!(record);
+    let listed = json.get_mut("doubts").and_then(Value::as_array_mut).into_iter().flatten();
+    for (listed, doubt) in listed.zip(record.doubts()) {
+        listed["message"] = doubt.message(language).into();
+    }
+    json.to_string()
+}
+
 fn doubt(doubt: &Doubt, language: Language) -> String {
     let place =
         if doubt.path().is_root() { "the answer".to_owned() } else { doubt.path().to_string() };

@@ -2,7 +2,6 @@
 
 mod model;
 mod server;
-mod values;
 
 use std::path::{Path, PathBuf};
 
@@ -11,40 +10,34 @@ use clap::{Args, Parser};
 use contract_client::{Budget, Client, Recording};
 
 use crate::output::Stop;
+use crate::values;
 use model::ModelFlags;
 use server::{Server, Travel};
 
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(crate) struct Models {
-    /// provider/model; the providers are openai, azure, anthropic, gemini, bailian, deepseek, ollama,
-    /// llamacpp, vllm and compatible, and openai-responses, azure-responses and compatible-responses
+    /// The model, as provider/model; the providers are openai, azure, anthropic, gemini, bailian,
+    /// deepseek, ollama, llamacpp, vllm, compatible, openai-responses, azure-responses and
+    /// compatible-responses
     #[arg(long, required = true)]
     model: Option<String>,
     #[command(flatten)]
     flags: Flags,
-    /// Ask again in another way, or ask MODEL, and doubt each value that differs; MODEL is written
-    /// as for --fallback
-    #[arg(long, value_name = "MODEL", num_args = 0..=1, default_missing_value = "", help_heading = "Doubts")]
-    second_opinion: Option<String>,
-    /// Send the fields that are doubted or at fault to this stronger model; it is written as for
-    /// --fallback
-    #[arg(long, value_name = "MODEL", help_heading = "Doubts")]
-    escalate: Option<String>,
-    /// A model to ask after an outage, or when the corrections run out; may be repeated. Flags of its
-    /// own follow its name in the same argument, as in 'vllm/qwen3 --base-url URL'
+    /// A model to ask when the first is down or has used up its corrections; may be repeated. Put
+    /// the model's own flags after its name, in the same argument: 'vllm/qwen3 --base-url URL'
     #[arg(long, value_name = "MODEL", help_heading = "Run")]
     fallback: Vec<String>,
-    /// Start no call that this many tokens, of input and output together, are unlikely to cover
+    /// Stop before the run is likely to use more than this many input and output tokens
     #[arg(long, value_name = "TOKENS", help_heading = "Run")]
     budget_tokens: Option<u64>,
-    /// Start no call that this much money is unlikely to cover; each model needs --prices
+    /// Stop before the run is likely to cost more than this; each model needs --prices
     #[arg(long, value_name = "AMOUNT", value_parser = values::amount, help_heading = "Run")]
     budget_cost: Option<f64>,
     /// Write each call and its reply to this file
     #[arg(long, value_name = "FILE", conflicts_with = "replay", help_heading = "Run")]
     record: Option<PathBuf>,
-    /// Answer from a file that --record wrote, with no key and no network
+    /// Take the replies from a file that --record wrote, with no API key and no network
     #[arg(long, value_name = "FILE", help_heading = "Run")]
     replay: Option<PathBuf>,
 }
@@ -73,12 +66,6 @@ impl Models {
         let mut client = self.one(self.name(), &self.flags, None)?;
         for words in &self.fallback {
             client = client.fallback(self.other("--fallback", words)?);
-        }
-        if let Some(words) = self.second_opinion.as_ref().filter(|words| !words.is_empty()) {
-            client = client.second_opinion(self.other("--second-opinion", words)?);
-        }
-        if let Some(words) = &self.escalate {
-            client = client.escalate(self.other("--escalate", words)?);
         }
         if let Some(tokens) = self.budget_tokens {
             client = client.budget(Budget::tokens(tokens));
@@ -109,18 +96,6 @@ impl Models {
         client.map_err(|Stop(trouble)| Stop(format!("in {flag}: {trouble}")))
     }
 
-    /// In `--second-opinion texts.jsonl`, the flag has taken the name of the input. This gives it back.
-    pub(crate) fn release_input(&mut self) -> Option<PathBuf> {
-        let words = self.second_opinion.as_mut()?;
-        let is_model = words.split_whitespace().next().is_none_or(|name| Client::new(name).is_ok());
-        let is_file = words == "-" || Path::new(words).exists();
-        (is_file && !is_model).then(|| std::mem::take(words).into())
-    }
-
-    pub(crate) fn wants_second_opinion(&self) -> bool {
-        self.second_opinion.is_some()
-    }
-
     /// Another model travels as the `first` model does. With the same provider and no address of its
     /// own it is on the same server too, so that a private text does not go to a public one.
     fn one(&self, model: &str, flags: &Flags, first: Option<&Flags>) -> Result<Client, Stop> {
@@ -146,18 +121,13 @@ impl Models {
         Ok(flags.own.apply(client))
     }
 
-    pub(crate) fn consults(&self) -> bool {
-        self.second_opinion.is_some() || self.escalate.is_some()
-    }
-
-    /// Whether a run can go on after an outage.
-    pub(crate) fn has_others(&self) -> bool {
-        !self.fallback.is_empty() || self.consults()
+    pub(crate) fn has_fallback(&self) -> bool {
+        !self.fallback.is_empty()
     }
 
     /// Whether a flag shows that the user cares who answered, and at what cost.
     pub(crate) fn wants_account(&self) -> bool {
-        self.has_others() || self.budget_tokens.is_some() || self.flags.own.has_prices()
+        self.has_fallback() || self.budget_tokens.is_some() || self.flags.own.has_prices()
     }
 }
 

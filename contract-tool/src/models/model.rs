@@ -5,7 +5,7 @@ use clap::builder::BoolishValueParser;
 use contract_client::{Client, Prices};
 use contract_core::Value;
 
-use super::values;
+use crate::values;
 
 #[derive(Args)]
 pub(super) struct ModelFlags {
@@ -21,14 +21,15 @@ pub(super) struct ModelFlags {
     /// The size of Ollama's context [default: as large as the text needs]
     #[arg(long, value_name = "TOKENS", value_parser = clap::value_parser!(u32).range(1..))]
     context_tokens: Option<u32>,
-    /// Mark the system message for the provider's cache [default: where the provider needs it]
+    /// Mark the system message for the provider's cache [default: on where the provider needs the
+    /// mark]
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     prompt_caching: Option<bool>,
-    /// Ask how likely each token was, to doubt improbable values [default: where the provider is
-    /// known to say]
+    /// Ask for the probability of each token, to doubt improbable values [default: on where the
+    /// provider is known to support it]
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     log_probabilities: Option<bool>,
-    /// Members to merge into each request, such as '{"seed": 1}'; a null removes one
+    /// JSON members to merge into each request, such as '{"seed": 1}'; null removes a member
     #[arg(long, value_name = "JSON", value_parser = values::object)]
     extra_body: Option<Value>,
 }

@@ -6,13 +6,13 @@ use std::time::Duration;
 use clap::Args;
 use contract_client::{Client, Mode};
 
-use super::values;
-use crate::input;
 use crate::output::Stop;
+use crate::{input, values};
 
 #[derive(Args)]
 pub(super) struct Server {
-    /// Where the API is, such as <http://localhost:8080/v1>; it gets no key but that of --key-variable
+    /// The address of the API, such as <http://localhost:8080/v1>; no API key is sent there unless
+    /// --key-variable names one
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
     /// The region of a Bailian key, such as ap-southeast-1
@@ -30,7 +30,7 @@ pub(super) struct Server {
     /// A header whose value is in an environment variable, such as X-Gateway-Key=TOKEN; may be repeated
     #[arg(long, value_name = "NAME=VARIABLE")]
     header_variable: Vec<String>,
-    /// How the provider is told the format: schema, json or prompt
+    /// How to tell the provider the answer's format: schema, json or prompt
     #[arg(long)]
     mode: Option<Mode>,
 }
@@ -47,16 +47,16 @@ pub(super) struct Travel {
     /// How long one call may take in all, with its retries [default: 1800]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     deadline: Option<Duration>,
-    /// How often a request is sent again after a passing failure [default: 2]
+    /// How many times to retry a request after a temporary network or server error
     #[arg(long, value_name = "COUNT")]
     retries: Option<u32>,
-    /// The largest response that is read [default: 33554432]
-    #[arg(long, value_name = "BYTES")]
+    /// The largest response that is read [default: 32MiB]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     response_bytes: Option<usize>,
     /// An HTTP or SOCKS proxy, in place of the environment's; loopback is always reached directly
     #[arg(long, value_name = "URL")]
     proxy: Option<String>,
-    /// Certificates in PEM to trust beside the system's
+    /// Certificates in PEM format to trust in addition to the system's
     #[arg(long, value_name = "FILE")]
     root_certificates: Option<PathBuf>,
 }

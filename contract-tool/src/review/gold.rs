@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::record::{MASK, Note, Record};
+use super::record::{Note, Record};
 use crate::equality::TextMatch;
 use crate::exact::Json;
+use crate::output::MASK;
 use crate::pointer;
 
 /// The unscored pointers at which an earlier page has left a mask.

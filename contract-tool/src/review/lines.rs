@@ -1,23 +1,23 @@
 //! Reads the lines of a run, and joins each to its source.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
 use std::path::Path;
 
 use contract_core::Value;
-use contract_io::files;
 use serde::Deserialize;
 
 use super::gold;
-use super::record::{Evidence, Note, Record, Status};
-use crate::exact::{self, Json};
-use crate::input::{self, MOST_MEBIBYTES};
+use super::record::{Note, Record, Status};
+use crate::complaints::Complaints;
+use crate::exact::Json;
+use crate::input::{self, Lines, MOST_MEBIBYTES};
 use crate::output::{self, Stop};
 use crate::source_line::SourceLine;
+use crate::stamp::{self, BadLine};
+use crate::verdict::{Doubt, Verdict};
 
 /// The page lists them all at once, and would be slow to open with more.
 const MOST_RECORDS: usize = 20_000;
-const MOST_COMPLAINTS: usize = 10;
 
 pub(super) struct Run<'p> {
     pub(super) path: &'p Path,
@@ -25,63 +25,36 @@ pub(super) struct Run<'p> {
     pub(super) unused_lines: usize,
 }
 
-/// A verdict, a source, a gold value, or several of them.
+/// A verdict, a gold value, or both. It may have its source.
 #[derive(Deserialize)]
 struct Line {
     #[serde(skip)]
     number: usize,
     id: Option<Value>,
+    /// A user's own lines may use one of these two names for something else.
     source: Option<Value>,
     text: Option<Value>,
     #[serde(default, deserialize_with = "Json::present")]
-    accepted: Option<Json>,
-    #[serde(default, deserialize_with = "Json::present")]
-    draft: Option<Json>,
-    #[serde(default, deserialize_with = "Json::present")]
     gold: Option<Json>,
     unscored: Option<Vec<String>>,
-    rejected: Option<String>,
-    failure: Option<String>,
-    message: Option<String>,
-    model: Option<String>,
-    paths: Option<Vec<String>>,
-    /// From `contract check`.
-    violations: Option<Vec<Note>>,
-    doubts: Option<Vec<Note>>,
-    evidence: Option<Vec<Evidence>>,
-    /// A user's own lines may use the name for something else.
-    transcript: Option<Value>,
-}
-
-struct File<'p> {
-    path: &'p Path,
-    bytes: Vec<u8>,
-}
-
-#[derive(Default)]
-struct Complaints {
-    count: usize,
+    #[serde(skip)]
+    verdict: Option<Verdict>,
 }
 
 pub(super) fn read<'p>(run: &'p Path, sources: Option<&'p Path>) -> Result<Run<'p>, Stop> {
-    let (mut run, mut sources) = (File::read(run)?, sources.map(File::read).transpose()?);
-    // Which of two files comes first is easy to forget.
-    if let Some(other) =
-        sources.as_mut().filter(|other| other.has_verdicts() && !run.has_verdicts())
-    {
-        std::mem::swap(&mut run, other);
-    }
-    if run.lines().nth(MOST_RECORDS).is_some() {
+    let run = Lines::read(run, MOST_MEBIBYTES)?;
+    let sources = sources.map(|path| Lines::read(path, MOST_MEBIBYTES)).transpose()?;
+    if run.iter().nth(MOST_RECORDS).is_some() {
         let advice = format!("a page holds at most {MOST_RECORDS} records; split the run");
         return Err(input::about(run.path, advice));
     }
     let mut complaints = Complaints::default();
-    let lines = run.verdicts(&mut complaints);
+    let lines = lines_of(&run, &mut complaints);
     if sources.is_none() && !lines.is_empty() && lines.iter().all(|it| it.own_source().is_none()) {
         let advice = "its lines have no source; name the run's input with --sources FILE";
         return Err(input::about(run.path, advice));
     }
-    let sources = sources.map(|file| file.sources(&mut complaints)).unwrap_or_default();
+    let sources = sources.map(|file| sources_of(&file, &mut complaints)).unwrap_or_default();
     let mut joiner = Joiner::new(&lines, &sources);
     let mut records = Vec::new();
     for line in lines {
@@ -120,72 +93,30 @@ fn drop_stray_evidence(records: &mut [Record]) {
     }
 }
 
-impl Complaints {
-    fn add(&mut self, path: &Path, number: usize, trouble: &str) {
-        self.count += 1;
-        if self.count <= MOST_COMPLAINTS {
-            output::error(&input::about(path, format!("line {number}: {trouble}")).0);
+fn lines_of(run: &Lines<'_>, complaints: &mut Complaints) -> Vec<Line> {
+    const EXPECTED: &str = r#"expected one object with "accepted", "rejected" or "gold""#;
+    let mut lines = Vec::new();
+    for (number, text) in run.iter() {
+        match text.and_then(|text| Line::read(&text, number).map_err(|it| it.complaint(EXPECTED))) {
+            Ok(line) if line.verdict.is_some() || line.gold.is_some() => lines.push(line),
+            Ok(_) => complaints.add(run.path, number, EXPECTED),
+            Err(trouble) => complaints.add(run.path, number, &trouble),
         }
     }
+    lines
 }
 
-impl<'p> File<'p> {
-    fn read(path: &'p Path) -> Result<Self, Stop> {
-        let (mut bytes, limit) = (Vec::new(), MOST_MEBIBYTES << 20);
-        let length = files::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(|error| input::about(path, error))?;
-        if length as u64 > limit {
-            return Err(input::about(path, format!("longer than {MOST_MEBIBYTES} MiB; split it")));
+fn sources_of(file: &Lines<'_>, complaints: &mut Complaints) -> Vec<SourceLine> {
+    const EXPECTED: &str = r#"expected one object with a "source" text, and maybe an "id""#;
+    let parse = |text: String| stamp::parse(text.as_bytes()).map_err(|it| it.complaint(EXPECTED));
+    let mut lines = Vec::new();
+    for (number, text) in file.iter() {
+        match text.and_then(parse) {
+            Ok(line) => lines.push(SourceLine { number, ..line }),
+            Err(trouble) => complaints.add(file.path, number, &trouble),
         }
-        Ok(Self { path, bytes })
     }
-
-    /// Bytes in memory cannot fail to be read.
-    fn lines(&self) -> impl Iterator<Item = files::Line> {
-        files::lines(self.bytes.as_slice()).map_while(Result::ok)
-    }
-
-    /// Judged by its first lines.
-    fn has_verdicts(&self) -> bool {
-        let mut first = self.lines().take(MOST_COMPLAINTS);
-        first.any(|line| parsed::<Line>(&line, "").is_ok_and(|line| line.is_verdict()))
-    }
-
-    fn verdicts(&self, complaints: &mut Complaints) -> Vec<Line> {
-        const EXPECTED: &str = r#"expected one object with "accepted", "rejected" or "gold""#;
-        let mut lines = Vec::new();
-        for line in self.lines() {
-            match parsed::<Line>(&line, EXPECTED) {
-                Ok(read) if read.is_verdict() || read.gold.is_some() => {
-                    lines.push(Line { number: line.number, ..read })
-                }
-                Ok(_) => complaints.add(self.path, line.number, EXPECTED),
-                Err(trouble) => complaints.add(self.path, line.number, &trouble),
-            }
-        }
-        lines
-    }
-
-    fn sources(&self, complaints: &mut Complaints) -> Vec<SourceLine> {
-        const EXPECTED: &str = r#"expected one object with a "source" text, and maybe an "id""#;
-        let mut lines = Vec::new();
-        for line in self.lines() {
-            match parsed::<SourceLine>(&line, EXPECTED) {
-                Ok(read) => lines.push(SourceLine { number: line.number, ..read }),
-                Err(trouble) => complaints.add(self.path, line.number, &trouble),
-            }
-        }
-        lines
-    }
-}
-
-fn parsed<'l, T: Deserialize<'l>>(line: &'l files::Line, expected: &str) -> Result<T, String> {
-    let text = line.text.as_ref().map_err(ToString::to_string)?;
-    if !text.starts_with('{') {
-        return Err(expected.to_owned());
-    }
-    serde_json::from_str(text).map_err(|error| exact::complaint(expected, &error))
+    lines
 }
 
 fn id_or_number(id: Option<&Value>, number: usize) -> Value {
@@ -235,12 +166,13 @@ impl<'s> Joiner<'s> {
 }
 
 impl Line {
-    fn id(&self) -> Value {
-        id_or_number(self.id.as_ref(), self.number)
+    fn read(text: &str, number: usize) -> Result<Self, BadLine> {
+        let verdict = Verdict::read(text.as_bytes())?;
+        Ok(Self { number, verdict, ..stamp::parse(text.as_bytes())? })
     }
 
-    fn is_verdict(&self) -> bool {
-        self.accepted.is_some() || self.rejected.is_some() || self.failure.is_some()
+    fn id(&self) -> Value {
+        id_or_number(self.id.as_ref(), self.number)
     }
 
     fn own_source(&self) -> Option<&str> {
@@ -248,47 +180,46 @@ impl Line {
     }
 
     fn into_record(mut self, joined: Option<&SourceLine>) -> Record {
-        let status = match &self.accepted {
-            Some(_) => Status::Accepted,
-            None if self.is_verdict() => Status::Failed,
+        let status = match &self.verdict {
+            Some(verdict) if verdict.accepted.is_some() => Status::Accepted,
+            Some(_) => Status::Failed,
             None => Status::Labelled,
         };
         if let Some(joined) = joined.filter(|_| self.gold.is_none()) {
             (self.gold, self.unscored) = (joined.gold.clone(), joined.unscored.clone());
         }
         let source = self.own_source().or(joined.map(|line| line.source.as_str()));
-        let (id, source, notes) = (self.id(), source.map(str::to_owned), self.take_notes());
+        let (id, source) = (self.id(), source.map(str::to_owned));
+        let verdict = self.verdict.unwrap_or_default();
         let unscored = self.unscored.unwrap_or_default();
         Record {
-            has_transcript: self.transcript == Some(Value::Bool(true)),
+            has_transcript: verdict.transcript,
             id,
             line: self.number,
             status,
-            failure: self.rejected.or(self.failure),
-            message: self.message,
-            model: self.model,
+            failure: verdict.rejected.or(verdict.failure),
+            message: verdict.message,
+            model: verdict.model,
             source,
-            value: self.accepted.or(self.draft).or_else(|| self.gold.clone()),
+            value: verdict.accepted.or(verdict.draft).or_else(|| self.gold.clone()),
             hidden: self.gold.as_ref().map(|it| gold::masked(it, &unscored)).unwrap_or_default(),
             gold: self.gold,
             unscored,
-            notes,
-            evidence: self.evidence.unwrap_or_default(),
+            notes: notes(verdict.doubts, verdict.violations, verdict.paths),
+            evidence: verdict.evidence,
         }
     }
+}
 
-    /// An older run names its faults only in `paths`.
-    fn take_notes(&mut self) -> Vec<Note> {
-        let mut notes = self.doubts.take().unwrap_or_default();
-        if !notes.iter().any(Note::is_fault) {
-            let violations = self.violations.take().unwrap_or_default().into_iter();
-            notes.extend(violations.map(|it| Note::fault(it.path, it.message)));
-            let mut known: HashSet<_> =
-                notes.iter().filter(|it| it.is_fault()).map(|it| it.path.clone()).collect();
-            let paths = self.paths.take().unwrap_or_default().into_iter();
-            let paths = paths.filter(|path| known.insert(path.clone()));
-            notes.extend(paths.map(|path| Note::fault(path, None)));
-        }
-        notes
+/// An older run names its faults only in `paths`.
+fn notes(doubts: Vec<Doubt>, violations: Vec<Doubt>, paths: Vec<String>) -> Vec<Note> {
+    let mut notes: Vec<_> = doubts.into_iter().map(Note::from).collect();
+    if !notes.iter().any(Note::is_fault) {
+        notes.extend(violations.into_iter().map(|it| Note::fault(it.path, it.message)));
+        let mut known: HashSet<_> =
+            notes.iter().filter(|it| it.is_fault()).map(|it| it.path.clone()).collect();
+        let paths = paths.into_iter().filter(|path| known.insert(path.clone()));
+        notes.extend(paths.map(|path| Note::fault(path, None)));
     }
+    notes
 }

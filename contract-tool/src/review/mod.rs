@@ -13,48 +13,47 @@ use clap::Args;
 use contract_core::{Guard, Language, Policy, Value};
 
 use crate::arguments::{ContractFlags, Origin};
-use crate::check::gold::{Checker, Verdict};
+use crate::check::gold::{Checked, Checker};
 use crate::input;
 use crate::output::{self, Stop};
+use crate::overwrite::Target;
+use crate::verdict::Evidence;
 use hiding::Hiding;
-use record::{Evidence, Note, Record, Status};
+use record::{Note, Record, Status};
 
 #[derive(Args)]
-#[command(after_help = "Exit status: 0 the page is written, \
-    2 a wrong call, or a line that could not be used.")]
+#[command(after_help = "Exit status: 0 the page was written, \
+    2 wrong arguments, or a line that could not be used.")]
 pub(crate) struct Review {
-    /// The contract, as a JSON Schema; it gives the editor its fields and choices
+    /// The contract, as a JSON Schema; it tells the editor which fields and choices to offer
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
     #[command(flatten)]
     flags: ContractFlags,
-    /// Put the --sensitive values on the page all the same
+    /// Show the --sensitive values on the page instead of hiding them
     #[arg(long)]
     show_sensitive: bool,
     #[command(flatten)]
     origin: Origin,
-    /// The run's input, as JSON Lines of {"source", "id"?}; not needed if the run has its sources
-    #[arg(long, aliases = ["source", "texts", "input"], value_name = "FILE")]
+    /// The run's input, as JSON Lines of {"source", "id"?}; not needed if the verdict lines include
+    /// their sources
+    #[arg(long, value_name = "FILE")]
     sources: Option<PathBuf>,
-    /// Write the page to this file, and not to standard output
-    #[arg(short, long, alias = "output", value_name = "FILE")]
+    /// Write the page to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// The verdict lines of `extract` or `eval`, or - for standard input
     #[arg(default_value = "-")]
     run: PathBuf,
-    /// The same as --sources
-    #[arg(value_name = "SOURCES", conflicts_with = "sources")]
-    second_file: Option<PathBuf>,
 }
 
 pub(crate) fn run(review: &Review) -> Result<bool, Stop> {
-    let sources = review.sources.as_deref().or(review.second_file.as_deref());
-    review.refuse_clashes(sources)?;
+    review.refuse_clashes()?;
     let guard = review.guard()?;
     let Review { flags, origin, show_sensitive, .. } = review;
     let setting =
         Setting { guard: guard.as_ref(), flags, origin, shows_sensitive: *show_sensitive };
-    write(lines::read(&review.run, sources)?, &setting, review.out.as_deref())
+    write(lines::read(&review.run, review.sources.as_deref())?, &setting, review.out.as_deref())
 }
 
 /// For a run whose lines have their sources.
@@ -74,7 +73,7 @@ pub(crate) fn is_page(path: &Path) -> bool {
     const HEAD: u64 = 1024;
     let mut head = Vec::new();
     _ = std::fs::File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head));
-    String::from_utf8_lossy(&head).contains(page::POLICY)
+    String::from_utf8_lossy(&head).contains(page::GENERATOR)
 }
 
 struct Setting<'a> {
@@ -122,18 +121,13 @@ fn write(run: lines::Run<'_>, setting: &Setting<'_>, out: Option<&Path>) -> Resu
 }
 
 impl Review {
-    fn refuse_clashes(&self, sources: Option<&Path>) -> Result<(), Stop> {
-        let inputs = [Some(self.run.as_path()), sources, self.schema.as_deref()];
-        if inputs.iter().flatten().filter(|path| **path == "-").count() > 1 {
-            return Err(Stop("only one of the files can come from standard input".to_owned()));
-        }
-        let Some(out) = self.out.as_ref().and_then(|out| out.canonicalize().ok()) else {
-            return Ok(());
-        };
-        match inputs.iter().flatten().find(|path| path.canonicalize().is_ok_and(|it| it == out)) {
-            Some(path) => Err(input::about(path, "--out would overwrite this input")),
-            None => Ok(()),
-        }
+    fn refuse_clashes(&self) -> Result<(), Stop> {
+        let inputs = [Some(self.run.as_path()), self.sources.as_deref(), self.schema.as_deref()];
+        input::refuse_two_from_standard_input(&inputs)?;
+        let Some(path) = self.out.as_deref().filter(|out| *out != "-") else { return Ok(()) };
+        let page = Target { flag: "--out", path };
+        page.spare(&inputs.into_iter().flatten().collect::<Vec<_>>())?;
+        page.replace_only("review page", is_page)
     }
 
     fn guard(&self) -> Result<Option<Guard<Value>>, Stop> {
@@ -161,11 +155,11 @@ fn find_evidence(
             continue;
         }
         match checker.check(value, &record.hidden, &origin.source(source.clone())) {
-            Verdict::Accepted(accepted) => {
+            Checked::Accepted(accepted) => {
                 record.evidence = accepted.evidence().iter().map(Evidence::from).collect();
             }
-            Verdict::Excused { .. } => {}
-            Verdict::Rejected { violations, .. } => {
+            Checked::Excused { .. } => {}
+            Checked::Rejected { violations, .. } => {
                 record.notes.extend(violations.iter().map(|violation| {
                     Note::fault(violation.path().to_string(), Some(violation.message(language)))
                 }));

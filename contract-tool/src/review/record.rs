@@ -1,14 +1,10 @@
 //! One text of a run, and what became of it.
 
-use std::ops::Range;
-
 use contract_core::Value;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::exact::Json;
-
-/// What stands in for a hidden value, as a `Redactor` writes it.
-pub(super) const MASK: &str = "***";
+use crate::verdict::{Doubt, Evidence};
 
 pub(super) struct Record {
     pub(super) id: Value,
@@ -44,23 +40,14 @@ pub(super) enum Status {
 }
 
 /// A fault or a doubt.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(super) struct Note {
-    #[serde(default)]
     pub(super) path: String,
-    #[serde(default)]
     pub(super) reason: String,
     pub(super) message: Option<String>,
     /// Where the gold value differs: that value as JSON text.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) gold: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Evidence {
-    pub(super) path: String,
-    /// In bytes.
-    pub(super) span: Range<usize>,
 }
 
 impl Note {
@@ -73,8 +60,8 @@ impl Note {
     }
 }
 
-impl From<&contract_core::Evidence> for Evidence {
-    fn from(evidence: &contract_core::Evidence) -> Self {
-        Self { path: evidence.path().to_string(), span: evidence.span() }
+impl From<Doubt> for Note {
+    fn from(Doubt { path, reason, message }: Doubt) -> Self {
+        Self { path, reason, message, gold: None }
     }
 }

@@ -79,7 +79,7 @@ fn an_encrypted_or_broken_file_says_so() {
 #[test]
 fn a_bomb_is_refused_whatever_its_header_claims() {
     let bomb = with_body(&" ".repeat(2 << 20));
-    let reader = Reader::new().max_unpacked_bytes(1 << 20);
+    let reader = Reader::new().unpacked_bytes(1 << 20);
     assert_error(&reader.read_bytes("a.docx", &bomb).unwrap_err(), ErrorKind::TooLarge, "unpacks");
     let error = reader.read_bytes("a.docx", understated(bomb)).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::TooLarge | ErrorKind::Damaged), "{error}");

@@ -53,7 +53,7 @@ fn a_format_that_is_not_read_says_what_to_save_it_as() {
         ("fax", b"II*\0", "save it as PDF, JPEG or PNG"),
         ("all.zip", b"PK\x03\x04", "unpack it first"),
         ("program", b"\x7fELF\0\0", "not known"),
-        ("all.mbox", b"From -\n", "Reader::open"),
+        ("all.mbox", b"From -\n", "Reader::read_all"),
     ] {
         let error = read(name, content).unwrap_err();
         assert_error(&error, ErrorKind::Unsupported, remedy);
@@ -108,10 +108,10 @@ fn a_photo_is_a_page_that_needs_a_transcript() {
 
 #[test]
 fn a_file_that_is_missing_or_too_large_is_one_error() {
-    let missing: Vec<_> = Reader::new().open(fixture("missing.csv")).collect();
+    let missing: Vec<_> = Reader::new().read_all(fixture("missing.csv")).collect();
     assert_eq!(missing.len(), 1);
     assert_error(missing[0].as_ref().unwrap_err(), ErrorKind::Io, "missing.csv");
-    let reader = Reader::new().max_bytes(10);
+    let reader = Reader::new().file_bytes(10);
     assert!(opened(&reader, "a.txt", "0123456789")[0].is_ok());
     let error = opened(&reader, "a.txt", "0123456789a").remove(0).unwrap_err();
     assert_error(&error, ErrorKind::TooLarge, "a.txt: larger than 10 bytes");
@@ -119,9 +119,23 @@ fn a_file_that_is_missing_or_too_large_is_one_error() {
 }
 
 #[test]
+fn one_method_reads_each_file_of_a_mixed_folder() {
+    let count = |name: &str, content: &[u8]| {
+        let items = opened(&Reader::new(), name, content);
+        items.into_iter().map(|document| document.unwrap().pages().len()).collect::<Vec<_>>()
+    };
+    assert_eq!(count("a.xlsx", &bytes("office/tickets.xlsx")), [4]);
+    assert_eq!(count("a.csv", b"Item,Sum\nA,1\nB,2"), [1]);
+    assert_eq!(count("a.csv", b"Item\nA\nB"), [1]);
+    assert_eq!(count("a.pdf", &bytes("inbox/millbrook.pdf")), [1]);
+    assert_eq!(count("a.mbox", &b"From -\nSubject: a\n\nHello\n".repeat(2)), [1, 1]);
+}
+
+#[test]
 fn a_message_escapes_and_caps_what_it_quotes() {
     let heading = format!("\u{1b}[2J{},b\n1,2", "x".repeat(5000));
-    let message = opened(&Reader::new(), "a.csv", heading).remove(0).unwrap_err().to_string();
+    let message =
+        opened(&Reader::new().column("c"), "a.csv", heading).remove(0).unwrap_err().to_string();
     assert!(message.contains(r"\u{1b}[2J") && message.len() < 300, "{message}");
 }
 
@@ -149,7 +163,7 @@ fn the_types_can_cross_threads() {
     fn shared<T: Clone + Send + Sync>(value: &T) -> T {
         value.clone()
     }
-    let documents: Documents = shared(&Reader::new()).open(fixture("receipt.png"));
+    let documents: Documents = shared(&Reader::new()).read_all(fixture("receipt.png"));
     let item: Result<Document, Error> = sent(documents).next().unwrap();
     assert_eq!(shared(&item).unwrap().pages().len(), 1);
 }

@@ -163,7 +163,7 @@ fn a_bad_message_of_a_mailbox_costs_only_itself() {
         format!("{HEAD}\nLast"),
     ];
     let items =
-        opened(&Reader::new().max_bytes(200), "Inbox", start.to_owned() + &messages.join(start));
+        opened(&Reader::new().file_bytes(200), "Inbox", start.to_owned() + &messages.join(start));
     let [Ok(first), Err(large), Err(broken), Ok(last)] = &items[..] else { panic!("{items:?}") };
     assert!(texts(first)[0].ends_with("From Monday at 10:30 on\nFrom here"));
     assert_error(large, ErrorKind::TooLarge, "Inbox, message 2: larger");

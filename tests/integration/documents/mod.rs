@@ -27,7 +27,7 @@ fn bytes(name: &str) -> Vec<u8> {
 
 #[track_caller]
 fn document(name: &str) -> Document {
-    contract_document::read(fixture(name)).unwrap()
+    Reader::new().read(fixture(name)).unwrap()
 }
 
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Document, Error> {
@@ -47,7 +47,7 @@ fn texts(document: &Document) -> Vec<&str> {
 fn opened(reader: &Reader, name: &str, bytes: impl AsRef<[u8]>) -> Vec<Result<Document, Error>> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
-    reader.open(folder.path().join(name)).collect()
+    reader.read_all(folder.path().join(name)).collect()
 }
 
 #[track_caller]

@@ -11,7 +11,7 @@ const LIMIT: usize = 1 << 20;
 
 #[track_caller]
 fn refusal(file: Vec<u8>) -> Error {
-    Reader::new().max_unpacked_bytes(LIMIT).max_pages(50).read_bytes("a.pdf", file).unwrap_err()
+    Reader::new().unpacked_bytes(LIMIT).max_pages(50).read_bytes("a.pdf", file).unwrap_err()
 }
 
 fn tree(count: usize, kids: &str) -> Vec<u8> {
@@ -108,7 +108,7 @@ fn a_drawing_that_draws_itself_ends() {
     let drawing = stream("/Subtype/Form/BBox[0 0 9 9]", "/X Do /X Do");
     let file = page("", stream("", "/X Do"), &[drawing]);
     let hurried = Reader::new().timeout(Duration::from_millis(50)).read_bytes("a.pdf", &file);
-    assert_error(&hurried.unwrap_err(), ErrorKind::TooLarge, "takes longer than 50ms");
+    assert_error(&hurried.unwrap_err(), ErrorKind::Timeout, "takes longer than 50ms");
     assert_error(&read("a.pdf", file).unwrap_err(), ErrorKind::TooLarge, "too many things");
 }
 

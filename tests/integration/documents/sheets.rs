@@ -1,5 +1,7 @@
 //! CSV and XLSX.
 
+use std::time::Duration;
+
 use contract_document::{Document, Error, ErrorKind, Reader};
 
 use super::written::{repacked, utf16};
@@ -66,7 +68,7 @@ fn a_bad_row_costs_only_itself() {
     ];
     assert_eq!(notes(csv), expected);
     let long = format!("note\n{}\n{}", "x".repeat(3000), "short\n".repeat(100));
-    let rows = listed(opened(&Reader::new().max_bytes(50), "a.csv", long));
+    let rows = listed(opened(&Reader::new().column("note").file_bytes(50), "a.csv", long));
     assert_eq!((rows[0].as_str(), rows[100].as_str()), ("2 !too_large", "102 short"));
 }
 
@@ -81,7 +83,8 @@ fn a_column_that_is_missing_or_ambiguous_is_one_error() {
     let error = |reader: Reader, csv: &[u8]| only_error(opened(&reader, "a.csv", csv));
     let named = || Reader::new().column("note");
     let titled = b"Title\nid;text\n1;a\n2;b";
-    assert_error(&error(Reader::new(), titled), ErrorKind::Column, r#"name one of "id", "text""#);
+    let only_ids = error(Reader::new().id_column("id"), titled);
+    assert_error(&only_ids, ErrorKind::Column, r#"name one of "id", "text""#);
     assert_error(
         &error(named(), titled),
         ErrorKind::Column,
@@ -95,13 +98,16 @@ fn a_column_that_is_missing_or_ambiguous_is_one_error() {
 }
 
 #[test]
-fn a_single_column_needs_no_name() {
+fn in_a_single_column_a_separator_is_text() {
     let csv = "Review\nGood, but late\nFine\n\"Bad; \"\"never\"\" again\"\n";
     assert_eq!(
-        listed(opened(&Reader::new(), "a.csv", csv)),
+        listed(opened(&Reader::new().column("Review"), "a.csv", csv)),
         ["2 Good, but late", "3 Fine", "4 Bad; \"never\" again"]
     );
-    assert_eq!(listed(tickets(&Reader::new().sheet("april"))), ["2 Good in April"]);
+    assert_eq!(
+        listed(tickets(&Reader::new().column("Review").sheet("april"))),
+        ["2 Good in April"]
+    );
 }
 
 #[test]
@@ -148,7 +154,7 @@ fn numbers_and_dates_are_as_a_person_sees_them() {
 
 #[test]
 fn a_broken_or_huge_workbook_says_so() {
-    let reader = Reader::new().column("Message").max_unpacked_bytes(1 << 20);
+    let reader = Reader::new().column("Message").unpacked_bytes(1 << 20);
     let changed = |change: fn(String) -> String| {
         opened(
             &reader,
@@ -171,6 +177,18 @@ fn a_broken_or_huge_workbook_says_so() {
 }
 
 #[test]
+fn the_wait_for_a_row_of_a_workbook_ends_at_the_timeout() {
+    let empty_rows = format!("<row>{}</row>", "<c/>".repeat(1000)).repeat(300);
+    let file = repacked("office/tickets.xlsx", "xl/worksheets/sheet2.xml", |xml| {
+        xml.replace("</sheetData>", &(empty_rows.clone() + "</sheetData>"))
+    });
+    // Unpacking fits into this time, and going through the cells does not.
+    let reader = Reader::new().column("Message").timeout(Duration::from_millis(50));
+    let error = only_error(opened(&reader, "a.xlsx", file));
+    assert_error(&error, ErrorKind::Timeout, "a.xlsx: takes longer than 50ms");
+}
+
+#[test]
 fn with_no_column_named_a_spreadsheet_is_read_as_one_table() {
     let workbook = document("office/tickets.xlsx");
     let titles: Vec<_> = texts(&workbook).iter().filter_map(|page| page.lines().next()).collect();
@@ -185,13 +203,13 @@ fn with_no_column_named_a_spreadsheet_is_read_as_one_table() {
     assert_error(&broken.unread()[0], ErrorKind::Damaged, "a.csv: row 2");
 
     let rows = Reader::new().column("Item").read_bytes("a.csv", "Item\nA");
-    assert_error(&rows.unwrap_err(), ErrorKind::Unsupported, "Reader::open");
+    assert_error(&rows.unwrap_err(), ErrorKind::Unsupported, "Reader::read_all");
 }
 
 #[test]
 fn a_csv_file_has_no_sheet_to_name() {
     let reader = Reader::new().sheet("May");
-    let rows = only_error(opened(&reader, "a.csv", "note\na"));
+    let rows = only_error(opened(&reader.clone().column("note"), "a.csv", "note\na"));
     for error in [rows, reader.read_bytes("a.csv", "note\na").unwrap_err()] {
         assert_error(&error, ErrorKind::Column, "no sheet \"May\"");
     }

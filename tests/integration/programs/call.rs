@@ -147,7 +147,7 @@ fn a_wrong_call_is_named_and_an_unusable_tool_costs_no_other() {
         ("--tools none.json", 2, "lists no tool"),
         ("--tools tools.json --grounded /order", 2, "`/order` is an argument of no tool"),
         ("--tools tools.json --require=gone", 2, "`gone`, is not there"),
-        ("--tools tools.json --second-opinion", 2, "are for extract and eval"),
+        ("--tools tools.json --second-opinion", 2, "unexpected argument"),
     ] {
         let outcome =
             folder.run(&format!("call --model vllm/m --base-url {} {flags}", server.url), "Go.");

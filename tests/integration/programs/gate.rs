@@ -128,7 +128,9 @@ async fn tables_show_a_case_and_keep_hostile_text_on_its_line() {
         .fold(shown, |shown, time| shown.replace(&format!("{time:.0}"), "2027-03-05T09:00:00Z"));
     insta::assert_snapshot!(shown.replace(case.digest(), "DIGEST"));
     assert!(!shown.contains(['\u{1b}']) && shown.matches("\ndigest").count() == 1);
-    assert!(data(&place.address, &format!("show {} --language zh", case.id())).contains("原文"));
+    for flags in ["--language zh", "--language zh --json"] {
+        assert!(data(&place.address, &format!("show {} {flags}", case.id())).contains("原文"));
+    }
 }
 
 #[test]

@@ -54,6 +54,25 @@ fn an_unscored_value_is_not_checked_and_keeps_no_other_from_being_grounded() {
 }
 
 #[test]
+fn a_rejected_line_has_the_members_of_a_rejected_reply_and_no_word_of_an_unscored_value() {
+    let gold = json!({"name": 7, "age": 200});
+    let folder = Folder::new();
+    let alone =
+        &json_lines(&folder.run("check --schema person.json --json", &gold.to_string()).data)[0];
+    let in_batch = |line: Value| {
+        json_lines(&folder.run(&format!("{CHECK} --batch"), &line.to_string()).data).remove(0)
+    };
+    let whole = in_batch(json!({"source": "", "gold": gold}));
+    for name in ["feedback", "message", "violations"] {
+        assert!(whole[name] == alone[name] && whole[name].to_string().contains("/age"), "{name}");
+    }
+    let gold = json!({"name": "Bo", "age": "***"});
+    let partly = in_batch(json!({"source": "Ana", "gold": gold, "unscored": ["/age"]}));
+    let feedback = partly["feedback"].as_str().unwrap();
+    assert!(feedback.contains("/name") && !feedback.contains("/age"), "{feedback}");
+}
+
+#[test]
 fn a_reply_in_a_file_of_lines_is_still_one_reply() {
     let rows = json!({"type": "array", "items": {"type": "object"}});
     let labels = json!({"type": "object", "properties": {"source": {}, "gold": {}}});

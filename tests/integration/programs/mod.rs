@@ -23,6 +23,8 @@ mod models;
 mod replay;
 #[cfg(feature = "tool")]
 mod review;
+#[cfg(feature = "tool")]
+mod stored;
 #[cfg(feature = "desk")]
 mod support_desk;
 

@@ -2,7 +2,7 @@
 
 use hayro::kurbo::{Point, Rect};
 
-use super::piece::Piece;
+use super::piece::{Piece, SAME_LINE};
 use crate::pdf::rules::Rules;
 
 #[derive(Clone, Copy)]
@@ -51,20 +51,24 @@ pub(super) fn blocks<'a>(pieces: &'a [Piece], widest_step: f64, rules: &Rules) -
 }
 
 fn area(piece: &Piece) -> Rect {
-    Rect::new(piece.left, piece.baseline - piece.size * 0.7, piece.right, piece.baseline)
+    const CAPITAL_HEIGHT: f64 = 0.7;
+    Rect::new(piece.left, piece.baseline - piece.size * CAPITAL_HEIGHT, piece.right, piece.baseline)
 }
 
 fn follows(above: &Piece, below: &Piece, widest_step: f64, rules: &Rules) -> bool {
     const WIDEST_INDENT: f64 = 2.5;
+    const UNDERLINE_DEPTH: f64 = 0.17;
+    /// Much smaller type is no line of the same paragraph.
+    const LEAST_SIZE_RATIO: f64 = 0.7;
     let em = above.size.max(below.size);
     let (left, right) = ((above.left - below.left) / em, (above.right - below.right) / em);
     let is_aligned = left.abs() < WIDEST_INDENT || right.abs() < 0.5 || (left + right).abs() < 1.0;
     // This starts below a link's underline.
-    let foot = Point::new(above.left.midpoint(above.right), above.baseline + em * 0.17);
-    (0.55..widest_step).contains(&((below.baseline - above.baseline) / em))
+    let foot = Point::new(above.left.midpoint(above.right), above.baseline + em * UNDERLINE_DEPTH);
+    (SAME_LINE..widest_step).contains(&((below.baseline - above.baseline) / em))
         && is_aligned
         && above.left < below.right
         && below.left < above.right
-        && above.size.min(below.size) > em * 0.7
+        && above.size.min(below.size) > em * LEAST_SIZE_RATIO
         && !rules.lies_between(foot, below.baseline - em / 2.0)
 }

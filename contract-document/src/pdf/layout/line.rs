@@ -1,10 +1,16 @@
 //! Gathers the pieces that share a baseline.
 
 use super::neighbours::Neighbours;
-use super::piece::{Piece, Start};
+use super::piece::{Piece, RAISED, SAME_LINE, Start, WORD_GAP};
 use super::seam::{LEAST_GAP, Seam};
 use crate::pdf::rules::Rules;
 use crate::row;
+
+/// Pieces of a line that are less than so many ems apart are one cell.
+const WIDEST_JOINED_GAP: f64 = 0.45;
+
+/// A bullet belongs to the text that starts within so many ems.
+const WIDEST_BULLET_GAP: f64 = 3.0;
 
 pub(super) struct Line {
     /// From left to right, and never empty.
@@ -27,7 +33,9 @@ pub(super) fn lines(mut pieces: Vec<Piece>, rules: &Rules, neighbours: &Neighbou
     let mut lines = Vec::<Line>::new();
     for piece in pieces {
         let (baseline, size) = (piece.baseline, piece.size);
-        match lines.last_mut().filter(|line| baseline - line.baseline < 0.55 * size.min(line.size))
+        match lines
+            .last_mut()
+            .filter(|line| baseline - line.baseline < SAME_LINE * size.min(line.size))
         {
             Some(line) => {
                 if size > line.size {
@@ -51,20 +59,21 @@ fn join(last: &mut Piece, next: &Piece, rules: &Rules, neighbours: &Neighbours) 
     // Accountants put the currency at the left edge of its cell.
     let is_currency =
         matches!(last.text.as_str(), "$" | "€" | "£" | "¥" | "￥") && row::is_amount(&next.text);
-    let is_bullet =
-        matches!(last.text.as_str(), "•" | "◦" | "▪" | "●" | "■" | "☐" | "☒") && gap < 3.0;
+    let is_bullet = matches!(last.text.as_str(), "•" | "◦" | "▪" | "●" | "■" | "☐" | "☒")
+        && gap < WIDEST_BULLET_GAP;
     let is_column = || {
         let has_amount = row::is_amount(&last.text) || row::is_amount(&next.text);
         next.start == Start::Column
             || (has_amount && gap > LEAST_GAP && neighbours.show_columns(last, next, Seam::Gap))
     };
-    let is_one = ((gap < 0.45 && !is_column()) || is_currency || is_bullet)
+    let is_one = ((gap < WIDEST_JOINED_GAP && !is_column()) || is_currency || is_bullet)
         && !rules.stands_between(last.end(), next.left);
     if is_one {
         let is_chinese = last.meets_in_chinese(next);
         let parts_numbers = last.meets_in_digits(next)
-            && (gap.abs() > LEAST_GAP || (last.baseline - next.baseline).abs() > last.size / 5.0);
-        last.append(next, parts_numbers || (gap.abs() > 0.14 && !is_chinese));
+            && (gap.abs() > LEAST_GAP
+                || (last.baseline - next.baseline).abs() > last.size * RAISED);
+        last.append(next, parts_numbers || (gap.abs() > WORD_GAP && !is_chinese));
     }
     is_one
 }

@@ -6,6 +6,15 @@ use super::seam::Seam;
 use crate::pdf::glyph::{Glyph, is_unspaced};
 use crate::pdf::rules::Rules;
 
+/// Baselines that are less than so many ems apart are on one line, as that of a raised digit is.
+pub(super) const SAME_LINE: f64 = 0.55;
+
+/// Where a program draws no spaces, a gap of more than so many ems parts two words.
+pub(super) const WORD_GAP: f64 = 0.14;
+
+/// A digit whose baseline differs by more than so many ems is raised or lowered.
+pub(super) const RAISED: f64 = 0.2;
+
 #[derive(Clone)]
 pub(super) struct Piece {
     pub(super) text: String,
@@ -88,13 +97,23 @@ struct Gaps {
 /// A justified line stretches a drawn space this far. Two spaces of a typewriter are wider.
 const WIDEST_SPACE: f64 = 1.15;
 
+/// A gap of so many ems parts two cells, also where a narrower gap may be a space.
+const CELL_GAP: f64 = 0.9;
+
+/// A program draws its spaces if more than one glyph in so many is a space.
+const GLYPHS_PER_SPACE: usize = 25;
+
 /// In the order of drawing. A piece also ends at each of the `seams`, which go by the glyphs' places.
 pub(super) fn pieces(glyphs: &[Glyph], seams: &[Option<Seam>], rules: &Rules) -> Vec<Piece> {
     // TeX draws no spaces. Where a program does, other gaps are letter spacing or the edges of cells.
-    let draws_spaces =
-        glyphs.iter().filter(|glyph| glyph.character == ' ').count() * 25 > glyphs.len();
-    let gaps =
-        if draws_spaces { Gaps { word: 0.21, cell: 0.5 } } else { Gaps { word: 0.14, cell: 0.9 } };
+    let draws_spaces = glyphs.iter().filter(|glyph| glyph.character == ' ').count()
+        * GLYPHS_PER_SPACE
+        > glyphs.len();
+    let gaps = if draws_spaces {
+        Gaps { word: 0.21, cell: 0.5 }
+    } else {
+        Gaps { word: WORD_GAP, cell: CELL_GAP }
+    };
     let (mut pieces, mut previous) = (Vec::<Piece>::new(), 0);
     for (at, glyph) in glyphs.iter().enumerate().filter(|(_, glyph)| glyph.character != ' ') {
         let (next, drawn) = (Piece::of(glyph), &glyphs[previous..at]);
@@ -126,15 +145,17 @@ fn joint(last: &Piece, drawn: &[Glyph], next: &Piece, gaps: &Gaps, rules: &Rules
         1.. if is_chinese && last.text.chars().nth(1).is_none() => 4.0,
         1 => WIDEST_SPACE,
         0 => gaps.cell,
-        _ => 0.9,
+        _ => CELL_GAP,
     };
     // Kerning steps back a little, and a mark over a letter nearly a whole em.
-    let is_near = rise.abs() < 0.55 && (-0.9..widest).contains(&gap) && next.right >= last.left;
+    let is_near =
+        rise.abs() < SAME_LINE && (-0.9..widest).contains(&gap) && next.right >= last.left;
     if !is_near || (gap > 0.1 && rules.stands_between(last.end(), next.left)) {
         return None;
     }
     // The 5 of a raised 95 is above the baseline too, but it is level with the 9.
-    let changes_level = rise.abs() > 0.2 && (before.origin.y - next.baseline).abs() > em * 0.2;
+    let changes_level =
+        rise.abs() > RAISED && (before.origin.y - next.baseline).abs() > em * RAISED;
     let (before, after) = (before.character, next.text.chars().next()?);
     let (raised, level) = if rise > 0.0 { (after, before) } else { (before, after) };
     let is_footnote = changes_level && raised.is_ascii_digit() && level.is_alphanumeric();

@@ -18,17 +18,26 @@ const MOST_STRAYS: usize = 4;
 /// A table ends at a step of so many ems.
 const WIDEST_STEP: f64 = 5.0;
 
+/// A step of more than so many ems leaves a gap between two rows.
+const GAP_STEP: f64 = 2.0;
+
+/// A paragraph starts where the size of the type changes by more than this share.
+const PARAGRAPH_RESIZE: f64 = 0.15;
+
+/// A paragraph also starts after a step that is so many times the usual one.
+const PARAGRAPH_STEP: f64 = 1.3;
+
 pub(super) fn text(lines: &[Line], rules: &Rules) -> String {
     let usual_step = usual_step(lines);
     let (mut text, mut at, mut follows_table) = (String::new(), 0, false);
     while let Some(line) = lines.get(at) {
         let table = Table::at_start(&lines[at..]);
         if let Some(above) = lines[..at].last() {
-            let is_resized = (line.size / above.size - 1.0).abs() > 0.15;
+            let is_resized = (line.size / above.size - 1.0).abs() > PARAGRAPH_RESIZE;
             let is_apart = table.is_some()
                 || follows_table
                 || is_resized
-                || line.step_from(above) > usual_step * 1.3;
+                || line.step_from(above) > usual_step * PARAGRAPH_STEP;
             text += if is_apart { "\n\n" } else { "\n" };
         }
         follows_table = table.is_some();
@@ -96,7 +105,7 @@ impl<'a> Table<'a> {
             .map(|line| line.cells.len())
             .max()
             .unwrap_or(0);
-        let is_after_gap = step > 2.0 || at > self.lines.len();
+        let is_after_gap = step > GAP_STEP || at > self.lines.len();
         is_after_gap
             && line.cells.len() > widest
             && !line.cells.iter().any(|cell| row::is_amount(&cell.text))

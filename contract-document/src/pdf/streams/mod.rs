@@ -13,7 +13,8 @@ use memchr::memmem;
 
 use filter::{Filter, Unpacked};
 
-use crate::error::{ErrorKind, Fault};
+use crate::cause::Cause;
+use crate::error::ErrorKind;
 use crate::limits::{Budget, Limits};
 
 /// Images are unpacked one at a time, so together they may be this many times the limit.
@@ -25,14 +26,14 @@ const ASSUMED_GROWTH: usize = 256;
 /// The most bytes of one page's instructions. The library takes many times as much to follow them.
 const LARGEST_DRAWING: usize = 16 << 20;
 
-pub(super) fn too_intricate() -> Fault {
-    Fault::new(ErrorKind::TooLarge, "a page draws too many things; save it as a picture")
+pub(super) fn too_intricate() -> Cause {
+    Cause::new(ErrorKind::TooLarge, "a page draws too many things; save it as a picture")
 }
 
 pub(super) struct Streams(HashMap<ObjectIdentifier, Unpacked>);
 
 /// Measures the streams that list or hold objects. The library unpacks those as it opens the file.
-pub(super) fn check_tables(bytes: &[u8], budget: &Budget) -> Result<(), Fault> {
+pub(super) fn check_tables(bytes: &[u8], budget: &Budget) -> Result<(), Cause> {
     let (mut previous, mut room) = (0, budget.room());
     for keyword in memmem::find_iter(bytes, b"stream").filter(|at| !bytes[..*at].ends_with(b"end"))
     {
@@ -61,7 +62,7 @@ pub(super) fn check_tables(bytes: &[u8], budget: &Budget) -> Result<(), Fault> {
 }
 
 /// An image inside a page's own stream is no object, so it is found only as the page is drawn.
-pub(super) fn check_inline(image: &Stream<'_>, limits: &Limits) -> Result<(), Fault> {
+pub(super) fn check_inline(image: &Stream<'_>, limits: &Limits) -> Result<(), Cause> {
     let size =
         || filter::unpack(&image.raw_data(), &Filter::all_of(image.dict()), limits.unpacked).size;
     if image.dict().obj_id().is_none() && size() > limits.unpacked {
@@ -72,7 +73,7 @@ pub(super) fn check_inline(image: &Stream<'_>, limits: &Limits) -> Result<(), Fa
 }
 
 impl Streams {
-    pub(super) fn measure(pdf: &Pdf, budget: &mut Budget) -> Result<Self, Fault> {
+    pub(super) fn measure(pdf: &Pdf, budget: &mut Budget) -> Result<Self, Cause> {
         let limits = budget.limits;
         let (mut streams, mut image_room) =
             (HashMap::new(), limits.unpacked.saturating_mul(IMAGE_ALLOWANCE));
@@ -99,14 +100,14 @@ impl Streams {
     }
 
     /// Pages may share a stream, and the library keeps a copy for each.
-    pub(super) fn check_contents(&self, pdf: &Pdf, limits: &Limits) -> Result<(), Fault> {
+    pub(super) fn check_contents(&self, pdf: &Pdf, limits: &Limits) -> Result<(), Cause> {
         let mut total = 0_usize;
         for (page, number) in pdf.pages().iter().zip(1..) {
             let mut size = 0_usize;
             for id in contents(page) {
                 let stream = self.0.get(&id).filter(|stream| !stream.is_broken);
                 let stream = stream
-                    .ok_or_else(|| Fault::damaged(format!("page {number} cannot be read")))?;
+                    .ok_or_else(|| Cause::damaged(format!("page {number} cannot be read")))?;
                 size = size.saturating_add(stream.size);
             }
             if size > LARGEST_DRAWING {
@@ -118,13 +119,13 @@ impl Streams {
     }
 
     /// A broken font or picture, which may not matter.
-    pub(super) fn damage(&self) -> Option<Fault> {
-        let cause =
+    pub(super) fn damage(&self) -> Option<Cause> {
+        let reason =
             "some of its fonts or drawings are damaged; if values are missing, get another copy";
         self.0
             .values()
             .any(|stream| stream.is_broken)
-            .then(|| Fault::new(ErrorKind::Damaged, cause))
+            .then(|| Cause::new(ErrorKind::Damaged, reason))
     }
 }
 

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use crate::decimal::Decimal;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Bound<'l> {
     pub(super) digits: &'l str,
@@ -65,72 +67,5 @@ impl<'l> Bound<'l> {
 impl fmt::Display for Bound<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}{}", self.digits, if self.is_exclusive { " (exclusive)" } else { "" })
-    }
-}
-
-/// The bounds of a 64-bit integer have more digits than a float tells apart.
-struct Decimal {
-    /// How it stands to zero.
-    sign: Ordering,
-    /// The value is `0.digits` times ten to this power.
-    power: i64,
-    digits: String,
-}
-
-impl Decimal {
-    fn parse(text: &str) -> Option<Self> {
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-        let unsigned = mantissa.strip_prefix('-');
-        let magnitude = unsigned.unwrap_or(mantissa);
-        let (whole, fraction) = magnitude.split_once('.').unwrap_or((magnitude, ""));
-        let all = [whole, fraction].concat();
-        if all.is_empty() || !all.bytes().all(|byte| byte.is_ascii_digit()) {
-            return None;
-        }
-        let digits = all.trim_start_matches('0');
-        let point = i64::try_from(digits.len()).ok()? - i64::try_from(fraction.len()).ok()?;
-        let sign = match (digits.is_empty(), unsigned) {
-            (true, _) => Ordering::Equal,
-            (false, Some(_)) => Ordering::Less,
-            (false, None) => Ordering::Greater,
-        };
-        let power = point.checked_add(exponent.parse().ok()?)?;
-        Some(Self { sign, power, digits: digits.trim_end_matches('0').to_owned() })
-    }
-
-    fn order(&self, other: &Self) -> Ordering {
-        let by_size = (self.power, &self.digits).cmp(&(other.power, &other.digits));
-        self.sign.cmp(&other.sign).then(match self.sign {
-            Ordering::Less => by_size.reverse(),
-            Ordering::Equal => Ordering::Equal,
-            Ordering::Greater => by_size,
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Decimal;
-
-    #[test]
-    fn decimals_are_ordered_by_every_digit() {
-        let rising = [
-            "-1e30",
-            "-10",
-            "-9.5",
-            "-0.05",
-            "0",
-            "1e-30",
-            "0.5",
-            "9223372036854775806",
-            "9223372036854775807",
-            "15e29",
-        ];
-        for (position, left) in rising.iter().enumerate() {
-            for (other, right) in rising.iter().enumerate() {
-                let order = Decimal::parse(left).unwrap().order(&Decimal::parse(right).unwrap());
-                assert_eq!(order, position.cmp(&other), "{left} and {right}");
-            }
-        }
     }
 }

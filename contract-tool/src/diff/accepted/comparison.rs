@@ -7,6 +7,10 @@ use crate::diff::change::{Change, Effect, Shown};
 use crate::diff::listing::{Id, Listing, ROOT};
 use crate::pointer;
 
+/// A [`Budget`] has so many steps, and so many more for each unit of the listings' size.
+const LEAST_STEPS: usize = 1_000_000;
+const STEPS_PER_SIZE: usize = 100;
+
 /// Whether stored answers may have members that an open object did not name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Undeclared {
@@ -81,7 +85,7 @@ impl<'l> Comparison<'l> {
             old,
             new,
             undeclared,
-            budget: Budget(Cell::new(1_000_000 + 100 * (old.size() + new.size()))),
+            budget: Budget(Cell::new(LEAST_STEPS + STEPS_PER_SIZE * (old.size() + new.size()))),
             turns: Vec::new(),
             waiting: [Pair { old: ROOT, new: ROOT, place }].into(),
             entered: HashSet::new(),

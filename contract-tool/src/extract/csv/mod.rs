@@ -14,7 +14,7 @@ pub(super) use layout::Layout;
 use super::results::Results;
 use crate::input;
 use crate::output::{self, Stop};
-use rows::Verdict;
+use crate::verdict::Verdict;
 
 /// Without it, Excel reads the file in the system's code page, and garbles Chinese.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -45,7 +45,11 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn add(&mut self, line: &str) -> Result<ControlFlow<()>, Stop> {
-        self.write("", &serde_json::from_str::<Verdict>(line)?.rows(self.layout))
+        const EXPECTED: &str = "a line of the results is no verdict";
+        let verdict =
+            Verdict::read(line.as_bytes()).map_err(|bad| Stop(bad.complaint(EXPECTED)))?;
+        let verdict = verdict.ok_or_else(|| Stop(EXPECTED.to_owned()))?;
+        self.write("", &rows::rows(&verdict, self.layout))
     }
 
     fn write(&mut self, opening: &str, rows: &[Vec<String>]) -> Result<ControlFlow<()>, Stop> {

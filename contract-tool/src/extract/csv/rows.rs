@@ -2,34 +2,14 @@
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
-
 use super::cell;
 use super::layout::{EACH, Layout};
 use crate::exact::Json;
 use crate::pointer;
+use crate::verdict::{Doubt, Verdict};
 
 /// A cell names so many doubts, and counts the rest.
 const MOST_DOUBTS: usize = 20;
-
-#[derive(Deserialize)]
-pub(super) struct Verdict {
-    id: Json,
-    #[serde(default, deserialize_with = "Json::present")]
-    accepted: Option<Json>,
-    message: Option<String>,
-    #[serde(default)]
-    doubts: Vec<Doubt>,
-    #[serde(default)]
-    transcript: bool,
-}
-
-#[derive(Deserialize)]
-struct Doubt {
-    path: String,
-    reason: String,
-    message: String,
-}
 
 /// A value that gets a row.
 struct Item<'a> {
@@ -38,62 +18,51 @@ struct Item<'a> {
     items: Vec<&'a Json>,
 }
 
-impl Verdict {
-    pub(super) fn rows(&self, layout: &Layout) -> Vec<Vec<String>> {
-        let row = |status: &str, cells: Vec<String>, remark: &str| {
-            let first = [cell::of_value(&self.id), status.to_owned()];
-            first.into_iter().chain(cells).chain([cell::of_text(remark)]).collect()
-        };
-        let blank = || vec![String::new(); layout.columns.len()];
-        // A draft has passed no check, so its values stay out of the table.
-        let Some(answer) = &self.accepted else {
-            return vec![row("failed", blank(), &self.cause())];
-        };
-        let mut items = Vec::new();
-        find_items(
-            answer,
-            &layout.rows,
-            Item { pointer: String::new(), items: Vec::new() },
-            &mut items,
-        );
-        let is_lost_row =
-            |it: &&Doubt| it.reason == "left_out" && is_list_of_rows(&it.path, layout);
-        let (lost, doubts): (Vec<_>, Vec<_>) = self.doubts.iter().partition(is_lost_row);
-        let by_owner = by_owner(&doubts, layout);
-        let of_item = |item: &Item<'_>| {
-            let owners: Vec<_> =
-                pointer::lineage(&item.pointer).filter_map(|owner| by_owner.get(owner)).collect();
-            let count: usize = owners.iter().map(|doubts| doubts.len()).sum();
-            let mut lines: Vec<_> =
-                owners.into_iter().flatten().take(MOST_DOUBTS).map(|it| it.line()).collect();
-            lines
-                .extend((count > MOST_DOUBTS).then(|| format!("and {} more", count - MOST_DOUBTS)));
-            lines.extend(self.transcript.then(|| "its source holds a transcript".to_owned()));
-            let value =
-                |steps: &Vec<String>| value_at(answer, steps, &item.items).map(cell::of_value);
-            let cells = layout.columns.iter().map(|steps| value(steps).unwrap_or_default());
-            row(
-                if count == 0 { "accepted" } else { "doubted" },
-                cells.collect(),
-                &lines.join(" | "),
-            )
-        };
-        let lost = lost.iter().map(|doubt| row("left_out", blank(), &doubt.line()));
-        items.iter().map(of_item).chain(lost).collect()
-    }
-
-    /// With the parts of the source that were not read, since a missing value may stand in one.
-    fn cause(&self) -> String {
-        let gaps = self.doubts.iter().filter(|it| it.reason == "unread");
-        let lines = self.message.iter().cloned().chain(gaps.take(MOST_DOUBTS).map(Doubt::line));
-        lines.collect::<Vec<_>>().join(" | ")
-    }
+pub(super) fn rows(verdict: &Verdict, layout: &Layout) -> Vec<Vec<String>> {
+    let row = |status: &str, cells: Vec<String>, remark: &str| {
+        let first = [cell::of_value(&Json::from(&verdict.id)), status.to_owned()];
+        first.into_iter().chain(cells).chain([cell::of_text(remark)]).collect()
+    };
+    let blank = || vec![String::new(); layout.columns.len()];
+    // A draft has passed no check, so its values stay out of the table.
+    let Some(answer) = &verdict.accepted else {
+        return vec![row("failed", blank(), &cause(verdict))];
+    };
+    let mut items = Vec::new();
+    find_items(
+        answer,
+        &layout.rows,
+        Item { pointer: String::new(), items: Vec::new() },
+        &mut items,
+    );
+    let is_lost_row = |it: &&Doubt| it.reason == "left_out" && is_list_of_rows(&it.path, layout);
+    let (lost, doubts): (Vec<_>, Vec<_>) = verdict.doubts.iter().partition(is_lost_row);
+    let by_owner = by_owner(&doubts, layout);
+    let of_item = |item: &Item<'_>| {
+        let owners: Vec<_> =
+            pointer::lineage(&item.pointer).filter_map(|owner| by_owner.get(owner)).collect();
+        let count: usize = owners.iter().map(|doubts| doubts.len()).sum();
+        let mut lines: Vec<_> =
+            owners.into_iter().flatten().take(MOST_DOUBTS).map(|it| said(it)).collect();
+        lines.extend((count > MOST_DOUBTS).then(|| format!("and {} more", count - MOST_DOUBTS)));
+        lines.extend(verdict.transcript.then(|| "its source holds a transcript".to_owned()));
+        let value = |steps: &Vec<String>| value_at(answer, steps, &item.items).map(cell::of_value);
+        let cells = layout.columns.iter().map(|steps| value(steps).unwrap_or_default());
+        row(if count == 0 { "accepted" } else { "doubted" }, cells.collect(), &lines.join(" | "))
+    };
+    let lost = lost.iter().map(|doubt| row("left_out", blank(), &said(doubt)));
+    items.iter().map(of_item).chain(lost).collect()
 }
 
-impl Doubt {
-    fn line(&self) -> String {
-        format!("{} ({}): {}", self.path, self.reason, self.message).trim_start().to_owned()
-    }
+/// With the parts of the source that were not read, since a missing value may stand in one.
+fn cause(verdict: &Verdict) -> String {
+    let gaps = verdict.doubts.iter().filter(|it| it.reason == "unread");
+    let lines = verdict.message.iter().cloned().chain(gaps.take(MOST_DOUBTS).map(said));
+    lines.collect::<Vec<_>>().join(" | ")
+}
+
+fn said(Doubt { path, reason, message }: &Doubt) -> String {
+    format!("{path} ({reason}): {}", message.as_deref().unwrap_or_default()).trim_start().to_owned()
 }
 
 /// A record whose list is empty still gets a row.

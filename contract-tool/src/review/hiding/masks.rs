@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use contract_core::Redactor;
 
-use crate::review::record::MASK;
+use crate::output::MASK;
 
 /// In order, with text between any two.
 pub(super) struct Masks(Vec<Mask>);

@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use contract_core::{Redactor, Value};
 
-use super::record::{MASK, Note, Record, Status};
+use super::record::{Note, Record, Status};
 use crate::arguments::Origin;
 use crate::exact::Json;
-use crate::output::{self, Stop};
+use crate::output::{self, MASK, Stop};
 use crate::pointer;
 use crate::subschemas::Subschemas;
 use masks::Masks;

@@ -6,6 +6,7 @@ use contract_core::Value;
 
 use crate::exact::Json;
 use crate::pointer;
+use crate::subschemas::field_names;
 
 pub(super) struct Patterns<'p> {
     written: &'p [String],
@@ -92,17 +93,6 @@ impl<'p> Patterns<'p> {
             }
         }
     }
-}
-
-fn field_names(schema: &Value) -> HashSet<&str> {
-    let (mut names, mut waiting) = (HashSet::new(), vec![schema]);
-    while let Some(value) = waiting.pop() {
-        let fields = value["properties"].as_object().into_iter().flatten();
-        names.extend(fields.map(|(name, _)| name.as_str()));
-        waiting.extend(value.as_array().into_iter().flatten());
-        waiting.extend(value.as_object().into_iter().flatten().map(|(_, inner)| inner));
-    }
-    names
 }
 
 /// As far as both go.

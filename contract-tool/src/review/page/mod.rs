@@ -9,9 +9,13 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::record::Record;
 use crate::output::{Stop, acts_on_terminal};
+use crate::stamp::Stamp;
+
+/// A page is known by this, so it must stay the same in every release.
+pub(super) const GENERATOR: &str = r#"<meta name="generator" content="contract review">"#;
 
 /// The browser refuses every request, and every way to turn a string into markup.
-pub(super) const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
     img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
 const STYLE: &str = include_str!("../../../page/style.css");
@@ -79,6 +83,7 @@ impl Page<'_> {
         })?);
         let run = json!({
             "name": self.name,
+            "stamp": Stamp::new(),
             "words": words.0,
             "schema": self.schema.map(Value::to_string),
             "records": data::of(self.records),
@@ -88,6 +93,7 @@ impl Page<'_> {
             html lang=(words.get("language")) {
                 head {
                     meta charset="utf-8";
+                    (PreEscaped(GENERATOR))
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     // Without an icon of its own, a page that is served asks for one.

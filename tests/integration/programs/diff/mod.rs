@@ -19,13 +19,10 @@ fn diff(old: &Value, new: &Value, flags: &str) -> Outcome {
 fn changes(old: &Value, new: &Value, flags: &str) -> String {
     let outcome = diff(old, new, &format!("--json {flags}"));
     let report: Value = outcome.data.parse().expect(&outcome.notes);
-    assert_eq!(outcome.status, i32::from(report["breaks"] == true));
+    assert_eq!(outcome.status, i32::from(report["effect"] != "passes"));
+    assert_eq!(outcome.data.lines().count(), 1);
     let brief = |change: &Value| {
-        let effect = match (change["breaks"] == true, change["certain"] == true) {
-            (false, _) => "passes",
-            (true, true) => "breaks",
-            (true, false) => "may",
-        };
+        let effect = change["effect"].as_str().unwrap().replace("may_break", "may");
         let prompt = if change["changes_prompt"] == true { "+" } else { "" };
         format!("{} {effect}{prompt}", change["path"].as_str().unwrap()).trim().to_owned()
     };

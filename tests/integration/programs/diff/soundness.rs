@@ -159,7 +159,8 @@ fn answers_still_pass_whenever_diff_says_that_nothing_breaks() {
         let mut verdicts = vec![None; cases.len()];
         for change in report["changes"].as_array().unwrap() {
             let number: usize = change["contract"].as_str().unwrap().parse().unwrap();
-            verdicts[number] = verdicts[number].max(change["breaks"].as_bool());
+            verdicts[number] =
+                verdicts[number].max(change["effect"].as_str().map(|it| it != "passes"));
         }
 
         for (Case { schemas: [old, new], shapes }, verdict) in cases.into_iter().zip(verdicts) {

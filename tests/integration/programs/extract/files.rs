@@ -83,6 +83,26 @@ fn a_column_gives_a_text_for_each_row_and_a_wrong_name_is_a_wrong_call() {
 }
 
 #[test]
+fn a_size_is_in_bytes_or_has_a_unit_and_a_timeout_may_have_a_fraction() {
+    let text = format!("{:1010}", "Keeper: Ann");
+    let (folder, server) = (folder().with("in/a.txt", &text).with("in/b.csv", &text), reader());
+    let errors = |flags: &str| {
+        let lines = json_lines(&folder.extract(&server, &format!("in {flags}")).data);
+        json!([lines[0]["error"], lines[1]["error"]])
+    };
+    for size in ["1009", "1kB"] {
+        assert_eq!(errors(&format!("--file-bytes {size}")), json!(["too_large", "too_large"]));
+    }
+    for size in ["1010", "1KiB --unpacked-bytes 1GiB --response-bytes 2mb --file-timeout 30.5"] {
+        assert_eq!(errors(&format!("--file-bytes {size}")), json!([null, null]));
+    }
+    for wrong in ["1.5MiB", "MiB", "5M"] {
+        let outcome = folder.extract(&server, &format!("in --file-bytes {wrong}"));
+        assert!(outcome.status == 2 && outcome.notes.contains("such as 64MiB"), "{wrong}");
+    }
+}
+
+#[test]
 fn shards_cover_a_folder_once_wherever_it_stands() {
     let folder = (0..30).fold(folder(), |it, at| it.with(&format!("in/{at}.txt"), "Keeper: Ann"));
     let server = reader();
@@ -127,7 +147,7 @@ fn pictures_are_skipped_only_beside_text_and_with_a_doubt() {
         &folder.run(&format!("extract --schema any.json {model} --skip-pictures in"), "").data,
     );
     assert_eq!(lines[0]["doubts"][0]["reason"], "unread", "{}", lines[0]);
-    assert!(lines[1]["error"] == "no_transcript" && server.received().len() == 1);
+    assert!(lines[1]["failure"] == "no_transcript" && server.received().len() == 1);
 }
 
 #[test]
@@ -204,7 +224,11 @@ fn an_ocr_program_gets_the_picture_and_its_failure_costs_one_file() {
     }
     for program in ["false", "true"] {
         let lines = json_lines(&with(program).data);
-        assert!(lines[0]["error"] == "no_transcript" && lines[1]["accepted"].is_object());
+        assert!(
+            lines[0]["failure"] == "no_transcript"
+                && lines[0].get("error").is_none()
+                && lines[1]["accepted"].is_object()
+        );
     }
     assert_eq!(with("no-such-program").status, 2);
 }

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Instant;
 
 use contract_core::json;
 
@@ -138,7 +139,7 @@ fn results_are_written_while_an_ocr_program_runs() {
         .with("in/a.txt", "Keeper: Ann")
         .with("in/b.png", std::fs::read(file("fixtures/documents/receipt.png")).unwrap());
     let waits = "sh -c 'until grep -q Ann out.jsonl; do sleep 0.05; done; echo Keeper: Bo'";
-    let mut command = folder.command(&line(&server, "in --out out.jsonl --read-timeout 30"));
+    let mut command = folder.command(&line(&server, "in --out out.jsonl --file-timeout 30"));
     assert_eq!(run(command.args(["--ocr", waits]), "").status, 0);
 }
 
@@ -146,7 +147,7 @@ fn results_are_written_while_an_ocr_program_runs() {
 fn a_result_stays_when_another_file_has_its_text_or_its_own_is_past_a_limit() {
     let server = reader();
     let folder = folder().with("jan.txt", "Keeper: Ann").with("feb.txt", "Keeper: Ann");
-    for flags in ["jan.txt", "feb.txt", "feb.txt --max-file-size 0", "feb.txt"] {
+    for flags in ["jan.txt", "feb.txt", "feb.txt --file-bytes 0", "feb.txt"] {
         folder.extract(&server, &format!("{flags} --out out.jsonl --resume"));
     }
     assert_eq!(
@@ -201,19 +202,60 @@ fn a_changed_schema_and_a_file_with_other_content_stop_the_run_and_stay_as_they_
     refused(&folder, "notes.txt", " --resume", "something other");
     refused(&folder, "mine.csv", " --resume", "cannot be resumed");
     refused(&folder, "texts.jsonl", " --resume", "overwrite an input");
-    for page in ["./out.jsonl", "notes.txt"] {
-        refused(&folder, "out.jsonl", &format!(" --resume --review {page}"), "no review page");
-    }
+    refused(&folder, "out.jsonl", " --resume --review ./out.jsonl", "another file of this run");
+    refused(&folder, "out.jsonl", " --resume --review notes.txt", "no review page");
+    refused(&folder, "out.jsonl", " --resume --journal out.jsonl", "another file of this run");
     refused(&folder, "out.jsonl", " --resume --review none/page.html", "none/page.html");
     assert!(
         folder
             .extract(&server, "texts.jsonl --out new --review ./new")
             .notes
-            .contains("no review page")
+            .contains("another file of this run")
     );
     refused(&folder, "out.jsonl", " --resume --near /keeper=Keeper", "schema has changed");
     let described = STOCK.replace(r#""keeper": {"#, r#""keeper": {"description": "Who signs", "#);
     refused(&folder.with("stock.json", described), "out.jsonl", " --resume", "schema has changed");
+}
+
+#[test]
+fn a_flag_that_changes_what_is_accepted_must_stay_the_same() {
+    let (server, folder) = (reader(), folder().with("texts.jsonl", batch(1)));
+    let resume =
+        |flags: &str| folder.extract(&server, &format!("texts.jsonl -o out --resume {flags}"));
+    let first = "--locale en-US --today 2027-03-05 --reject-doubts=omitted,ambiguous";
+    assert_eq!(resume(first).status, 0);
+    let before = folder.text("out");
+    for (flags, words) in [
+        (first.replace("en-US", "en-GB"), "with --locale=en-us, and this run has --locale=en-gb"),
+        (first.replace("--today 2027-03-05 ", ""), "this run has no --today"),
+        (first.replace("03-05", "03-06"), "this run has --today=2027-03-06"),
+        (first.replace("=omitted,ambiguous", ""), "this run has --reject-doubts;"),
+        (format!("{first} --least-probability 0.9"), "with no --least-probability"),
+    ] {
+        let outcome = resume(&flags);
+        assert!(outcome.status == 2 && outcome.notes.contains(words), "{}", outcome.notes);
+    }
+    let respelled = "--locale en_us --today 2027-03-05 --reject-doubts=ambiguous,omitted";
+    assert_eq!(resume(respelled).status, 0);
+    assert_eq!((folder.text("out"), server.received().len()), (before, 1));
+}
+
+#[test]
+fn many_lines_with_one_id_are_resumed_in_linear_time() {
+    const COUNT: usize = 30_000;
+    let (server, folder) = (reader(), folder().with("texts.jsonl", batch(1)));
+    folder.extract(&server, "texts.jsonl --out out.jsonl");
+    let stamp = folder.results("out.jsonl")[0]["stamp"].take();
+    let result = json!({"id": 0, "accepted": 1, "stamp": stamp}).to_string() + "\n";
+    let seconds = |count: usize| {
+        let folder = super::folder().with("texts.jsonl", batch(1).repeat(count));
+        let (folder, start) = (folder.with("out.jsonl", result.repeat(count)), Instant::now());
+        let outcome = folder.extract(&server, "texts.jsonl --out out.jsonl --resume");
+        assert!(outcome.notes.contains(&format!("{count} had been done")), "{}", outcome.notes);
+        start.elapsed().as_secs_f64()
+    };
+    let (few, many) = (seconds(COUNT / 10), seconds(COUNT));
+    assert!(many < few * 30.0, "{few} s, and {many} s for ten times as many");
 }
 
 #[test]
@@ -237,4 +279,21 @@ fn results_of_format_1_are_resumed_and_a_later_format_is_refused() {
     assert!(
         folder.extract(&server, "texts.jsonl --out out.jsonl --resume").notes.contains("upgrade")
     );
+}
+
+#[test]
+fn a_whole_line_that_cannot_be_read_stops_the_run_and_is_never_removed() {
+    let (server, stored) = (reader(), text("fixtures/results-1.jsonl"));
+    for (line, words) in [
+        (r#"{"id":2,"accepted":1,"stamp":{"format":2,"contract":{"name":"x"}}}"#, "upgrade"),
+        (r#"{"id":2,"accepted":1,"doubts":7,"stamp":{"format":1}}"#, "something other"),
+        (r#"{"id":2,"accepted":1,"gold":1,"stamp":{"format":1}}"#, "something other"),
+        ("[2]", "something other"),
+    ] {
+        let content = format!("{stored}{line}\n");
+        let folder = folder().with("texts.jsonl", batch(3)).with("out.jsonl", &content);
+        let outcome = folder.extract(&server, "texts.jsonl --out out.jsonl --resume");
+        assert!(outcome.status == 2 && outcome.notes.contains(words), "{}", outcome.notes);
+        assert_eq!((folder.text("out.jsonl"), server.received().len()), (content, 0));
+    }
 }

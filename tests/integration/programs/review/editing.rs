@@ -47,7 +47,10 @@ fn a_person_mends_a_run_by_keyboard_across_a_reload_and_check_takes_the_download
     let [partly, confirmed] = &json_lines(&download)[..] else { panic!("{download}") };
     assert_eq!(partly["gold"]["due"], "2027-05-03");
     assert_eq!(partly["unscored"], json!(["/name", "/total", "/currency", "/card", "/lines"]));
-    assert_eq!(*confirmed, json!({"id": "bad", "source": source, "gold": order(1200.5)}));
+    assert_eq!(
+        *confirmed,
+        json!({"id": "bad", "source": source, "gold": order(1200.5), "stamp": {"format": 1}})
+    );
     assert!(download.contains(r#""total":1200.50,"#));
     let check = folder
         .with("gold.jsonl", download)
@@ -69,7 +72,7 @@ fn a_record_with_no_draft_is_filled_in_from_the_schema() {
     let order = json!({"name": "Bo", "total": 7, "currency": "EUR", "due": null, "lines": [{"item": "pens", "count": 2}]});
     assert_eq!(
         json_lines(&page.download()),
-        [json!({"id": 1, "source": run["source"], "gold": order})]
+        [json!({"id": 1, "source": run["source"], "gold": order, "stamp": {"format": 1}})]
     );
 }
 
@@ -92,7 +95,10 @@ fn notes_and_evidence_stay_with_their_item_when_another_is_removed() {
         [["two"], ["brand new"]]
     );
     page.click(".current .tick");
-    assert_eq!(json_lines(&page.download()), [json!({"id": 1, "source": source, "gold": ["two"]})]);
+    assert_eq!(
+        json_lines(&page.download()),
+        [json!({"id": 1, "source": source, "gold": ["two"], "stamp": {"format": 1}})]
+    );
 }
 
 #[test]
@@ -166,7 +172,10 @@ fn every_text_stays_text_and_comes_back_as_it_was() {
         json!(["Review", 0, 2])
     );
     page.press(" c");
-    let line = format!("{{\"id\":{0},\"source\":{0},\"gold\":{value}}}\n", json!(markup));
+    let line = format!(
+        "{{\"id\":{0},\"source\":{0},\"gold\":{value},\"stamp\":{{\"format\":1}}}}\n",
+        json!(markup)
+    );
     assert_eq!(page.download(), line.replace('\u{2028}', "\\u2028"));
 }
 

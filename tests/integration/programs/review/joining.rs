@@ -22,8 +22,6 @@ fn what_extract_writes_is_joined_to_its_input_however_the_call_is_put() {
     for call in [
         "review --schema person.json --sources texts.jsonl run.jsonl",
         "review --sources texts.jsonl",
-        "review run.jsonl texts.jsonl",
-        "review texts.jsonl run.jsonl",
     ] {
         let outcome = folder.run(call, &run);
         assert_eq!(outcome.status, 0, "{}", outcome.notes);
@@ -47,7 +45,8 @@ fn a_bad_line_is_named_and_the_page_has_the_others() {
     ]
     .join(&b'\n');
     let texts = lines(&[json!({"source": "a"}), json!({"source": "王"}), json!({"source": "c"})]);
-    let outcome = Folder::new().with("run", run).with("texts", texts).run("review run texts", "");
+    let outcome =
+        Folder::new().with("run", run).with("texts", texts).run("review run --sources texts", "");
     assert_eq!(column(&outcome.data, "value"), json!(["12345678901234567890.10", "null"]));
     assert_eq!(outcome.status, 2);
     insta::assert_snapshot!(outcome.notes);
@@ -87,11 +86,23 @@ fn a_wrong_call_says_what_to_do_and_writes_nothing() {
         ("review run", "--sources FILE"),
         ("review", "no verdict"),
         ("review long", "at most 20000 records"),
-        ("review run --out ./run", "would overwrite"),
+        ("review run --out ./run", "would overwrite an input"),
+        ("review run --out long", "no review page"),
         ("review --sources -", "only one of the files"),
     ] {
         let outcome = folder.run(call, "");
         assert!(outcome.notes.contains(words), "{call}: {}", outcome.notes);
         assert_eq!((outcome.status, outcome.data.as_str()), (2, ""));
+    }
+}
+
+#[test]
+fn a_page_replaces_an_earlier_page() {
+    let folder = Folder::new();
+    for source in ["first text", "second text"] {
+        let run = json!({"source": source, "accepted": 1}).to_string();
+        assert_eq!(folder.run("review -o page.html", &run).status, 0);
+        let page = std::fs::read_to_string(folder.0.path().join("page.html")).unwrap();
+        assert_eq!(column(&page, "source"), json!([source]));
     }
 }

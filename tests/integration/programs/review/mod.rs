@@ -4,6 +4,7 @@ mod browser;
 mod editing;
 mod hiding;
 mod joining;
+mod saved;
 
 use contract_core::{Value, json};
 

@@ -1,13 +1,24 @@
-//! The line of JSON that says what came of one text.
+//! Writes a verdict line.
 
 use contract_client::{Error, ErrorKind};
 use contract_core::{
-    Accepted, Attempt, Doubt, Draft, Failure, FailureKind, Language, Repair, Source, Usage, Value,
-    Violation, json,
+    Accepted, Attempt, Doubt, Draft, Failure, FailureKind, Language, RejectionKind, Repair, Source,
+    Usage, Value, Violation, json,
 };
 use serde::Serialize;
 
+use crate::exact::Json;
+use crate::stamp::Stamp;
+
 pub(crate) type Outcome = Result<Accepted<Value>, Failure>;
+
+/// Why a file, a row or a message gave no source.
+#[derive(Clone, Copy)]
+pub(crate) enum Unread {
+    File(contract_document::ErrorKind),
+    /// No text was read from its pictures.
+    Pictures,
+}
 
 /// An object that is built as text, so that each number keeps its digits.
 #[derive(Default)]
@@ -47,23 +58,81 @@ impl Line {
         line
     }
 
-    /// For a file, a row or a message that gave no source.
-    pub(crate) fn of_unread(id: &Value, kind: &str, message: &str) -> Self {
+    pub(crate) fn of_unread(id: &Value, cause: Unread, message: &str) -> Self {
+        let (failure, error) = match cause {
+            Unread::File(kind) => ("unreadable", Some(kind)),
+            Unread::Pictures => (FailureKind::NoTranscript.as_str(), None),
+        };
         let mut line = Self::of(Some(id));
-        line.add("rejected", json!("unreadable"));
+        line.add("rejected", json!(failure));
         line.add("paths", "[]");
-        line.add("failure", json!("unreadable"));
+        line.add("failure", json!(failure));
         line.add("message", json!(message));
-        line.add("error", json!(kind));
+        if let Some(kind) = error {
+            line.add("error", json!(kind.as_str()));
+        }
         line.add("doubts", "[]");
         line.add("source", json!(""));
         line
     }
 
-    pub(crate) fn add_stamp(&mut self, stamp: Option<&Value>) {
-        if let Some(stamp) = stamp {
-            self.add("stamp", stamp);
+    /// For a value that `check` rejects. Without `feedback`, the message serves as that too.
+    pub(crate) fn of_rejected(
+        id: Option<&Value>,
+        kind: RejectionKind,
+        violations: &[Violation],
+        feedback: Option<&str>,
+        language: Language,
+    ) -> Self {
+        let said = |violation: &Violation| {
+            let colon = if violation.path().is_root() { "" } else { ": " };
+            format!("{}{colon}{}", violation.path(), violation.message(language))
+        };
+        let message = violations.iter().map(said).collect::<Vec<_>>().join("\n");
+        let mut line = Self::of(id);
+        line.add("rejected", json!(kind));
+        line.add("paths", json!(violations.iter().map(Violation::path).collect::<Vec<_>>()));
+        line.add("violations", json!(violations));
+        line.add("feedback", json!(feedback.unwrap_or(&message)));
+        line.add("message", json!(message));
+        line
+    }
+
+    /// For a gold answer whose only faults are in its unscored values.
+    pub(crate) fn of_excused(id: &Value, gold: &Json) -> Self {
+        let mut line = Self::of(Some(id));
+        line.add("accepted", gold);
+        for name in ["repairs", "evidence", "doubts"] {
+            line.add(name, "[]");
         }
+        line
+    }
+
+    /// A line of an earlier run, under another id.
+    pub(crate) fn copy_of(earlier: &Json, id: &Value) -> Self {
+        let mut line = Self::of(Some(id));
+        for (name, value) in earlier.children().iter().filter(|(name, _)| name != "id") {
+            line.add(name, value);
+        }
+        line
+    }
+
+    pub(crate) fn add_stamp(&mut self, stamp: Option<&Stamp>) {
+        if let Some(stamp) = stamp {
+            self.add("stamp", json!(stamp));
+        }
+    }
+
+    pub(crate) fn add_gold(&mut self, gold: &Json) {
+        self.add("gold", gold);
+    }
+
+    pub(crate) fn add_unscored(&mut self, pointers: &[String]) {
+        self.add_unless_empty("unscored", pointers);
+    }
+
+    pub(crate) fn add_outage(&mut self, outage: &Error) {
+        self.add("outage", json!(outage.to_string()));
     }
 
     fn add_unless_empty(&mut self, name: &str, list: &[impl Serialize]) {
@@ -74,7 +143,7 @@ impl Line {
 
     /// `json` must display as JSON.
     fn add(&mut self, name: &str, json: impl std::fmt::Display) {
-        self.0.push(format!("\"{name}\":{json}"));
+        self.0.push(format!("{}:{json}", json!(name)));
     }
 
     fn add_doubts(&mut self, doubts: &[Doubt], language: Language) {

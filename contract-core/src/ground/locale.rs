@@ -11,7 +11,8 @@ use pure_rust_locales::{Locale as Table, locale_match};
 /// |---|---|
 /// | `de-DE`, `de_DE.UTF-8`, `zh-Hans-CN` | those of the language in that country |
 /// | `en-MY`, where nothing is known of the language in that country | those that the country's languages agree on |
-/// | `es`, `es-419`, with no country | those that all countries of the language agree on |
+/// | `de`, `fr`, with no country | those of the country that has the same code |
+/// | `es`, `es-419`, and `en` or `zh`, which are no country's code | those that all countries of the language agree on |
 ///
 /// Name the country if you know it. Spain writes `1,2` and Mexico writes `1.2`, so `es` alone does
 /// not settle what `1,200` means.
@@ -69,6 +70,8 @@ impl FromStr for Locale {
         let of_language = || codes().filter_map(|code| table(&language, &code.to_uppercase()));
         let tables: Vec<Table> = match (own, country) {
             (Some(own), Some(_)) => vec![own],
+            // Most who write Spanish live outside Spain, and their countries disagree.
+            (Some(home), None) if region.is_none() && language != "es" => vec![home],
             (None, Some(country)) => codes().filter_map(|code| table(&code, country)).collect(),
             (_, None) => of_language().collect(),
         };

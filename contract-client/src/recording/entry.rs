@@ -262,3 +262,20 @@ impl Outcome {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use contract_core::ToolCall;
+
+    use super::Entry;
+
+    #[test]
+    fn format_1_keeps_tool_calls_and_reasoning() {
+        let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/recording-1.jsonl");
+        let lines = std::fs::read_to_string(fixture).unwrap();
+        let entry: Entry = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
+        let answer = entry.outcome.replay().unwrap();
+        assert_eq!(answer.calls, [ToolCall::new("call1", "look_up", r#"{"order":"A-17"}"#)]);
+        assert_eq!(answer.echo.as_deref(), Some("signed"));
+    }
+}

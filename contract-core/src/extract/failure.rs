@@ -225,16 +225,18 @@ impl Serialize for Written<'_, Attempt> {
 impl<'a> Serialize for Written<'a, Failure> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(failure, raw) = *self;
-        let written = |attempts: &'a [Attempt]| attempts.iter().map(move |it| Written(it, raw));
+        let written = |attempts: &'a [Attempt]| {
+            attempts.iter().map(|it| Written(it, raw)).collect::<Vec<_>>()
+        };
         let (consultations, chunks) = (failure.consultations(), failure.failed_chunks());
         let count = 4 + usize::from(!consultations.is_empty()) + usize::from(!chunks.is_empty());
         let mut fields = serializer.serialize_struct("Failure", count)?;
         fields.serialize_field("kind", &failure.kind)?;
         fields.serialize_field("message", &failure.to_string())?;
         fields.serialize_field("missing", &failure.missing)?;
-        fields.serialize_field("attempts", &Vec::from_iter(written(&failure.attempts)))?;
+        fields.serialize_field("attempts", &written(&failure.attempts))?;
         if !consultations.is_empty() {
-            fields.serialize_field("consultations", &Vec::from_iter(written(consultations)))?;
+            fields.serialize_field("consultations", &written(consultations))?;
         }
         if !chunks.is_empty() {
             fields.serialize_field("failed_chunks", chunks)?;

@@ -90,8 +90,7 @@ impl<T> Guard<T> {
             }
             let is_made_up = self.gallery.own.is_empty() && self.shows_made_up_examples();
             for example in is_made_up.then(|| shape.full_examples()).into_iter().flatten() {
-                let mut tree = Tree::default();
-                tree.push_value(&example);
+                let tree = Tree::of_value(&example);
                 shown.add(shape, Document { reply: "", tree: &tree }.root());
             }
             shown

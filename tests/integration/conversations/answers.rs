@@ -117,5 +117,5 @@ fn a_reply_that_was_refused_or_cut_off_is_no_accepted_attempt() {
     let model = script([cut, says("").refused("no")]);
     let failure = asking("Hi").run(&model, &Toolbox::new()).unwrap_err();
     let kinds = failure.attempts().iter().map(|it| it.rejection().unwrap().kind());
-    assert_eq!(Vec::from_iter(kinds), [RejectionKind::Truncated, RejectionKind::Refused]);
+    assert_eq!(kinds.collect::<Vec<_>>(), [RejectionKind::Truncated, RejectionKind::Refused]);
 }

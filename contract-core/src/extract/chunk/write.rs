@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
         self.written.json.push('{');
         let given: HashMap<_, _> = members.iter().map(|member| (&member.name, member)).collect();
         for field in object.map_or(&[][..], |object| &object.fields) {
-            let names = [&field.name].into_iter().chain(&field.aliases);
+            let names = field.names();
             let values = || names.clone().filter_map(|name| Some(&given.get(name)?.value));
             let value = values().find(|value| !value.says_nothing()).or_else(|| values().next());
             self.field(field, value, &Trail::Field(trail, &field.name));

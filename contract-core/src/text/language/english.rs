@@ -416,6 +416,7 @@ Expected::ValidValue => "the value is not valid here".into(),
                 "If a value is not in the source, or you are unsure, write null. \
                  An empty list is []. Never guess."
             }
+            // `contract diff` finds the guide by this heading, and reads its labels "each" and "item".
             Passage::Fields => "Format:",
             Passage::Example => "Example of the format, with made-up values:",
             Passage::SparseExample => "Example where the source says little:",

@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         writeln!(
             modules,
             "mod recipe_{index} {{\n{program}\npub fn run() -> std::process::ExitCode {{ \
-             std::process::Termination::report({start}()) }}\n}}"
+             crate::status_of({start}) }}\n}}"
         )?;
         writeln!(arms, "{page:?} => Some(recipe_{index}::run()),")?;
     }

@@ -10,6 +10,7 @@ mod extraction;
 #[cfg(feature = "gate")]
 mod gate;
 mod layout;
+mod manual;
 mod masking;
 mod programs;
 mod providers;

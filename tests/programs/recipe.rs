@@ -3,12 +3,16 @@
 #![allow(clippy::unused_async, reason = "a recipe's handler stands for one that waits")]
 
 use std::env;
-use std::process::ExitCode;
+use std::process::{ExitCode, Termination};
 
 include!(concat!(env!("OUT_DIR"), "/recipes.rs"));
 
 fn mock(path: &str) -> String {
     env::var("RECIPE_SERVER").expect("the test names its server") + path
+}
+
+fn status_of<T: Termination>(program: fn() -> T) -> ExitCode {
+    program().report()
 }
 
 fn main() -> ExitCode {

@@ -20,6 +20,7 @@ pages! {
     grounding: "docs/grounding.md",
     rules: "docs/rules.md",
     schemas: "docs/schemas.md",
+    overview: "docs/overview.md",
     pictures: "docs/pictures.md",
     prompts: "docs/prompts.md",
     production: "docs/production.md",

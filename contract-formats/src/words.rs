@@ -2,8 +2,8 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-/// A class with more characters than this, such as `[a-z]`, spells out nothing.
-const WIDEST_CLASS: usize = 10;
+/// A class with more characters than this, such as `[0-9]`, spells out nothing.
+const WIDEST_CLASS: usize = 9;
 const MOST_WORDS: usize = 256;
 const LONGEST_WORD: usize = 100;
 

@@ -40,6 +40,8 @@ impl Decision {
     }
 
     /// Denies the action, so that it never runs.
+    ///
+    /// If the action came from a tool, the model is told the reason and may repeat it to the user.
     pub fn deny(reason: impl Into<String>) -> Self {
         Self::of(Ruling::Deny).because(reason)
     }

@@ -97,13 +97,15 @@ impl Job {
             let names: BTreeSet<_> = reasons.iter().map(|reason| reason.as_str()).collect();
             Vec::from_iter(names).join(",")
         });
-        // It only adds or removes doubts, unless those reject the answer.
+        // These two only add or remove doubts, unless those reject the answer.
         let probability = self.least_probability.filter(|_| reasons.is_some());
+        let has_second_opinion = reasons.is_some() && self.consultants.wants_second_opinion();
         let flags = [
             ("locale", tag),
             ("today", today.map(|day| day.to_string())),
             ("reject-doubts", reasons),
             ("least-probability", probability.map(|share| share.to_string())),
+            ("second-opinion", has_second_opinion.then(String::new)),
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }

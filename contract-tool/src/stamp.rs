@@ -68,7 +68,7 @@ pub(crate) fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, BadLine> {
     if line.starts_with(b"{") { Ok(read) } else { Err(BadLine::NoObject) }
 }
 
-pub(crate) fn check_format(line: &[u8]) -> Result<(), BadLine> {
+fn check_format(line: &[u8]) -> Result<(), BadLine> {
     #[derive(Deserialize)]
     struct Version {
         /// A user's own line may use the name for something else.

@@ -1,5 +1,4 @@
 //! Runs the program of the page in `RECIPE_PAGE`, against the server in `RECIPE_SERVER`.
-#![allow(dead_code, reason = "a recipe may print its fields only through `Debug`")]
 #![allow(clippy::unused_async, reason = "a recipe's handler stands for one that waits")]
 
 use std::env;

@@ -90,7 +90,7 @@ impl FailureKind {
 ///
 /// The failure's `source` is the transport or setup error, on which you can call `downcast_ref`.
 /// After a refusal, the `source` is the reason that the provider stated.
-#[derive(Debug, Clone, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 pub struct Failure {
     pub(super) kind: FailureKind,
     pub(crate) attempts: Vec<Attempt>,
@@ -248,6 +248,15 @@ impl<'a> Serialize for Written<'a, Failure> {
 impl Serialize for Failure {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         Written(self, Raw::LeftOut).serialize(serializer)
+    }
+}
+
+/// Starts with the message, since this is what a `main` prints that returns a failure.
+impl fmt::Debug for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Failure");
+        fields.field("message", &self.to_string()).field("kind", &self.kind);
+        fields.field("attempts", &self.attempts).field("cause", &self.cause).finish_non_exhaustive()
     }
 }
 

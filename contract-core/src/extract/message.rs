@@ -6,15 +6,14 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::{Value, json};
 
 use crate::ground::Picture;
-use crate::text::{excerpt, named_enum};
+use crate::text::{LONGEST_NAME, excerpt, named_enum};
 
 /// Stands for a message without text, which some providers refuse.
 pub(crate) const EMPTY: &str = "(empty)";
 
 /// A tool's name as a message may quote it, since a model can write a name of any length.
 pub(crate) fn shown_name(tool: &str) -> String {
-    const LONGEST: usize = 128;
-    excerpt(tool, LONGEST)
+    excerpt(tool, LONGEST_NAME)
 }
 
 named_enum! {

@@ -83,8 +83,6 @@ pub(crate) struct Outline {
     pub(crate) flaws: Vec<String>,
     pub(crate) unenforced: Arc<[Unenforced]>,
     pub(crate) listed_as: Option<ListedAs>,
-    /// Whether it comes from a JSON Schema, and not from a Rust type.
-    pub(crate) is_imported: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -123,7 +121,6 @@ impl Outline {
             flaws: Vec::new(),
             unenforced: Arc::default(),
             listed_as: None,
-            is_imported: false,
         }
     }
 

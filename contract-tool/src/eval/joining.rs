@@ -38,14 +38,25 @@ pub(super) fn join(texts: &[GoldLine], verdicts: Vec<Verdict>) -> Joined {
         |text| Some(text.id.to_string()),
         |verdict| (verdict.transcript || source(verdict).is_none()).then(|| verdict.id.to_string()),
     );
+    let masked = texts.iter().filter(|text| text.source.contains(MASK));
+    let masked: HashMap<_, _> = masked.map(|text| (text.id.to_string(), &text.source)).collect();
     joiner.join_by(
         |text| text.source.contains(MASK).then(|| text.id.to_string()),
-        |verdict| Some(verdict.id.to_string()),
+        |verdict| {
+            let id = verdict.id.to_string();
+            may_be_masked_form(masked.get(&id)?, source(verdict)?).then_some(id)
+        },
     );
     let (trouble, partners) = (joiner.trouble(), joiner.partners);
     let mut verdicts: Vec<_> = verdicts.into_iter().map(Some).collect();
     let verdicts = partners.into_iter().map(|place| verdicts[place?].take()).collect();
     Joined { verdicts, trouble }
+}
+
+/// Whether `source` has each piece between the masks, in order.
+fn may_be_masked_form(masked: &str, source: &str) -> bool {
+    let mut pieces = masked.split(MASK);
+    pieces.try_fold(source, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
 }
 
 /// That of a file which could not be read is empty.

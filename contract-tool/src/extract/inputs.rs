@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::documents::{DocumentFlags, Unreadable, Whole, is_batch_file};
 use super::shard::Shard;
 use crate::output::Stop;
-use crate::{exact, input, stamp};
+use crate::{exact, input};
 
 #[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
@@ -214,7 +214,7 @@ fn lines<'a>(file: Listed) -> Finds<'a> {
     Box::new(lines.map(move |line| {
         let Line { number, text } = line.map_err(|error| input::about(&file.path, error))?;
         let item = text.map_err(|error| error.to_string()).and_then(|text| {
-            stamp::check_format(text.as_bytes()).map_err(|bad| bad.complaint(EXPECTED))?;
+            // Only the id and the source are read, so a `stamp` may be the user's own.
             serde_json::from_str(&text).map_err(|error| exact::complaint(EXPECTED, &error))
         });
         Ok(match item {

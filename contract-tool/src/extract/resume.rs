@@ -44,6 +44,8 @@ struct Key {
 pub(super) enum Replaced {
     /// Only those whose text was to be tried again.
     Unsettled,
+    /// All, as long as the kept line is the id's newest and no second text has the id.
+    Older,
     All,
 }
 
@@ -146,11 +148,35 @@ impl Earlier {
         self.by_source.contains_key(&source)
     }
 
-    fn first_free(&self, id: u64, sources: RangeInclusive<Option<u64>>) -> Option<Key> {
+    fn free_keys(
+        &self,
+        id: u64,
+        sources: RangeInclusive<Option<u64>>,
+    ) -> impl Iterator<Item = &Key> {
         let (first, last) = sources.into_inner();
-        let keys =
-            Key { id, source: first, place: 0 }..=Key { id, source: last, place: usize::MAX };
-        self.free.range(keys).next().copied()
+        self.free.range(
+            Key { id, source: first, place: 0 }..=Key { id, source: last, place: usize::MAX },
+        )
+    }
+
+    fn first_free(&self, id: u64, sources: RangeInclusive<Option<u64>>) -> Option<Key> {
+        self.free_keys(id, sources).next().copied()
+    }
+
+    /// A kill may have come between a changed text's new line and the removal of its old one. But where
+    /// ids repeat, the other lines are for texts that only this run leaves out.
+    fn keep(&mut self, twin: Key) {
+        let replaced = match self.replaced.get(&twin.id) {
+            Some(Replaced::All) => return,
+            Some(Replaced::Older | Replaced::Unsettled) => Replaced::Unsettled,
+            None if self.first_free(twin.id, None..=Some(u64::MAX)).is_none() => return,
+            None => {
+                let mut others = self.free_keys(twin.id, None..=Some(u64::MAX));
+                let is_newest = others.all(|other| other.place < twin.place);
+                if is_newest { Replaced::Older } else { Replaced::Unsettled }
+            }
+        };
+        self.replaced.insert(twin.id, replaced);
     }
 
     /// Notes that this run has a line for `id`. A later text with the same id may still keep one of
@@ -174,10 +200,11 @@ impl Earlier {
         let id_digest = digest::of_json(id);
         let twin = self.first_free(id_digest, Some(source)..=Some(source));
         let twin = twin.and_then(|twin| self.free.take(&twin));
-        self.replace(id, Replaced::All);
         if let Some(twin) = twin {
+            self.keep(twin);
             return Ok(Some(Reuse::Kept(self.records[twin.place].standing)));
         }
+        self.replace(id, Replaced::All);
         // A row gets another number when one is put in above it, and a file another name.
         let Some(moved) = self.by_source.get(&source).map(|place| &mut self.records[*place]) else {
             let had_result = self.first_free(id_digest, Some(0)..=Some(u64::MAX)).is_some();
@@ -193,7 +220,7 @@ impl Earlier {
     fn is_outdated(&self, key: &Key) -> bool {
         let is_replaced = self.replaced.get(&key.id).is_some_and(|replaced| match replaced {
             Replaced::Unsettled => key.source.is_none(),
-            Replaced::All => true,
+            Replaced::Older | Replaced::All => true,
         });
         is_replaced || self.records[key.place].has_moved
     }

@@ -258,6 +258,9 @@ fn a_verdict_is_scored_only_against_the_gold_of_its_own_source() {
     let (texts, notes) = score(&[gold(1, "a"), gold(2, "b")], &[verdict(1, "a"), verdict(2, "c")]);
     assert!(texts == 1 && notes.contains("line 2; the verdict with its id has another source"));
 
+    let ruled = score(&[gold(1, "a *** b"), gold(2, "b")], &[verdict(1, "other"), verdict(2, "b")]);
+    assert_eq!(ruled.0, 1);
+
     let masked = json!({"id": 1, "source": "card ***", "gold": "card 4111"});
     let transcribed = json!({"id": 2, "source": "6", "accepted": "b", "transcript": true});
     let without_source = json!({"id": 3, "accepted": "c"});

@@ -42,7 +42,6 @@ fn the_results_of_extract() {
             ("eval --schema any.json --run FILE keepers.jsonl", 0, "values: 3; right: 1;"),
             ("eval --schema any.json MODEL --baseline FILE keepers.jsonl", 0, "1 -> 0"),
             ("review FILE --out page.html", 0, "wrote 2 records"),
-            ("extract --schema any.json MODEL FILE", 0, "2 of 2 accepted"),
         ],
     );
 }

@@ -126,7 +126,6 @@ fn finish(mut outline: Outline, schema: &Value) -> Shape {
     const LONGEST_TITLE: usize = 120;
     let title = schema.get("title").and_then(Value::as_str);
     outline.name = title.map_or_else(|| "answer".to_owned(), |title| excerpt(title, LONGEST_TITLE));
-    outline.is_imported = true;
     if let Form::Reference(index) = outline.root.form {
         outline.root.absorb(outline.definitions[index].part.clone());
     }

@@ -77,7 +77,9 @@ fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Exact> {
     let mut cents = integer(cursor);
     if cents.is_none() {
         (cursor.class()? == Class::Word).then_some(())?;
-        cents = matches!(cursor.text(), "no" | "nil" | "xx").then_some(0);
+        let word = cursor.text();
+        let is_filler = word.chars().all(|letter| letter == 'x' || letter == 'o');
+        cents = (is_filler || matches!(word, "no" | "none" | "nil")).then_some(0);
         cursor.at += 1;
     }
     cursor.mark("/")?;

@@ -78,11 +78,21 @@ fn drop_sign_of_echo(first: &Mention, second: &mut Mention, link: Cursor<'_>) {
             && second.numbers().any(|own| *own == number.negated())
     };
     let Some(echoed) = first.numbers().find(has_both_signs).cloned() else { return };
-    let is_echo = start <= link.at + REACH
-        && first.tokens.clone().all(|at| tokens.class(at) != Some(Class::Digits))
-        && (link.at..=start).all(|at| tokens.gap(at) < Gap::Line)
-        && (link.at..start).any(|at| tokens.text(at) == "(");
-    if is_echo {
+    let is_near =
+        start <= link.at + REACH && (link.at..=start).all(|at| tokens.gap(at) < Gap::Line);
+    let bracket = is_near.then(|| (link.at..start).find(|at| tokens.text(*at) == "(")).flatten();
+    let Some(bracket) = bracket else { return };
+    let has = |places: Range<usize>, is_wanted: fn(Term) -> bool| {
+        places.into_iter().any(|at| link.moved_to(at).sees_that(is_wanted))
+    };
+    let is_spelled =
+        has(first.tokens.clone(), |term| matches!(term, Term::Number(_) | Term::Scale(_)));
+    // Other words part the two sums, as in "Quarter two loss (2.0)".
+    let has_only_its_unit = bracket == link.at
+        || (has(first.tokens.start..bracket, |term| {
+            matches!(term, Term::Currency(_) | Term::Percent)
+        }) && (link.at..bracket).all(|at| tokens.class(at) != Some(Class::Mark)));
+    if is_spelled && has_only_its_unit {
         second.readings.retain(|reading| !matches!(reading.value, Value::Number(_)));
         second.add([Value::Number(echoed)]);
     }

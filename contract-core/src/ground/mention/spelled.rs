@@ -119,9 +119,11 @@ pub(super) fn read_on(cursor: &mut Cursor<'_>, sum: &mut Sum) {
 
 /// The cents of a cheque are no part of its whole number: "one hundred and fifty/100" is not 150.
 fn hundredths(cursor: &mut Cursor<'_>) -> Option<()> {
+    // Spanish and French join tens and units with their "and", so "ochenta y cinco/100" is a score.
+    let may_be_spelled = matches!(cursor.text(), "and" | "&");
     cursor.eat(Term::And).then_some(())?;
     if cursor.digits().is_none() {
-        cursor.take(held!(Number))?;
+        cursor.take(held!(Number)).filter(|_| may_be_spelled)?;
         cursor.mark("-");
         cursor.take(held!(Number));
     }

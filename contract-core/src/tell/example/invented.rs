@@ -37,18 +37,14 @@ impl Shape {
     }
 
     /// The texts, in lower case, that the contract itself names as real answers: those that a pattern
-    /// spells out, constants, and the examples of a JSON Schema. The `example` of a Rust type is not
-    /// among them, because it is written only for the prompt.
+    /// spells out, and constants. An example is not among them, since "ACME Corp" is as likely to be
+    /// made up as "Europe/Paris" is to be real.
     fn named_answers(&self) -> HashSet<String> {
         let patterns: HashMap<_, _> =
             self.parts().flat_map(Part::patterns).map(|it| (it.as_str(), it)).collect();
         let mut named: HashSet<_> = patterns.into_values().flat_map(Pattern::words).collect();
-        for part in self.parts() {
-            let constants = part.choices().iter().map(|choice| &choice.value);
-            let example = part.example.as_ref().filter(|_| self.outline().is_imported);
-            for value in constants.chain(example) {
-                add_texts(value, &mut named);
-            }
+        for choice in self.parts().flat_map(Part::choices) {
+            add_texts(&choice.value, &mut named);
         }
         named
     }

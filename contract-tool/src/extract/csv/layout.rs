@@ -32,7 +32,7 @@ impl Layout {
             steps.push(EACH.to_owned());
         } else if let Some(rows) = rows {
             return Err(Stop(format!(
-                "--rows: `{rows}` is no list of the schema; write one such as /lines"
+                "--rows: the schema has no list at `{rows}`; give the JSON Pointer of a field whose type is array"
             )));
         }
         let mut layout = Self { rows: steps, columns: Vec::new() };

@@ -112,20 +112,18 @@ fn text_that_the_schema_itself_names_is_no_copy() {
         guard.check_against(guard.shape().example().to_string(), &Source::new("Hi"))
     };
     let text = |keyword: &str, value: Value| json!({"type": "string", keyword: value});
-    let zone = json!({"zone": {"type": "string"}});
     for (property, doubts) in [
         (text("pattern", json!("^none$")), &[][..]),
         (text("pattern", json!("^(open|closed)$")), &["/pr example"]),
-        (text("examples", json!(["Europe/Paris"])), &["/pr example"]),
-        (text("example", json!("pending")), &["/pr example"]),
-        (
-            json!({"type": "object", "properties": zone, "examples": [{"zone": "Europe/Paris"}]}),
-            &["/pr/zone example"],
-        ),
     ] {
         assert_eq!(listed(verdict(&property).unwrap().doubts()), doubts, "{property}");
     }
-    for made_up in [text("pattern", json!(r"^INV-\d+$")), text("format", json!("email"))] {
+    for made_up in [
+        text("pattern", json!(r"^INV-\d+$")),
+        text("pattern", json!("^INV-[0-9][0-9]$")),
+        text("format", json!("email")),
+        text("examples", json!(["ACME Corp"])),
+    ] {
         assert_eq!(faults_of(verdict(&made_up)), ["/pr copied_example"], "{made_up}");
     }
 }

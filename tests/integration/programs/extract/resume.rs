@@ -231,6 +231,7 @@ fn a_flag_that_changes_what_is_accepted_must_stay_the_same() {
         (first.replace("03-05", "03-06"), "this run has --today=2027-03-06"),
         (first.replace("=omitted,ambiguous", ""), "this run has --reject-doubts;"),
         (format!("{first} --least-probability 0.9"), "with no --least-probability"),
+        (format!("{first} --second-opinion --concurrency 1"), "with no --second-opinion"),
     ] {
         let outcome = resume(&flags);
         assert!(outcome.status == 2 && outcome.notes.contains(words), "{}", outcome.notes);
@@ -295,5 +296,23 @@ fn a_whole_line_that_cannot_be_read_stops_the_run_and_is_never_removed() {
         let outcome = folder.extract(&server, "texts.jsonl --out out.jsonl --resume");
         assert!(outcome.status == 2 && outcome.notes.contains(words), "{}", outcome.notes);
         assert_eq!((folder.text("out.jsonl"), server.received().len()), (content, 0));
+    }
+}
+
+#[test]
+fn a_part_of_the_texts_with_one_id_costs_no_result_and_an_outdated_line_still_goes() {
+    let text = |keeper: &u8| json!({"id": "a", "source": format!("Keeper: K{keeper}")}).to_string();
+    for (keepers, kept) in [(&[1, 2][..], 4), (&[4, 3], 4), (&[2], 4), (&[4], 1)] {
+        let lines = |keepers: &[u8]| keepers.iter().map(text).collect::<Vec<_>>().join("\n");
+        let folder =
+            folder().with("all.jsonl", lines(&[1, 2, 3, 4])).with("part.jsonl", lines(keepers));
+        let server = reader();
+        folder.extract(&server, "--concurrency 1 --out out all.jsonl");
+        folder.extract(&server, "--resume --out out part.jsonl");
+        assert_eq!(
+            (folder.results("out").len(), server.received().len()),
+            (kept, 4),
+            "{keepers:?}"
+        );
     }
 }

@@ -100,7 +100,7 @@ fn objects_are_columns_and_any_other_nesting_is_json() {
     assert_eq!(table, "_id,status,id,to.city,tags,doubts\r\n'-,accepted,7a,Graz,\"[1,2]\",\r\n");
     let chain = object(&json!({"name": text, "next": {"$ref": "#"}}));
     assert!(self::table(&chain, r#"{"name": "a"}"#, "").contains("next.next.next.next,doubts"));
-    assert!(self::table(&schema, "{}", " --rows /id").contains("`/id` is no list"));
+    assert!(self::table(&schema, "{}", " --rows /id").contains("no list at `/id`"));
 }
 
 #[test]

@@ -55,6 +55,21 @@ impl Pattern {
         }
     }
 
+    /// As [`new`](Self::new), and takes lookaheads right after a leading `^`. Only programs that were
+    /// written against the first release call it.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_leading_lookahead(source: &str) -> Result<Self, String> {
+        let translation = translate(source)?;
+        let Some(engine) = leading_lookaheads(source).filter(|_| translation.foreign.is_none())
+        else {
+            return Self::new(source);
+        };
+        let (source, tree) = (source.to_owned(), parse(&translation.linear)?);
+        Ok(Self(Arc::new(Compiled { source, tree, engine, is_foreign: false })))
+    }
+
     /// Compiles the pattern of someone else's schema. It may have lookaround and backreferences, and
     /// the flags, anchors and classes that Python, Go and Java add to the syntax.
     ///
@@ -85,7 +100,7 @@ impl Pattern {
     }
 
     /// Whether it has lookaround or a backreference.
-    fn looks_ahead(&self) -> bool {
+    pub fn looks_ahead(&self) -> bool {
         !matches!(&self.0.engine, Engine::Linear(_, lookaheads) if lookaheads.is_empty())
     }
 
@@ -314,5 +329,11 @@ mod tests {
             "{samples:?}"
         );
         assert_ne!(samples[0], samples[1]);
+    }
+
+    #[test]
+    fn a_leading_lookahead_is_taken_on_request() {
+        let pattern = Pattern::with_leading_lookahead("^(?!x)[a-z]+$").unwrap();
+        assert!(pattern.looks_ahead() && pattern.is_match("ab") && !pattern.is_match("xb"));
     }
 }

@@ -86,6 +86,14 @@ fn an_honest_null_is_retried_only_on_request() {
 }
 
 #[test]
+fn a_main_that_returns_a_failure_prints_its_message_first() {
+    let failure = fails(&ScriptedModel::new([r#"{"name": "Ana", "age": null}"#]));
+    assert!(
+        format!("{failure:?}").starts_with(r#"Failure { message: "the source does not give /age""#)
+    );
+}
+
+#[test]
 fn a_failure_serializes_without_raw_text_unless_asked() {
     let failure = fails(&ScriptedModel::new(["a private remark"; 2]));
     assert_eq!(json!(failure)["attempts"][1]["rejected"], "no_json");

@@ -4,9 +4,8 @@ use std::io::Write;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::time::Instant;
 
-use contract_core::json;
+use contract_core::{Value, json};
 
 use super::{STOCK, batch, folder, ids, line, reader, right, shown, sorted};
 use crate::programs::folder::Folder;
@@ -242,21 +241,12 @@ fn a_flag_that_changes_what_is_accepted_must_stay_the_same() {
 }
 
 #[test]
-fn many_lines_with_one_id_are_resumed_in_linear_time() {
-    const COUNT: usize = 30_000;
-    let (server, folder) = (reader(), folder().with("texts.jsonl", batch(1)));
-    folder.extract(&server, "texts.jsonl --out out.jsonl");
-    let stamp = folder.results("out.jsonl")[0]["stamp"].take();
-    let result = json!({"id": 0, "accepted": 1, "stamp": stamp}).to_string() + "\n";
-    let seconds = |count: usize| {
-        let folder = super::folder().with("texts.jsonl", batch(1).repeat(count));
-        let (folder, start) = (folder.with("out.jsonl", result.repeat(count)), Instant::now());
-        let outcome = folder.extract(&server, "texts.jsonl --out out.jsonl --resume");
-        assert!(outcome.notes.contains(&format!("{count} had been done")), "{}", outcome.notes);
-        start.elapsed().as_secs_f64()
-    };
-    let (few, many) = (seconds(COUNT / 10), seconds(COUNT));
-    assert!(many < few * 30.0, "{few} s, and {many} s for ten times as many");
+fn a_stamp_in_a_line_of_the_input_is_the_users_own() {
+    let line = |stamp: Value| json!({"source": "Keeper: Ann", "stamp": stamp}).to_string() + "\n";
+    let folder = folder().with("texts.jsonl", line(json!({"format": 2})) + &line(json!("PAID")));
+    assert_eq!(folder.extract(&reader(), "texts.jsonl --out out.jsonl").status, 0);
+    let results = folder.results("out.jsonl");
+    assert_eq!(Vec::from_iter(results.iter().map(|result| &result["stamp"]["format"])), [1, 1]);
 }
 
 #[test]

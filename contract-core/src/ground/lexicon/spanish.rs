@@ -41,7 +41,8 @@ pub(super) static SPANISH: WordTable = WordTable {
         (Term::Point, "coma, punto"),
         (Term::Part(2), "medio, media"), (Term::Part(3), "tercio, tercios"), (Term::Part(4), "cuarto, cuartos"),
         (Term::Minus, "menos"), (Term::Percent, "por ciento"),
-        (Term::Currency(Coins::Usual), "euro, euros, dólar, dólares, peso, pesos, libras"),
+        (Term::Currency(Coins::Usual), "euro, euros, dólar, dólares, peso, pesos, libras, soles, \
+            quetzales, bolivianos, bolívares, lempiras, córdobas, colones, balboas"),
         (Term::Coin(-2), "céntimo, céntimos, centavo, centavos"),
         (Term::Measure, "unidad, unidades, uds, persona, personas, adulto, adultos, niño, niños, artículos"), (Term::Per, "por, cada"),
 

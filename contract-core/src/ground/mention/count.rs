@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::cursor::{Cursor, held};
 use super::figure::figure;
-use super::fraction::{added_fraction, leading_fraction, parts_after, slashed};
+use super::fraction::{RATINGS, added_fraction, leading_fraction, parts_after, slashed};
 use super::spelled::{Sum, digit_by_digit, integer, read_on, starts_rate};
 use crate::ground::lexicon::Term;
 use crate::ground::token::{Class, Gap};
@@ -93,7 +93,7 @@ fn with_slash(cursor: &mut Cursor<'_>) -> Option<Count> {
     let (numerator, denominator) = slashed(cursor)?;
     let fraction = Decimal::from(numerator).divided_by(&denominator.into());
     let mut count = finish(cursor, fraction.as_slice(), false);
-    count.values.extend([5, 10, 100].contains(&denominator).then(|| numerator.into()));
+    count.values.extend(RATINGS.contains(&denominator).then(|| numerator.into()));
     Some(count)
 }
 

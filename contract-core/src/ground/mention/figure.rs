@@ -294,8 +294,11 @@ fn spaced_tail<'a>(
         ('.', 2) if is_money => goes_on,
         // `119. 95`, but not after a year. `1. 20` may be an item of a list.
         ('.', 2) if !goes_on && groups[0].digits.len() != 4 => groups[0].digits.len() == 1,
-        // `12, 50 €`
-        (',', 2) if is_money && !goes_on && !is_in_list => false,
+        // `12, 50 €`. In "room 12, 50 euros" and `Rioja 2019, 25 €` the comma may part two numbers.
+        (',', 2) if is_money && !goes_on && !is_in_list => {
+            start.currency_before().is_none()
+                && (cursor.class() != Some(Class::Mark) || groups[0].digits.len() == 4)
+        }
         _ => return None,
     };
     layout(&[groups, &[tail]].concat()).map(|_| Tail { group: tail, may_be_apart })

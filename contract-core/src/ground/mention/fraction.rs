@@ -2,6 +2,7 @@
 //!
 //! A rule gives `Some(None)` for a fraction that no decimal equals, such as a third.
 
+use super::cheque::cents_of_cheque;
 use super::cursor::{Cursor, held};
 use super::spelled::{Sum, integer};
 use crate::ground::lexicon::Term;
@@ -10,6 +11,9 @@ use crate::text::Decimal;
 
 /// A fraction's value, if a decimal equals it.
 pub(super) type Exact = Option<Decimal>;
+
+/// The denominators that are also the top of a scale of ratings.
+pub(super) const RATINGS: [i64; 3] = [5, 10, 100];
 
 fn ratio(numerator: impl Into<i64>, denominator: impl Into<i64>) -> Exact {
     Decimal::from(numerator.into()).divided_by(&denominator.into().into())
@@ -71,22 +75,6 @@ pub(super) fn added_fraction(cursor: &mut Cursor<'_>, sum: &Sum) -> Option<Exact
     Some(fraction.and_then(|fraction| fraction.times(&scale.unwrap_or_else(|| 1.into()))))
 }
 
-/// As "and 50/100", "and fifty/100" and "and no/100". Any other word leaves the sum unknown.
-fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Exact> {
-    cursor.eat(Term::And).then_some(())?;
-    let mut cents = integer(cursor);
-    if cents.is_none() {
-        (cursor.class()? == Class::Word).then_some(())?;
-        let word = cursor.text();
-        let is_filler = word.chars().all(|letter| letter == 'x' || letter == 'o');
-        cents = (is_filler || matches!(word, "no" | "none" | "nil")).then_some(0);
-        cursor.at += 1;
-    }
-    cursor.mark("/")?;
-    let is_cents = cursor.digits()? == "100" && cents.is_none_or(|cents| cents < 100);
-    is_cents.then(|| ratio(cents?, 100))
-}
-
 fn in_signs(cursor: &mut Cursor<'_>) -> Option<Exact> {
     cursor.glued_mark("-");
     cursor.is_close().then_some(())?;
@@ -97,7 +85,7 @@ fn in_signs(cursor: &mut Cursor<'_>) -> Option<Exact> {
         return cursor.eat(Term::AndAHalf).then(|| ratio(1, 2));
     }
     // `2 4/5` is more often a count and a rating or a date.
-    let (numerator, denominator) = slashed(cursor).filter(|(_, parts)| ![5, 10].contains(parts))?;
+    let (numerator, denominator) = slashed(cursor).filter(|(_, parts)| !RATINGS.contains(parts))?;
     Some(ratio(numerator, denominator))
 }
 

@@ -4,6 +4,7 @@
 //! whole or not at all. Rules that read equally far give one mention with the readings of both.
 
 mod calendar;
+mod cheque;
 mod count;
 mod cursor;
 mod customs;

@@ -111,10 +111,6 @@ fn add_cents(cursor: &mut Cursor<'_>, number: &mut Count) -> Option<()> {
         }
     }
     let end_of_currency = cursor.at;
-    let is_worded = (has_currency && !is_sign) || cursor.sees(Term::With);
-    if let Some(cents) = is_worded.then(|| cursor.attempt(hundredths)).flatten() {
-        (total, lowest) = (total.plus(&cents)?, -2);
-    }
     while let Some((value, power)) =
         cursor.attempt(|cursor| coins(cursor).filter(|(_, power)| *power < lowest))
     {
@@ -151,15 +147,6 @@ fn add_cents(cursor: &mut Cursor<'_>, number: &mut Count) -> Option<()> {
         number.values = vec![total];
         number.has_separators = true;
     })
-}
-
-/// The cents of a cheque after its currency, as in "fifty dollars and 25/100" and "mil pesos 50/100".
-fn hundredths(cursor: &mut Cursor<'_>) -> Option<Decimal> {
-    (cursor.gap() < Gap::Line).then_some(())?;
-    cursor.eat_any(&[Term::And, Term::With]);
-    let cents: i64 = cursor.digits().filter(|digits| digits.len() == 2)?.parse().ok()?;
-    cursor.glued_mark("/")?;
-    (cursor.glued_digits()? == "100").then(|| scaled(&[cents.into()], -2).pop())?
 }
 
 /// As "and 50 cents" or 零五分: their value, and their power of ten.

@@ -68,10 +68,10 @@ fn move_from(earlier: &Mention, later: &mut Mention, today: Date) {
     later.add(dates.into_iter().map(Value::Date));
 }
 
-/// The brackets of "ten dollars ($10)" repeat in digits a sum that was spelled out, and make no loss
-/// of it. Those of `Balance 500.00 Payment (500.00)` may.
+/// The brackets of "ten dollars ($10)" repeat a sum in another form, and make no loss of it. Those of
+/// `Balance 500.00 Payment (500.00)` and of `5k (5k)` may.
 fn drop_sign_of_echo(first: &Mention, second: &mut Mention, link: Cursor<'_>) {
-    const REACH: usize = 6;
+    const REACH: usize = 8;
     let (tokens, start) = (link.tokens(), second.tokens.start);
     let has_both_signs = |number: &&Decimal| {
         second.numbers().any(|own| own == *number)
@@ -79,23 +79,27 @@ fn drop_sign_of_echo(first: &Mention, second: &mut Mention, link: Cursor<'_>) {
     };
     let Some(echoed) = first.numbers().find(has_both_signs).cloned() else { return };
     let is_near =
-        start <= link.at + REACH && (link.at..=start).all(|at| tokens.gap(at) < Gap::Line);
+        start <= link.at + REACH && (link.at..=start).all(|at| link.moved_to(at).is_close());
     let bracket = is_near.then(|| (link.at..start).find(|at| tokens.text(*at) == "(")).flatten();
     let Some(bracket) = bracket else { return };
-    let has = |places: Range<usize>, is_wanted: fn(Term) -> bool| {
-        places.into_iter().any(|at| link.moved_to(at).sees_that(is_wanted))
+    let has_words = |mention: &Mention| {
+        let is_number = |term| matches!(term, Term::Number(_) | Term::Scale(_));
+        mention.tokens.clone().any(|at| link.moved_to(at).sees_that(is_number))
     };
-    let is_spelled =
-        has(first.tokens.clone(), |term| matches!(term, Term::Number(_) | Term::Scale(_)));
-    // Other words part the two sums, as in "Quarter two loss (2.0)".
-    let has_only_its_unit = bracket == link.at
-        || (has(first.tokens.start..bracket, |term| {
-            matches!(term, Term::Currency(_) | Term::Percent)
-        }) && (link.at..bracket).all(|at| tokens.class(at) != Some(Class::Mark)));
-    if is_spelled && has_only_its_unit {
+    if has_words(first) && !has_words(second) && is_only_unit(link.at..bracket, link) {
         second.readings.retain(|reading| !matches!(reading.value, Value::Number(_)));
         second.add([Value::Number(echoed)]);
     }
+}
+
+/// As "U.S. dollars only". Other words part two sums, as in "five hundred dollars less (500.00)".
+fn is_only_unit(words: Range<usize>, source: Cursor<'_>) -> bool {
+    let tokens = source.tokens();
+    let closes_sum = |at: &usize| matches!(tokens.text(*at), "only" | "sterling" | "整" | "正");
+    let Some(last) = words.clone().rfind(|at| !closes_sum(at)) else { return true };
+    let is_unit = |term| matches!(term, Term::Currency(_) | Term::Percent).then_some(());
+    let is_word = |at: usize| tokens.class(at) != Some(Class::Mark) || tokens.text(at) == ".";
+    source.moved_to(last + 1).behind(is_unit).is_some() && (words.start..last).all(is_word)
 }
 
 fn is_bare_number(mention: &Mention) -> bool {

@@ -34,11 +34,12 @@ pub(super) fn sign(cursor: &mut Cursor<'_>, number: &Count) -> Sign {
         }
         return sign;
     }
-    // Accounts put a loss in brackets, and so does prose an aside.
+    // Accounts put a loss in brackets, and so does prose an aside. Accounts never spell a sum out.
     let mut after = *cursor;
     after.take(held!(Currency));
     let is_in_brackets = places.into_iter().flatten().any(|place| place.before_mark("(").is_some())
-        && after.text() == ")";
+        && after.text() == ")"
+        && start.class() != Some(Class::Word);
     if is_sum && (is_in_brackets || (after.is_close() && after.sees(Term::Credit))) {
         return Sign::Either;
     }

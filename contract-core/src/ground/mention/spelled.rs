@@ -108,7 +108,7 @@ pub(super) fn read_on(cursor: &mut Cursor<'_>, sum: &mut Sum) {
             }
             (*cursor, *sum) = (after, raised);
             after_scale = Some((*cursor, sum.clone()));
-        } else if cursor.peek(hundredths).is_some()
+        } else if cursor.peek(|cursor| hundredths(cursor, sum)).is_some()
             || (cursor.attempt(|cursor| word(cursor, sum)).is_none()
                 && cursor.attempt(|cursor| digits_after_scale(cursor, sum)).is_none())
         {
@@ -118,17 +118,28 @@ pub(super) fn read_on(cursor: &mut Cursor<'_>, sum: &mut Sum) {
 }
 
 /// The cents of a cheque are no part of its whole number: "one hundred and fifty/100" is not 150.
-fn hundredths(cursor: &mut Cursor<'_>) -> Option<()> {
+fn hundredths(cursor: &mut Cursor<'_>, sum: &Sum) -> Option<()> {
     // Spanish and French join tens and units with their "and", so "ochenta y cinco/100" is a score.
-    let may_be_spelled = matches!(cursor.text(), "and" | "&");
+    let awaits_units = sum.open.is_some() && matches!(sum.room, 10 | 20);
+    let may_be_spelled = !awaits_units || matches!(cursor.text(), "and" | "&");
     cursor.eat(Term::And).then_some(())?;
     if cursor.digits().is_none() {
         cursor.take(held!(Number)).filter(|_| may_be_spelled)?;
         cursor.mark("-");
+        cursor.eat(Term::And);
         cursor.take(held!(Number));
     }
+    over_a_hundred(cursor)
+}
+
+/// As `/100`, `/100ths` and `/xx`.
+pub(super) fn over_a_hundred(cursor: &mut Cursor<'_>) -> Option<()> {
     cursor.mark("/")?;
-    (cursor.digits()? == "100").then_some(())
+    matches!(cursor.text(), "100" | "xx").then(|| cursor.at += 1)?;
+    if cursor.is_glued() && matches!(cursor.text(), "th" | "ths") {
+        cursor.at += 1;
+    }
+    Some(())
 }
 
 /// Words run on over wide gaps and line ends. Numerals, which need no spaces, do not.

@@ -25,6 +25,10 @@ pub(crate) struct Stamp {
     pub(crate) pictures: Option<String>,
     #[serde(default, skip_serializing_if = "Flags::is_empty")]
     pub(crate) flags: Flags,
+    /// Whether its text was new or had changed, so that it outdates earlier lines with its id. A
+    /// kill may leave those in the file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) replaces: bool,
 }
 
 /// The flags that change what is accepted, and are no part of the contract, by their names.
@@ -39,7 +43,14 @@ pub(crate) enum BadLine {
 
 impl Stamp {
     pub(crate) fn new() -> Self {
-        Self { format: FORMAT, contract: None, source: None, pictures: None, flags: Flags::new() }
+        Self {
+            format: FORMAT,
+            contract: None,
+            source: None,
+            pictures: None,
+            flags: Flags::new(),
+            replaces: false,
+        }
     }
 }
 

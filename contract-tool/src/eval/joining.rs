@@ -38,14 +38,10 @@ pub(super) fn join(texts: &[GoldLine], verdicts: Vec<Verdict>) -> Joined {
         |text| Some(text.id.to_string()),
         |verdict| (verdict.transcript || source(verdict).is_none()).then(|| verdict.id.to_string()),
     );
-    let masked = texts.iter().filter(|text| text.source.contains(MASK));
-    let masked: HashMap<_, _> = masked.map(|text| (text.id.to_string(), &text.source)).collect();
-    joiner.join_by(
+    joiner.join_where(
         |text| text.source.contains(MASK).then(|| text.id.to_string()),
-        |verdict| {
-            let id = verdict.id.to_string();
-            may_be_masked_form(masked.get(&id)?, source(verdict)?).then_some(id)
-        },
+        |verdict| Some(verdict.id.to_string()),
+        |text, verdict| source(verdict).is_some_and(|it| may_be_masked_form(&text.source, it)),
     );
     let (trouble, partners) = (joiner.trouble(), joiner.partners);
     let mut verdicts: Vec<_> = verdicts.into_iter().map(Some).collect();
@@ -53,10 +49,13 @@ pub(super) fn join(texts: &[GoldLine], verdicts: Vec<Verdict>) -> Joined {
     Joined { verdicts, trouble }
 }
 
-/// Whether `source` has each piece between the masks, in order.
+/// Whether `source` has the same text around the masks. Stars of its own may adjoin a mask.
 fn may_be_masked_form(masked: &str, source: &str) -> bool {
-    let mut pieces = masked.split(MASK);
-    pieces.try_fold(source, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
+    let pieces: Vec<_> = masked.split(MASK).map(|piece| piece.trim_matches('*')).collect();
+    let [first, inner @ .., last] = pieces.as_slice() else { return false };
+    let Some(rest) = source.trim_matches('*').strip_prefix(first) else { return false };
+    let Some(rest) = rest.strip_suffix(last) else { return false };
+    inner.iter().try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
 }
 
 /// That of a file which could not be read is empty.
@@ -71,15 +70,29 @@ impl<'a> Joiner<'a> {
         of_text: impl Fn(&'a GoldLine) -> Option<K>,
         of_verdict: impl Fn(&'a Verdict) -> Option<K>,
     ) {
-        let mut by_key: HashMap<K, VecDeque<usize>> = HashMap::new();
-        for (place, verdict) in &self.free {
+        self.join_where(of_text, of_verdict, |_, _| true);
+    }
+
+    /// The same, for the pairs that also fit.
+    fn join_where<K: Eq + Hash>(
+        &mut self,
+        of_text: impl Fn(&'a GoldLine) -> Option<K>,
+        of_verdict: impl Fn(&'a Verdict) -> Option<K>,
+        fits: impl Fn(&GoldLine, &Verdict) -> bool,
+    ) {
+        let mut by_key: HashMap<K, VecDeque<(usize, &Verdict)>> = HashMap::new();
+        for &(place, verdict) in &self.free {
             if let Some(key) = of_verdict(verdict) {
-                by_key.entry(key).or_default().push_back(*place);
+                by_key.entry(key).or_default().push_back((place, verdict));
             }
         }
         for (text, partner) in self.texts.iter().zip(&mut self.partners) {
             if partner.is_none() {
-                *partner = of_text(text).and_then(|key| by_key.get_mut(&key)?.pop_front());
+                *partner = of_text(text).and_then(|key| {
+                    let candidates = by_key.get_mut(&key)?;
+                    let first = candidates.iter().position(|(_, verdict)| fits(text, verdict))?;
+                    Some(candidates.remove(first)?.0)
+                });
             }
         }
         let taken: HashSet<_> = self.partners.iter().flatten().collect();

@@ -13,6 +13,7 @@ use crate::arguments::Origin;
 use crate::complaints::Complaints;
 use crate::feed::{Entry, Text};
 use crate::output::Stop;
+use crate::stamp::Stamp;
 use crate::tally::Standing;
 use crate::verdict::{Line, Unread};
 
@@ -101,7 +102,10 @@ impl Intake<'_> {
             None => {}
         }
         let has_pictures = raw.pictures().next().is_some();
-        let stamp = self.stamper.as_ref().map(|stamper| stamper.stamp(digest, has_pictures));
+        let stamp = self.stamper.as_ref().map(|stamper| Stamp {
+            replaces: self.earlier.outdates(&id),
+            ..stamper.stamp(digest, has_pictures)
+        });
         match source() {
             Ok(source) => Ok(Entry::Text(Box::new(Text { id, source, repeats_source, stamp }))),
             Err(NoText::Setup(cause)) => Err(cause),

@@ -9,12 +9,14 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use contract_core::{FailureKind, Value};
+use serde::Deserialize;
 
 use super::digest;
 use super::results::Results;
 use super::stamper::Stamper;
 use crate::input;
 use crate::output::{self, Stop};
+use crate::stamp::Stamp;
 use crate::tally::Standing;
 use crate::verdict::{Line, Verdict};
 
@@ -28,6 +30,7 @@ struct Record {
     standing: Standing,
     /// Whether its row has another number in this run, and a copy of the line under that.
     has_moved: bool,
+    replaces: bool,
 }
 
 /// Orders records by the digest of their id, and then by that of their source.
@@ -44,7 +47,7 @@ struct Key {
 pub(super) enum Replaced {
     /// Only those whose text was to be tried again.
     Unsettled,
-    /// All, as long as the kept line is the id's newest and no second text has the id.
+    /// All, as long as the line that replaced them is the id's newest and no second text has the id.
     Older,
     All,
 }
@@ -65,6 +68,8 @@ pub(super) struct Earlier {
     replaced: HashMap<u64, Replaced>,
     /// The place of a record, by the digest of its source.
     by_source: HashMap<u64, usize>,
+    /// The place of a record whose text is to be tried again, by the digests of its id and source.
+    unsettled: HashMap<(u64, u64), usize>,
     /// The numbers of the lines that a kill has cut off.
     damaged: BTreeSet<usize>,
     changed: usize,
@@ -135,12 +140,16 @@ impl Earlier {
         let is_open = kind.is_some_and(FailureKind::is_inconclusive);
         let may_be_misread = verdict.failure.is_some() && stamper.reads_pictures_otherwise(stamp);
         let is_settled = verdict.error.is_none() && !is_open && !may_be_misread;
-        let source = stamp.source.as_ref().filter(|_| is_settled);
-        let source = source.and_then(|digest| u64::from_str_radix(digest, 16).ok());
-        let place = self.records.len();
-        self.free.insert(Key { id: digest::of_json(&verdict.id), source, place });
-        self.by_source.extend(source.map(|source| (source, place)));
-        self.records.push(Record { number, offset, standing, has_moved: false });
+        let source = stamp.source.as_ref().and_then(|digest| u64::from_str_radix(digest, 16).ok());
+        let (id, place) = (digest::of_json(&verdict.id), self.records.len());
+        self.free.insert(Key { id, source: source.filter(|_| is_settled), place });
+        if is_settled {
+            self.by_source.extend(source.map(|source| (source, place)));
+        } else {
+            self.unsettled.extend(source.map(|source| ((id, source), place)));
+        }
+        let replaces = stamp.replaces;
+        self.records.push(Record { number, offset, standing, has_moved: false, replaces });
         Ok(())
     }
 
@@ -163,20 +172,33 @@ impl Earlier {
         self.free_keys(id, sources).next().copied()
     }
 
+    /// Notes that this run reads the text of the record at `place`.
+    ///
     /// A kill may have come between a changed text's new line and the removal of its old one. But where
     /// ids repeat, the other lines are for texts that only this run leaves out.
-    fn keep(&mut self, twin: Key) {
-        let replaced = match self.replaced.get(&twin.id) {
+    fn meet_again(&mut self, id: u64, place: usize) {
+        let replaced = match self.replaced.get(&id) {
             Some(Replaced::All) => return,
             Some(Replaced::Older | Replaced::Unsettled) => Replaced::Unsettled,
-            None if self.first_free(twin.id, None..=Some(u64::MAX)).is_none() => return,
+            None if self.first_free(id, None..=Some(u64::MAX)).is_none() => return,
             None => {
-                let mut others = self.free_keys(twin.id, None..=Some(u64::MAX));
-                let is_newest = others.all(|other| other.place < twin.place);
-                if is_newest { Replaced::Older } else { Replaced::Unsettled }
+                let mut others = self.free_keys(id, None..=Some(u64::MAX));
+                let is_successor =
+                    self.records[place].replaces && others.all(|other| other.place <= place);
+                if is_successor { Replaced::Older } else { Replaced::Unsettled }
             }
         };
-        self.replaced.insert(twin.id, replaced);
+        self.replaced.insert(id, replaced);
+    }
+
+    fn has_free_result(&self, id: u64) -> bool {
+        self.first_free(id, Some(0)..=Some(u64::MAX)).is_some()
+    }
+
+    /// Whether a new line with this id outdates an earlier result, as far as this run has read.
+    pub(super) fn outdates(&self, id: &Value) -> bool {
+        let id = digest::of_json(id);
+        self.replaced.get(&id) >= Some(&Replaced::Older) && self.has_free_result(id)
     }
 
     /// Notes that this run has a line for `id`. A later text with the same id may still keep one of
@@ -201,19 +223,23 @@ impl Earlier {
         let twin = self.first_free(id_digest, Some(source)..=Some(source));
         let twin = twin.and_then(|twin| self.free.take(&twin));
         if let Some(twin) = twin {
-            self.keep(twin);
+            self.meet_again(id_digest, twin.place);
             return Ok(Some(Reuse::Kept(self.records[twin.place].standing)));
         }
-        self.replace(id, Replaced::All);
+        let retried = self.unsettled.get(&(id_digest, source)).copied();
+        match retried {
+            Some(place) => self.meet_again(id_digest, place),
+            None => self.replace(id, Replaced::All),
+        }
+        let replaces = self.outdates(id);
         // A row gets another number when one is put in above it, and a file another name.
         let Some(moved) = self.by_source.get(&source).map(|place| &mut self.records[*place]) else {
-            let had_result = self.first_free(id_digest, Some(0)..=Some(u64::MAX)).is_some();
-            self.changed += usize::from(had_result);
+            self.changed += usize::from(replaces && retried.is_none());
             return Ok(None);
         };
         moved.has_moved |= is_numbered;
-        let line =
-            with_id(&self.path, moved.offset, id).map_err(|it| input::about(&self.path, it))?;
+        let line = copy(&self.path, moved.offset, id, replaces)
+            .map_err(|it| input::about(&self.path, it))?;
         Ok(Some(Reuse::Copied(moved.standing, line)))
     }
 
@@ -250,11 +276,18 @@ fn without_mark(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
 }
 
-fn with_id(path: &Path, offset: u64, id: &Value) -> io::Result<Line> {
+fn copy(path: &Path, offset: u64, id: &Value, replaces: bool) -> io::Result<Line> {
+    #[derive(Deserialize)]
+    struct Stamped {
+        stamp: Stamp,
+    }
     let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
     file.seek(SeekFrom::Start(offset))?;
     file.read_until(b'\n', &mut bytes)?;
-    Ok(Line::copy_of(&serde_json::from_slice(without_mark(&bytes))?, id))
+    let Stamped { stamp } = serde_json::from_slice(without_mark(&bytes))?;
+    let mut line = Line::copy_of(&serde_json::from_slice(without_mark(&bytes))?, id);
+    line.add_stamp(Some(&Stamp { replaces, ..stamp }));
+    Ok(line)
 }
 
 const FOREIGN: &str = "it holds something other than the results of --out; name another file";

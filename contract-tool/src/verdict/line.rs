@@ -111,7 +111,9 @@ impl Line {
     /// A line of an earlier run, under another id.
     pub(crate) fn copy_of(earlier: &Json, id: &Value) -> Self {
         let mut line = Self::of(Some(id));
-        for (name, value) in earlier.children().iter().filter(|(name, _)| name != "id") {
+        for (name, value) in
+            earlier.children().iter().filter(|(name, _)| name != "id" && name != "stamp")
+        {
             line.add(name, value);
         }
         line

@@ -261,6 +261,11 @@ fn a_verdict_is_scored_only_against_the_gold_of_its_own_source() {
     let ruled = score(&[gold(1, "a *** b"), gold(2, "b")], &[verdict(1, "other"), verdict(2, "b")]);
     assert_eq!(ruled.0, 1);
 
+    let hiding = |source, gold| json!({"id": 1, "source": source, "gold": gold});
+    let namesakes = [hiding("Ann ***.", "Ann 41."), hiding("Bob *******", "Bob ****42")];
+    let run = [verdict(1, "Not Ann 41."), verdict(1, "Bob ****42"), verdict(1, "Ann 41.")];
+    assert_eq!(score(&namesakes, &run), (2, String::new()));
+
     let masked = json!({"id": 1, "source": "card ***", "gold": "card 4111"});
     let transcribed = json!({"id": 2, "source": "6", "accepted": "b", "transcript": true});
     let without_source = json!({"id": 3, "accepted": "c"});

@@ -289,20 +289,58 @@ fn a_whole_line_that_cannot_be_read_stops_the_run_and_is_never_removed() {
     }
 }
 
+fn with_one_id(keepers: &[usize]) -> String {
+    let line = |keeper| json!({"id": "a", "source": format!("Keeper: K{keeper}")}).to_string();
+    keepers.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
 #[test]
-fn a_part_of_the_texts_with_one_id_costs_no_result_and_an_outdated_line_still_goes() {
-    let text = |keeper: &u8| json!({"id": "a", "source": format!("Keeper: K{keeper}")}).to_string();
-    for (keepers, kept) in [(&[1, 2][..], 4), (&[4, 3], 4), (&[2], 4), (&[4], 1)] {
-        let lines = |keepers: &[u8]| keepers.iter().map(text).collect::<Vec<_>>().join("\n");
-        let folder =
-            folder().with("all.jsonl", lines(&[1, 2, 3, 4])).with("part.jsonl", lines(keepers));
+fn a_part_of_the_texts_with_one_id_costs_no_result() {
+    for keepers in [&[1, 2][..], &[4, 3], &[2], &[4]] {
+        let folder = folder()
+            .with("all.jsonl", with_one_id(&[1, 2, 3, 4]))
+            .with("part.jsonl", with_one_id(keepers));
         let server = reader();
         folder.extract(&server, "--concurrency 1 --out out all.jsonl");
         folder.extract(&server, "--resume --out out part.jsonl");
-        assert_eq!(
-            (folder.results("out").len(), server.received().len()),
-            (kept, 4),
-            "{keepers:?}"
-        );
+        assert_eq!((folder.results("out").len(), server.received().len()), (4, 4), "{keepers:?}");
+    }
+}
+
+#[test]
+fn retrying_only_a_failed_text_keeps_the_results_that_share_its_id() {
+    for failing in 0..3 {
+        let server = Server::answering(move |index, request| match index {
+            _ if index == failing => error(400, json!({"message": "not now"})),
+            _ => right(request),
+        });
+        let folder = folder()
+            .with("all.jsonl", with_one_id(&[0, 1, 2]))
+            .with("part.jsonl", with_one_id(&[failing]));
+        folder.extract(&server, "--concurrency 1 --out out all.jsonl");
+        let outcome = folder.extract(&server, "--resume --out out part.jsonl");
+        assert!(outcome.status == 0 && !outcome.notes.contains("changed"), "{}", outcome.notes);
+        let results = folder.results("out");
+        let keepers = results.iter().map(|it| it["accepted"]["keeper"].as_str().unwrap().into());
+        assert_eq!(sorted(keepers.collect()), ["K0", "K1", "K2"]);
+    }
+}
+
+#[test]
+fn an_outdated_line_that_a_kill_left_goes_with_the_next_run() {
+    let refusing = Server::answering(|_, _| error(400, json!({"message": "not now"})));
+    // The new line is an answer, a failed call, or a copy of the result of `b`.
+    for (server, keeper) in [(reader(), 2), (refusing, 2), (reader(), 3)] {
+        let other = with_one_id(&[3]).replace("\"a\"", "\"b\"");
+        let folder = folder().with("texts.jsonl", with_one_id(&[1]) + "\n" + &other);
+        let flags = "texts.jsonl --concurrency 1 --out out --resume";
+        folder.extract(&reader(), flags);
+        let outdated = folder.text("out").lines().next().unwrap().to_owned();
+        let folder = folder.with("texts.jsonl", with_one_id(&[keeper]) + "\n" + &other);
+        folder.extract(&server, flags);
+        let left = format!("{outdated}\n{}", folder.text("out"));
+        let folder = folder.with("out", left);
+        assert_eq!(folder.extract(&reader(), flags).status, 0);
+        assert!(folder.results("out").len() == 2 && !folder.text("out").contains("K1"));
     }
 }

@@ -1,15 +1,15 @@
 //! The cents of a cheque, as in "fifty and 25/100 dollars" and "mil pesos 50/100".
 
 use super::cursor::{Cursor, held};
+use super::fraction::{Exact, ratio};
 use super::spelled::{integer, over_a_hundred};
 use crate::ground::lexicon::Term;
 use crate::ground::token::{Class, Gap};
-use crate::text::Decimal;
 
 /// `cursor` stands after the whole sum. The inner value is `None` if the cents are misspelled.
 ///
 /// A cheque spells its sum out. After digits, `87/100` is a score unless a currency follows it.
-pub(super) fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Option<Decimal>> {
+pub(super) fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Exact> {
     let is_spelled = cursor.tokens().class(cursor.at - 1) == Some(Class::Word)
         && cursor.tokens().class(cursor.start) == Some(Class::Word);
     let has_currency = is_spelled && cursor.attempt(currency).is_some();
@@ -24,7 +24,7 @@ pub(super) fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Option<Decimal>
         cursor.take_whole(held!(Coin));
     }
     let is_money = is_spelled || cursor.currency_after().is_some();
-    is_money.then(|| Decimal::from(i64::from(cents?)).divided_by(&100.into()))
+    is_money.then_some(cents)
 }
 
 /// As "dollars", "de pesos" and "pesos mexicanos".
@@ -37,15 +37,15 @@ fn currency(cursor: &mut Cursor<'_>) -> Option<()> {
     Some(())
 }
 
-fn cents(cursor: &mut Cursor<'_>, is_linked: bool) -> Option<Option<i16>> {
+fn cents(cursor: &mut Cursor<'_>, is_linked: bool) -> Option<Exact> {
     if let Some(cents) = integer(cursor) {
-        return (cents < 100).then_some(Some(cents));
+        return (cents < 100).then(|| ratio(cents, 100));
     }
     let word = (cursor.class()? == Class::Word).then(|| cursor.text())?;
     cursor.at += 1;
     let is_filler = word.chars().all(|letter| letter == 'x' || letter == 'o');
     if is_filler || matches!(word, "no" | "none" | "nil") {
-        return Some(Some(0));
+        return Some(ratio(0, 100));
     }
     is_linked.then_some(None)
 }

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::cheque::cents_of_cheque;
 use super::cursor::{Cursor, held};
 use super::figure::figure;
 use super::fraction::{RATINGS, added_fraction, leading_fraction, parts_after, slashed};
@@ -245,10 +246,11 @@ fn finish(cursor: &mut Cursor<'_>, starts: &[Decimal], is_whole: bool) -> Count 
 /// Decimals in words, added fractions, and the scales after those.
 fn rest(cursor: &mut Cursor<'_>, mut sum: Sum, is_whole: bool) -> Count {
     let mut is_known = true;
-    let fraction = cursor.attempt(|cursor| is_whole.then(|| decimals(cursor))?.map(Some));
-    if let Some(fraction) =
-        fraction.or_else(|| cursor.attempt(|cursor| added_fraction(cursor, &sum)))
-    {
+    let fraction = cursor
+        .attempt(|cursor| is_whole.then(|| decimals(cursor))?.map(Some))
+        .or_else(|| cursor.attempt(cents_of_cheque))
+        .or_else(|| cursor.attempt(|cursor| added_fraction(cursor, &sum)));
+    if let Some(fraction) = fraction {
         is_known = fraction.and_then(|fraction| sum.add_fraction(&fraction)).is_some();
         raise_on(cursor, &mut sum);
     }

@@ -2,7 +2,6 @@
 //!
 //! A rule gives `Some(None)` for a fraction that no decimal equals, such as a third.
 
-use super::cheque::cents_of_cheque;
 use super::cursor::{Cursor, held};
 use super::spelled::{Sum, integer};
 use crate::ground::lexicon::Term;
@@ -15,7 +14,7 @@ pub(super) type Exact = Option<Decimal>;
 /// The denominators that are also the top of a scale of ratings.
 pub(super) const RATINGS: [i64; 3] = [5, 10, 100];
 
-fn ratio(numerator: impl Into<i64>, denominator: impl Into<i64>) -> Exact {
+pub(super) fn ratio(numerator: impl Into<i64>, denominator: impl Into<i64>) -> Exact {
     Decimal::from(numerator.into()).divided_by(&denominator.into().into())
 }
 
@@ -67,9 +66,6 @@ pub(super) fn parts_after(cursor: &mut Cursor<'_>, count: &Decimal) -> Option<Ex
 
 /// What is added to a whole number, as in `1 1/2`, "two and a half" and "a million and a half".
 pub(super) fn added_fraction(cursor: &mut Cursor<'_>, sum: &Sum) -> Option<Exact> {
-    if let Some(cents) = cursor.attempt(cents_of_cheque) {
-        return Some(cents);
-    }
     let fraction = cursor.attempt(in_signs).or_else(|| cursor.attempt(and_a_fraction))?;
     let scale = sum.last_power().filter(|power| *power > 2).map(Decimal::power_of_ten);
     Some(fraction.and_then(|fraction| fraction.times(&scale.unwrap_or_else(|| 1.into()))))

@@ -246,7 +246,8 @@ fn a_stamp_in_a_line_of_the_input_is_the_users_own() {
     let folder = folder().with("texts.jsonl", line(json!({"format": 2})) + &line(json!("PAID")));
     assert_eq!(folder.extract(&reader(), "texts.jsonl --out out.jsonl").status, 0);
     let results = folder.results("out.jsonl");
-    assert_eq!(Vec::from_iter(results.iter().map(|result| &result["stamp"]["format"])), [1, 1]);
+    let formats: Vec<_> = results.iter().map(|result| &result["stamp"]["format"]).collect();
+    assert_eq!(formats, [1, 1]);
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn in_digits(cursor: &mut Cursor<'_>) -> Option<Count> {
     Some(Count {
         decimals: figure.decimals,
         has_separators: figure.has_separators,
-        parts: parts.collect(),
+        parts: parts.chain(count.parts).collect(),
         ..count
     })
 }
@@ -245,10 +245,14 @@ fn finish(cursor: &mut Cursor<'_>, starts: &[Decimal], is_whole: bool) -> Count 
 
 /// Decimals in words, added fractions, and the scales after those.
 fn rest(cursor: &mut Cursor<'_>, mut sum: Sum, is_whole: bool) -> Count {
-    let mut is_known = true;
+    let (mut is_known, mut parts) = (true, Vec::new());
     let fraction = cursor
         .attempt(|cursor| is_whole.then(|| decimals(cursor))?.map(Some))
-        .or_else(|| cursor.attempt(cents_of_cheque))
+        .or_else(|| {
+            let cents = cursor.attempt(cents_of_cheque)?;
+            parts = cents.parts;
+            Some(cents.value)
+        })
         .or_else(|| cursor.attempt(|cursor| added_fraction(cursor, &sum)));
     if let Some(fraction) = fraction {
         is_known = fraction.and_then(|fraction| sum.add_fraction(&fraction)).is_some();
@@ -285,7 +289,7 @@ fn rest(cursor: &mut Cursor<'_>, mut sum: Sum, is_whole: bool) -> Count {
         total = total.and_then(|total| total.times(&factor));
         scale = Some(factor);
     }
-    Count { is_rough, scale, ..Count::of(total) }
+    Count { is_rough, scale, parts, ..Count::of(total) }
 }
 
 /// As agreements write it: "thirty (30) days".

@@ -120,6 +120,7 @@ pub(super) fn read_on(cursor: &mut Cursor<'_>, sum: &mut Sum) {
 /// The cents of a cheque are no part of its whole number: "one hundred and fifty/100" is not 150.
 fn hundredths(cursor: &mut Cursor<'_>, sum: &Sum) -> Option<()> {
     // Spanish and French join tens and units with their "and", so "ochenta y cinco/100" is a score.
+    // French counts on to nineteen after sixty and eighty, which leaves room for twenty.
     let awaits_units = sum.open.is_some() && matches!(sum.room, 10 | 20);
     let may_be_spelled = !awaits_units || matches!(cursor.text(), "and" | "&");
     cursor.eat(Term::And).then_some(())?;

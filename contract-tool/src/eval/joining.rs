@@ -33,20 +33,20 @@ pub(super) fn join(texts: &[GoldLine], verdicts: Vec<Verdict>) -> Joined {
         |verdict| Some((verdict.id.to_string(), source(verdict)?)),
     );
     joiner.join_by(|text| Some(text.source.as_str()), source);
-    // Two transcripts of one picture differ, and so does a source in which `review` hid a secret.
+    // Two transcripts of one picture differ.
     joiner.join_by(
         |text| Some(text.id.to_string()),
         |verdict| (verdict.transcript || source(verdict).is_none()).then(|| verdict.id.to_string()),
     );
-    joiner.join_where(
-        |text| text.source.contains(MASK).then(|| text.id.to_string()),
-        |verdict| Some(verdict.id.to_string()),
-        |text, verdict| source(verdict).is_some_and(|it| may_be_masked_form(&text.source, it)),
-    );
+    joiner.join_masked();
     let (trouble, partners) = (joiner.trouble(), joiner.partners);
     let mut verdicts: Vec<_> = verdicts.into_iter().map(Some).collect();
     let verdicts = partners.into_iter().map(|place| verdicts[place?].take()).collect();
     Joined { verdicts, trouble }
+}
+
+fn fits(masked: &GoldLine, verdict: &Verdict) -> bool {
+    source(verdict).is_some_and(|source| may_be_masked_form(&masked.source, source))
 }
 
 /// Whether `source` has the same text around the masks. Stars of its own may adjoin a mask.
@@ -70,30 +70,40 @@ impl<'a> Joiner<'a> {
         of_text: impl Fn(&'a GoldLine) -> Option<K>,
         of_verdict: impl Fn(&'a Verdict) -> Option<K>,
     ) {
-        self.join_where(of_text, of_verdict, |_, _| true);
+        let mut by_key = self.free_by(of_verdict);
+        self.pair(|text| Some(by_key.get_mut(&of_text(text)?)?.pop_front()?.0));
     }
 
-    /// The same, for the pairs that also fit.
-    fn join_where<K: Eq + Hash>(
-        &mut self,
-        of_text: impl Fn(&'a GoldLine) -> Option<K>,
-        of_verdict: impl Fn(&'a Verdict) -> Option<K>,
-        fits: impl Fn(&GoldLine, &Verdict) -> bool,
-    ) {
-        let mut by_key: HashMap<K, VecDeque<(usize, &Verdict)>> = HashMap::new();
+    /// Joins each text in which `review` hid a secret, unless verdicts on different sources fit it.
+    fn join_masked(&mut self) {
+        let mut by_id = self.free_by(|verdict| Some(verdict.id.to_string()));
+        self.pair(|text| {
+            let namesakes =
+                by_id.get_mut(&text.id.to_string()).filter(|_| text.source.contains(MASK))?;
+            let mut fitting = namesakes.iter().enumerate().filter(|(_, (_, it))| fits(text, it));
+            let (at, (_, first)) = fitting.next()?;
+            let is_sure = fitting.all(|(_, (_, other))| other.source == first.source);
+            Some(is_sure.then(|| namesakes.remove(at))??.0)
+        });
+    }
+
+    fn free_by<K: Eq + Hash>(
+        &self,
+        key: impl Fn(&'a Verdict) -> Option<K>,
+    ) -> HashMap<K, VecDeque<(usize, &'a Verdict)>> {
+        let mut by_key: HashMap<_, VecDeque<_>> = HashMap::new();
         for &(place, verdict) in &self.free {
-            if let Some(key) = of_verdict(verdict) {
+            if let Some(key) = key(verdict) {
                 by_key.entry(key).or_default().push_back((place, verdict));
             }
         }
+        by_key
+    }
+
+    /// Offers each text that is left to `partner_of`, which gives the place of a verdict.
+    fn pair(&mut self, mut partner_of: impl FnMut(&'a GoldLine) -> Option<usize>) {
         for (text, partner) in self.texts.iter().zip(&mut self.partners) {
-            if partner.is_none() {
-                *partner = of_text(text).and_then(|key| {
-                    let candidates = by_key.get_mut(&key)?;
-                    let first = candidates.iter().position(|(_, verdict)| fits(text, verdict))?;
-                    Some(candidates.remove(first)?.0)
-                });
-            }
+            *partner = partner.or_else(|| partner_of(text));
         }
         let taken: HashSet<_> = self.partners.iter().flatten().collect();
         self.free.retain(|(place, _)| !taken.contains(place));
@@ -103,8 +113,14 @@ impl<'a> Joiner<'a> {
         let mut lacking = self.texts.iter().zip(&self.partners).filter(|(_, it)| it.is_none());
         let (first, _) = lacking.next()?;
         let (count, all, number) = (1 + lacking.count(), self.texts.len(), first.number);
-        let has_namesake = self.free.iter().any(|(_, verdict)| verdict.id == first.id);
-        let cause = if has_namesake { "; the verdict with its id has another source" } else { "" };
+        let namesakes = || self.free.iter().filter(|(_, verdict)| verdict.id == first.id);
+        let cause = if namesakes().any(|(_, verdict)| fits(first, verdict)) {
+            "; several verdicts with its id fit its hidden values, so give each text its own id"
+        } else if namesakes().next().is_some() {
+            "; the verdict with its id has another source"
+        } else {
+            ""
+        };
         Some(format!(
             "{count} of {all} texts have no verdict, such as that of line {number}{cause}"
         ))

@@ -7,7 +7,7 @@ use super::digest;
 use super::documents::{DocumentFlags, is_past_limit};
 use super::inputs::Found;
 use super::no_text::NoText;
-use super::resume::{Earlier, Replaced, Reuse};
+use super::resume::{Earlier, Reuse};
 use super::stamper::Stamper;
 use crate::arguments::Origin;
 use crate::complaints::Complaints;
@@ -46,10 +46,7 @@ impl Intake<'_> {
                 Ok(Entry::Complaint(message))
             }
             Found::Unread { id, kind, message } => {
-                // A file that cannot be read today, or under these limits, keeps the result that it had.
-                let may_pass = kind == ErrorKind::Io || is_past_limit(kind);
-                self.earlier
-                    .replace(&id, if may_pass { Replaced::Unsettled } else { Replaced::All });
+                self.earlier.meet_unread(&id, kind == ErrorKind::Io || is_past_limit(kind));
                 Ok(self.unread(&id, Unread::File(kind), message))
             }
             // A review page needs every source, and is made from a file of results.
@@ -90,22 +87,20 @@ impl Intake<'_> {
     ) -> Result<Entry, Stop> {
         let is_numbered = is_numbered && !self.is_shard;
         let digest = self.stamper.as_ref().map(|_| self.digest(raw));
-        match digest
-            .map(|digest| self.earlier.reuse(&id, digest, is_numbered))
-            .transpose()?
-            .flatten()
-        {
+        let reuse = digest.map(|digest| self.earlier.reuse(&id, digest, is_numbered));
+        let replaces = match reuse.transpose()? {
             Some(Reuse::Kept(standing)) => return Ok(Entry::Done(standing)),
             Some(Reuse::Copied(standing, line)) => {
                 return Ok(Entry::Known { line, standing, complaint: None });
             }
-            None => {}
-        }
+            Some(Reuse::Nothing { replaces }) => replaces,
+            None => false,
+        };
         let has_pictures = raw.pictures().next().is_some();
-        let stamp = self.stamper.as_ref().map(|stamper| Stamp {
-            replaces: self.earlier.outdates(&id),
-            ..stamper.stamp(digest, has_pictures)
-        });
+        let stamp = self
+            .stamper
+            .as_ref()
+            .map(|stamper| Stamp { replaces, ..stamper.stamp(digest, has_pictures) });
         match source() {
             Ok(source) => Ok(Entry::Text(Box::new(Text { id, source, repeats_source, stamp }))),
             Err(NoText::Setup(cause)) => Err(cause),

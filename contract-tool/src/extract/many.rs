@@ -123,14 +123,8 @@ impl Sink<'_> {
         }
     }
 
-    /// Which lines newer ones replace is sure only after the last text.
     fn drop_outdated(&mut self, earlier: &Earlier) -> Result<(), Stop> {
-        earlier.notes().into_iter().for_each(output::note);
-        let outdated = earlier.outdated();
-        let Some(results) = self.results.as_mut().filter(|_| !outdated.is_empty()) else {
-            return Ok(());
-        };
-        results.rewrite_without(&outdated)?;
-        self.begin_table()
+        let Some(results) = &mut self.results else { return Ok(()) };
+        if earlier.drop_outdated(results)? { self.begin_table() } else { Ok(()) }
     }
 }

@@ -9,6 +9,7 @@ mod intake;
 mod many;
 mod no_text;
 mod ocr;
+mod restamp;
 mod results;
 mod resume;
 mod shard;

@@ -1,6 +1,6 @@
 //! The file of verdict lines that `--out` writes.
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -52,14 +52,17 @@ impl Results {
     }
 
     /// A new file takes the old one's place in one step, so that a kill leaves one of them whole.
-    pub(super) fn rewrite_without(&mut self, lines: &BTreeSet<usize>) -> Result<(), Stop> {
+    pub(super) fn rewrite(
+        &mut self,
+        new_form: impl Fn(usize, &str) -> Option<Cow<'_, str>>,
+    ) -> Result<(), Stop> {
         let about = |error| input::about(&self.path, error);
         let target = self.path.canonicalize().map_err(about)?;
         let new =
             tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target)).map_err(about)?;
         let mut writer = BufWriter::new(new.as_file());
         self.each_line(|number, line| {
-            if lines.contains(&number) { Ok(()) } else { writeln!(writer, "{line}").map_err(about) }
+            new_form(number, line).map_or(Ok(()), |line| writeln!(writer, "{line}").map_err(about))
         })?;
         let file = writer.into_inner().map_err(|error| about(error.into_error()))?;
         let permissions = self.file.metadata().map_err(about)?.permissions();

@@ -2,21 +2,20 @@
 //!
 //! Each line is a verdict with a `stamp`, which names the contract and the source that it is for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use contract_core::{FailureKind, Value};
-use serde::Deserialize;
 
 use super::digest;
+use super::restamp::{restamped, without_replaces};
 use super::results::Results;
 use super::stamper::Stamper;
 use crate::input;
 use crate::output::{self, Stop};
-use crate::stamp::Stamp;
 use crate::tally::Standing;
 use crate::verdict::{Line, Verdict};
 
@@ -30,6 +29,7 @@ struct Record {
     standing: Standing,
     /// Whether its row has another number in this run, and a copy of the line under that.
     has_moved: bool,
+    /// As in its stamp.
     replaces: bool,
 }
 
@@ -37,42 +37,42 @@ struct Record {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
     id: u64,
-    /// `None` if the text is to be tried again.
+    /// `None` for a file that could not be read.
     source: Option<u64>,
     place: usize,
 }
 
-/// Which earlier lines with its id a new line replaces.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Replaced {
-    /// Only those whose text was to be tried again.
-    Unsettled,
-    /// All, as long as the line that replaced them is the id's newest and no second text has the id.
-    Older,
-    All,
-}
+type Sources = RangeInclusive<Option<u64>>;
+const ANY: Sources = None..=Some(u64::MAX);
 
 pub(super) enum Reuse {
     Kept(Standing),
     /// The line of the same source under another id, with the new id.
     Copied(Standing, Line),
+    /// `replaces` is for the stamp of the text's new line.
+    Nothing {
+        replaces: bool,
+    },
 }
 
 #[derive(Default)]
 pub(super) struct Earlier {
     path: PathBuf,
     records: Vec<Record>,
-    /// The records that no text of this run has kept so far.
+    /// The results that no text of this run has kept so far.
     free: BTreeSet<Key>,
-    /// By the digest of the id. It applies only to the records that are still free at the end.
-    replaced: HashMap<u64, Replaced>,
-    /// The place of a record, by the digest of its source.
+    /// The failures that are to be tried again, and whose text this run has not read so far.
+    unsettled: BTreeSet<Key>,
+    /// The failures whose text this run has read.
+    retried: BTreeSet<Key>,
+    /// By the digest of an id that the file has: how many of its texts are new or have changed.
+    newcomers: HashMap<u64, usize>,
+    /// The digest of the id of each of those texts that is asked about.
+    asked: Vec<u64>,
+    /// The place of a result, by the digest of its source.
     by_source: HashMap<u64, usize>,
-    /// The place of a record whose text is to be tried again, by the digests of its id and source.
-    unsettled: HashMap<(u64, u64), usize>,
     /// The numbers of the lines that a kill has cut off.
     damaged: BTreeSet<usize>,
-    changed: usize,
 }
 
 impl Earlier {
@@ -88,7 +88,8 @@ impl Earlier {
                 "note: line {line} of {name} is cut off, so its text is asked about again"
             ));
         }
-        results.rewrite_without(&earlier.damaged)?;
+        results
+            .rewrite(|number, line| (!earlier.damaged.contains(&number)).then(|| line.into()))?;
         Self::read(&results.path, stamper)
     }
 
@@ -141,12 +142,12 @@ impl Earlier {
         let may_be_misread = verdict.failure.is_some() && stamper.reads_pictures_otherwise(stamp);
         let is_settled = verdict.error.is_none() && !is_open && !may_be_misread;
         let source = stamp.source.as_ref().and_then(|digest| u64::from_str_radix(digest, 16).ok());
-        let (id, place) = (digest::of_json(&verdict.id), self.records.len());
-        self.free.insert(Key { id, source: source.filter(|_| is_settled), place });
+        let key = Key { id: digest::of_json(&verdict.id), source, place: self.records.len() };
         if is_settled {
-            self.by_source.extend(source.map(|source| (source, place)));
+            self.free.insert(key);
+            self.by_source.extend(source.map(|source| (source, key.place)));
         } else {
-            self.unsettled.extend(source.map(|source| ((id, source), place)));
+            self.unsettled.insert(key);
         }
         let replaces = stamp.replaces;
         self.records.push(Record { number, offset, standing, has_moved: false, replaces });
@@ -157,57 +158,32 @@ impl Earlier {
         self.by_source.contains_key(&source)
     }
 
-    fn free_keys(
-        &self,
-        id: u64,
-        sources: RangeInclusive<Option<u64>>,
-    ) -> impl Iterator<Item = &Key> {
-        let (first, last) = sources.into_inner();
-        self.free.range(
-            Key { id, source: first, place: 0 }..=Key { id, source: last, place: usize::MAX },
-        )
+    /// Notes that this run has a new line for the failures with this id and one of these sources.
+    fn retry(&mut self, id: u64, sources: Sources) {
+        let keys: Vec<_> = among(&self.unsettled, id, sources).copied().collect();
+        self.retried.extend(keys.iter().filter_map(|key| self.unsettled.take(key)));
     }
 
-    fn first_free(&self, id: u64, sources: RangeInclusive<Option<u64>>) -> Option<Key> {
-        self.free_keys(id, sources).next().copied()
+    /// The lines with this id whose text this run has not read so far.
+    fn unseen(&self, id: u64) -> impl Iterator<Item = &Key> {
+        among(&self.free, id, ANY).chain(among(&self.unsettled, id, ANY))
     }
 
-    /// Notes that this run reads the text of the record at `place`.
-    ///
-    /// A kill may have come between a changed text's new line and the removal of its old one. But where
-    /// ids repeat, the other lines are for texts that only this run leaves out.
-    fn meet_again(&mut self, id: u64, place: usize) {
-        let replaced = match self.replaced.get(&id) {
-            Some(Replaced::All) => return,
-            Some(Replaced::Older | Replaced::Unsettled) => Replaced::Unsettled,
-            None if self.first_free(id, None..=Some(u64::MAX)).is_none() => return,
-            None => {
-                let mut others = self.free_keys(id, None..=Some(u64::MAX));
-                let is_successor =
-                    self.records[place].replaces && others.all(|other| other.place <= place);
-                if is_successor { Replaced::Older } else { Replaced::Unsettled }
-            }
-        };
-        self.replaced.insert(id, replaced);
+    /// Notes a text that is new or has changed. Says whether it may replace an earlier line.
+    fn add_newcomer(&mut self, id: u64) -> bool {
+        let has_namesake = self.unseen(id).next().is_some();
+        if has_namesake {
+            *self.newcomers.entry(id).or_default() += 1;
+        }
+        has_namesake
     }
 
-    fn has_free_result(&self, id: u64) -> bool {
-        self.first_free(id, Some(0)..=Some(u64::MAX)).is_some()
-    }
-
-    /// Whether a new line with this id outdates an earlier result, as far as this run has read.
-    pub(super) fn outdates(&self, id: &Value) -> bool {
+    /// Notes that the file `id` cannot be read. If the cause may pass, it keeps the result that it had.
+    pub(super) fn meet_unread(&mut self, id: &Value, may_pass: bool) {
         let id = digest::of_json(id);
-        self.replaced.get(&id) >= Some(&Replaced::Older) && self.has_free_result(id)
-    }
-
-    /// Notes that this run has a line for `id`. A later text with the same id may still keep one of
-    /// the earlier lines.
-    pub(super) fn replace(&mut self, id: &Value, replaced: Replaced) {
-        let id = digest::of_json(id);
-        if self.first_free(id, None..=Some(u64::MAX)).is_some() {
-            let known = self.replaced.entry(id).or_insert(replaced);
-            *known = replaced.max(*known);
+        self.retry(id, ANY);
+        if !may_pass {
+            self.add_newcomer(id);
         }
     }
 
@@ -218,57 +194,76 @@ impl Earlier {
         id: &Value,
         source: u64,
         is_numbered: bool,
-    ) -> Result<Option<Reuse>, Stop> {
-        let id_digest = digest::of_json(id);
-        let twin = self.first_free(id_digest, Some(source)..=Some(source));
+    ) -> Result<Reuse, Stop> {
+        let (id_digest, same) = (digest::of_json(id), Some(source)..=Some(source));
+        self.retry(id_digest, None..=None);
+        self.retry(id_digest, same.clone());
+        let twin = among(&self.free, id_digest, same.clone()).next().copied();
         let twin = twin.and_then(|twin| self.free.take(&twin));
+        let known = twin.or_else(|| among(&self.retried, id_digest, same).next_back().copied());
+        // A kill may have come between a changed text's new line and the removal of its old one.
+        let is_new = known.is_none_or(|known| self.records[known.place].replaces);
+        let replaces = is_new && self.add_newcomer(id_digest);
         if let Some(twin) = twin {
-            self.meet_again(id_digest, twin.place);
-            return Ok(Some(Reuse::Kept(self.records[twin.place].standing)));
+            return Ok(Reuse::Kept(self.records[twin.place].standing));
         }
-        let retried = self.unsettled.get(&(id_digest, source)).copied();
-        match retried {
-            Some(place) => self.meet_again(id_digest, place),
-            None => self.replace(id, Replaced::All),
-        }
-        let replaces = self.outdates(id);
         // A row gets another number when one is put in above it, and a file another name.
         let Some(moved) = self.by_source.get(&source).map(|place| &mut self.records[*place]) else {
-            self.changed += usize::from(replaces && retried.is_none());
-            return Ok(None);
+            self.asked.extend(replaces.then_some(id_digest));
+            return Ok(Reuse::Nothing { replaces });
         };
         moved.has_moved |= is_numbered;
-        let line = copy(&self.path, moved.offset, id, replaces)
+        let line = line_at(&self.path, moved.offset)
+            .and_then(|line| Ok(restamped(without_mark(&line), Some(id), replaces)?))
             .map_err(|it| input::about(&self.path, it))?;
-        Ok(Some(Reuse::Copied(moved.standing, line)))
+        Ok(Reuse::Copied(moved.standing, line))
     }
 
-    fn is_outdated(&self, key: &Key) -> bool {
-        let is_replaced = self.replaced.get(&key.id).is_some_and(|replaced| match replaced {
-            Replaced::Unsettled => key.source.is_none(),
-            Replaced::Older | Replaced::All => true,
-        });
-        is_replaced || self.records[key.place].has_moved
+    /// The ids whose unseen lines are outdated. A changed text replaces one line, so where an id has
+    /// more of them, some are for texts that this run only leaves out, and nothing tells which.
+    fn changed_ids(&self) -> HashSet<u64> {
+        let is_changed = |(id, newcomers): &(&u64, &usize)| {
+            let originals = self.unseen(**id).filter(|key| !self.records[key.place].replaces);
+            self.unseen(**id).next().is_some() && originals.count() <= **newcomers
+        };
+        self.newcomers.iter().filter(is_changed).map(|(id, _)| *id).collect()
     }
 
-    /// The numbers of the lines that newer ones replace.
-    pub(super) fn outdated(&self) -> BTreeSet<usize> {
-        let outdated = self.free.iter().filter(|key| self.is_outdated(key));
-        outdated.map(|key| self.records[key.place].number).collect()
-    }
-
-    pub(super) fn notes(&self) -> Vec<String> {
-        let unseen = self.free.iter().filter(|key| !self.is_outdated(key)).count();
+    /// Removes the lines that newer ones replace, which is sure only after the last text. Says
+    /// whether it wrote the file anew.
+    pub(super) fn drop_outdated(&self, results: &mut Results) -> Result<bool, Stop> {
+        let changed = self.changed_ids();
+        let (outdated, unseen): (Vec<_>, Vec<_>) = (self.free.iter().chain(&self.unsettled))
+            .partition(|key| changed.contains(&key.id) || self.records[key.place].has_moved);
+        let asked = self.asked.iter().filter(|id| changed.contains(id)).count();
         let notes = [
-            (self.changed, "of the sources had changed, and were asked about again"),
-            (unseen, "of the results are for texts that this run did not read, and were kept"),
+            (asked, "of the sources had changed, and were asked about again"),
+            (
+                unseen.len(),
+                "of the results are for texts that this run did not read, and were kept",
+            ),
         ];
-        notes
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, it)| format!("note: {count} {it}"))
-            .collect()
+        for (count, note) in notes.into_iter().filter(|(count, _)| *count > 0) {
+            output::note(format_args!("note: {count} {note}"));
+        }
+        let number = |key: &Key| self.records[key.place].number;
+        let outdated: HashSet<_> = outdated.into_iter().chain(&self.retried).map(number).collect();
+        let unseen: HashSet<_> = unseen.into_iter().map(number).collect();
+        let has_marks = !self.newcomers.is_empty() || self.records.iter().any(|it| it.replaces);
+        if outdated.is_empty() && !has_marks {
+            return Ok(false);
+        }
+        results.rewrite(|number, line| {
+            let line = if unseen.contains(&number) { line.into() } else { without_replaces(line) };
+            (!outdated.contains(&number)).then_some(line)
+        })?;
+        Ok(true)
     }
+}
+
+fn among(keys: &BTreeSet<Key>, id: u64, sources: Sources) -> impl DoubleEndedIterator<Item = &Key> {
+    let (first, last) = sources.into_inner();
+    keys.range(Key { id, source: first, place: 0 }..=Key { id, source: last, place: usize::MAX })
 }
 
 /// An editor may have saved the file since.
@@ -276,18 +271,11 @@ fn without_mark(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
 }
 
-fn copy(path: &Path, offset: u64, id: &Value, replaces: bool) -> io::Result<Line> {
-    #[derive(Deserialize)]
-    struct Stamped {
-        stamp: Stamp,
-    }
+fn line_at(path: &Path, offset: u64) -> io::Result<Vec<u8>> {
     let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
     file.seek(SeekFrom::Start(offset))?;
     file.read_until(b'\n', &mut bytes)?;
-    let Stamped { stamp } = serde_json::from_slice(without_mark(&bytes))?;
-    let mut line = Line::copy_of(&serde_json::from_slice(without_mark(&bytes))?, id);
-    line.add_stamp(Some(&Stamp { replaces, ..stamp }));
-    Ok(line)
+    Ok(bytes)
 }
 
 const FOREIGN: &str = "it holds something other than the results of --out; name another file";

@@ -328,20 +328,58 @@ fn retrying_only_a_failed_text_keeps_the_results_that_share_its_id() {
 }
 
 #[test]
+fn runs_over_parts_of_the_texts_with_one_id_remove_only_what_a_change_outdates() {
+    type Keepers = &'static [usize];
+    // The texts of each run, the calls that fail, and the results at the end.
+    let cases: [(&[Keepers], &[usize], Keepers); 6] = [
+        (&[&[1, 2, 3, 4], &[1], &[2]], &[0, 1], &[1, 2, 3, 4]),
+        (&[&[1, 2], &[3, 1, 2], &[3]], &[2], &[1, 2, 3]),
+        (&[&[1], &[3, 1], &[3]], &[], &[1, 3]),
+        (&[&[1, 2], &[3]], &[], &[1, 2, 3]),
+        (&[&[1, 2, 3], &[1, 4, 3], &[4]], &[], &[1, 3, 4]),
+        (&[&[1, 2], &[3, 4]], &[], &[3, 4]),
+    ];
+    for (runs, failing, left) in cases {
+        let server = Server::answering(move |index, request| match index {
+            _ if failing.contains(&index) => error(400, json!({"message": "not now"})),
+            _ => right(request),
+        });
+        let mut folder = folder();
+        for keepers in runs {
+            folder = folder.with("texts.jsonl", with_one_id(keepers));
+            folder.extract(&server, "--concurrency 1 --resume --out out texts.jsonl");
+        }
+        let results = folder.results("out");
+        let keepers = results.iter().map(|it| it["accepted"]["keeper"].as_str().unwrap().into());
+        let expected: Vec<_> = left.iter().map(|keeper| format!("K{keeper}")).collect();
+        assert_eq!(sorted(keepers.collect()), expected, "{runs:?}");
+    }
+}
+
+#[test]
 fn an_outdated_line_that_a_kill_left_goes_with_the_next_run() {
-    let refusing = Server::answering(|_, _| error(400, json!({"message": "not now"})));
     // The new line is an answer, a failed call, or a copy of the result of `b`.
-    for (server, keeper) in [(reader(), 2), (refusing, 2), (reader(), 3)] {
-        let other = with_one_id(&[3]).replace("\"a\"", "\"b\"");
-        let folder = folder().with("texts.jsonl", with_one_id(&[1]) + "\n" + &other);
+    for (keeper, is_refused) in [(2, false), (2, true), (3, false)] {
+        let server = Server::writing(move |_, request, connection| {
+            if shown(request).contains("K9") {
+                return stall(connection);
+            }
+            let refusal = is_refused.then(|| error(400, json!({"message": "not now"})));
+            connection.write_all(refusal.unwrap_or_else(|| right(request)).as_bytes())
+        });
+        let under = |id, keeper| with_one_id(&[keeper]).replace("\"a\"", id) + "\n";
+        let texts = |keeper| under("\"a\"", keeper) + &under("\"b\"", 3);
+        let folder = folder().with("texts.jsonl", texts(1));
         let flags = "texts.jsonl --concurrency 1 --out out --resume";
         folder.extract(&reader(), flags);
-        let outdated = folder.text("out").lines().next().unwrap().to_owned();
-        let folder = folder.with("texts.jsonl", with_one_id(&[keeper]) + "\n" + &other);
-        folder.extract(&server, flags);
-        let left = format!("{outdated}\n{}", folder.text("out"));
-        let folder = folder.with("out", left);
+        let folder = folder.with("texts.jsonl", texts(keeper) + &under("\"c\"", 9));
+        kill_when(&folder, &line(&server, flags), || folder.text("out").matches('\n').count() == 3);
+        let folder = folder.with("texts.jsonl", texts(keeper));
         assert_eq!(folder.extract(&reader(), flags).status, 0);
-        assert!(folder.results("out").len() == 2 && !folder.text("out").contains("K1"));
+        let out = folder.text("out");
+        assert!(
+            out.lines().count() == 2 && !out.contains("K1") && !out.contains("replaces"),
+            "{out}"
+        );
     }
 }

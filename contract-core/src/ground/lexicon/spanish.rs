@@ -42,7 +42,7 @@ pub(super) static SPANISH: WordTable = WordTable {
         (Term::Part(2), "medio, media"), (Term::Part(3), "tercio, tercios"), (Term::Part(4), "cuarto, cuartos"),
         (Term::Minus, "menos"), (Term::Percent, "por ciento"),
         (Term::Currency(Coins::Usual), "euro, euros, dólar, dólares, peso, pesos, libras, soles, \
-            quetzales, bolivianos, bolívares, lempiras, córdobas, colones, balboas"),
+            quetzales, bolivianos, bolívares, lempiras, córdobas, colones, balboas, m.n."),
         (Term::Coin(-2), "céntimo, céntimos, centavo, centavos"),
         (Term::Measure, "unidad, unidades, uds, persona, personas, adulto, adultos, niño, niños, artículos"), (Term::Per, "por, cada"),
 

@@ -23,54 +23,81 @@ pub(super) fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Cents> {
     let is_spelled = [whole.start, whole.end - 1]
         .into_iter()
         .all(|at| cursor.tokens().class(at) == Some(Class::Word));
-    let end_of_currency = cursor.attempt(currency);
-    let is_money =
-        end_of_currency.is_some() || cursor.moved_to(whole.start).currency_before().is_some();
+    let has_currency = cursor.attempt(currency).is_some();
+    let end_of_sum = cursor.at;
+    // As in "pesos mexicanos" and "dólares de los Estados Unidos de América".
+    let other_words = if has_currency && is_spelled { skip_words(cursor) } else { 0 };
     skip_filler(cursor);
     let is_linked = cursor.eat_any(&[Term::And, Term::With]);
     skip_filler(cursor);
-    let (start, is_close) = (cursor.at, cursor.is_close());
-    (is_linked || is_close || (is_spelled && cursor.gap() < Gap::Line)).then_some(())?;
+    let (start, gap) = (cursor.at, cursor.gap());
+    let is_adjacent = start == end_of_sum && gap <= Gap::Space;
     let value = cents(cursor, is_linked)?;
     over_a_hundred(cursor)?;
-
-    // In `92/100 $25`, the currency belongs to the next number.
-    let leads_next = cursor.peek(|it| it.take(held!(Currency)).and_then(|_| it.digits())).is_some();
-    let has_unit = !leads_next && (cursor.currency_after().is_some() || cursor.sees(Term::Percent));
-    let is_adjacent = is_close && start == end_of_currency.unwrap_or(whole.end);
-    let is_sure = if is_linked {
-        has_unit || is_spelled || is_money
-    } else {
-        (has_unit && (is_spelled || is_adjacent)) || (is_spelled && is_money && is_adjacent)
-    };
-    let may_count = is_money || (cursor.is_at_noun() && !leads_next);
-    let is_possible = is_linked || (is_spelled && is_close) || (is_adjacent && may_count);
-    if is_sure && end_of_currency.is_some() {
+    if has_currency {
         cursor.take_whole(held!(Coin));
     }
-    let parts = if is_sure { Vec::new() } else { vec![whole, start..cursor.at] };
-    (is_sure || is_possible).then_some(Cents { value, parts })
+
+    let leads_next = cursor.peek(next_price).is_some();
+    let has_unit = !leads_next && (cursor.currency_after().is_some() || cursor.sees(Term::Percent));
+    let may_count = !leads_next && cursor.is_at_noun();
+    let is_spelled_money = is_spelled && has_currency;
+    let is_near = is_linked || is_adjacent || is_spelled_money || (is_spelled && gap < Gap::Line);
+    let goes_on = cursor.is_close() && cursor.class() == Some(Class::Word);
+    let ends_cheque = if is_linked { other_words <= 1 } else { is_adjacent && !goes_on };
+    if (has_unit && is_near) || (is_spelled_money && ends_cheque) {
+        return Some(Cents { value, parts: Vec::new() });
+    }
+    let is_money = has_currency || cursor.moved_to(whole.start).currency_before().is_some();
+    let is_possible = is_near && (is_linked || is_spelled || is_money || may_count);
+    is_possible.then(|| Cents { value, parts: vec![whole, start..cursor.at] })
 }
 
-/// As "U.S. dollars", "de pesos" and "pesos mexicanos". Gives the end of the currency's own word.
-fn currency(cursor: &mut Cursor<'_>) -> Option<usize> {
+/// As "dollars", "U.S. dollars" and "de pesos".
+fn currency(cursor: &mut Cursor<'_>) -> Option<()> {
     const LONGEST_COUNTRY: usize = 4;
+    cursor.eat(Term::Of);
     let limit = cursor.at + LONGEST_COUNTRY;
     while cursor.take(held!(Currency)).is_none() {
-        let is_word = cursor.class()? == Class::Word && cursor.peek(integer).is_none();
-        let may_name_country = cursor.is_close() && (is_word || cursor.text() == ".");
-        (may_name_country && cursor.at < limit).then(|| cursor.at += 1)?;
-    }
-    let end = cursor.at;
-    if cursor.is_at_noun() && cursor.next().text() != "/" {
+        let is_initial = cursor.class()? == Class::Word && cursor.text().len() == 1;
+        let is_unknown = cursor.class()? == Class::Word && !cursor.sees_that(|_| true);
+        (cursor.is_close() && (is_initial || is_unknown) && cursor.at < limit).then_some(())?;
         cursor.at += 1;
+        if is_initial {
+            cursor.glued_mark(".");
+        }
     }
-    Some(end)
+    Some(())
 }
 
-/// A line fills the space in which a forger could write.
+/// Skips the words before the cents or their "and", and counts them.
+fn skip_words(cursor: &mut Cursor<'_>) -> usize {
+    const MOST: usize = 8;
+    let is_stop = |term| matches!(term, Term::And | Term::With | Term::Number(_));
+    let start = cursor.at;
+    while cursor.at < start + MOST
+        && cursor.is_close()
+        && cursor.class() == Some(Class::Word)
+        && !cursor.sees_that(is_stop)
+        && cursor.next().text() != "/"
+    {
+        cursor.at += 1;
+    }
+    cursor.at - start
+}
+
+/// A line fills the space in which a forger could write. A lone point ends a sentence instead.
 fn skip_filler(cursor: &mut Cursor<'_>) {
-    while cursor.gap() < Gap::Line && cursor.mark("-_*~.,").is_some() {}
+    if cursor.text() != "." || cursor.next().text() == "." {
+        while cursor.gap() < Gap::Line && cursor.mark("-_*~.,").is_some() {}
+    }
+}
+
+/// In `92/100 $25` and `92/100 Rs. 25`, the currency belongs to the next number.
+fn next_price(cursor: &mut Cursor<'_>) -> Option<()> {
+    cursor.take(held!(Currency))?;
+    cursor.glued_mark(".");
+    (cursor.is_close() && cursor.class()? == Class::Digits).then_some(())
 }
 
 fn cents(cursor: &mut Cursor<'_>, is_linked: bool) -> Option<Exact> {

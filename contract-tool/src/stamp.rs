@@ -25,7 +25,7 @@ pub(crate) struct Stamp {
     pub(crate) pictures: Option<String>,
     #[serde(default, skip_serializing_if = "Flags::is_empty")]
     pub(crate) flags: Flags,
-    /// Whether its text was new or had changed, so that it may replace an earlier line with its id.
+    /// Whether its text was new, changed or moved, so that it may replace an earlier line.
     /// A run clears this at its end, so only a run that was stopped leaves it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) replaces: bool,

@@ -38,6 +38,8 @@ pub(super) fn join(texts: &[GoldLine], verdicts: Vec<Verdict>) -> Joined {
         |text| Some(text.id.to_string()),
         |verdict| (verdict.transcript || source(verdict).is_none()).then(|| verdict.id.to_string()),
     );
+    // A verdict that the first round takes can leave just one for another text.
+    joiner.join_masked();
     joiner.join_masked();
     let (trouble, partners) = (joiner.trouble(), joiner.partners);
     let mut verdicts: Vec<_> = verdicts.into_iter().map(Some).collect();

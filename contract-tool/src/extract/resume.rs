@@ -27,8 +27,6 @@ struct Record {
     number: usize,
     offset: u64,
     standing: Standing,
-    /// Whether its row has another number in this run, and a copy of the line under that.
-    has_moved: bool,
     /// As in its stamp.
     replaces: bool,
 }
@@ -65,12 +63,16 @@ pub(super) struct Earlier {
     unsettled: BTreeSet<Key>,
     /// The failures whose text this run has read.
     retried: BTreeSet<Key>,
-    /// By the digest of an id that the file has: how many of its texts are new or have changed.
+    /// By the digest of an id that this run and the file share: how many of its texts are new or have changed.
     newcomers: HashMap<u64, usize>,
     /// The digest of the id of each of those texts that is asked about.
     asked: Vec<u64>,
     /// The place of a result, by the digest of its source.
     by_source: HashMap<u64, usize>,
+    /// The digests of the failures' sources.
+    failed_sources: HashSet<u64>,
+    /// The digests of the sources whose row has another number in this run.
+    moved: HashSet<u64>,
     /// The numbers of the lines that a kill has cut off.
     damaged: BTreeSet<usize>,
 }
@@ -148,9 +150,10 @@ impl Earlier {
             self.by_source.extend(source.map(|source| (source, key.place)));
         } else {
             self.unsettled.insert(key);
+            self.failed_sources.extend(source);
         }
         let replaces = stamp.replaces;
-        self.records.push(Record { number, offset, standing, has_moved: false, replaces });
+        self.records.push(Record { number, offset, standing, replaces });
         Ok(())
     }
 
@@ -169,11 +172,11 @@ impl Earlier {
         among(&self.free, id, ANY).chain(among(&self.unsettled, id, ANY))
     }
 
-    /// Notes a text that is new or has changed. Says whether it may replace an earlier line.
-    fn add_newcomer(&mut self, id: u64) -> bool {
+    /// Notes a text with this id. Says whether the id has lines that it may replace.
+    fn meet(&mut self, id: u64, is_new: bool) -> bool {
         let has_namesake = self.unseen(id).next().is_some();
         if has_namesake {
-            *self.newcomers.entry(id).or_default() += 1;
+            *self.newcomers.entry(id).or_default() += usize::from(is_new);
         }
         has_namesake
     }
@@ -183,7 +186,7 @@ impl Earlier {
         let id = digest::of_json(id);
         self.retry(id, ANY);
         if !may_pass {
-            self.add_newcomer(id);
+            self.meet(id, true);
         }
     }
 
@@ -203,28 +206,33 @@ impl Earlier {
         let known = twin.or_else(|| among(&self.retried, id_digest, same).next_back().copied());
         // A kill may have come between a changed text's new line and the removal of its old one.
         let is_new = known.is_none_or(|known| self.records[known.place].replaces);
-        let replaces = is_new && self.add_newcomer(id_digest);
+        let has_line = self.has_result(source) || self.failed_sources.contains(&source);
+        let has_moved = is_new && is_numbered && has_line;
+        self.moved.extend(has_moved.then_some(source));
+        let has_namesake = self.meet(id_digest, is_new);
+        let replaces = has_moved || (is_new && has_namesake);
         if let Some(twin) = twin {
             return Ok(Reuse::Kept(self.records[twin.place].standing));
         }
         // A row gets another number when one is put in above it, and a file another name.
-        let Some(moved) = self.by_source.get(&source).map(|place| &mut self.records[*place]) else {
-            self.asked.extend(replaces.then_some(id_digest));
+        let Some(original) = self.by_source.get(&source).map(|place| &self.records[*place]) else {
+            self.asked.extend((is_new && has_namesake).then_some(id_digest));
             return Ok(Reuse::Nothing { replaces });
         };
-        moved.has_moved |= is_numbered;
-        let line = line_at(&self.path, moved.offset)
+        let line = line_at(&self.path, original.offset)
             .and_then(|line| Ok(restamped(without_mark(&line), Some(id), replaces)?))
             .map_err(|it| input::about(&self.path, it))?;
-        Ok(Reuse::Copied(moved.standing, line))
+        Ok(Reuse::Copied(original.standing, line))
     }
 
-    /// The ids whose unseen lines are outdated. A changed text replaces one line, so where an id has
-    /// more of them, some are for texts that this run only leaves out, and nothing tells which.
+    /// The ids whose unseen lines are outdated. A changed text replaces one source, so where an id
+    /// has more of them, some are texts that this run only leaves out, and nothing tells which. A line
+    /// that a stopped run wrote as a replacement is no further text.
     fn changed_ids(&self) -> HashSet<u64> {
         let is_changed = |(id, newcomers): &(&u64, &usize)| {
             let originals = self.unseen(**id).filter(|key| !self.records[key.place].replaces);
-            self.unseen(**id).next().is_some() && originals.count() <= **newcomers
+            let sources: HashSet<_> = originals.map(|key| key.source).collect();
+            self.unseen(**id).next().is_some() && sources.len() <= **newcomers
         };
         self.newcomers.iter().filter(is_changed).map(|(id, _)| *id).collect()
     }
@@ -233,8 +241,9 @@ impl Earlier {
     /// whether it wrote the file anew.
     pub(super) fn drop_outdated(&self, results: &mut Results) -> Result<bool, Stop> {
         let changed = self.changed_ids();
+        let has_moved = |key: &Key| key.source.is_some_and(|source| self.moved.contains(&source));
         let (outdated, unseen): (Vec<_>, Vec<_>) = (self.free.iter().chain(&self.unsettled))
-            .partition(|key| changed.contains(&key.id) || self.records[key.place].has_moved);
+            .partition(|key| changed.contains(&key.id) || has_moved(key));
         let asked = self.asked.iter().filter(|id| changed.contains(id)).count();
         let notes = [
             (asked, "of the sources had changed, and were asked about again"),
@@ -249,7 +258,9 @@ impl Earlier {
         let number = |key: &Key| self.records[key.place].number;
         let outdated: HashSet<_> = outdated.into_iter().chain(&self.retried).map(number).collect();
         let unseen: HashSet<_> = unseen.into_iter().map(number).collect();
-        let has_marks = !self.newcomers.is_empty() || self.records.iter().any(|it| it.replaces);
+        let has_marks = !self.moved.is_empty()
+            || self.newcomers.values().any(|count| *count > 0)
+            || self.records.iter().any(|record| record.replaces);
         if outdated.is_empty() && !has_marks {
             return Ok(false);
         }

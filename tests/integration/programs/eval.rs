@@ -265,6 +265,8 @@ fn a_verdict_is_scored_only_against_the_gold_of_its_own_source() {
     let namesakes = [hiding("Ann ***.", "Ann 41."), hiding("Bob *******", "Bob ****42")];
     let run = [verdict(1, "Not Ann 41."), verdict(1, "Bob ****42"), verdict(1, "Ann 41.")];
     assert_eq!(score(&namesakes, &run), (2, String::new()));
+    let nested = [hiding("Ann ***", "Ann 41"), hiding("Ann *** paid", "Ann 42 paid")];
+    assert_eq!(score(&nested, &[verdict(1, "Ann 42 paid"), verdict(1, "Ann 41")]).0, 2);
     let alike = [hiding("Ann ***.", "Ann 41."), hiding("Ann ***.", "Ann 42."), gold(2, "b")];
     let (_, notes) =
         score(&alike, &[verdict(1, "Ann 42."), verdict(1, "Ann 41."), verdict(2, "b")]);

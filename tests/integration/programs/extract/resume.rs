@@ -383,3 +383,40 @@ fn an_outdated_line_that_a_kill_left_goes_with_the_next_run() {
         );
     }
 }
+
+#[test]
+fn after_edits_and_stopped_runs_a_whole_run_leaves_one_line_for_each_row() {
+    type Keepers = &'static [usize];
+    // The rows of each run, and the calls that fail. A run is killed when it asks about keeper 9.
+    let cases: [(&[Keepers], &[usize]); 4] = [
+        (&[&[1, 2], &[1, 9], &[3, 2]], &[0]),
+        (&[&[1, 2, 3, 4], &[3, 4, 9], &[3, 4, 5]], &[]),
+        (&[&[1, 2], &[3, 9], &[1, 2]], &[]),
+        (&[&[1, 2, 3], &[1, 3]], &[2]),
+    ];
+    for (runs, failing) in cases {
+        let server = Server::writing(move |index, request, connection| {
+            if shown(request).contains("K9") {
+                return stall(connection);
+            }
+            let refusal = failing.contains(&index).then(|| error(400, json!({"message": "no"})));
+            connection.write_all(refusal.unwrap_or_else(|| right(request)).as_bytes())
+        });
+        let (mut folder, flags) = (folder(), "rows.jsonl --concurrency 1 --out out --resume");
+        for keepers in runs {
+            folder = folder.with("rows.jsonl", with_one_id(keepers).replace(r#""id":"a","#, ""));
+            if keepers.contains(&9) {
+                let lines = || folder.text("out").matches('\n').count();
+                let due = lines() + keepers.len() - 1;
+                kill_when(&folder, &line(&server, flags), || lines() == due);
+            } else {
+                folder.extract(&server, flags);
+            }
+        }
+        let row = |it: &Value| format!("{} {}", it["id"], it["accepted"]["keeper"]);
+        let expected =
+            runs[runs.len() - 1].iter().zip(1..).map(|(it, id)| format!("{id} \"K{it}\""));
+        let rows = sorted(folder.results("out").iter().map(row).collect());
+        assert_eq!(rows, expected.collect::<Vec<_>>(), "{runs:?}");
+    }
+}

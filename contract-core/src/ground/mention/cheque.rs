@@ -44,7 +44,7 @@ pub(super) fn cents_of_cheque(cursor: &mut Cursor<'_>) -> Option<Cents> {
     let is_spelled_money = is_spelled && has_currency;
     let is_near = is_linked || is_adjacent || is_spelled_money || (is_spelled && gap < Gap::Line);
     let goes_on = cursor.is_close() && cursor.class() == Some(Class::Word);
-    let ends_cheque = if is_linked { other_words <= 1 } else { is_adjacent && !goes_on };
+    let ends_cheque = !goes_on && if is_linked { other_words <= 1 } else { is_adjacent };
     if (has_unit && is_near) || (is_spelled_money && ends_cheque) {
         return Some(Cents { value, parts: Vec::new() });
     }
@@ -96,7 +96,7 @@ fn skip_filler(cursor: &mut Cursor<'_>) {
 /// In `92/100 $25` and `92/100 Rs. 25`, the currency belongs to the next number.
 fn next_price(cursor: &mut Cursor<'_>) -> Option<()> {
     cursor.take(held!(Currency))?;
-    cursor.glued_mark(".");
+    cursor.glued_mark(".:");
     (cursor.is_close() && cursor.class()? == Class::Digits).then_some(())
 }
 
